@@ -1,0 +1,5 @@
+//! The `life` command.
+
+fn main() -> std::process::ExitCode {
+    answerkey::filter::main::<answerkey::filter::life::Life>("life")
+}

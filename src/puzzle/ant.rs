@@ -1,0 +1,90 @@
+//! An ant walks at random from the centre of a grid until it falls off.
+
+use crate::dice::Dice;
+
+/// The side of the assignment's grid.
+pub const SIZE: usize = 9;
+
+/// The directions in the order of the draw: name, and the step in rows and columns.
+pub const DIRECTIONS: [(&str, (isize, isize)); 4] =
+    [("North", (-1, 0)), ("South", (1, 0)), ("West", (0, -1)), ("East", (0, 1))];
+
+/// A walk, at some move.
+#[derive(Clone, Debug)]
+pub struct Walk {
+    size: usize,
+    /// Visits to each square, with the ring around the grid included.
+    visits: Vec<u32>,
+    at: (usize, usize),
+    moves: u64,
+    last: &'static str,
+}
+
+impl Walk {
+    /// The ant in the centre of a grid whose side is the odd number `size`.
+    pub fn new(size: usize) -> Self {
+        let centre = size / 2 + 1;
+        let mut visits = vec![0; (size + 2) * (size + 2)];
+        visits[centre * (size + 2) + centre] = 1;
+        Self { size, visits, at: (centre, centre), moves: 0, last: "start" }
+    }
+
+    fn on_ring(&self, (row, col): (usize, usize)) -> bool {
+        row == 0 || col == 0 || row > self.size || col > self.size
+    }
+
+    /// Whether the ant has left the grid.
+    pub fn is_over(&self) -> bool {
+        self.on_ring(self.at)
+    }
+
+    /// How many moves have been made.
+    pub fn moves(&self) -> u64 {
+        self.moves
+    }
+
+    /// Draws and makes the next move, unless the walk is over.
+    pub fn step(&mut self, dice: &mut Dice) {
+        if self.is_over() {
+            return;
+        }
+        let (name, (down, right)) = DIRECTIONS[dice.index(4)];
+        self.at = (self.at.0.wrapping_add_signed(down), self.at.1.wrapping_add_signed(right));
+        self.visits[self.at.0 * (self.size + 2) + self.at.1] += 1;
+        self.moves += 1;
+        self.last = name;
+    }
+
+    /// The current frame and the blank line after it; at the end of the walk, the closing lines too.
+    pub fn frame(&self) -> String {
+        let mut text = format!("Move {}: {}\n", self.moves, self.last);
+        for (row, visits) in self.visits.chunks(self.size + 2).enumerate() {
+            for (col, count) in visits.iter().enumerate() {
+                text.push_str(if col == 0 { "" } else { " " });
+                match (self.on_ring((row, col)), *count) {
+                    (true, 0) => text.push_str(" ."),
+                    (true, _) => text.push_str(" X"),
+                    (false, 0) => text.push_str(" 0"),
+                    (false, _) => text.push_str(&format!("{count:>2}")),
+                }
+            }
+            text.push('\n');
+        }
+        text.push('\n');
+        if self.is_over() {
+            text.push_str(&format!("Moves: {}\nFell off: {}\n", self.moves, self.last));
+        }
+        text
+    }
+}
+
+/// A whole walk, frame by frame.
+pub fn transcript(size: usize, seed: u64) -> String {
+    let (mut walk, mut dice) = (Walk::new(size), Dice::new(seed));
+    let mut text = walk.frame();
+    while !walk.is_over() {
+        walk.step(&mut dice);
+        text += &walk.frame();
+    }
+    text
+}
