@@ -36,28 +36,21 @@ impl<L: Logic> Stepper<'_, L> {
             return Err(Full);
         }
         let [nw, ne, sw, se] = quarters.map(|id| self.store.quarters(id));
-        // Nine overlapping squares. Looking them all up first lets their cache misses overlap.
-        let mut nine = [
-            quarters[0],
-            self.store.node([nw[1], ne[0], nw[3], ne[2]])?,
-            quarters[1],
-            self.store.node([nw[2], nw[3], sw[0], sw[1]])?,
-            self.store.node([nw[3], ne[2], sw[1], se[0]])?,
-            self.store.node([ne[2], ne[3], se[0], se[1]])?,
-            quarters[2],
-            self.store.node([sw[1], se[0], sw[3], se[2]])?,
-            quarters[3],
-        ];
+        let [north, west, centre, east, south] = self.store.nodes([
+            [nw[1], ne[0], nw[3], ne[2]],
+            [nw[2], nw[3], sw[0], sw[1]],
+            [nw[3], ne[2], sw[1], se[0]],
+            [ne[2], ne[3], se[0], se[1]],
+            [sw[1], se[0], sw[3], se[2]],
+        ])?;
+        // Nine overlapping squares.
+        let mut nine = [quarters[0], north, quarters[1], west, centre, east, quarters[2], south, quarters[3]];
         // The longest step is taken in two halves. A shorter one is taken whole, in the second round.
         let (halves, step) = (step == level - 1, step.min(level - 2));
         for id in &mut nine {
             *id = if halves { self.future(*id, level, step)? } else { self.centre(*id, level)? };
         }
-        let mut four = [0, 1, 3, 4];
-        for id in &mut four {
-            let at = *id as usize;
-            *id = self.store.node([nine[at], nine[at + 1], nine[at + 3], nine[at + 4]])?;
-        }
+        let mut four = self.store.nodes([0, 1, 3, 4].map(|at| [nine[at], nine[at + 1], nine[at + 3], nine[at + 4]]))?;
         for id in &mut four {
             *id = self.future(*id, level, step)?;
         }

@@ -2,6 +2,7 @@
 //! the engine for long runs, where space and time repeat.
 
 mod future;
+mod pages;
 mod store;
 
 use std::collections::HashMap;

@@ -1,5 +1,7 @@
 //! Keeps each distinct square of cells once, so that equal squares have equal ids.
 
+use super::pages::prefer_huge;
+
 /// A square: 0 is empty space of any size, an id with [`LEAF`] set is a leaf, and any other is a node.
 pub type Id = u32;
 /// 16 x 16 cells, a row to each number.
@@ -30,7 +32,9 @@ struct Table {
 
 impl Table {
     fn with_room(count: usize) -> Self {
-        Self { slots: vec![0; (count * 3 / 2).next_power_of_two().max(256)], used: 0 }
+        let slots = vec![0; (count * 3 / 2).next_power_of_two().max(256)];
+        prefer_huge(&slots);
+        Self { slots, used: 0 }
     }
 
     /// The index for which `is` holds, or else the free slot where it belongs.
@@ -64,7 +68,7 @@ impl Table {
     }
 
     fn grow(&mut self) {
-        let old = std::mem::replace(self, Self { slots: vec![0; 2 * self.slots.len()], used: 0 });
+        let old = std::mem::replace(self, Self::with_room(self.slots.len()));
         for slot in old.slots.into_iter().filter(|&slot| slot != 0) {
             self.add((slot >> 32) as u32, slot as u32 as usize);
         }
@@ -143,8 +147,32 @@ impl Store {
             self.node_table.put(at, hash, index);
             self.nodes.push(Node { quarters, future: 0, step: UNKNOWN });
             self.made += 1;
+            if self.nodes.len() == self.nodes.capacity() {
+                self.nodes.reserve(self.nodes.len());
+                prefer_huge(&self.nodes);
+            }
             self.make_room().map(|()| index as Id)
         })
+    }
+
+    /// Several nodes at once. Touching all their slots, and then all their likely nodes, before any is compared
+    /// lets the cache misses overlap.
+    #[inline(always)]
+    pub fn nodes<const N: usize>(&mut self, wanted: [[Id; 4]; N]) -> Result<[Id; N], Full> {
+        let (slots, mask) = (&self.node_table.slots, self.node_table.slots.len() - 1);
+        let mut touched = 0;
+        for quarters in wanted {
+            let hash = hash_node(quarters);
+            let [first, second] = [0, 1].map(|probe| slots[(hash as usize + probe) & mask]);
+            let index = |slot: u64| slot as u32 * u32::from((slot >> 32) as u32 == hash);
+            touched ^= self.nodes[index(first).max(index(second)) as usize].future;
+        }
+        std::hint::black_box(touched);
+        let mut ids = [0; N];
+        for (id, quarters) in ids.iter_mut().zip(wanted) {
+            *id = self.node(quarters)?;
+        }
+        Ok(ids)
     }
 
     #[inline(always)]
