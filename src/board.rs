@@ -48,8 +48,13 @@ impl Board {
 
     /// Makes a square full.
     pub fn fill(&mut self, row: usize, col: usize) {
+        self.set(row, col, true);
+    }
+
+    /// Makes a square full or empty.
+    pub fn set(&mut self, row: usize, col: usize, full: bool) {
         let at = row * self.cols + col;
-        self.bits[at / 64] |= 1 << (at % 64);
+        self.bits[at / 64] = self.bits[at / 64] & !(1 << (at % 64)) | u64::from(full) << (at % 64);
     }
 
     /// How many squares are full.

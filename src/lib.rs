@@ -17,6 +17,8 @@
 pub mod board;
 pub mod dice;
 pub mod filter;
+#[cfg(feature = "grader")]
+pub mod grade;
 pub mod puzzle;
 pub mod simd;
 pub mod text;

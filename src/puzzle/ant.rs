@@ -29,13 +29,9 @@ impl Walk {
         Self { size, visits, at: (centre, centre), moves: 0, last: "start" }
     }
 
-    fn on_ring(&self, (row, col): (usize, usize)) -> bool {
-        row == 0 || col == 0 || row > self.size || col > self.size
-    }
-
     /// Whether the ant has left the grid.
     pub fn is_over(&self) -> bool {
-        self.on_ring(self.at)
+        on_ring(self.size, self.at)
     }
 
     /// How many moves have been made.
@@ -57,25 +53,35 @@ impl Walk {
 
     /// The current frame and the blank line after it; at the end of the walk, the closing lines too.
     pub fn frame(&self) -> String {
-        let mut text = format!("Move {}: {}\n", self.moves, self.last);
-        for (row, visits) in self.visits.chunks(self.size + 2).enumerate() {
-            for (col, count) in visits.iter().enumerate() {
-                text.push_str(if col == 0 { "" } else { " " });
-                match (self.on_ring((row, col)), *count) {
-                    (true, 0) => text.push_str(" ."),
-                    (true, _) => text.push_str(" X"),
-                    (false, 0) => text.push_str(" 0"),
-                    (false, _) => text.push_str(&format!("{count:>2}")),
-                }
-            }
-            text.push('\n');
-        }
-        text.push('\n');
+        let mut text = format!("Move {}: {}\n{}\n", self.moves, self.last, draw(self.size, &self.visits));
         if self.is_over() {
             text.push_str(&format!("Moves: {}\nFell off: {}\n", self.moves, self.last));
         }
         text
     }
+}
+
+/// Whether a square lies on the ring around a grid whose rows and columns count from 1.
+pub fn on_ring(size: usize, (row, col): (usize, usize)) -> bool {
+    row == 0 || col == 0 || row > size || col > size
+}
+
+/// The visits to a grid and its ring, row by row. A visit to the ring is drawn as `X`.
+pub fn draw(size: usize, visits: &[u32]) -> String {
+    let mut text = String::new();
+    for (row, visits) in visits.chunks(size + 2).enumerate() {
+        for (col, count) in visits.iter().enumerate() {
+            text.push_str(if col == 0 { "" } else { " " });
+            match (on_ring(size, (row, col)), *count) {
+                (true, 0) => text.push_str(" ."),
+                (true, _) => text.push_str(" X"),
+                (false, 0) => text.push_str(" 0"),
+                (false, _) => text.push_str(&format!("{count:>2}")),
+            }
+        }
+        text.push('\n');
+    }
+    text
 }
 
 /// A whole walk, frame by frame.

@@ -1,0 +1,5 @@
+//! The `grade` command.
+
+fn main() -> std::process::ExitCode {
+    answerkey::grade::cli::main()
+}

@@ -1,0 +1,208 @@
+//! `assignment.toml`. Every mistake in it is reported with its line.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Error, Result, anyhow};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use toml::Spanned;
+
+use super::Exercise;
+use crate::grade::judge::exact::Compare;
+use crate::grade::judge::rules::Rule;
+use crate::grade::settings::{self, Judge};
+use crate::grade::submission::decode;
+
+pub const FILE: &str = "assignment.toml";
+const VERSION: i64 = 1;
+
+type Table<T> = BTreeMap<Spanned<String>, T>;
+
+/// The limits of one case.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Limits {
+    /// CPU seconds.
+    pub time: Option<Spanned<f64>>,
+    /// MiB of memory.
+    pub memory: Option<Spanned<u64>>,
+}
+
+/// What an `assignment.toml` says. A flag on the command line overrides it.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Config {
+    #[serde(rename = "version")]
+    _version: i64,
+    /// The name in results.
+    pub name: Option<String>,
+    /// The built-in assignment that this one is a variant of.
+    pub base: Option<Spanned<String>>,
+    /// The program that supplies answers.
+    pub reference: Option<Spanned<PathBuf>>,
+    /// The program that makes an input from a seed.
+    pub generator: Option<Spanned<PathBuf>>,
+    /// The program that judges an output.
+    pub checker: Option<Spanned<PathBuf>>,
+    /// The full mark.
+    pub points: Option<Spanned<f64>>,
+    /// The judge.
+    pub judge: Option<Judge>,
+    /// What a comparison forgives.
+    pub compare: Option<Compare>,
+    /// How far a decimal may be off.
+    pub tolerance: Option<Spanned<f64>>,
+    /// How many cases are generated.
+    pub cases: Option<Spanned<u64>>,
+    /// The limits of one case.
+    #[serde(default)]
+    pub limits: Limits,
+    #[serde(default)]
+    settings: Table<toml::Value>,
+    #[serde(default)]
+    weights: Table<f64>,
+    #[serde(default)]
+    shares: Table<f64>,
+    /// The file's text, and its path as the user wrote it.
+    #[serde(skip)]
+    file: (String, PathBuf),
+}
+
+/// Whether `name` is `pattern`, in which `*` stands for anything.
+fn matches(pattern: &str, name: &str) -> bool {
+    match pattern.split_once('*') {
+        None => pattern == name,
+        Some((head, tail)) => name
+            .strip_prefix(head)
+            .is_some_and(|rest| (0..=rest.len()).any(|at| rest.get(at..).is_some_and(|rest| matches(tail, rest)))),
+    }
+}
+
+impl Config {
+    /// The file in `folder`, or the defaults if there is none.
+    pub fn read(folder: &Path) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Head {
+            version: Option<Spanned<i64>>,
+        }
+        let path = folder.join(FILE);
+        if !path.exists() {
+            return Ok(Self::default());
+        }
+        let text = decode(&std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?);
+        let bare = Self { file: (text, path), ..Self::default() };
+        // The version comes first: a later one may have keys that this one would call unknown.
+        let version =
+            bare.parse::<Head>()?.version.ok_or_else(|| bare.error(0..0, "the first line must be: version = 1"))?;
+        if *version.get_ref() != VERSION {
+            let cause = format!(
+                "this is version {} of the format, and this release reads version {VERSION}; install a newer answerkey",
+                version.get_ref()
+            );
+            return Err(bare.error(version.span(), cause));
+        }
+        let config = Self { file: bare.file.clone(), ..bare.parse()? };
+        config.check().map(|()| config)
+    }
+
+    /// The file's text.
+    pub fn text(&self) -> &str {
+        &self.file.0
+    }
+
+    fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        toml::from_str(self.text()).map_err(|error| {
+            self.error(error.span().unwrap_or(0..0), error.message().trim().replace("unknown field", "unknown key"))
+        })
+    }
+
+    /// An error about the part of the file at `span`.
+    pub(super) fn error(&self, span: Range<usize>, cause: impl std::fmt::Display) -> Error {
+        let line = self.text().bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1;
+        anyhow!("{}: line {line}: {cause}", self.file.1.display())
+    }
+
+    fn check(&self) -> Result<()> {
+        let checked = |value: Option<(Range<usize>, f64)>, range: &settings::Range| match value {
+            Some((span, value)) => range.check(value).map(drop).map_err(|cause| self.error(span, cause)),
+            None => Ok(()),
+        };
+        let real = |value: &Option<Spanned<f64>>| value.as_ref().map(|value| (value.span(), *value.get_ref()));
+        let whole = |value: &Option<Spanned<u64>>| value.as_ref().map(|value| (value.span(), *value.get_ref() as f64));
+        checked(real(&self.points), &settings::POINTS)?;
+        checked(real(&self.tolerance), &settings::TOLERANCE)?;
+        checked(real(&self.limits.time), &settings::TIME)?;
+        checked(whole(&self.limits.memory), &settings::MEMORY)?;
+        checked(whole(&self.cases), &settings::CASES)?;
+        self.weights
+            .iter()
+            .chain(&self.shares)
+            .try_for_each(|(key, &weight)| checked(Some((key.span(), weight)), &settings::WEIGHT))?;
+        let program = [&self.reference, &self.generator, &self.checker].into_iter().flatten().next();
+        match (&self.base, program, self.settings.keys().chain(self.shares.keys()).next()) {
+            (Some(_), Some(program), _) => Err(self.error(
+                program.span(),
+                "a variant takes its answers from base, and so has no reference, generator or checker",
+            )),
+            (None, _, Some(key)) => {
+                Err(self.error(key.span(), "[settings] and [shares] change a built-in assignment; name one with base"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The built-in assignment `E`, with this file's `[settings]`.
+    pub(super) fn exercise<E: Exercise + DeserializeOwned + Default + 'static>(&self) -> Result<Box<dyn Exercise>> {
+        #[derive(Deserialize)]
+        struct Part<E> {
+            settings: Option<E>,
+        }
+        let exercise = self.parse::<Part<E>>()?.settings.unwrap_or_default();
+        exercise.check_settings().map_err(|(key, cause)| {
+            let place = self.settings.keys().find(|own| own.get_ref() == key).or(self.settings.keys().next());
+            self.error(place.map_or(0..0, Spanned::span), cause)
+        })?;
+        Ok(Box::new(exercise))
+    }
+
+    /// The weight of each of `names`. The longest pattern that fits a name decides, and the default is 1.
+    pub fn weights(&self, names: &[&str]) -> Result<Vec<f64>> {
+        let is_used =
+            |pattern: &str| pattern.starts_with("generated") || names.iter().any(|name| matches(pattern, name));
+        if let Some(unused) = self.weights.keys().find(|pattern| !is_used(pattern.get_ref())) {
+            return Err(self.error(
+                unused.span(),
+                format!("no case is called {:?}; the cases are {}", unused.get_ref(), names.join(", ")),
+            ));
+        }
+        let weight = |name: &&str| {
+            let fitting = self.weights.iter().filter(|(pattern, _)| matches(pattern.get_ref(), name));
+            fitting
+                .max_by_key(|(pattern, _)| pattern.get_ref().replace('*', "").len())
+                .map_or(1.0, |(_, &weight)| weight)
+        };
+        let weights: Vec<f64> = names.iter().map(weight).collect();
+        self.not_all_zero(&self.weights, weights.iter().sum()).map(|()| weights)
+    }
+
+    /// Gives the rules the shares that this file names.
+    pub(super) fn apply_shares(&self, rubric: &mut [Rule]) -> Result<()> {
+        let ids = rubric.iter().map(|rule| rule.id).collect::<Vec<_>>().join(", ");
+        for (id, &share) in &self.shares {
+            let unknown =
+                || self.error(id.span(), format!("no rule is called {:?}; the rules are {ids}", id.get_ref()));
+            rubric.iter_mut().find(|rule| rule.id == id.get_ref()).ok_or_else(unknown)?.share = share;
+        }
+        self.not_all_zero(&self.shares, rubric.iter().map(|rule| rule.share).sum())
+    }
+
+    fn not_all_zero(&self, table: &Table<f64>, sum: f64) -> Result<()> {
+        table
+            .keys()
+            .next()
+            .filter(|_| sum == 0.0)
+            .map_or(Ok(()), |key| Err(self.error(key.span(), "these are all 0, so nothing could earn a point")))
+    }
+}

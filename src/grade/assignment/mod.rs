@@ -1,0 +1,208 @@
+//! What can be graded: the built-in assignments, variants of them, and teachers' own.
+
+mod ant;
+mod config;
+mod craps;
+mod exercise;
+mod handout;
+mod life;
+mod life_infinite;
+mod mastermind;
+pub mod mistake;
+mod mkfield;
+pub mod own;
+mod pennypitch;
+mod sweep;
+mod tobin;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+pub use config::Config;
+pub use exercise::{Answer, Exercise};
+use own::Own;
+
+use super::judge::rules::{Rule, Trial};
+use super::sandbox::Workspace;
+use super::settings::Settings;
+use crate::dice::Dice;
+
+/// Makes a built-in assignment with the settings of an `assignment.toml`, if there is one.
+type Make = fn(&Config) -> Result<Box<dyn Exercise>>;
+
+/// Every built-in assignment.
+const BUILT_IN: [(&str, Make); 10] = [
+    ("sweep", Config::exercise::<sweep::Sweep>),
+    ("mkfield", Config::exercise::<mkfield::Mkfield>),
+    ("ant", Config::exercise::<ant::Ant>),
+    ("pennypitch", Config::exercise::<pennypitch::Pennypitch>),
+    ("life", Config::exercise::<life::Life>),
+    ("life-infinite", Config::exercise::<life_infinite::LifeInfinite>),
+    ("tobin", Config::exercise::<tobin::Tobin<false>>),
+    ("tobin-hex", Config::exercise::<tobin::Tobin<true>>),
+    ("craps", Config::exercise::<craps::Craps>),
+    ("mastermind", Config::exercise::<mastermind::Mastermind>),
+];
+
+/// One input, and its answer.
+#[derive(Clone, Debug)]
+pub struct Case {
+    /// Its name.
+    pub name: String,
+    /// What the program reads.
+    pub input: String,
+    /// What it must print.
+    pub answer: Answer,
+    /// Whether it comes from `--seed`.
+    pub generated: bool,
+}
+
+/// Where an assignment's cases and answers come from.
+pub enum Source {
+    /// From the library.
+    BuiltIn(Box<dyn Exercise>),
+    /// From a teacher's folder.
+    Own(Own),
+}
+
+/// An assignment, ready to be graded.
+pub struct Assignment {
+    /// Its name in results.
+    pub name: String,
+    /// Its cases and answers.
+    pub source: Source,
+    /// Its `assignment.toml`, or the defaults.
+    pub config: Config,
+    /// Its folder, unless it is built in as it stands.
+    pub folder: Option<PathBuf>,
+}
+
+/// The names of the built-in assignments.
+pub fn names() -> [&'static str; 10] {
+    BUILT_IN.map(|(name, _)| name)
+}
+
+fn built_in(name: &str, config: &Config) -> Option<Result<Box<dyn Exercise>>> {
+    BUILT_IN.iter().find(|(own, _)| *own == name).map(|(_, make)| make(config))
+}
+
+impl Assignment {
+    /// The built-in assignment called `name`.
+    pub fn built_in(name: &str) -> Option<Self> {
+        let config = Config::default();
+        let source = Source::BuiltIn(built_in(name, &config)?.ok()?);
+        Some(Self { name: name.to_owned(), source, config, folder: None })
+    }
+
+    /// The built-in assignment called `name`, or else the one in that folder.
+    pub fn open(name: &str) -> Result<Self> {
+        if let Some(assignment) = Self::built_in(name) {
+            if Path::new(name).join(config::FILE).is_file() {
+                bail!(
+                    "{name} is both built in and a folder here; write ./{name} for the folder, or run from elsewhere for the built-in one"
+                );
+            }
+            return Ok(assignment);
+        }
+        let path = Path::new(name);
+        match path.parent().filter(|_| path.ends_with(config::FILE) && path.is_file()) {
+            Some(folder) => Self::in_folder(&Path::new(".").join(folder)),
+            None if path.is_dir() => Self::in_folder(path),
+            None => bail!("no assignment or folder is called {name:?}; the built-in ones are {}", names().join(", ")),
+        }
+    }
+
+    /// The assignment in `folder`.
+    pub fn in_folder(folder: &Path) -> Result<Self> {
+        let config = Config::read(folder)?;
+        let folder = folder.canonicalize()?;
+        let source = match &config.base {
+            Some(base) => {
+                let unknown = || {
+                    config.error(
+                        base.span(),
+                        format!(
+                            "no built-in assignment is called {:?}; they are {}",
+                            base.get_ref(),
+                            names().join(", ")
+                        ),
+                    )
+                };
+                Source::BuiltIn(built_in(base.get_ref(), &config).ok_or_else(unknown)??)
+            }
+            None => Source::Own(Own::read(&folder, &config)?),
+        };
+        let name = config
+            .name
+            .clone()
+            .unwrap_or_else(|| folder.file_name().unwrap_or_default().to_string_lossy().into_owned());
+        Ok(Self { name: super::visible::line(&name, 100), source, config, folder: Some(folder) })
+    }
+
+    /// The built-in assignment that it is or starts from.
+    pub fn exercise(&self) -> Option<&dyn Exercise> {
+        match &self.source {
+            Source::BuiltIn(exercise) => Some(exercise.as_ref()),
+            Source::Own(_) => None,
+        }
+    }
+
+    /// An `assignment.toml` for a variant of this assignment, with each setting at its default.
+    pub fn variant_template(&self) -> String {
+        let settings = self.exercise().map_or("", Exercise::default_settings);
+        format!(
+            "version = 1\nbase = \"{}\"\n\n# judge = \"rules\"\n# points = 100\n\n[settings]\n{settings}",
+            self.name
+        )
+    }
+
+    /// The names that its program's file is likely to have.
+    pub fn stems(&self) -> Vec<&str> {
+        [self.name.as_str()]
+            .into_iter()
+            .chain(self.exercise().map_or(&[][..], Exercise::stems).iter().copied())
+            .collect()
+    }
+
+    /// The files that no submission may read.
+    pub fn secrets(&self) -> Vec<PathBuf> {
+        let own = if let Source::Own(own) = &self.source { own.secrets() } else { Vec::new() };
+        let inside = self
+            .folder
+            .iter()
+            .flat_map(|folder| [folder.clone(), folder.join("submissions"), folder.join(config::FILE)]);
+        own.into_iter().chain(inside).collect()
+    }
+
+    /// The cases of the exact judge: the named ones, then the generated ones.
+    pub fn cases(&self, settings: &Settings, workspace: &Workspace) -> Result<Vec<Case>> {
+        let mut dice = Dice::new(settings.seed);
+        let exercise = match &self.source {
+            Source::BuiltIn(exercise) => exercise,
+            Source::Own(own) => return own.cases(settings, &mut dice, workspace),
+        };
+        let named = exercise.named().into_iter().map(|(name, input)| (name.to_owned(), input, false));
+        let generated = (1..=settings.cases).map(|number| (generated_name(number), exercise.generate(&mut dice), true));
+        named
+            .chain(generated)
+            .map(|(name, input, generated)| Ok(Case { answer: exercise.answer(&input)?, name, input, generated }))
+            .collect()
+    }
+
+    /// The rubric and the trials of the rules judge.
+    pub fn trials(&self, settings: &Settings) -> Result<(Vec<Rule>, Vec<Trial>)> {
+        let Some(rules) = self.exercise().map(Exercise::rules) else {
+            bail!(
+                "--judge rules is for the built-in assignments and their variants; give {} a checker instead",
+                self.name
+            );
+        };
+        let mut rubric = rules.rubric();
+        self.config.apply_shares(&mut rubric)?;
+        Ok((rubric, rules.trials(&mut Dice::new(settings.seed), settings.cases)))
+    }
+}
+
+fn generated_name(number: usize) -> String {
+    format!("generated-{number:02}")
+}

@@ -1,0 +1,3 @@
+count = int(input())
+total = sum(int(input()) for _ in range(count))
+print(total // count)

@@ -1,0 +1,37 @@
+//! `grade doctor`.
+
+use anyhow::Result;
+
+use super::{Exit, print_text, workspace};
+use crate::grade::sandbox::Protection;
+use crate::grade::settings::Settings;
+use crate::grade::submission::Builder;
+use crate::grade::submission::language::LANGUAGES;
+
+/// Show which languages and protections work on this machine
+#[derive(clap::Args, Debug)]
+pub struct Doctor {}
+
+impl Doctor {
+    pub(super) fn run(self) -> Result<Exit> {
+        let workspace = workspace()?;
+        let builder = Builder::new(&workspace, &[]);
+        print_text("Languages (each built and run in the sandbox)\n")?;
+        for language in &LANGUAGES {
+            let tested =
+                builder.self_test(language, &Settings::default().limits(0)).and_then(|()| builder.toolchain(language));
+            let (state, detail) = tested
+                .map_or_else(|problem| ("no", problem.to_string()), |toolchain| ("ok", toolchain.version.clone()));
+            print_text(&format!("  {state}  {:<11} {detail}\n", language.name))?;
+        }
+        let line = |protection: Protection| {
+            format!(
+                "  {}  {:<11} {}\n",
+                if workspace.protections.contains(&protection) { "ok" } else { "no" },
+                protection.name(),
+                protection.describe()
+            )
+        };
+        print_text(&format!("\nProtections\n{}", Protection::ALL.map(line).concat()))
+    }
+}

@@ -1,0 +1,112 @@
+//! Grades a class on all cores, storing each result as it is finished.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::Result;
+
+use super::Grader;
+use crate::grade::fingerprint;
+use crate::grade::results::{Graded, Status};
+use crate::grade::sandbox::INTERRUPTED;
+use crate::grade::store::Store;
+use crate::grade::submission::{Files, Problem, Submission, language};
+use crate::grade::visible;
+
+/// Told the name of each submission as it is finished.
+pub type Progress<'p> = &'p (dyn Fn(&str) + Sync);
+
+/// The results of a class run.
+#[derive(Default)]
+pub struct ClassRun {
+    /// The results, in no order. After an interruption, some are missing.
+    pub graded: Vec<Graded>,
+    /// How many of them were already stored.
+    pub reused: usize,
+}
+
+/// Whether the student called `name` is in shard `index` of `count`. It depends on nothing else, so a late
+/// submission moves nobody.
+pub fn in_shard(name: &str, index: u64, count: u64) -> bool {
+    u64::from_str_radix(&fingerprint([name])[..15], 16).is_ok_and(|number| number % count + 1 == index)
+}
+
+impl Grader<'_> {
+    /// A hash of all that a submission's result depends on.
+    fn key(&self, submission: &Submission, files: &Result<Files, Problem>) -> Option<String> {
+        let files = files.as_ref().ok()?;
+        let toolchain = self.builder.toolchain(language::choose(files, &self.assignment.stems()).ok()?.0).ok()?;
+        let setting = serde_json::to_string(&(
+            self.settings,
+            &self.builder.workspace.protections,
+            &submission.id,
+            &submission.notes,
+        ))
+        .ok()?;
+        Some(fingerprint([
+            env!("CARGO_PKG_VERSION"),
+            &self.assignment.name,
+            &self.cases_hash,
+            &setting,
+            &toolchain.version,
+            &files.hash(),
+        ]))
+    }
+
+    /// One result, and whether it was already stored. An interrupted run gives none.
+    fn grade_stored(&self, submission: &Submission, store: Option<&Store>) -> Result<Option<(Graded, bool)>> {
+        let files = submission.files();
+        let stored = store.and_then(|store| Some((store, self.key(submission, &files)?)));
+        if let Some(graded) =
+            stored.as_ref().and_then(|(store, key)| store.finished(&visible::line(&submission.name, 300), key))
+        {
+            return Ok(Some((graded, true)));
+        }
+        let graded = self.grade_files(submission, &files);
+        if INTERRUPTED.load(Ordering::Relaxed) {
+            return Ok(None);
+        }
+        // What installing a tool or a library could mend is tried again next time.
+        if let Some((store, key)) = stored.filter(|_| graded.status != Status::GraderError && !graded.cases.is_empty())
+        {
+            store.finish(&key, &graded)?;
+        }
+        Ok(Some((graded, false)))
+    }
+
+    /// Grades `submissions` on `jobs` threads, skipping those that `store` holds unchanged.
+    pub fn grade_class(
+        &self,
+        submissions: &[Submission],
+        jobs: usize,
+        store: Option<&Store>,
+        progress: Progress<'_>,
+    ) -> Result<ClassRun> {
+        let next = AtomicUsize::new(0);
+        let work = || -> Result<Vec<(Graded, bool)>> {
+            let mut done = Vec::new();
+            while let Some(submission) =
+                submissions.get(next.fetch_add(1, Ordering::Relaxed)).filter(|_| !INTERRUPTED.load(Ordering::Relaxed))
+            {
+                let result = self
+                    .grade_stored(submission, store)
+                    .inspect_err(|_| next.store(submissions.len(), Ordering::Relaxed))?;
+                result.iter().for_each(|(graded, _)| progress(&graded.name));
+                done.extend(result);
+            }
+            Ok(done)
+        };
+        let finished: Vec<_> = std::thread::scope(|scope| {
+            let workers: Vec<_> = (0..jobs.min(submissions.len())).map(|_| scope.spawn(work)).collect();
+            workers
+                .into_iter()
+                .map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                .collect()
+        });
+        let mut run = ClassRun::default();
+        for (graded, is_reused) in finished.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten() {
+            run.reused += usize::from(is_reused);
+            run.graded.push(graded);
+        }
+        Ok(run)
+    }
+}

@@ -1,0 +1,127 @@
+//! Parts the screen into prose and marks. A prompt and a row often share a line, since a pipe has no echo.
+
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+use super::Screen;
+use crate::grade::regex;
+
+/// A line, or a part of one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Piece {
+    pub text: String,
+    /// Its line on the screen, from 1.
+    pub line: usize,
+    /// How many characters stand before it on that line.
+    pub indent: usize,
+    pub is_prose: bool,
+}
+
+impl Piece {
+    /// Whether it is what followed a prompt, which may be a row or may be a mere number.
+    pub fn is_tail(&self) -> bool {
+        self.indent > 0
+    }
+}
+
+/// Letters are cells when few kinds of them repeat, as in `XXO` or `PP`.
+fn is_word(letters: &str) -> bool {
+    let mut kinds: Vec<char> = letters.chars().collect();
+    let length = kinds.len();
+    kinds.sort_unstable();
+    kinds.dedup();
+    let is_english = ["too", "see", "all", "off", "add", "did"].contains(&letters);
+    is_english || kinds.len() > 2 || kinds.len() == 2 && length == 2 && !kinds.iter().all(|&kind| "XxOo".contains(kind))
+}
+
+/// Where each word starts and ends.
+fn words(text: &str) -> impl Iterator<Item = (usize, usize)> {
+    let runs = text.split(|c: char| !c.is_alphabetic()).filter(|run| run.len() > 1 && is_word(run));
+    runs.map(|run| {
+        let start = run.as_ptr().addr() - text.as_ptr().addr();
+        (start, start + run.len())
+    })
+}
+
+pub fn has_word(text: &str) -> bool {
+    words(text).next().is_some()
+}
+
+/// Makes cells of the words that languages print for them, and drops a `Row 3:` label.
+fn with_plain_cells(line: &str) -> String {
+    static CELL: LazyLock<Regex> =
+        LazyLock::new(|| regex(r"(?i)\b(?:true|false|none|null|nil|alive|live|dead|mine|bomb|empty|ant|penny)\b"));
+    static LABEL: LazyLock<Regex> = LazyLock::new(|| regex(r"(?i)^\s*(?:row|line|r) ?[0-9]+ ?[:|)]?"));
+    if !has_word(line) && !line.starts_with(['r', 'R']) {
+        return line.to_owned();
+    }
+    let unlabelled = LABEL.replace(line, |label: &Captures<'_>| " ".repeat(label[0].len()));
+    let plain = CELL
+        .replace_all(&unlabelled, |word: &Captures<'_>| format!("{:<1$}", word[0][..1].to_uppercase(), word[0].len()));
+    let is_sentence = plain != unlabelled
+        && (plain.contains([':', '='])
+            || plain.split([' ', ',', '\t', '|']).filter(|cell| !cell.is_empty()).count() < 3);
+    if has_word(&plain) || is_sentence { line.to_owned() } else { plain.into_owned() }
+}
+
+/// Where a row would start that follows the prompts on this line.
+fn after_prompt(line: &str) -> Option<usize> {
+    static END: LazyLock<Regex> = LazyLock::new(|| regex(r"[:?>=]+(?: [>?]+)* ?"));
+    static BARE: LazyLock<Regex> = LazyLock::new(|| regex(r"^(?:(?:>+|\?) )+"));
+    match words(line).last() {
+        Some((_, end)) => END.find_at(line, end).map(|prompt| prompt.end()),
+        None => BARE.find(line).map(|prompt| prompt.end()),
+    }
+}
+
+/// The byte at which character `count` starts.
+fn byte_at(line: &str, count: usize) -> Option<usize> {
+    line.char_indices().nth(count).map(|(at, _)| at)
+}
+
+fn split(lines: &[String], by_length: bool) -> Vec<Piece> {
+    static HEADING: LazyLock<Regex> =
+        LazyLock::new(|| regex(r"^\s*(?:[-=]{2,}\s*[0-9]+\s*[-=]{2,}|#[0-9]+:?|[0-9]+:)\s*$"));
+    let row_length = |at: usize| {
+        lines.get(at).filter(|line| !has_word(line)).map(|line| line.chars().count()).filter(|&length| length > 1)
+    };
+    let mut pieces = Vec::new();
+    for (at, line) in lines.iter().enumerate() {
+        let mut put = |from: usize, to: usize, is_prose: bool| {
+            let indent = line[..from].chars().count();
+            pieces.extend((from < to || line.is_empty()).then(|| Piece {
+                text: line[from..to].to_owned(),
+                line: at + 1,
+                indent,
+                is_prose,
+            }));
+        };
+        let (first, last) = (words(line).next(), words(line).last());
+        let (mut start, mut end) = (0, after_prompt(line).unwrap_or(line.len()));
+        if let Some(((first, _), (_, last))) = first.zip(last).filter(|_| by_length) {
+            // A row has the length of its neighbours, whatever stands beside it.
+            let head = at.checked_sub(1).and_then(row_length).and_then(|length| byte_at(line, length));
+            start =
+                head.filter(|&head| head == first || head < first && line[head..first].trim().is_empty()).unwrap_or(0);
+            let tail = row_length(at + 1).and_then(|length| byte_at(line, line.chars().count().checked_sub(length)?));
+            end = tail.filter(|&tail| tail >= last).unwrap_or(end);
+        }
+        if first.is_none() && end == line.len() {
+            put(0, end, HEADING.is_match(line));
+        } else {
+            put(0, start, false);
+            put(start, end, true);
+            put(end, line.len(), false);
+        }
+    }
+    pieces
+}
+
+/// The ways to part the screen: at the prompts' punctuation, and by the length of the next row.
+pub fn variants(screen: &Screen) -> Vec<Vec<Piece>> {
+    let lines: Vec<String> = screen.text().lines().map(with_plain_cells).collect();
+    let mut variants = vec![split(&lines, false), split(&lines, true)];
+    variants.dedup();
+    variants
+}

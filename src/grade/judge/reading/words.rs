@@ -1,0 +1,79 @@
+//! Finds numbers in sentences, by the words that label them.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+use crate::grade::regex;
+
+/// What may stand between a label and its number, as in "total score is now: $".
+pub const LINK: &str = r"(?:[ \t:=$£€>→(\[*.]|- |->|\b(?:is|was|are|were|of|now|so|far|the|a|an|equals?|stands|at|comes|to|made|taken|took|only|still|just|exactly|score|points|value|amount|count|number|for|this|your|you|all|in|game|round)\b)*";
+
+/// A number, and where it stands in the text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Figure {
+    /// The byte at which it starts.
+    pub at: usize,
+    /// Its value.
+    pub value: i64,
+}
+
+/// The numbers that `pattern` finds: each match's first group that took part.
+pub fn figures(pattern: &Regex, text: &str) -> Vec<Figure> {
+    let figure = |found: Captures<'_>| {
+        let digits = found.iter().skip(1).flatten().next()?;
+        Some(Figure { at: digits.start(), value: digits.as_str().replace('$', "").parse().ok()? })
+    };
+    pattern.captures_iter(text).filter_map(figure).collect()
+}
+
+/// Every whole number in `text`. A minus counts where it is not a dash between two things.
+pub fn all_figures(text: &str) -> Vec<Figure> {
+    static NUMBER: LazyLock<Regex> = LazyLock::new(|| regex(r"(?:^|[\s:=$(])(-[0-9]+)|([0-9]+)"));
+    figures(&NUMBER, text)
+}
+
+/// Overwrites a range with spaces, so that all else keeps its place. Line ends stay.
+pub fn blank(text: &mut String, range: Range<usize>) {
+    let spaces: String = text[range.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
+    text.replace_range(range, &spaces);
+}
+
+/// `text` with each match of `noise` blanked; of a match that has groups, only the groups.
+pub fn without(noise: &Regex, text: &str) -> String {
+    let mut rest = text.to_owned();
+    for found in noise.captures_iter(text) {
+        let groups: Vec<_> = found.iter().skip(1).flatten().collect();
+        let parts = if groups.is_empty() { vec![found.get_match()] } else { groups };
+        parts.into_iter().for_each(|part| blank(&mut rest, part.range()));
+    }
+    rest
+}
+
+/// `text` in lower case, with money's `.00` dropped, and with the same length in bytes.
+pub fn plain(text: &str) -> String {
+    static CENTS: LazyLock<Regex> = LazyLock::new(|| regex(r"[0-9](\.00?)\b"));
+    without(&CENTS, &text.to_ascii_lowercase())
+}
+
+/// Whether `text` may spell a number out, in which case a missing figure is a doubt and not a fault.
+pub fn spells_a_number(text: &str) -> bool {
+    static SPELT: LazyLock<Regex> = LazyLock::new(|| {
+        regex(
+            r"(?i)\b(?:zero|none|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty|thirty|forty|fifty)\b",
+        )
+    });
+    SPELT.is_match(text)
+}
+
+/// `text`, which is in lower case, without what explains the game and so reports nothing.
+pub fn without_instructions(text: &str) -> String {
+    static GENERAL: LazyLock<Regex> = LazyLock::new(|| {
+        let marks = "if|or|otherwise|else|whoever|anything|any other|first (?:player )?to|each|every|both players|per|means|indicates?|welcome|goal";
+        regex(&format!(
+            r"[^.!?:\n()]*\b(?:{marks})\b[^.!?:\n()]*|\b(?:rules|how to play)\b[^\n]*|(?:e\.g\.|\blike\b|\bexample\b|such as)[^\n):]*"
+        ))
+    });
+    without(&GENERAL, text)
+}

@@ -1,0 +1,50 @@
+//! One row a student, for a spreadsheet.
+
+use std::io::Write;
+
+use anyhow::Result;
+
+use super::summary;
+use crate::grade::results::Results;
+
+/// A spreadsheet runs a cell that starts like a formula. An apostrophe makes it text.
+pub fn text_cell(text: &str) -> String {
+    // Where a spreadsheet splits at semicolons, a cell starts after each.
+    let text = ['=', '+', '-', '@']
+        .iter()
+        .fold(summary::line(text), |text, sign| text.replace(&format!(";{sign}"), &format!(";'{sign}")));
+    if text.trim_start().starts_with(['=', '+', '-', '@', ':']) { format!("'{text}") } else { text }
+}
+
+/// Hands on a failed write as it is, so that a closed pipe is still known for one.
+pub fn unwrapped(error: csv::Error) -> anyhow::Error {
+    match error.into_kind() {
+        csv::ErrorKind::Io(error) => error.into(),
+        other => anyhow::anyhow!("{other:?}"),
+    }
+}
+
+pub fn write(results: &Results, out: &mut dyn Write) -> Result<()> {
+    let mut table = csv::Writer::from_writer(out);
+    table
+        .write_record(["name", "status", "score", "max_score", "mistake", "note", "id", "language"])
+        .map_err(unwrapped)?;
+    for graded in &results.submissions {
+        let optional = |text: Option<&str>| text_cell(text.unwrap_or_default());
+        let score = graded.score.map_or(String::new(), summary::number);
+        let notes = text_cell(&[summary::remarks(graded), summary::warnings(results)].concat().join(" "));
+        let (id, language) = (optional(graded.about.id.as_deref()), optional(graded.about.language.as_deref()));
+        let row = [
+            text_cell(&graded.name),
+            graded.status.to_string(),
+            score,
+            summary::number(graded.max_score),
+            optional(graded.mistake()),
+            notes,
+            id,
+            language,
+        ];
+        table.write_record(row).map_err(unwrapped)?;
+    }
+    Ok(table.flush()?)
+}

@@ -1,0 +1,137 @@
+//! The sentences and tallies that several formats share.
+
+use std::collections::BTreeMap;
+
+use crate::grade::results::{Graded, Results, Status, Verdict};
+use crate::grade::visible;
+use crate::text::plural;
+
+/// A score without needless zeros.
+pub fn number(value: f64) -> String {
+    ((value * 100.0).round() / 100.0 + 0.0).to_string()
+}
+
+/// Stored text as one harmless line of a log. GitHub takes `##[` for a command wherever it stands.
+pub fn line(text: &str) -> String {
+    visible::line(text, 2000).replace("##[", "## [")
+}
+
+/// `40 / 100`, or that there is no mark.
+pub fn mark(graded: &Graded) -> String {
+    graded.score.map_or(format!("no mark ({})", graded.status), |score| {
+        format!("{} / {}", number(score), number(graded.max_score))
+    })
+}
+
+pub fn passed(graded: &Graded) -> String {
+    format!("{} of {} accepted", graded.cases.len() - graded.failures().count(), plural(graded.cases.len(), "case"))
+}
+
+/// The teacher's mark and note, if there is one.
+pub fn teacher(graded: &Graded) -> Option<String> {
+    let own = graded.about.teacher.as_ref()?;
+    let grader = own.grader_score.map_or(own.grader_status.to_string(), number);
+    let note = if own.note.is_empty() { ".".to_owned() } else { format!(": {}", own.note) };
+    let stale = if own.stale { " (The submission or its full mark has changed since; check this mark.)" } else { "" };
+    Some(line(&format!("Marked {} by the teacher, in place of {grader}{note}{stale}", number(own.score))))
+}
+
+/// What a reader should know of a submission before its cases, most important first.
+pub fn remarks(graded: &Graded) -> Vec<String> {
+    let reason = graded.about.reason.as_deref().unwrap_or("no reason is stored");
+    let status = match graded.status {
+        Status::Graded => None,
+        Status::NeedsReview => Some(format!("This is not a mark. A teacher must look at it: {reason}")),
+        Status::GraderError => Some(format!("This is not a mark. The fault is the grader's: {reason}")),
+    };
+    let rules = graded.about.rules_judge_accepts.then(|| "The exact judge fails it, but its outputs obey the assignment: the rules judge (--judge rules) accepts them.".to_owned());
+    let notes = graded.about.notes.iter().map(|note| format!("Note: {note}."));
+    status.into_iter().chain(teacher(graded)).chain(rules).chain(notes).map(|remark| line(&remark)).collect()
+}
+
+/// The few words that stand for a submission in a class's table.
+pub fn gist(graded: &Graded) -> String {
+    let own = graded.about.reason.clone().filter(|_| graded.status != Status::Graded);
+    let fault = graded
+        .mistake()
+        .map(str::to_owned)
+        .or_else(|| graded.failures().next().map(|case| format!("{} on {}", case.verdict, case.name)));
+    let rules = graded.about.rules_judge_accepts.then(|| "the rules judge accepts it".to_owned());
+    line(&teacher(graded).or(own).unwrap_or_else(|| fault.into_iter().chain(rules).collect::<Vec<_>>().join("; ")))
+}
+
+/// What a reader must know before trusting any of the marks.
+pub fn warnings(results: &Results) -> Vec<String> {
+    let lacking: Vec<&str> = results.run.unconfined.iter().map(|protection| protection.name()).collect();
+    let unconfined = (!lacking.is_empty()).then(|| format!("graded without these protections: {}", lacking.join(", ")));
+    let shard = results
+        .run
+        .shard
+        .as_ref()
+        .filter(|shard| shard.count > 1)
+        .map(|shard| format!("this is shard {}/{} of the class", shard.index, shard.count));
+    unconfined
+        .into_iter()
+        .chain(shard)
+        .chain(results.run.warnings.iter().cloned())
+        .map(|warning| line(&warning))
+        .collect()
+}
+
+/// The class in a sentence or two.
+pub fn totals(results: &Results) -> Vec<String> {
+    let count = |test: &dyn Fn(&Graded) -> bool| results.submissions.iter().filter(|graded| test(graded)).count();
+    let mut scores: Vec<f64> = results.submissions.iter().filter_map(|graded| graded.score).collect();
+    scores.sort_by(f64::total_cmp);
+    let (review, errors) =
+        (count(&|graded| graded.status == Status::NeedsReview), count(&|graded| graded.status == Status::GraderError));
+    let mut lines = vec![format!(
+        "{}: {} graded, {review} to review, {}.",
+        plural(results.submissions.len(), "submission"),
+        scores.len(),
+        plural(errors, "grader error")
+    )];
+    if !scores.is_empty() {
+        let (mean, median) = (
+            scores.iter().sum::<f64>() / scores.len() as f64,
+            (scores[scores.len() / 2] + scores[(scores.len() - 1) / 2]) / 2.0,
+        );
+        lines.push(format!(
+            "Mean {}, median {}; {} with full marks.",
+            number(mean),
+            number(median),
+            count(&|graded| graded.score == Some(graded.max_score))
+        ));
+    }
+    let obeying = count(&|graded| graded.about.rules_judge_accepts);
+    lines.extend((obeying > 0).then(|| {
+        format!("The exact judge fails {obeying} whose outputs the rules judge accepts; consider --judge rules.")
+    }));
+    lines
+}
+
+/// Each mistake and who made it, the commonest first.
+pub fn by_mistake(results: &Results) -> Vec<(&str, Vec<&Graded>)> {
+    let mut groups: BTreeMap<&str, Vec<&Graded>> = BTreeMap::new();
+    for graded in &results.submissions {
+        graded.mistake().into_iter().for_each(|id| groups.entry(id).or_default().push(graded));
+    }
+    let mut groups: Vec<_> = groups.into_iter().collect();
+    groups.sort_by_key(|(_, students)| std::cmp::Reverse(students.len()));
+    groups
+}
+
+/// The cases that most programs ran and failed, with how many did.
+pub fn hardest(results: &Results) -> Vec<(&str, usize)> {
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    let was_run = |verdict: Verdict| {
+        !matches!(verdict, Verdict::BuildError | Verdict::Skipped | Verdict::GraderError | Verdict::Unreadable)
+    };
+    for case in results.submissions.iter().flat_map(Graded::failures).filter(|case| was_run(case.verdict)) {
+        *counts.entry(&case.name).or_default() += 1;
+    }
+    let mut counts: Vec<_> = counts.into_iter().collect();
+    counts.sort_by_key(|&(name, count)| (std::cmp::Reverse(count), name.starts_with("generated")));
+    counts.truncate(8);
+    counts
+}

@@ -1,0 +1,78 @@
+//! Which files a program may use.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// What every program needs: the system's tools and libraries. `/proc` is left out because it shows the
+/// grader's own command line, and so its seed.
+const SYSTEM: &str = "/bin /sbin /lib /lib32 /lib64 /usr/bin /usr/sbin /usr/lib /usr/lib32 /usr/lib64 /usr/libexec \
+    /usr/include /usr/share /usr/local/bin /usr/local/lib /usr/local/lib64 /usr/local/libexec /usr/local/include \
+    /usr/local/share /var/lib/ghc /nix/store /etc/ld.so.cache /etc/localtime /etc/passwd /etc/group \
+    /etc/nsswitch.conf /etc/ssl/openssl.cnf /etc/crypto-policies /etc/terminfo /proc/cpuinfo /proc/meminfo \
+    /sys/devices/system/cpu /dev/zero /dev/random /dev/urandom";
+/// Toolchains keep settings in the folders of `/etc` whose names start like this.
+const SETTINGS: [&str; 5] = ["java", "python", "racket", "perl", "alternatives"];
+
+/// Paths, each with all that lies under it. The longest one that holds a file decides.
+#[derive(Clone, Debug, Default)]
+pub struct Access {
+    /// May be read and run.
+    pub read: Vec<PathBuf>,
+    /// May be changed too.
+    pub write: Vec<PathBuf>,
+    /// May not be read, even inside a folder that may.
+    pub deny: Vec<PathBuf>,
+}
+
+/// [`Access::read`] less [`Access::deny`], for a mechanism that can only allow.
+#[derive(Debug, Default)]
+pub(super) struct Allowed {
+    pub whole: Vec<PathBuf>,
+    /// Folders that hold something denied. They may be listed, and their other entries are in `whole`.
+    pub listed: Vec<PathBuf>,
+}
+
+impl Access {
+    /// The system's files, without those in `deny`.
+    pub fn system(mut deny: Vec<PathBuf>) -> Self {
+        let mut read: Vec<PathBuf> = SYSTEM.split_whitespace().map(PathBuf::from).collect();
+        let settings = fs::read_dir("/etc").into_iter().flatten().flatten();
+        let is_wanted =
+            |entry: &fs::DirEntry| SETTINGS.iter().any(|start| entry.file_name().to_string_lossy().starts_with(start));
+        read.extend(settings.filter(is_wanted).map(|entry| entry.path()));
+        deny.extend(["/proc", "/sys", "/dev"].map(PathBuf::from));
+        Self { read: resolved(&read), write: vec!["/dev/null".into()], deny }
+    }
+
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+    pub(super) fn allowed(&self) -> Allowed {
+        let (deny, mut allowed) = (resolved(&self.deny), Allowed::default());
+        resolved(&self.read).into_iter().for_each(|path| allowed.add(path, &deny));
+        allowed
+    }
+}
+
+fn resolved(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let mut real: Vec<PathBuf> = paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    real.sort();
+    real.dedup();
+    real
+}
+
+impl Allowed {
+    fn add(&mut self, path: PathBuf, deny: &[PathBuf]) {
+        let inside = |denied: &&PathBuf| denied.starts_with(&path) && **denied != path;
+        let under: Vec<PathBuf> = deny.iter().filter(inside).cloned().collect();
+        if under.is_empty() {
+            return self.whole.push(path);
+        }
+        // A link is judged where it leads, so it needs no rule of its own.
+        let entries = fs::read_dir(&path).into_iter().flatten().flatten();
+        for entry in entries.filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_symlink())) {
+            if !under.iter().any(|denied| Path::new(denied) == entry.path()) {
+                self.add(entry.path(), &under);
+            }
+        }
+        self.listed.push(path);
+    }
+}

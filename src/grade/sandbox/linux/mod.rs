@@ -1,0 +1,59 @@
+//! All that is particular to Linux: Landlock for files, seccomp for the rest, `/proc` for the meters.
+//! None of it needs root, a daemon, a container or a cgroup.
+
+mod filter;
+mod meter;
+mod rules;
+mod spawn;
+mod warden;
+mod watch;
+
+use std::fs::File;
+use std::io;
+use std::os::fd::OwnedFd;
+use std::path::{Path, PathBuf};
+
+pub use warden::Warden;
+
+use super::{Access, Command, Limits, Outcome, Protection, Protections};
+
+/// The protections that this kernel has.
+pub fn available() -> Protections {
+    let has_seccomp = spawn::can_filter(&filter::Filter::new(&Protection::ALL.into(), false));
+    let works =
+        |protection: &Protection| if *protection == Protection::Files { rules::can_confine() } else { has_seccomp };
+    Protection::ALL.into_iter().filter(works).collect()
+}
+
+pub fn is_disk_full(folder: &Path) -> bool {
+    rustix::fs::statvfs(folder).is_ok_and(|disk| disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < 1 << 20)
+}
+
+/// The confinement of one sandbox, made once and applied to each of its runs.
+pub struct Runner {
+    ruleset: Option<OwnedFd>,
+    filter: filter::Filter,
+    drop_powers: bool,
+    /// The folders whose contents count towards the disk limit.
+    written: Vec<PathBuf>,
+    /// Tells the warden which process group is running.
+    group_file: File,
+}
+
+impl Runner {
+    pub fn new(home: &Path, access: &Access, protections: &Protections) -> io::Result<Self> {
+        let confines = protections.contains(&Protection::Files);
+        let scoped = confines && protections.contains(&Protection::Signals) && rules::can_scope_signals();
+        Ok(Self {
+            ruleset: if confines { rules::ruleset(access, scoped).map_err(io::Error::other)? } else { None },
+            filter: filter::Filter::new(protections, scoped),
+            drop_powers: protections.contains(&Protection::System),
+            written: access.write.iter().filter(|path| path.is_dir()).cloned().collect(),
+            group_file: File::create(home.join(warden::GROUP_FILE))?,
+        })
+    }
+
+    pub fn run(&self, command: &Command, input: &[u8], limits: &Limits) -> io::Result<Outcome> {
+        watch::run(self, command, input, limits)
+    }
+}

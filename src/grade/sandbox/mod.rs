@@ -1,0 +1,211 @@
+//! Runs one program within limits, confined as far as the platform allows. It knows nothing of assignments.
+
+mod access;
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(any(test, not(target_os = "linux")))]
+mod portable;
+mod workspace;
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+pub use access::Access;
+#[cfg(target_os = "linux")]
+use linux as platform;
+#[cfg(not(target_os = "linux"))]
+use portable as platform;
+use serde::{Deserialize, Serialize};
+pub use workspace::{Folder, Workspace};
+
+/// The most processes that a program may have at once.
+pub const MAX_PROCESSES: usize = 64;
+/// The most threads, over all its processes.
+pub const MAX_THREADS: usize = 512;
+/// The most files and folders that it may keep.
+pub const MAX_FILES: usize = 4096;
+/// How much of the start of stderr is kept, and how much of its end.
+const STDERR_KEPT: usize = 4096;
+
+/// Once set, every run ends at once with [`io::ErrorKind::Interrupted`].
+pub static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+/// One thing that a program is stopped from doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Protection {
+    /// Reading or writing files that it was not given.
+    Files,
+    /// Opening a socket.
+    Network,
+    /// Signalling a process that it did not start.
+    Signals,
+    /// Leaving its process group, and so outliving its case.
+    Detach,
+    /// Using root's powers, or changing modes, owners and the state of the kernel.
+    System,
+}
+
+/// A set of protections.
+pub type Protections = BTreeSet<Protection>;
+
+impl Protection {
+    /// Every protection.
+    pub const ALL: [Self; 5] = [Self::Files, Self::Network, Self::Signals, Self::Detach, Self::System];
+
+    /// Its name in results.
+    pub fn name(self) -> &'static str {
+        ["files", "network", "signals", "detach", "system"][self as usize]
+    }
+
+    /// What it stops, and what it needs.
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Files => "no reading or writing of other files (needs Landlock, Linux 6.2)",
+            Self::Network => "no sockets (needs seccomp)",
+            Self::Signals => "no signals to other processes (needs seccomp)",
+            Self::Detach => "no child outlives its case (needs seccomp)",
+            Self::System => "no root powers, no changes to modes or the kernel (needs seccomp)",
+        }
+    }
+
+    /// The protections that work here, less any that `ANSWERKEY_WITHOUT` names.
+    pub fn available() -> Protections {
+        let without = std::env::var("ANSWERKEY_WITHOUT").unwrap_or_default();
+        platform::available().into_iter().filter(|kept| !without.split(',').any(|name| name == kept.name())).collect()
+    }
+}
+
+/// What one run may use.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// CPU time, over all its processes.
+    pub cpu: Duration,
+    /// The backstop: time with no thread running or waiting for a processor.
+    pub asleep: Duration,
+    /// Resident memory, in bytes.
+    pub memory: u64,
+    /// Bytes on stdout.
+    pub output: usize,
+    /// Bytes in one file, and in all its files together.
+    pub disk: u64,
+}
+
+/// A program and how to start it.
+#[derive(Clone, Debug, Default)]
+pub struct Command {
+    /// The executable's absolute path, then its arguments.
+    pub words: Vec<OsString>,
+    /// Folders to search before the system's.
+    pub path: Vec<PathBuf>,
+    /// Variables to set besides the fixed ones.
+    pub env: Vec<(&'static str, OsString)>,
+    /// Where it starts; the scratch folder when `None`.
+    pub folder: Option<PathBuf>,
+}
+
+/// How a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// By itself, with this code.
+    Exit(i32),
+    /// By this signal.
+    Signal(i32),
+    /// At the CPU limit.
+    Cpu,
+    /// At the backstop.
+    Asleep,
+    /// At the memory limit.
+    Memory,
+    /// At the output limit.
+    Output,
+    /// At the limit on files.
+    Disk,
+    /// At the limit on processes or threads.
+    Processes,
+}
+
+/// What a run did.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    /// How it ended.
+    pub ending: Ending,
+    /// Its output, up to the limit.
+    pub stdout: Vec<u8>,
+    /// The start and the end of its stderr.
+    pub stderr: String,
+    /// Its CPU time and its time asleep: what it would take on an idle machine.
+    pub time: Duration,
+}
+
+/// A place to run programs, one after another, with fixed rights.
+pub struct Sandbox<'w> {
+    workspace: &'w Workspace,
+    scratch: PathBuf,
+    runner: platform::Runner,
+    // Dropped last, since the runner keeps a file in it.
+    _home: Folder,
+}
+
+impl<'w> Sandbox<'w> {
+    /// A sandbox in `workspace`. Its programs get `access`, and the scratch folder.
+    pub fn new(workspace: &'w Workspace, access: &Access) -> io::Result<Self> {
+        let home = workspace.folder()?;
+        let scratch = home.path().join("scratch");
+        std::fs::create_dir(&scratch)?;
+        let mut access = access.clone();
+        access.write.push(scratch.clone());
+        access.read.push(workspace.stubs());
+        access.deny.push(workspace.root().to_owned());
+        let runner = platform::Runner::new(home.path(), &access, &workspace.protections)?;
+        Ok(Self { workspace, scratch, runner, _home: home })
+    }
+
+    /// The scratch folder. It keeps what the last run left until [`run`](Self::run) is called again.
+    pub fn scratch(&self) -> &Path {
+        &self.scratch
+    }
+
+    /// Runs `command` on `input`, in an empty scratch folder. An error is the grader's, never the program's.
+    pub fn run(&self, command: &Command, input: &[u8], limits: &Limits) -> io::Result<Outcome> {
+        workspace::empty(&self.scratch)?;
+        let system = ["/usr/local/bin", "/usr/bin", "/bin"].map(PathBuf::from);
+        let path = [self.workspace.stubs()].into_iter().chain(command.path.iter().cloned()).chain(system);
+        let mut ready = command.clone();
+        ready.folder.get_or_insert_with(|| self.scratch.clone());
+        ready.env.push(("PATH", std::env::join_paths(path).map_err(io::Error::other)?));
+        ready.env.extend(["HOME", "TMPDIR"].map(|name| (name, self.scratch.clone().into())));
+        ready.env.extend(ENVIRONMENT.map(|(name, value)| (name, value.into())));
+        let mut outcome = self.runner.run(&ready, input, limits)?;
+        if outcome.ending != Ending::Exit(0) && platform::is_disk_full(&self.scratch) {
+            return Err(io::Error::other(format!("the disk that holds {} is full", self.workspace.root().display())));
+        }
+        outcome.stderr = self.workspace.scrub(&outcome.stderr);
+        Ok(outcome)
+    }
+}
+
+/// The same for every program, so that no mark depends on the teacher's shell.
+const ENVIRONMENT: [(&str, &str); 7] = [
+    ("LANG", "C.UTF-8"),
+    ("LC_ALL", "C.UTF-8"),
+    ("TERM", "dumb"),
+    ("TZ", "UTC"),
+    ("PYTHONDONTWRITEBYTECODE", "1"),
+    ("PYTHONHASHSEED", "0"),
+    ("PYTHONUTF8", "1"),
+];
+
+/// Adds to stderr, dropping its middle when it grows long.
+fn keep_ends(kept: &mut Vec<u8>, more: &[u8]) {
+    const GAP: &[u8] = b"\n[... cut ...]\n";
+    kept.extend_from_slice(more);
+    if kept.len() > 2 * STDERR_KEPT + GAP.len() {
+        kept.splice(STDERR_KEPT..kept.len() - STDERR_KEPT, GAP.iter().copied());
+    }
+}

@@ -1,0 +1,200 @@
+//! The files that a course platform needs. The tool comes from a git URL, or goes along as a binary.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use minijinja::{Environment, context};
+
+use super::assignment::{Assignment, Source};
+use super::sandbox::Workspace;
+use super::settings::Settings;
+use super::submission::Submission;
+use super::submission::language::Language;
+use super::visible::shell_word;
+
+/// Where a course runs its grading.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Platform {
+    /// A workflow with a job summary, for the repository at PATH
+    Github,
+    /// A job with a JUnit report, for the repository at PATH
+    Gitlab,
+    /// An autograder zip
+    Gradescope,
+    /// An autograder folder
+    Classroom50,
+}
+
+/// What to set up.
+pub struct Setup<'a> {
+    /// The platform.
+    pub platform: Platform,
+    /// The assignment.
+    pub assignment: &'a Assignment,
+    /// How to grade it.
+    pub settings: &'a Settings,
+    /// The languages whose toolchains may be installed.
+    pub languages: Vec<&'static Language>,
+    /// The git URL of answerkey, and perhaps a revision. Without it, the running binary goes along.
+    pub git: Option<(&'a str, Option<&'a str>)>,
+}
+
+/// Paths and their contents.
+type Bundle = BTreeMap<PathBuf, Vec<u8>>;
+
+fn is_program(path: &Path, bytes: &[u8]) -> bool {
+    bytes.starts_with(b"#!") || path.ends_with("bin/grade")
+}
+
+impl Setup<'_> {
+    /// The assignment's files. A teacher's own goes as its cases and answers, so that the solution stays at home.
+    fn assignment_files(&self, workspace: &Workspace) -> Result<Bundle> {
+        let (mut files, folder) = (Bundle::new(), Path::new("assignment"));
+        if self.assignment.folder.is_none() {
+            return Ok(files);
+        }
+        let mut config: toml::Table = self.assignment.config.text().parse()?;
+        config.extend([("version".to_owned(), 1.into()), ("name".to_owned(), self.assignment.name.as_str().into())]);
+        if let Source::Own(own) = &self.assignment.source {
+            config.retain(|key, _| key != "reference" && key != "generator");
+            for case in self.assignment.cases(self.settings, workspace)? {
+                files.insert(folder.join(format!("cases/{}.ans", case.name)), case.answer.text().into());
+                files.insert(folder.join(format!("cases/{}.in", case.name)), case.input.into());
+            }
+            if let Some(checker) = &own.checker {
+                config.insert("checker".to_owned(), "checker".into());
+                files.extend(
+                    Submission::at(checker, None)?
+                        .files()?
+                        .source
+                        .into_iter()
+                        .map(|(path, text)| (folder.join("checker").join(path), text.into())),
+                );
+            }
+        }
+        files.insert(folder.join("assignment.toml"), config.to_string().into());
+        Ok(files)
+    }
+
+    /// The folder that every platform gets: the assignment, the tool or its address, and two scripts.
+    fn kit(&self, workspace: &Workspace) -> Result<Bundle> {
+        let mut files = self.assignment_files(workspace)?;
+        let defaults = Settings::new(&Default::default(), &self.assignment.config).as_flags();
+        let changed = self.settings.as_flags().into_iter().filter(|flag| !defaults.contains(flag));
+        let flags: String = changed
+            .map(|(flag, value)| if value == "true" { format!(" {flag}") } else { format!(" {flag} {value}") })
+            .collect();
+        let language = |language: &&Language| {
+            let tool = if language.name == "java" { "javac" } else { language.tools[0] };
+            context! { tool, packages => language.packages, extensions => language.extensions }
+        };
+        let values = context! {
+            flags,
+            assignment => if files.is_empty() { shell_word(&self.assignment.name) } else { "\"$here/assignment\"".to_owned() },
+            git => self.git.map(|(url, revision)| shell_word(url) + &revision.map_or(String::new(), |revision| format!(" --rev {}", shell_word(revision)))),
+            languages => self.languages.iter().map(language).collect::<Vec<_>>(),
+        };
+        let mut templates = Environment::new();
+        templates.set_trim_blocks(true);
+        templates.set_keep_trailing_newline(true);
+        for (name, template) in [("install.sh", include_str!("install.sh.in")), ("run.sh", include_str!("run.sh.in"))] {
+            files.insert(name.into(), templates.render_str(template, &values)?.into());
+        }
+        if self.git.is_none() {
+            if !cfg!(target_os = "linux") {
+                bail!("the platforms run Linux, and this binary does not; give the tool's git URL with --git");
+            }
+            files.insert(
+                "bin/grade".into(),
+                std::env::current_exe().and_then(fs::read).context("cannot read the running binary")?,
+            );
+        }
+        Ok(files)
+    }
+
+    /// Writes the files at `out`, and gives the paths written. An existing CI file of someone else's is kept.
+    pub fn write(&self, out: &Path, workspace: &Workspace) -> Result<Vec<PathBuf>> {
+        if self.platform != Platform::Gradescope && self.settings.seed != 0 && self.settings.hide {
+            bail!(
+                "students can read these files, so the seed would be no secret; drop --seed, or grade the hidden cases with `grade class`"
+            );
+        }
+        let (home, own): (&str, &[(&str, &str)]) = match self.platform {
+            Platform::Github => (".answerkey", &[(".github/workflows/grade.yml", include_str!("github.yml"))]),
+            Platform::Gitlab => (".answerkey", &[(".gitlab-ci.yml", include_str!("gitlab.yml"))]),
+            Platform::Gradescope => (
+                "answerkey",
+                &[
+                    ("setup.sh", include_str!("gradescope/setup.sh")),
+                    ("run_autograder", include_str!("gradescope/run_autograder")),
+                ],
+            ),
+            Platform::Classroom50 => ("answerkey", &[("autograder.py", include_str!("autograder.py"))]),
+        };
+        let mut files: Bundle =
+            self.kit(workspace)?.into_iter().map(|(path, bytes)| (Path::new(home).join(path), bytes)).collect();
+        files.extend(own.iter().map(|(path, text)| (path.into(), text.as_bytes().to_vec())));
+        if self.platform == Platform::Gradescope {
+            let path = if out.extension().is_some_and(|ending| ending == "zip") {
+                out.to_owned()
+            } else {
+                out.join("autograder.zip")
+            };
+            return write_zip(&files, &path)
+                .with_context(|| format!("cannot write {}", path.display()))
+                .map(|()| vec![path]);
+        }
+        // PATH may name the CI file itself, in its usual place in the repository.
+        let (main, text) = own[0];
+        let is_file = out.extension().is_some_and(|ending| ["yml", "yaml", "py"].iter().any(|own| ending == *own));
+        let parent = out.parent().unwrap_or(out);
+        let root = if !is_file {
+            out
+        } else if parent.ends_with(".github/workflows") {
+            parent.ancestors().nth(2).unwrap_or(parent)
+        } else {
+            parent
+        };
+        let main_path = if is_file { out.to_owned() } else { root.join(main) };
+        if fs::read_to_string(&main_path).is_ok_and(|old| !old.contains("grade setup")) {
+            bail!("{} is already there; give another --out, and merge the two", main_path.display());
+        }
+        files.remove(Path::new(main));
+        let _ = fs::remove_dir_all(root.join(home).join("assignment"));
+        for (path, bytes) in files
+            .iter()
+            .map(|(path, bytes)| (root.join(path), &bytes[..]))
+            .chain([(main_path.clone(), text.as_bytes())])
+        {
+            write_file(&path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        Ok(vec![main_path, root.join(home)])
+    }
+}
+
+fn write_file(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    fs::write(path, bytes)?;
+    #[cfg(unix)]
+    if is_program(path, bytes) {
+        fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
+    }
+    Ok(())
+}
+
+fn write_zip(files: &Bundle, path: &Path) -> Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let mut zip = zip::ZipWriter::new(fs::File::create(path)?);
+    for (name, bytes) in files {
+        let mode = if is_program(name, bytes) { 0o755 } else { 0o644 };
+        zip.start_file(
+            name.to_string_lossy().replace('\\', "/"),
+            zip::write::SimpleFileOptions::default().unix_permissions(mode),
+        )?;
+        zip.write_all(bytes)?;
+    }
+    Ok(zip.finish().map(drop)?)
+}

@@ -1,0 +1,254 @@
+//! Languages as data: how to know one, find its tools, build it, and prove that it works on this machine.
+
+mod entry;
+mod java;
+mod recipes;
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::OnceLock;
+
+pub use entry::{choose, count_programs};
+use regex::Regex;
+
+use super::{Files, Problem, Toolchain};
+use crate::grade::regex;
+
+/// The name of a compiler's output.
+pub(super) const PROGRAM: &str = ".program";
+/// The variable that moves `time()` on by some seconds in a C or C++ program that we built.
+pub const CLOCK_SHIFT: &str = "ANSWERKEY_CLOCK_SHIFT";
+
+/// One language.
+#[derive(Debug)]
+pub struct Language {
+    /// Its name in commands and results.
+    pub name: &'static str,
+    /// Its name in sentences.
+    pub title: &'static str,
+    /// The endings of its source files.
+    pub extensions: &'static [&'static str],
+    /// The names of its tool, the preferred one first.
+    pub tools: &'static [&'static str],
+    /// The Debian and Ubuntu packages that hold it.
+    pub packages: &'static str,
+    /// The generator, for students to paste.
+    pub starter: &'static str,
+    pub(super) install: &'static str,
+    /// Arguments that make the tool print where it really is.
+    pub(super) locate: &'static [&'static str],
+    pub(super) version_flag: &'static str,
+    /// A file that doubles the number that it reads.
+    pub(super) self_test: (&'static str, &'static str),
+    /// What marks a file in which a program starts; for scripts, see `imports`.
+    main: Option<&'static str>,
+    /// The lines on which one file names another.
+    imports: &'static str,
+    /// How the tool says that a library is not installed; the first group is its name.
+    no_library: &'static str,
+    pub(super) recipe: fn(&Setting<'_>) -> Recipe,
+}
+
+/// What a recipe is made from.
+pub(super) struct Setting<'a> {
+    pub files: &'a Files,
+    pub entry: &'a str,
+    pub toolchain: &'a Toolchain,
+    /// The folder that will hold the source, and in which the build runs.
+    pub home: &'a Path,
+    pub memory: u64,
+}
+
+/// How to build and run one submission.
+pub(super) struct Recipe {
+    pub source: BTreeMap<String, String>,
+    /// Build commands, of which one must succeed.
+    pub attempts: Vec<Vec<OsString>>,
+    pub run: Vec<OsString>,
+    /// The shell commands with which a student would build it, if that is needed, and run it.
+    pub by_hand: (Option<String>, String),
+}
+
+const C_MAIN: Option<&str> = Some(r"(?m)^\s*(?:(?:int|void|auto|signed)\s+)?main\s*\(");
+const C_IMPORTS: &str = r#"(?m)^\s*#\s*include\s*".*\.(?:c|cc|cpp|cxx)""#;
+
+/// Every language.
+pub static LANGUAGES: [Language; 8] = [
+    Language {
+        name: "python",
+        title: "Python",
+        extensions: &["py"],
+        tools: &["python3", "python"],
+        packages: "python3",
+        starter: include_str!("../../starter/dice.py"),
+        install: "Python 3 (apt install python3)",
+        locate: &["-I", "-c", "import os, sys; print(sys.executable); print(os.path.dirname(os.__file__))"],
+        version_flag: "--version",
+        self_test: ("main.py", "print(2 * int(input()))\n"),
+        main: None,
+        imports: r"(?m)^\s*(?:import|from)\s.*",
+        no_library: r"ModuleNotFoundError: No module named '([\w.]+)'",
+        recipe: recipes::python,
+    },
+    Language {
+        name: "java",
+        title: "Java",
+        extensions: &["java"],
+        tools: &["java"],
+        packages: "default-jdk-headless",
+        starter: include_str!("../../starter/Dice.java"),
+        install: "a JDK (apt install default-jdk-headless)",
+        locate: &["-XshowSettings:properties", "-version"],
+        version_flag: "-version",
+        self_test: (
+            "Main.java",
+            "class Main { public static void main(String[] a) { System.out.println(2 * new java.util.Scanner(System.in).nextInt()); } }\n",
+        ),
+        main: Some(r"\bvoid\s+main\s*\("),
+        imports: r"\z.",
+        no_library: r"error: package ((?:org|com|edu|javafx)\.[\w.]+) does not exist",
+        recipe: java::recipe,
+    },
+    Language {
+        name: "c",
+        title: "C",
+        extensions: &["c"],
+        tools: &["cc", "gcc", "clang"],
+        packages: "gcc libc6-dev",
+        starter: include_str!("../../starter/dice.c"),
+        install: "a C compiler (apt install gcc libc6-dev)",
+        locate: &["--version"],
+        version_flag: "--version",
+        self_test: (
+            "main.c",
+            "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n); printf(\"%d\\n\", 2 * n); }\n",
+        ),
+        main: C_MAIN,
+        imports: C_IMPORTS,
+        no_library: NO_HEADER,
+        recipe: recipes::c,
+    },
+    Language {
+        name: "cpp",
+        title: "C++",
+        extensions: &["cpp", "cc", "cxx", "c++"],
+        tools: &["c++", "g++", "clang++"],
+        packages: "g++",
+        starter: include_str!("../../starter/dice.cpp"),
+        install: "a C++ compiler (apt install g++)",
+        locate: &["--version"],
+        version_flag: "--version",
+        self_test: ("main.cpp", "#include <iostream>\nint main() { int n; std::cin >> n; std::cout << 2 * n; }\n"),
+        main: C_MAIN,
+        imports: C_IMPORTS,
+        no_library: NO_HEADER,
+        recipe: recipes::cpp,
+    },
+    Language {
+        name: "javascript",
+        title: "JavaScript",
+        extensions: &["js", "mjs", "cjs"],
+        tools: &["node", "nodejs"],
+        packages: "nodejs",
+        starter: include_str!("../../starter/dice.js"),
+        install: "Node.js (apt install nodejs)",
+        locate: &["-p", "process.execPath"],
+        version_flag: "--version",
+        self_test: ("main.js", "console.log(String(2 * require('fs').readFileSync(0, 'utf8')));\n"),
+        main: None,
+        imports: r#"(?:require\s*\(|from|import)\s*['"]\..*"#,
+        no_library: r"Cannot find (?:module|package) '([@a-z][\w@/-]*)'",
+        recipe: recipes::javascript,
+    },
+    Language {
+        name: "rust",
+        title: "Rust",
+        extensions: &["rs"],
+        tools: &["rustc"],
+        packages: "rustc",
+        starter: include_str!("../../starter/dice.rs.txt"),
+        install: "Rust (https://rustup.rs) and a C compiler",
+        locate: &["--print", "sysroot"],
+        version_flag: "--version",
+        self_test: (
+            "main.rs",
+            "fn main() { let mut s = String::new(); std::io::stdin().read_line(&mut s).unwrap(); println!(\"{}\", 2 * s.trim().parse::<i32>().unwrap()); }\n",
+        ),
+        main: Some(r"\bfn\s+main\s*\("),
+        imports: r"\z.",
+        no_library: r"(?:undeclared crate or module|unlinked crate|can't find crate for|missing crate) `(rand\w*|itertools|regex|text_io)`",
+        recipe: recipes::rust,
+    },
+    Language {
+        name: "racket",
+        title: "Racket",
+        extensions: &["rkt"],
+        tools: &["racket"],
+        packages: "racket",
+        starter: include_str!("../../starter/dice.rkt"),
+        install: "Racket (apt install racket)",
+        locate: &["-I", "racket/base", "-e", "(displayln (find-executable-path (find-system-path 'exec-file)))"],
+        version_flag: "--version",
+        self_test: ("main.rkt", "#lang racket\n(displayln (* 2 (read)))\n"),
+        main: None,
+        imports: r#""[^"\n]*\.rkt""#,
+        no_library: r"collection not found\s+for module path: (\S+)",
+        recipe: recipes::racket,
+    },
+    Language {
+        name: "haskell",
+        title: "Haskell",
+        extensions: &["hs", "lhs"],
+        tools: &["ghc"],
+        packages: "ghc",
+        starter: include_str!("../../starter/Dice.hs"),
+        install: "GHC (apt install ghc)",
+        locate: &["--print-libdir"],
+        version_flag: "--version",
+        self_test: ("Main.hs", "main :: IO ()\nmain = readLn >>= \\n -> print (2 * n :: Int)\n"),
+        main: Some(r"(?m)^(?:> )?\s*main\s*(?:::|=)"),
+        imports: r"\z.",
+        no_library: r"Could not (?:find|load) module .((?:System\.Random|Data\.List\.Split|Data\.Vector|Data\.Matrix|Test\.)[\w.]*)",
+        recipe: recipes::haskell,
+    },
+];
+
+const NO_HEADER: &str = r"\b((?i:windows|conio|n?curses|cs50))\.h'?:? (?:No such file|file not found)";
+
+fn extension(path: &str) -> String {
+    path.rsplit_once('.').map_or(String::new(), |(_, ending)| ending.to_lowercase())
+}
+
+/// The language of a file, by its name.
+pub fn of(path: &str) -> Option<&'static Language> {
+    let ending = extension(path);
+    LANGUAGES.iter().find(|language| language.extensions.contains(&ending.as_str()))
+}
+
+/// The language that a user means by `name`.
+pub fn named(name: &str) -> Option<&'static Language> {
+    let name = name.to_lowercase();
+    let is_meant = |language: &&Language| language.name == name || language.tools.contains(&name.as_str());
+    LANGUAGES.iter().find(is_meant).or_else(|| of(&format!(".{name}")))
+}
+
+/// Whether a build could use this file.
+pub(super) fn is_wanted(path: &str) -> bool {
+    of(path).is_some()
+        || ["h", "hh", "hpp", "hxx", "inc", "tpp"].contains(&extension(path).as_str())
+        || ["Cargo.toml", "package.json"].contains(&path.rsplit('/').next().unwrap_or(path))
+}
+
+impl Language {
+    pub(super) fn index(&self) -> usize {
+        LANGUAGES.iter().position(|language| language.name == self.name).unwrap_or(0)
+    }
+
+    /// A program that needs a library which this machine lacks may be right, so the teacher decides.
+    pub fn missing_library(&self, log: &str) -> Option<Problem> {
+        static PATTERNS: [OnceLock<Regex>; LANGUAGES.len()] = [const { OnceLock::new() }; LANGUAGES.len()];
+        let found = PATTERNS[self.index()].get_or_init(|| regex(self.no_library)).captures(log)?;
+        Some(Problem::Review(format!("it needs the library {}, which is not installed here", &found[1])))
+    }
+}
