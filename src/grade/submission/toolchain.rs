@@ -101,7 +101,9 @@ impl Toolchain {
         // The answer is the tool itself, the folder that holds its `bin`, or folders that it reads.
         let (name, mut tool, mut read) = (shim.file_name().unwrap_or_default(), None, Vec::new());
         for path in paths {
-            match [path.clone(), path.join("bin").join(name)].into_iter().find(|path| is_executable(path)) {
+            // GHC's library folder has a `bin` too, but what is in it works only through the script on PATH.
+            let inner = Some(path.join("bin").join(name)).filter(|_| language.name != "haskell");
+            match [path.clone()].into_iter().chain(inner).find(|path| is_executable(path)) {
                 Some(found) => {
                     read.extend(installation(&found));
                     tool.get_or_insert(found);

@@ -1,0 +1,112 @@
+//! A class run: the same marks however it is run, stopped or split.
+
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::confinement::marked_processes;
+use crate::support::terminal::Terminal;
+use crate::support::{Desk, has, read_fixture};
+use crate::{RIGHT_C, by_name, one_case};
+
+fn mixed_class() -> Desk {
+    let (desk, right) = (Desk::new(), read_fixture(RIGHT_C));
+    let kinds = [right.clone(), right.replace("k < 9", "k < 8"), right.replace("return 0", "return 1"), right.replace(';', ""), right.replace("'.'", "'0'")];
+    for student in 0..10 {
+        desk.write(&format!("class/s{student}.c"), &kinds[student % 5]);
+    }
+    desk.write("class/essay.txt", "");
+    desk
+}
+
+fn wait_until(is_so: impl Fn() -> bool) {
+    assert!((0..6000).any(|_| is_so() || { std::thread::sleep(Duration::from_millis(10)); false }), "it never happened");
+}
+
+#[test]
+fn jobs_and_shards_change_no_byte_and_no_submission() {
+    let desk = mixed_class();
+    let fingerprint = || desk.run("find class -printf '%p %s %T@ %m\\n' | sort").ok();
+    let (before, whole) = (fingerprint(), desk.run("grade class sweep class --jobs 1 --format json").ok());
+    assert_eq!(desk.run("grade class sweep class --jobs 8 --format json").ok(), whole);
+    assert_eq!(desk.run("for i in 1 2 3; do grade class sweep class --shard $i/3 --out part$i > /dev/null; done; grade report part* --format json").ok(), whole);
+    if has("parallel", "GNU parallel") {
+        desk.run("parallel --will-cite grade class sweep class --shard {}/4 --jobs 1 --out shard-{} ::: 1 2 3 4 && grade report shard-* --out marks").code(0);
+        assert_eq!(desk.read("marks/results.json"), whole);
+    }
+    assert_eq!(fingerprint(), before);
+    desk.run("grade report part1 part3").code(2).says("shard 2/3 is missing");
+    desk.run("grade report part1 --partial").code(0);
+    desk.run("grade report part1 part2 part3 part2/results.json").code(2).says("shard 2/3 is doubled");
+    desk.run("grade class sweep class --shard 2/3 --cases 1 --out other > /dev/null; grade report part1 other part3").code(2).says("other was run with other settings than part1: --cases 1, not 10");
+}
+
+#[test]
+fn only_what_changed_is_graded_again() {
+    let desk = mixed_class();
+    // The essay has no program, and is looked at afresh each time.
+    desk.run("grade class sweep class --out marks").code(0).says("11 graded now, 0 unchanged");
+    desk.run("grade class sweep class --out marks").code(0).says("1 graded now, 10 unchanged");
+    let ran = desk.run("cp class/s0.c class/s1.c; rm class/s2.c; grade class sweep class --out marks --format json").says("2 graded now, 8 unchanged");
+    assert!(by_name(&ran)["s1"]["score"] == 100.0 && !desk.path("marks/students/s2.html").exists());
+    desk.run("grade class sweep class --out marks --seed 1").says("0 unchanged");
+    desk.run("grade class tobin class --out marks").code(2).says("holds the results of sweep");
+}
+
+#[test]
+fn a_stopped_run_leaves_nothing_running_and_carries_on_to_the_same_marks() {
+    let (desk, mark) = (one_case(), format!("1.5{}", std::process::id()));
+    desk.write("class/a.py", "print('ok')").write("class/b.py", format!("import os\nos.system('sleep {mark}')\nprint('ok')")).write("class/c.py", "print('no')");
+    let whole = desk.run("mkdir tmp; grade class one class --format json").ok();
+    for (signal, out) in [(Signal::INT, "int"), (Signal::KILL, "kill")] {
+        let command = format!("TMPDIR=$PWD/tmp exec grade class one class --jobs 1 --out {out} --format json");
+        let mut grader = desk.command(&format!("{command} 2> {out}.log")).spawn().unwrap();
+        wait_until(|| !marked_processes(&mark).is_empty());
+        // Stopped, the program cannot end by itself, and so must be ended by the grader or its warden.
+        let sleeper = marked_processes(&mark)[0];
+        kill_process(sleeper, Signal::STOP).and_then(|()| kill_process(Pid::from_child(&grader), signal)).unwrap();
+        assert_eq!(grader.wait().unwrap().code(), (signal == Signal::INT).then_some(130));
+        wait_until(|| marked_processes(&mark).is_empty() && std::fs::read_dir(desk.path("tmp")).unwrap().count() == 0);
+        assert_eq!(desk.run(&command).says("2 graded now, 1 unchanged").ok(), whole);
+    }
+    assert!(desk.read("int.log").contains("the same command carries on"));
+}
+
+#[test]
+fn a_full_disk_is_never_a_mark_and_loses_nothing() {
+    let desk = mixed_class();
+    let whole = desk.run("grade class sweep class --out marks --format json").ok();
+    desk.run("ln -s /dev/full marks/.results.json.part; grade class sweep class --out marks --points 5").code(2).says("No space left");
+    assert_eq!(desk.read("marks/results.json"), whole);
+    desk.run("grade class sweep class --out marks --points 5").code(0).says("10 unchanged");
+    // A private mount shows the same for the folder in which programs are built.
+    if desk.run("mkdir tiny; unshare -rm mount -t tmpfs none tiny").code == 0 {
+        let ran = desk.run("unshare -rm sh -c 'mount -t tmpfs -o size=24k none tiny; TMPDIR=$PWD/tiny grade class sweep class --jobs 1 --format json'").code(2);
+        assert!(by_name(&ran).values().all(|graded| graded["score"].is_null()), "{}", ran.out);
+    }
+}
+
+#[test]
+fn a_terminal_shows_progress_and_then_the_table() {
+    let desk = mixed_class();
+    let mut terminal = Terminal::start(&format!("grade class sweep {}", desk.path("class").display()));
+    assert_eq!(terminal.sees("/11, about").sees("needs-review").sees("11 submissions: 10 graded, 1 to review").ends(), Some(0));
+}
+
+#[test]
+fn a_teachers_mark_survives_a_regrade_and_is_flagged_when_the_work_changes() {
+    let desk = mixed_class();
+    let essay = |script: &str| by_name(&desk.run(&format!("{script} > /dev/null && grade report marks --format json")).code(0))["essay"].clone();
+    desk.run("grade class sweep class --out marks; grade mark marks essay 101").code(2).says("from 0 to 100");
+    desk.run("grade mark marks Ess 5").code(2).says("did you mean: essay");
+    let marked = essay("grade mark marks essay 62.5 --note 'Seen in class'");
+    assert!(marked["score"] == 62.5 && marked["status"] == "graded" && marked["teacher"]["grader_status"] == "needs-review");
+    assert_eq!(essay("grade class sweep class --out marks --seed 4"), marked);
+    for format in ["text", "json", "junit", "tap", "markdown", "csv", "html", "gradescope", "classroom50"] {
+        desk.run(&format!("grade report marks --student essay --format {format}")).code(0).says("62.5").says("Seen in class");
+    }
+    let changed = essay("mv class/essay.txt class/essay.c; grade class sweep class --out marks");
+    assert!(changed["score"] == 62.5 && changed["teacher"]["stale"] == true);
+    desk.run("grade report marks").says("has changed since");
+    assert_eq!(essay("grade mark marks essay --clear")["score"], 0.0);
+}

@@ -1,0 +1,44 @@
+//! The examples in the README and the manual are run, a page at a time, in an empty folder.
+//!
+//! In a `console` block, a line that starts with `$ ` is run, and the lines under it are what it must print.
+//! A line of `…` stands for any lines. A block whose fence names a `file=` is saved as that file.
+
+use std::path::Path;
+
+use crate::support::{Desk, listing};
+
+fn fits(shown: &[&str], printed: &[&str]) -> bool {
+    match shown.split_first() {
+        None => printed.is_empty(),
+        Some((&"…", rest)) => (0..=printed.len()).any(|skipped| fits(rest, &printed[skipped..])),
+        Some((line, rest)) => printed.first() == Some(line) && fits(rest, &printed[1..]),
+    }
+}
+
+/// Runs one page, and says how many commands it has.
+fn run_page(path: &Path) -> usize {
+    let (page, desk, mut count) = (std::fs::read_to_string(path).unwrap(), Desk::new(), 0);
+    desk.run("ln -s $FIXTURES fixtures").code(0);
+    for (fence, block) in page.split("\n```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap()) {
+        if let Some((_, name)) = fence.split_once("file=") {
+            desk.write(name, format!("{block}\n"));
+        }
+        for example in format!("\n{block}").split("\n$ ").skip(1).filter(|_| fence == "console") {
+            let lines: Vec<&str> = example.lines().collect();
+            let printed = desk.run(&format!("exec 2>&1; {}", lines[0])).out;
+            assert!(fits(&lines[1..], &printed.lines().collect::<Vec<_>>()), "{}: $ {}\n{printed}", path.display(), lines[0]);
+            count += 1;
+        }
+    }
+    for link in page.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()).filter(|link| !link.starts_with("http")) {
+        assert!(path.with_file_name(link).exists() || link.is_empty(), "{}: {link}", path.display());
+    }
+    count
+}
+
+#[test]
+fn every_example_prints_what_it_shows() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let pages = listing(&root.join("docs")).into_iter().chain([root.join("README.md")]);
+    assert!(pages.map(|page| run_page(&page)).sum::<usize>() >= 30);
+}

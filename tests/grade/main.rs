@@ -1,0 +1,91 @@
+//! `grade`, through its real binary and through the library.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod class;
+mod commands;
+mod confinement;
+mod diagnosis;
+mod docs;
+mod exact;
+mod fairness;
+mod finding;
+mod freeform;
+mod languages;
+mod layouts;
+mod limits;
+mod own;
+mod platforms;
+mod reports;
+mod transcripts;
+
+use serde_json::Value;
+use support::{Desk, Ran, read_fixture};
+
+/// A right `sweep`, a wrong one, and the one in C, which is quick.
+const RIGHT: &str = "submissions/sweep/accepted/minesweeper.py";
+const WRONG: &str = "submissions/sweep/wrong_answer/negative_index.py";
+const RIGHT_C: &str = "submissions/sweep/accepted/minesweeper.c";
+
+/// The one submission in a JSON report.
+fn only(ran: &Ran) -> Value {
+    ran.json()["submissions"][0].clone()
+}
+
+/// The submissions of a JSON report, by name.
+fn by_name(ran: &Ran) -> std::collections::BTreeMap<String, Value> {
+    ran.json()["submissions"].as_array().unwrap().iter().map(|graded| (graded["name"].as_str().unwrap().to_owned(), graded.clone())).collect()
+}
+
+fn verdicts(graded: &Value) -> Vec<&str> {
+    graded["cases"].as_array().unwrap().iter().map(|case| case["verdict"].as_str().unwrap()).collect()
+}
+
+/// A desk with the assignment `one`: a single case, whose answer is `ok`.
+fn one_case() -> Desk {
+    let desk = Desk::new();
+    desk.write("one/only.in", "1\n").write("one/only.ans", "ok\n");
+    desk
+}
+
+/// A zip of these files.
+fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut zip, bytes).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+/// A right program, and the edits that make it wrong.
+#[derive(serde::Deserialize)]
+struct Fault {
+    program: String,
+    rule: Option<String>,
+    mistake: Option<String>,
+    edits: Vec<(String, String)>,
+}
+
+impl Fault {
+    fn all(folder: &str) -> Vec<Self> {
+        let mut file: std::collections::HashMap<String, Vec<Self>> = toml::from_str(&read_fixture(&format!("{folder}/faults.toml"))).unwrap();
+        file.remove("fault").unwrap()
+    }
+
+    fn assignment(&self) -> &str {
+        self.program.split('/').nth(1).unwrap()
+    }
+
+    fn file_name(&self) -> &str {
+        self.program.rsplit('/').next().unwrap()
+    }
+
+    fn source(&self) -> String {
+        self.edits.iter().fold(read_fixture(&self.program), |source, (old, new)| {
+            assert!(source.contains(old), "{} has no {old:?}", self.program);
+            source.replace(old, new)
+        })
+    }
+}
