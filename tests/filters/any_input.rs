@@ -21,8 +21,28 @@ const SAMPLES: [&str; 9] = [
     "!a\n.O\nOO\n",
 ];
 const PIECES: [&[u8]; 22] = [
-    b"\n", b"\r", b" ", b"\t", b",", b"*", b".", b"0", b"1", b"9", b"-", b"x", b"$", b"#", b"\xFF\xFE", b"\xE2\x80\xA6", b"\x1A", b"\0", b"\x1F\x8B",
-    b"18446744073709551615", b"2305843009213693952", b":",
+    b"\n",
+    b"\r",
+    b" ",
+    b"\t",
+    b",",
+    b"*",
+    b".",
+    b"0",
+    b"1",
+    b"9",
+    b"-",
+    b"x",
+    b"$",
+    b"#",
+    b"\xFF\xFE",
+    b"\xE2\x80\xA6",
+    b"\x1A",
+    b"\0",
+    b"\x1F\x8B",
+    b"18446744073709551615",
+    b"2305843009213693952",
+    b":",
 ];
 
 fn mangled(dice: &mut Dice) -> Vec<u8> {
@@ -65,8 +85,15 @@ fn every_binary_prints_canonical_text_or_one_error() {
     for tool in NAMES.repeat(40) {
         let input = mangled(&mut dice);
         let ran = run(&tool.replace("life", "life --generations 2 --max-memory 8M --output population"), &input);
-        let errors = ran.err.lines().filter(|line| !line.contains("skipped the title") && !line.contains("read as the seed")).count();
+        let errors = ran
+            .err
+            .lines()
+            .filter(|line| !line.contains("skipped the title") && !line.contains("read as the seed"))
+            .count();
         let is_canonical = ran.out.is_ascii() && ran.out.ends_with('\n') && !ran.out.contains(" \n");
-        assert!(matches!((ran.code, errors), (0, 0) if is_canonical) || (ran.code, errors, ran.out.len()) == (1, 1, 0), "{tool} on {input:?}: {ran:?}");
+        assert!(
+            matches!((ran.code, errors), (0, 0) if is_canonical) || (ran.code, errors, ran.out.len()) == (1, 1, 0),
+            "{tool} on {input:?}: {ran:?}"
+        );
     }
 }

@@ -6,7 +6,8 @@ use crate::support::{fixture, listing, name_of, run};
 
 #[test]
 fn examples_from_a_separate_implementation_match_byte_for_byte() {
-    let commands: Vec<_> = listing(&fixture("examples")).into_iter().filter(|path| name_of(path).ends_with(".cmd")).collect();
+    let commands: Vec<_> =
+        listing(&fixture("examples")).into_iter().filter(|path| name_of(path).ends_with(".cmd")).collect();
     assert_eq!(commands.len(), 17);
     for path in commands {
         let read = |ending: &str| std::fs::read_to_string(path.with_extension(ending)).unwrap();
@@ -25,7 +26,8 @@ fn fixtures_match_their_snapshots() {
         let _scope = settings.bind_to_scope();
         insta::assert_snapshot!("help", run(&format!("{tool} --help"), "").ok());
         for path in listing(&fixture(tool)).into_iter().filter(|path| name_of(path).ends_with(".in")) {
-            let command = format!("{tool} {}", std::fs::read_to_string(path.with_extension("flags")).unwrap_or_default());
+            let command =
+                format!("{tool} {}", std::fs::read_to_string(path.with_extension("flags")).unwrap_or_default());
             let ran = run(&command, std::fs::read(&path).unwrap());
             let shown = format!("$ {}\n{}{}exit {}", command.trim(), ran.out, ran.err, ran.code);
             insta::assert_snapshot!(name_of(&path).trim_end_matches(".in"), shown);
@@ -38,7 +40,8 @@ fn the_example_in_each_help_is_true() {
     for tool in NAMES {
         let help = run(&format!("{tool} --help"), "").ok();
         let (command, shown) = help.split_once("Example:\n  $ ").unwrap().1.split_once('\n').unwrap();
-        let shown: String = shown.lines().map(|line| line.strip_prefix("  ").unwrap_or(line).to_owned() + "\n").collect();
+        let shown: String =
+            shown.lines().map(|line| line.strip_prefix("  ").unwrap_or(line).to_owned() + "\n").collect();
         assert_eq!(run(command, "").ok(), shown, "{command}");
     }
 }

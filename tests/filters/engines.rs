@@ -21,7 +21,10 @@ const RULES: [(&str, &[usize], &[usize]); 5] = [
 
 fn naive_step(cells: &Cells, (_, birth, survival): (&str, &[usize], &[usize]), bounds: Option<Bounds>) -> Cells {
     let mut counts: HashMap<(i64, i64), usize> = cells.iter().map(|&cell| (cell, 0)).collect();
-    for (row, col) in cells.iter().flat_map(|(row, col)| (0..9).filter(|&at| at != 4).map(move |at| (row + at / 3 - 1, col + at % 3 - 1))) {
+    for (row, col) in cells
+        .iter()
+        .flat_map(|(row, col)| (0..9).filter(|&at| at != 4).map(move |at| (row + at / 3 - 1, col + at % 3 - 1)))
+    {
         let reached = match bounds {
             Some(Bounds { edge: Edge::Wrap, rows, cols }) => (row.rem_euclid(rows as i64), col.rem_euclid(cols as i64)),
             Some(Bounds { rows, cols, .. }) if row as u64 >= rows || col as u64 >= cols => continue,
@@ -29,11 +32,18 @@ fn naive_step(cells: &Cells, (_, birth, survival): (&str, &[usize], &[usize]), b
         };
         *counts.entry(reached).or_default() += 1;
     }
-    counts.into_iter().filter(|(cell, count)| if cells.contains(cell) { survival } else { birth }.contains(count)).map(|(cell, _)| cell).collect()
+    counts
+        .into_iter()
+        .filter(|(cell, count)| if cells.contains(cell) { survival } else { birth }.contains(count))
+        .map(|(cell, _)| cell)
+        .collect()
 }
 
 fn soup(dice: &mut Dice, (top, left): (i64, i64), rows: u64, cols: u64) -> Cells {
-    (0..rows as i64).flat_map(|row| (0..cols as i64).map(move |col| (top + row, left + col))).filter(|_| dice.below(5) < 2).collect()
+    (0..rows as i64)
+        .flat_map(|row| (0..cols as i64).map(move |col| (top + row, left + col)))
+        .filter(|_| dice.below(5) < 2)
+        .collect()
 }
 
 fn words(cells: &Cells) -> impl Iterator<Item = Word> {
@@ -54,9 +64,17 @@ fn grid(start: &Cells, bounds: Bounds, rule: &str) -> Grid {
 fn the_bounded_kernel_equals_its_twin_around_every_boundary() {
     let mut dice = Dice::new(1);
     let widths = (1..5).chain([64, 128, 192, 256, 512].into_iter().flat_map(|width| width - 3..width + 2));
-    let sizes: Vec<(u64, u64)> = widths.map(|cols| (1 + u64::from(dice.below(19)), cols)).chain([(1100, 3), (70, 1000), (1, 1), (2, 2)]).collect();
+    let sizes: Vec<(u64, u64)> = widths
+        .map(|cols| (1 + u64::from(dice.below(19)), cols))
+        .chain([(1100, 3), (70, 1000), (1, 1), (2, 2)])
+        .collect();
     for (index, (rows, cols)) in sizes.into_iter().enumerate() {
-        for (edge, rule) in [(Edge::Dead, RULES[0]), (Edge::Wrap, RULES[0]), (Edge::Dead, RULES[index % 5]), (Edge::Wrap, RULES[(index + 1) % 5])] {
+        for (edge, rule) in [
+            (Edge::Dead, RULES[0]),
+            (Edge::Wrap, RULES[0]),
+            (Edge::Dead, RULES[index % 5]),
+            (Edge::Wrap, RULES[(index + 1) % 5]),
+        ] {
             let (bounds, start) = (Bounds { edge, rows, cols }, soup(&mut dice, (0, 0), rows, cols));
             let expected = (0..3).fold(start.clone(), |cells, _| naive_step(&cells, rule, Some(bounds)));
             for (level, threads) in Level::all().into_iter().flat_map(|level| [(level, 1), (level, 3)]) {
@@ -77,7 +95,10 @@ fn skipping_ahead_lands_on_the_same_generation() {
         let start = soup(&mut dice, (0, 0), 7, 8);
         let mut grid = grid(&start, bounds, "B3/S23");
         grid.advance(generations.into(), &mut |_| {});
-        assert_eq!(cells(grid.words()), (0..generations).fold(start, |cells, _| naive_step(&cells, RULES[0], Some(bounds))));
+        assert_eq!(
+            cells(grid.words()),
+            (0..generations).fold(start, |cells, _| naive_step(&cells, RULES[0], Some(bounds)))
+        );
     }
     // A glider on a 5 x 5 torus is back after 20 generations, and 10^18 is a multiple of 20.
     let glider = ".*...\n..*..\n***..\n.....\n.....\n";
@@ -87,18 +108,32 @@ fn skipping_ahead_lands_on_the_same_generation() {
 #[test]
 fn tiles_and_hashlife_equal_their_twin() {
     let mut dice = Dice::new(3);
-    for (index, corner) in [(0, 0), (-7, -9), (55, 57), (-70, 120), (1 << 40, -(1 << 50))].repeat(3).into_iter().enumerate() {
+    for (index, corner) in
+        [(0, 0), (-7, -9), (55, 57), (-70, 120), (1 << 40, -(1 << 50))].repeat(3).into_iter().enumerate()
+    {
         let (rule, start) = (RULES[index % 3 * (index % 4) % 5], soup(&mut dice, corner, 14, 17));
         let generations = if rule.0 == "B3/S23" { 150 + dice.below(150) } else { 20 + dice.below(30) };
         let expected = (0..generations).fold(start.clone(), |cells, _| naive_step(&cells, rule, None));
-        for (level, method) in Level::all().into_iter().flat_map(|level| [(level, Method::Tiles), (level, Method::HashLife)]) {
+        for (level, method) in
+            Level::all().into_iter().flat_map(|level| [(level, Method::Tiles), (level, Method::HashLife)])
+        {
             let mut plane = Plane::new(words(&start), rule.0.parse().unwrap(), MAX_MEMORY).unwrap();
             plane.tune(level, method);
-            [1, 0, 2, u64::from(generations) - 3].into_iter().for_each(|part| plane.advance(part, &mut |_| {}).unwrap());
+            [1, 0, 2, u64::from(generations) - 3]
+                .into_iter()
+                .for_each(|part| plane.advance(part, &mut |_| {}).unwrap());
             assert!(cells(plane.words().unwrap()) == expected, "{corner:?} {} {level:?} {method:?}", rule.0);
             let sides = plane.bounds().map(|rect| (rect.top, rect.bottom, rect.left, rect.right));
             let cols = || expected.iter().map(|cell| cell.1);
-            assert_eq!(sides, expected.first().map(|first| (first.0, expected.last().unwrap().0, cols().min().unwrap(), cols().max().unwrap())));
+            assert_eq!(
+                sides,
+                expected.first().map(|first| (
+                    first.0,
+                    expected.last().unwrap().0,
+                    cols().min().unwrap(),
+                    cols().max().unwrap()
+                ))
+            );
             assert_eq!(plane.population(), expected.len() as u128);
         }
     }
@@ -114,7 +149,12 @@ fn every_method_agrees_on_a_long_run_however_tight_the_memory() {
         (plane.population(), plane.bounds())
     };
     let expected = finish(Method::Tiles, MAX_MEMORY);
-    for (method, max_memory) in [(Method::HashLife, MAX_MEMORY), (Method::HashLife, 1 << 20), (Method::Either, MAX_MEMORY), (Method::Either, 2 << 20)] {
+    for (method, max_memory) in [
+        (Method::HashLife, MAX_MEMORY),
+        (Method::HashLife, 1 << 20),
+        (Method::Either, MAX_MEMORY),
+        (Method::Either, 2 << 20),
+    ] {
         assert_eq!(finish(method, max_memory), expected, "{method:?} in {max_memory}");
     }
 }

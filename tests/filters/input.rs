@@ -8,7 +8,8 @@ fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
 
 /// The forms that any input may take.
 fn saved_forms(text: &str) -> Vec<Vec<u8>> {
-    let each = |before: &str, after: &str| text.lines().map(|line| format!("{before}{line}{after}\n")).collect::<String>();
+    let each =
+        |before: &str, after: &str| text.lines().map(|line| format!("{before}{line}{after}\n")).collect::<String>();
     let texts = [
         text.replace('\n', "\r\n"),
         text.replace('\n', "\r"),
@@ -23,7 +24,11 @@ fn saved_forms(text: &str) -> Vec<Vec<u8>> {
         format!("My homework, part 2\n\n{text}"),
     ];
     let windows: Vec<u8> = each("\u{A0}", "").chars().map(|c| c as u8).collect();
-    let wide = [utf16(&text.replace('\n', "\r\n"), u16::to_le_bytes), utf16(text, u16::to_be_bytes), [b"R\xE9sum\xE9\n", &windows[..]].concat()];
+    let wide = [
+        utf16(&text.replace('\n', "\r\n"), u16::to_le_bytes),
+        utf16(text, u16::to_be_bytes),
+        [b"R\xE9sum\xE9\n", &windows[..]].concat(),
+    ];
     texts.into_iter().map(String::into_bytes).chain(wide).collect()
 }
 
@@ -58,7 +63,15 @@ fn a_skipped_title_is_told() {
 #[test]
 fn numbers_may_be_spelt_in_many_ways() {
     let expected = run("mkfield", "5 5 7 42").ok();
-    for form in ["5,5,7,42", "5;5;7;42;;", "5x5 7 42", "5 × 5, 7, 42", "+5 5.0 007 42", "# sizes\n5 5 # square\n7\n42", "rows,cols,mines,seed\n\"5\",\"5\",\"7\",\"42\""] {
+    for form in [
+        "5,5,7,42",
+        "5;5;7;42;;",
+        "5x5 7 42",
+        "5 × 5, 7, 42",
+        "+5 5.0 007 42",
+        "# sizes\n5 5 # square\n7\n42",
+        "rows,cols,mines,seed\n\"5\",\"5\",\"7\",\"42\"",
+    ] {
         assert_eq!(run("mkfield", form).ok(), expected, "{form}");
     }
     assert_eq!(run("craps", "42 $10").ok(), run("craps", "42 10").ok());
@@ -92,7 +105,12 @@ fn boards_may_be_drawn_in_many_ways() {
 
 #[test]
 fn a_counted_first_row_is_not_taken_for_a_size() {
-    for (input, expected) in [("1X1\n", "1*1\n"), ("3X3\nXXX\n", "3*3\n***\n"), ("3X3\nXXX\n232\n000\n", "3*3\n***\n232\n...\n"), ("1 1\n* 1\n", "11\n*1\n")] {
+    for (input, expected) in [
+        ("1X1\n", "1*1\n"),
+        ("3X3\nXXX\n", "3*3\n***\n"),
+        ("3X3\nXXX\n232\n000\n", "3*3\n***\n232\n...\n"),
+        ("1 1\n* 1\n", "11\n*1\n"),
+    ] {
         assert_eq!(run("sweep", input).ok(), expected);
     }
 }
@@ -153,7 +171,18 @@ fn bad_input_is_refused_on_one_line_with_its_place_and_cause() {
 
 #[test]
 fn bad_flags_exit_2_on_one_line() {
-    let commands = ["sweep --zero ab", "sweep --nope", "ant --size 4", "mkfield --rows 11", "mkfield --max-size 20001", "life --rule B0/S2", "life --generations 1000000000000000001", "mastermind --code 1237", "craps --bet 0", "pennypitch --seed 1 --pennies 26"];
+    let commands = [
+        "sweep --zero ab",
+        "sweep --nope",
+        "ant --size 4",
+        "mkfield --rows 11",
+        "mkfield --max-size 20001",
+        "life --rule B0/S2",
+        "life --generations 1000000000000000001",
+        "mastermind --code 1237",
+        "craps --bet 0",
+        "pennypitch --seed 1 --pennies 26",
+    ];
     for command in commands {
         let ran = run(command, "").code(2);
         assert_eq!((ran.out.as_str(), ran.err.lines().count()), ("", 1), "{command}");

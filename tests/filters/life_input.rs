@@ -4,7 +4,14 @@ use crate::support::run;
 
 #[test]
 fn a_board_may_use_any_of_the_symbols() {
-    let forms = ["1\n.O.\n.o.\n.X.", "1\n-#-\n_#_\n-x-", "1\n010\n010\n010", "1\n0 1 0\n0 1 0\n0 1 0", "1\n3 3\n.*.\n.*.\n.*.", "1,,\n,*,\n,*,\n,*,"];
+    let forms = [
+        "1\n.O.\n.o.\n.X.",
+        "1\n-#-\n_#_\n-x-",
+        "1\n010\n010\n010",
+        "1\n0 1 0\n0 1 0\n0 1 0",
+        "1\n3 3\n.*.\n.*.\n.*.",
+        "1,,\n,*,\n,*,\n,*,",
+    ];
     for form in forms {
         assert_eq!(run("life --final", form).ok(), "...\n***\n...\n", "{form}");
     }
@@ -12,7 +19,14 @@ fn a_board_may_use_any_of_the_symbols() {
 
 #[test]
 fn digits_and_hashes_are_a_board_where_only_that_makes_sense() {
-    let boards = [("11\n11", "**\n**\n"), ("10\n10\n01", "*.\n*.\n.*\n"), ("1 0\n0 1", "*.\n.*\n"), ("10\n*.\n.*", "*.\n.*\n"), ("##\n#.", "**\n*.\n"), ("4\n##\n##", "**\n**\n")];
+    let boards = [
+        ("11\n11", "**\n**\n"),
+        ("10\n10\n01", "*.\n*.\n.*\n"),
+        ("1 0\n0 1", "*.\n.*\n"),
+        ("10\n*.\n.*", "*.\n.*\n"),
+        ("##\n#.", "**\n*.\n"),
+        ("4\n##\n##", "**\n**\n"),
+    ];
     for (input, start) in boards {
         assert_eq!(run("life --generations 0 --final", input).ok(), start, "{input}");
     }

@@ -48,13 +48,29 @@ fn a_rules_suffix_sets_the_grid_and_flags_override_it() {
 fn our_rle_carries_on_to_the_same_cells() {
     for edge in ["dead", "wrap", "infinite"] {
         let whole = run(&format!("life --edge {edge} --rule B36/S23 --final"), "21 90 700 30 5").ok();
-        assert_eq!(run(&format!("life --edge {edge} --rule B36/S23 --output rle | life --generations 20 --final"), "21 90 700 10 5").ok(), whole);
+        assert_eq!(
+            run(
+                &format!("life --edge {edge} --rule B36/S23 --output rle | life --generations 20 --final"),
+                "21 90 700 10 5"
+            )
+            .ok(),
+            whole
+        );
     }
 }
 
 #[test]
 fn other_rules_and_topologies_are_refused_by_name() {
-    let rules = [("LifeHistory", "LifeHistory"), ("B2/S/C3", "B2/S/C3"), ("B3/S2-i", "B3/S2-i"), ("B03/S23", "B0"), ("B3/S23:K4*,4", "Klein bottle"), ("B3/S23:T0,8", "tube"), ("B3/S23:T8+1,8", "shifted torus"), ("B3/S23:S8", "sphere")];
+    let rules = [
+        ("LifeHistory", "LifeHistory"),
+        ("B2/S/C3", "B2/S/C3"),
+        ("B3/S2-i", "B3/S2-i"),
+        ("B03/S23", "B0"),
+        ("B3/S23:K4*,4", "Klein bottle"),
+        ("B3/S23:T0,8", "tube"),
+        ("B3/S23:T8+1,8", "shifted torus"),
+        ("B3/S23:S8", "sphere"),
+    ];
     for (rule, name) in rules {
         run("life", format!("x = 1, y = 1, rule = {rule}\no!")).code(1).says("line 1").says(name);
     }
@@ -71,19 +87,29 @@ fn a_few_bytes_that_describe_a_vast_pattern_are_never_expanded() {
     life("", b"x = 1, y = 1\no999999999999$999999999999bo!").code(1).says("--output");
     assert_eq!(life("--final --output population", b"x = 1, y = 1\n3o999999999999$999999999999b3o!").ok(), "6\n");
     // Blocks, eight cells apart, over a square of side 2^60.
-    let levels = |last: u32| (4..=last).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect::<String>();
+    let levels =
+        |last: u32| (4..=last).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect::<String>();
     let blocks = format!("[M2]\n**$**$\n{}", levels(60));
-    assert_eq!(life("--generations 1000000 --final --output population", blocks.as_bytes()).ok(), format!("{}\n", 1u128 << 116));
+    assert_eq!(
+        life("--generations 1000000 --final --output population", blocks.as_bytes()).ok(),
+        format!("{}\n", 1u128 << 116)
+    );
     life("", blocks.as_bytes()).code(1).says("--output");
     life("--output rle", blocks.as_bytes()).code(1).says("--max-memory");
     life("", format!("[M2]\n**$**$\n{}", levels(900)).as_bytes()).code(1).says("level 63");
-    let bomb = [gzip(b"x = 1, y = 1\n"), gzip(&b"bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb\n".repeat(1 << 15)).repeat(2000)].concat();
+    let bomb =
+        [gzip(b"x = 1, y = 1\n"), gzip(&b"bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb\n".repeat(1 << 15)).repeat(2000)].concat();
     life("", &bomb).code(1).says("unpacks to over 100 times");
 }
 
 #[test]
 fn growth_stops_at_the_memory_limit() {
-    run("life --rule B2/S --generations 100000 --max-memory 2M --final --output population", "x = 4, y = 3\n2obo$bobo$3o!").code(1).says("--max-memory");
+    run(
+        "life --rule B2/S --generations 100000 --max-memory 2M --final --output population",
+        "x = 4, y = 3\n2obo$bobo$3o!",
+    )
+    .code(1)
+    .says("--max-memory");
 }
 
 const COMPARE: &str = r#"
@@ -101,8 +127,14 @@ fn gollys_patterns_open_and_run_as_in_golly() {
         return;
     }
     let desk = Desk::new();
-    let report = desk.write("compare", COMPARE).run("find /usr/share/golly/Patterns/Life -type f ! -name '*.lua' ! -name '*.py' -exec bash compare {} ';'").ok();
-    assert!(report.lines().all(|line| line == "same" || line.starts_with("refused") && line.contains("not supported")), "{report}");
+    let report = desk
+        .write("compare", COMPARE)
+        .run("find /usr/share/golly/Patterns/Life -type f ! -name '*.lua' ! -name '*.py' -exec bash compare {} ';'")
+        .ok();
+    assert!(
+        report.lines().all(|line| line == "same" || line.starts_with("refused") && line.contains("not supported")),
+        "{report}"
+    );
     assert!(report.lines().filter(|line| *line == "same").count() >= 140, "{report}");
 }
 
@@ -112,6 +144,9 @@ fn a_macrocell_from_golly_has_the_cells_and_the_place_of_its_rle() {
         let desk = Desk::new();
         let start = desk.run("life --edge infinite --output rle <<< '40 50 700 9 1' | tee a.rle && bgolly -a HashLife -m 0 -o a.mc a.rle > /dev/null").ok();
         assert_eq!(desk.run("life --generations 0 --output rle a.mc").ok(), start);
-        assert_eq!(desk.run("life --generations 5000 --output rle a.mc").ok(), desk.run("life --generations 5000 --output rle a.rle").ok());
+        assert_eq!(
+            desk.run("life --generations 5000 --output rle a.mc").ok(),
+            desk.run("life --generations 5000 --output rle a.rle").ok()
+        );
     }
 }

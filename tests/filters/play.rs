@@ -6,15 +6,39 @@ use crate::support::terminal::Terminal;
 #[test]
 fn prompts_ask_again_after_a_bad_answer() {
     let mut terminal = Terminal::start("mkfield");
-    terminal.sees("Rows (1 to 10): ").types("eleven").sees("Try again").types("11").sees("from 1 to 10, not 11").types("3");
-    terminal.sees("Cols").types("7").sees("Mines (0 to 21): ").types("22").sees("Try again").types("5").sees("Seed").types("42");
+    terminal
+        .sees("Rows (1 to 10): ")
+        .types("eleven")
+        .sees("Try again")
+        .types("11")
+        .sees("from 1 to 10, not 11")
+        .types("3");
+    terminal
+        .sees("Cols")
+        .types("7")
+        .sees("Mines (0 to 21): ")
+        .types("22")
+        .sees("Try again")
+        .types("5")
+        .sees("Seed")
+        .types("42");
     assert_eq!(terminal.sees("X212X10\n").ends(), Some(0));
 }
 
 #[test]
 fn an_empty_seed_is_picked_and_shown() {
     let mut terminal = Terminal::start("pennypitch --pennies 1");
-    assert_eq!(terminal.sees("Seed").types("").sees("pennypitch: seed ").sees("tosses penny 1").types("").sees("Total: ").ends(), Some(0));
+    assert_eq!(
+        terminal
+            .sees("Seed")
+            .types("")
+            .sees("pennypitch: seed ")
+            .sees("tosses penny 1")
+            .types("")
+            .sees("Total: ")
+            .ends(),
+        Some(0)
+    );
 }
 
 #[test]
@@ -36,14 +60,26 @@ fn the_ant_is_redrawn_in_place() {
 #[test]
 fn craps_answers_each_bet_at_once() {
     let mut terminal = Terminal::start("craps --seed 42");
-    terminal.sees("Player 1, you have 100").types("10").sees("Player 1 loses 10 and has 90").sees("Player 2, you have 100");
-    terminal.types("500").sees("Player 2 cannot bet 500 with 100").sees("Player 2, you have").types("lots").sees("Try again");
+    terminal
+        .sees("Player 1, you have 100")
+        .types("10")
+        .sees("Player 1 loses 10 and has 90")
+        .sees("Player 2, you have 100");
+    terminal
+        .types("500")
+        .sees("Player 2 cannot bet 500 with 100")
+        .sees("Player 2, you have")
+        .types("lots")
+        .sees("Try again");
     assert_eq!(terminal.types("q").sees("Unfinished: Player 1 has 90, Player 2 has 100").ends(), Some(0));
 }
 
 #[test]
 fn mastermind_has_coloured_pegs_unless_told_not_to() {
-    for (script, pegs) in [("mastermind --code 1234", "\x1b[97;41m 1 \x1b[0m"), ("NO_COLOR=1 mastermind --code 1234", "Guess 1: 1122 black")] {
+    for (script, pegs) in [
+        ("mastermind --code 1234", "\x1b[97;41m 1 \x1b[0m"),
+        ("NO_COLOR=1 mastermind --code 1234", "Guess 1: 1122 black"),
+    ] {
         let mut terminal = Terminal::start(script);
         terminal.sees("Guess 1 of 12").types("1127").sees("Try again").types("1 1 2 2").sees(pegs).types("1234");
         assert_eq!(terminal.sees("Won: 340 points").ends(), Some(0));
@@ -55,7 +91,10 @@ fn mastermind_has_coloured_pegs_unless_told_not_to() {
 fn sweep_and_tobin_take_typed_input() {
     let mut terminal = Terminal::start("sweep && tobin --plain");
     terminal.sees("empty line").types("*.\n.\n").sees("Try again").types("*.\n..\n").sees("*1\n11\n");
-    assert_eq!(terminal.sees("0 to 255").types("256").sees("Try again").types("5").sees("00000101").types("q").ends(), Some(0));
+    assert_eq!(
+        terminal.sees("0 to 255").types("256").sees("Try again").types("5").sees("00000101").types("q").ends(),
+        Some(0)
+    );
 }
 
 #[test]

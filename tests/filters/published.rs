@@ -14,7 +14,10 @@ use crate::support::run;
 fn guesses(solver: &Solver, codes: &[Code], depth: usize) -> (usize, usize) {
     let guess = solver.choose();
     let mut groups = std::collections::HashMap::<_, Vec<Code>>::new();
-    codes.iter().filter(|&&code| code != guess).for_each(|&code| groups.entry(code.reply(guess)).or_default().push(code));
+    codes
+        .iter()
+        .filter(|&&code| code != guess)
+        .for_each(|&code| groups.entry(code.reply(guess)).or_default().push(code));
     groups.into_iter().fold((if codes.contains(&guess) { depth } else { 0 }, depth), |(total, most), (reply, group)| {
         let mut next = solver.clone();
         next.learn(guess, reply);
@@ -54,7 +57,9 @@ fn tobin_round_trips_all_256_values() {
 
 #[test]
 fn a_blank_field_swept_is_the_counted_field() {
-    for input in ["9 9 10 42", "1 10 3 7", "10 1 10 0", "2 3 4 5", "4 3 8 1", "10 10 0 1", "10 10 99 18446744073709551615"] {
+    for input in
+        ["9 9 10 42", "1 10 3 7", "10 1 10 0", "2 3 4 5", "4 3 8 1", "10 10 0 1", "10 10 99 18446744073709551615"]
+    {
         let counted = run("mkfield", input).ok();
         assert_eq!(run("mkfield --blank | sweep --zero 0 | tr '*' X", input).ok(), counted);
         assert_eq!(run("mkfield | sweep | sweep --zero 0 | tr '*' X", input).ok(), counted);
@@ -67,7 +72,13 @@ fn an_ants_moves_are_the_sum_of_its_visits() {
     for seed in 0..50 {
         let text = ant::transcript(9, seed);
         let last = text.rsplit_once("Move ").unwrap().1;
-        let visits: u32 = last.lines().skip(1).take(11).flat_map(str::split_whitespace).filter_map(|cell| cell.parse::<u32>().ok()).sum();
+        let visits: u32 = last
+            .lines()
+            .skip(1)
+            .take(11)
+            .flat_map(str::split_whitespace)
+            .filter_map(|cell| cell.parse::<u32>().ok())
+            .sum();
         assert!(last.contains(&format!("Moves: {visits}\n")), "{last}");
     }
 }

@@ -11,7 +11,13 @@ use crate::{RIGHT_C, by_name, one_case};
 
 fn mixed_class() -> Desk {
     let (desk, right) = (Desk::new(), read_fixture(RIGHT_C));
-    let kinds = [right.clone(), right.replace("k < 9", "k < 8"), right.replace("return 0", "return 1"), right.replace(';', ""), right.replace("'.'", "'0'")];
+    let kinds = [
+        right.clone(),
+        right.replace("k < 9", "k < 8"),
+        right.replace("return 0", "return 1"),
+        right.replace(';', ""),
+        right.replace("'.'", "'0'"),
+    ];
     for student in 0..10 {
         desk.write(&format!("class/s{student}.c"), &kinds[student % 5]);
     }
@@ -20,7 +26,13 @@ fn mixed_class() -> Desk {
 }
 
 fn wait_until(is_so: impl Fn() -> bool) {
-    assert!((0..6000).any(|_| is_so() || { std::thread::sleep(Duration::from_millis(10)); false }), "it never happened");
+    assert!(
+        (0..6000).any(|_| is_so() || {
+            std::thread::sleep(Duration::from_millis(10));
+            false
+        }),
+        "it never happened"
+    );
 }
 
 #[test]
@@ -38,7 +50,9 @@ fn jobs_and_shards_change_no_byte_and_no_submission() {
     desk.run("grade report part1 part3").code(2).says("shard 2/3 is missing");
     desk.run("grade report part1 --partial").code(0);
     desk.run("grade report part1 part2 part3 part2/results.json").code(2).says("shard 2/3 is doubled");
-    desk.run("grade class sweep class --shard 2/3 --cases 1 --out other > /dev/null; grade report part1 other part3").code(2).says("other was run with other settings than part1: --cases 1, not 10");
+    desk.run("grade class sweep class --shard 2/3 --cases 1 --out other > /dev/null; grade report part1 other part3")
+        .code(2)
+        .says("other was run with other settings than part1: --cases 1, not 10");
 }
 
 #[test]
@@ -47,7 +61,9 @@ fn only_what_changed_is_graded_again() {
     // The essay has no program, and is looked at afresh each time.
     desk.run("grade class sweep class --out marks").code(0).says("11 graded now, 0 unchanged");
     desk.run("grade class sweep class --out marks").code(0).says("1 graded now, 10 unchanged");
-    let ran = desk.run("cp class/s0.c class/s1.c; rm class/s2.c; grade class sweep class --out marks --format json").says("2 graded now, 8 unchanged");
+    let ran = desk
+        .run("cp class/s0.c class/s1.c; rm class/s2.c; grade class sweep class --out marks --format json")
+        .says("2 graded now, 8 unchanged");
     assert!(by_name(&ran)["s1"]["score"] == 100.0 && !desk.path("marks/students/s2.html").exists());
     desk.run("grade class sweep class --out marks --seed 1").says("0 unchanged");
     desk.run("grade class tobin class --out marks").code(2).says("holds the results of sweep");
@@ -56,7 +72,9 @@ fn only_what_changed_is_graded_again() {
 #[test]
 fn a_stopped_run_leaves_nothing_running_and_carries_on_to_the_same_marks() {
     let (desk, mark) = (one_case(), format!("1.5{}", std::process::id()));
-    desk.write("class/a.py", "print('ok')").write("class/b.py", format!("import os\nos.system('sleep {mark}')\nprint('ok')")).write("class/c.py", "print('no')");
+    desk.write("class/a.py", "print('ok')")
+        .write("class/b.py", format!("import os\nos.system('sleep {mark}')\nprint('ok')"))
+        .write("class/c.py", "print('no')");
     let whole = desk.run("mkdir tmp; grade class one class --format json").ok();
     for (signal, out) in [(Signal::INT, "int"), (Signal::KILL, "kill")] {
         let command = format!("TMPDIR=$PWD/tmp exec grade class one class --jobs 1 --out {out} --format json");
@@ -76,7 +94,9 @@ fn a_stopped_run_leaves_nothing_running_and_carries_on_to_the_same_marks() {
 fn a_full_disk_is_never_a_mark_and_loses_nothing() {
     let desk = mixed_class();
     let whole = desk.run("grade class sweep class --out marks --format json").ok();
-    desk.run("ln -s /dev/full marks/.results.json.part; grade class sweep class --out marks --points 5").code(2).says("No space left");
+    desk.run("ln -s /dev/full marks/.results.json.part; grade class sweep class --out marks --points 5")
+        .code(2)
+        .says("No space left");
     assert_eq!(desk.read("marks/results.json"), whole);
     desk.run("grade class sweep class --out marks --points 5").code(0).says("10 unchanged");
     // A private mount shows the same for the folder in which programs are built.
@@ -90,20 +110,31 @@ fn a_full_disk_is_never_a_mark_and_loses_nothing() {
 fn a_terminal_shows_progress_and_then_the_table() {
     let desk = mixed_class();
     let mut terminal = Terminal::start(&format!("grade class sweep {}", desk.path("class").display()));
-    assert_eq!(terminal.sees("/11, about").sees("needs-review").sees("11 submissions: 10 graded, 1 to review").ends(), Some(0));
+    assert_eq!(
+        terminal.sees("/11, about").sees("needs-review").sees("11 submissions: 10 graded, 1 to review").ends(),
+        Some(0)
+    );
 }
 
 #[test]
 fn a_teachers_mark_survives_a_regrade_and_is_flagged_when_the_work_changes() {
     let desk = mixed_class();
-    let essay = |script: &str| by_name(&desk.run(&format!("{script} > /dev/null && grade report marks --format json")).code(0))["essay"].clone();
+    let essay = |script: &str| {
+        by_name(&desk.run(&format!("{script} > /dev/null && grade report marks --format json")).code(0))["essay"]
+            .clone()
+    };
     desk.run("grade class sweep class --out marks; grade mark marks essay 101").code(2).says("from 0 to 100");
     desk.run("grade mark marks Ess 5").code(2).says("did you mean: essay");
     let marked = essay("grade mark marks essay 62.5 --note 'Seen in class'");
-    assert!(marked["score"] == 62.5 && marked["status"] == "graded" && marked["teacher"]["grader_status"] == "needs-review");
+    assert!(
+        marked["score"] == 62.5 && marked["status"] == "graded" && marked["teacher"]["grader_status"] == "needs-review"
+    );
     assert_eq!(essay("grade class sweep class --out marks --seed 4"), marked);
     for format in ["text", "json", "junit", "tap", "markdown", "csv", "html", "gradescope", "classroom50"] {
-        desk.run(&format!("grade report marks --student essay --format {format}")).code(0).says("62.5").says("Seen in class");
+        desk.run(&format!("grade report marks --student essay --format {format}"))
+            .code(0)
+            .says("62.5")
+            .says("Seen in class");
     }
     let changed = essay("mv class/essay.txt class/essay.c; grade class sweep class --out marks");
     assert!(changed["score"] == 62.5 && changed["teacher"]["stale"] == true);

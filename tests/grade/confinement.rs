@@ -12,7 +12,8 @@ use crate::support::{Desk, binaries, has};
 use crate::{one_case, only, verdicts};
 
 fn is_available(name: &str) -> bool {
-    Protection::available().iter().any(|protection| protection.name() == name) || has(&format!("a-kernel-with-{name}"), "a protection")
+    Protection::available().iter().any(|protection| protection.name() == name)
+        || has(&format!("a-kernel-with-{name}"), "a protection")
 }
 
 /// Whether the attempt reaches its goal, and so prints `ok`, with these protections off.
@@ -25,7 +26,10 @@ fn succeeds(desk: &Desk, without: &str, file: &str) -> bool {
 #[track_caller]
 fn is_stopped_by(protection: &str, desk: &Desk, attempt: &str) {
     if is_available(protection) {
-        desk.write("p.py", format!("import os, socket, subprocess\nDESK = {:?}\n{attempt}\nprint('ok')\n", desk.path("")));
+        desk.write(
+            "p.py",
+            format!("import os, socket, subprocess\nDESK = {:?}\n{attempt}\nprint('ok')\n", desk.path("")),
+        );
         assert!(!succeeds(desk, "", "p.py"), "not stopped: {attempt}");
         assert!(succeeds(desk, protection, "p.py"), "it proves nothing, since it fails anyway: {attempt}");
     }
@@ -33,7 +37,16 @@ fn is_stopped_by(protection: &str, desk: &Desk, attempt: &str) {
 
 #[test]
 fn other_files_cannot_be_read_or_written() {
-    let attempts = ["open(DESK + 'one/only.ans').read()", "os.listdir(DESK)", "open(DESK + 'new', 'w')", "os.truncate(DESK + 'notes', 0)", "os.remove(DESK + 'notes')", "os.symlink(DESK + 'notes', 'l'); open('l')", "open(__file__, 'a')", "open(f'/proc/{os.getppid()}/cmdline').read()"];
+    let attempts = [
+        "open(DESK + 'one/only.ans').read()",
+        "os.listdir(DESK)",
+        "open(DESK + 'new', 'w')",
+        "os.truncate(DESK + 'notes', 0)",
+        "os.remove(DESK + 'notes')",
+        "os.symlink(DESK + 'notes', 'l'); open('l')",
+        "open(__file__, 'a')",
+        "open(f'/proc/{os.getppid()}/cmdline').read()",
+    ];
     for attempt in attempts {
         is_stopped_by("files", one_case().write("notes", "the teacher's"), attempt);
     }
@@ -42,7 +55,11 @@ fn other_files_cannot_be_read_or_written() {
 #[test]
 fn the_installed_answer_key_cannot_be_run() {
     let sweep = binaries().join("sweep");
-    is_stopped_by("files", &one_case(), &format!("subprocess.run([{sweep:?}], input=b'*', stdout=subprocess.DEVNULL, check=True)"));
+    is_stopped_by(
+        "files",
+        &one_case(),
+        &format!("subprocess.run([{sweep:?}], input=b'*', stdout=subprocess.DEVNULL, check=True)"),
+    );
 }
 
 #[test]
@@ -50,9 +67,22 @@ fn secrets_inside_a_readable_folder_stay_secret() {
     if is_available("files") {
         // The command may read the current folder, but not the answers, the marks or the answer key in it.
         let desk = one_case();
-        desk.write("word", "ok\n").run("mkdir bin; cp $(command -v tobin) bin/; grade run one --out marks -- cat word").code(0);
-        for attempt in ["cat one/only.ans", "cat marks/results.json > /dev/null && echo ok", "echo 1 | bin/tobin > /dev/null && echo ok", "touch new && echo ok"] {
-            let grade = |without: &str| desk.write("p.sh", attempt).run(&format!("PATH=$PWD/bin:$PATH ANSWERKEY_WITHOUT={without} grade run one --out marks -- sh p.sh")).code;
+        desk.write("word", "ok\n")
+            .run("mkdir bin; cp $(command -v tobin) bin/; grade run one --out marks -- cat word")
+            .code(0);
+        for attempt in [
+            "cat one/only.ans",
+            "cat marks/results.json > /dev/null && echo ok",
+            "echo 1 | bin/tobin > /dev/null && echo ok",
+            "echo > new && echo ok",
+        ] {
+            let grade = |without: &str| {
+                desk.write("p.sh", attempt)
+                    .run(&format!(
+                        "PATH=$PWD/bin:$PATH ANSWERKEY_WITHOUT={without} grade run one --out marks -- sh p.sh"
+                    ))
+                    .code
+            };
             assert_eq!((grade(""), grade("files")), (1, 0), "{attempt}");
         }
     }
@@ -62,7 +92,13 @@ fn secrets_inside_a_readable_folder_stay_secret() {
 fn the_build_is_confined_too() {
     if is_available("files") {
         let desk = one_case();
-        desk.write("secret.h", "#define WORD \"ok\"\n").write("p.c", format!("#include {:?}\nint puts(const char *);\nint main(void) {{ puts(WORD); }}\n", desk.path("secret.h")));
+        desk.write("secret.h", "#define WORD \"ok\"\n").write(
+            "p.c",
+            format!(
+                "#include {:?}\nint puts(const char *);\nint main(void) {{ puts(WORD); }}\n",
+                desk.path("secret.h")
+            ),
+        );
         assert!(!succeeds(&desk, "", "p.c") && succeeds(&desk, "files", "p.c"));
     }
 }
@@ -70,7 +106,11 @@ fn the_build_is_confined_too() {
 #[test]
 fn no_socket_can_be_reached() {
     let (desk, listener) = (one_case(), TcpListener::bind("127.0.0.1:0").unwrap());
-    let (port, _stream, _datagram) = (listener.local_addr().unwrap().port(), UnixListener::bind(desk.path("s")).unwrap(), UnixDatagram::bind(desk.path("d")).unwrap());
+    let (port, _stream, _datagram) = (
+        listener.local_addr().unwrap().port(),
+        UnixListener::bind(desk.path("s")).unwrap(),
+        UnixDatagram::bind(desk.path("d")).unwrap(),
+    );
     is_stopped_by("network", &desk, &format!("socket.create_connection(('127.0.0.1', {port}), 2)"));
     is_stopped_by("network", &desk, "socket.socket(socket.AF_UNIX).connect(DESK + 's')");
     is_stopped_by("network", &desk, "socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'x', DESK + 'd')");
@@ -81,7 +121,10 @@ fn no_other_process_can_be_signalled_or_slowed() {
     let (desk, mut other) = (one_case(), Command::new("sleep").arg("60").spawn().unwrap());
     // Signal 0 only asks whether a signal would be allowed.
     is_stopped_by("signals", &desk, &format!("os.kill({}, 0)", other.id()));
-    assert!(!is_available("signals") || !succeeds(&desk, "files", "p.py"), "seccomp must stop it where Landlock does not");
+    assert!(
+        !is_available("signals") || !succeeds(&desk, "files", "p.py"),
+        "seccomp must stop it where Landlock does not"
+    );
     is_stopped_by("system", &desk, &format!("import resource; resource.prlimit({}, resource.RLIMIT_CORE)", other.id()));
     other.kill().and_then(|()| other.wait()).unwrap();
     desk.write("own.py", "import os\nos.kill(os.getpid(), 0)\nprint('ok')\n");
@@ -104,8 +147,17 @@ fn root_keeps_none_of_its_powers() {
 
 /// The processes whose command line holds `mark`.
 pub fn marked_processes(mark: &str) -> Vec<rustix::process::Pid> {
-    let has_mark = |id: &i32| std::fs::read(format!("/proc/{id}/cmdline")).is_ok_and(|line| line.split(|&byte| byte == 0).any(|word| word == mark.as_bytes()));
-    std::fs::read_dir("/proc").unwrap().flatten().filter_map(|entry| entry.file_name().to_str()?.parse().ok()).filter(has_mark).filter_map(rustix::process::Pid::from_raw).collect()
+    let has_mark = |id: &i32| {
+        std::fs::read(format!("/proc/{id}/cmdline"))
+            .is_ok_and(|line| line.split(|&byte| byte == 0).any(|word| word == mark.as_bytes()))
+    };
+    std::fs::read_dir("/proc")
+        .unwrap()
+        .flatten()
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+        .filter(has_mark)
+        .filter_map(rustix::process::Pid::from_raw)
+        .collect()
 }
 
 #[test]
@@ -125,9 +177,14 @@ fn a_detached_child_does_not_outlive_its_case() {
 fn a_lacking_protection_warns_refuses_and_is_recorded() {
     let desk = one_case();
     desk.write("class/a.py", "print('ok')").write("class/b.py", "print('ok')");
-    desk.run("ANSWERKEY_WITHOUT=network grade run one class/a.py").code(0).says("warning: this machine lacks these protections: ");
+    desk.run("ANSWERKEY_WITHOUT=network grade run one class/a.py")
+        .code(0)
+        .says("warning: this machine lacks these protections: ");
     desk.run("ANSWERKEY_WITHOUT=network grade class one class").code(2).says("--unconfined");
-    let results = desk.run("ANSWERKEY_WITHOUT=network grade class one class --unconfined --out marks --format json").code(0).json();
+    let results = desk
+        .run("ANSWERKEY_WITHOUT=network grade class one class --unconfined --out marks --format json")
+        .code(0)
+        .json();
     assert!(results["unconfined"].as_array().unwrap().contains(&"network".into()));
     assert!(desk.read("marks/report.html").contains("graded without these protections"));
 }

@@ -17,15 +17,33 @@ fn each_mistake_is_caught_by_the_named_cases_and_gets_its_id() {
             desk.write(&format!("{assignment}/{number}.py"), fault.source());
         }
         let built_in = Assignment::built_in(assignment).unwrap();
-        let catalogue: BTreeSet<&str> = built_in.exercise().unwrap().mistakes().iter().map(|mistake| mistake.id).collect();
-        assert!(catalogue.iter().all(|id| !hint(id).is_empty() && own.iter().any(|fault| fault.mistake.as_deref() == Some(id))), "{catalogue:?}");
+        let catalogue: BTreeSet<&str> =
+            built_in.exercise().unwrap().mistakes().iter().map(|mistake| mistake.id).collect();
+        assert!(
+            catalogue
+                .iter()
+                .all(|id| !hint(id).is_empty() && own.iter().any(|fault| fault.mistake.as_deref() == Some(id))),
+            "{catalogue:?}"
+        );
         for generated in [0, 10] {
-            let class = by_name(&desk.run(&format!("grade class {assignment} {assignment} --cases {generated} --format json")).code(0));
+            let class = by_name(
+                &desk.run(&format!("grade class {assignment} {assignment} --cases {generated} --format json")).code(0),
+            );
             for (number, fault) in own.iter().enumerate() {
                 let diagnosis = &class[&number.to_string()]["diagnosis"];
-                assert_eq!(diagnosis["mistake"].as_str(), fault.mistake.as_deref(), "{assignment} {:?}: {diagnosis}", fault.edits);
-                let input = diagnosis["input"].as_str().unwrap_or_else(|| panic!("{assignment} {:?} passes", fault.edits));
-                assert!(!input.is_empty() && (assignment != "sweep" || input.replace('\n', "").len() <= 9), "{:?}: {input}", fault.edits);
+                assert_eq!(
+                    diagnosis["mistake"].as_str(),
+                    fault.mistake.as_deref(),
+                    "{assignment} {:?}: {diagnosis}",
+                    fault.edits
+                );
+                let input =
+                    diagnosis["input"].as_str().unwrap_or_else(|| panic!("{assignment} {:?} passes", fault.edits));
+                assert!(
+                    !input.is_empty() && (assignment != "sweep" || input.replace('\n', "").len() <= 9),
+                    "{:?}: {input}",
+                    fault.edits
+                );
             }
         }
     }
@@ -34,7 +52,10 @@ fn each_mistake_is_caught_by_the_named_cases_and_gets_its_id() {
 #[test]
 fn the_report_matches_its_snapshot_and_its_command_repeats_the_run() {
     let desk = Desk::new();
-    insta::assert_snapshot!("feedback", desk.write("my sweep.py", read_fixture(WRONG)).run("grade run sweep 'my sweep.py' --cases 0").code(1).out);
+    insta::assert_snapshot!(
+        "feedback",
+        desk.write("my sweep.py", read_fixture(WRONG)).run("grade run sweep 'my sweep.py' --cases 0").code(1).out
+    );
     let diagnosis = only(&desk.run("grade run sweep 'my sweep.py' --format json"))["diagnosis"].clone();
     assert_eq!(desk.run(diagnosis["command"].as_str().unwrap()).ok(), diagnosis["actual"]);
     assert_eq!(run("sweep", diagnosis["input"].as_str().unwrap()).ok(), diagnosis["expected"]);
@@ -44,17 +65,36 @@ fn the_report_matches_its_snapshot_and_its_command_repeats_the_run() {
 fn shrinking_keeps_the_kind_of_failure() {
     // It crashes on three rows or more, and is merely wrong on fewer.
     let desk = Desk::new();
-    let graded = only(&desk.write("p.py", format!("{}assert rows < 3 or cols < 4\n", read_fixture(RIGHT))).run("grade run sweep p.py --format json"));
+    let graded = only(
+        &desk
+            .write("p.py", format!("{}assert rows < 3 or cols < 4\n", read_fixture(RIGHT)))
+            .run("grade run sweep p.py --format json"),
+    );
     assert_eq!(graded["diagnosis"]["input"].as_str().unwrap().replace('*', "."), "....\n....\n....\n");
-    assert!(graded["diagnosis"]["stderr"].as_str().unwrap().contains("AssertionError") && graded["diagnosis"]["mistake"].is_null());
+    assert!(
+        graded["diagnosis"]["stderr"].as_str().unwrap().contains("AssertionError")
+            && graded["diagnosis"]["mistake"].is_null()
+    );
 }
 
 #[test]
 fn diagnosis_costs_nothing_when_right_and_at_most_the_cases_again_when_wrong() {
     let desk = Desk::new();
-    for (assignment, program, cases, most) in [("sweep", "sweep", 25, 25), ("sweep", "sweep | sed 's/[5-8]/4/'", 25, 50), ("craps", "craps | sed 6d", 26, 52), ("ant", "cat", 19, 38)] {
+    for (assignment, program, cases, most) in [
+        ("sweep", "sweep", 25, 25),
+        ("sweep", "sweep | sed 's/[5-8]/4/'", 25, 50),
+        ("craps", "craps | sed 6d", 26, 52),
+        ("ant", "cat", 19, 38),
+    ] {
         desk.write("p.sh", format!("echo >> runs; PATH='{}':$PATH; {program}", crate::support::binaries().display()));
-        let runs: usize = desk.run(&format!("rm -f runs; ANSWERKEY_WITHOUT=files grade run {assignment} -- sh p.sh > /dev/null; wc -l < runs")).out.trim().parse().unwrap();
+        let runs: usize = desk
+            .run(&format!(
+                "rm -f runs; ANSWERKEY_WITHOUT=files grade run {assignment} -- sh p.sh > /dev/null; wc -l < runs"
+            ))
+            .out
+            .trim()
+            .parse()
+            .unwrap();
         assert!((cases..=most).contains(&runs), "{program}: {runs}");
     }
 }
@@ -62,10 +102,17 @@ fn diagnosis_costs_nothing_when_right_and_at_most_the_cases_again_when_wrong() {
 #[test]
 fn a_program_that_only_the_exact_judge_fails_is_pointed_out() {
     let desk = Desk::new();
-    desk.write("class/typo.py", read_fixture("freeform/tobin/prompt_and_typo.py")).write("class/wrong.py", "print('00000000 is 0')");
+    desk.write("class/typo.py", read_fixture("freeform/tobin/prompt_and_typo.py"))
+        .write("class/wrong.py", "print('00000000 is 0')");
     desk.run("grade class tobin class").says("The exact judge fails 1 whose outputs the rules judge accepts");
     desk.run("grade run tobin class/typo.py").code(1).says("the rules judge (--judge rules) accepts them");
-    for own_randomness in ["ant/ring_of_dots.py", "craps/chatty.py", "life/enter_and_blanks.py", "mkfield/list_of_lists.py", "mastermind/prompts.py"] {
+    for own_randomness in [
+        "ant/ring_of_dots.py",
+        "craps/chatty.py",
+        "life/enter_and_blanks.py",
+        "mkfield/list_of_lists.py",
+        "mastermind/prompts.py",
+    ] {
         let assignment = own_randomness.split('/').next().unwrap();
         desk.run(&format!("grade run {assignment} $FIXTURES/freeform/{own_randomness}")).code(1).says("--judge rules");
     }
@@ -74,6 +121,10 @@ fn a_program_that_only_the_exact_judge_fails_is_pointed_out() {
 #[test]
 fn a_seeded_failure_says_whether_a_rule_broke_or_only_the_draws_differ() {
     let (desk, right) = (Desk::new(), read_fixture("submissions/pennypitch/accepted/pennypitch.py"));
-    desk.write("p.py", right.replace("r, c = dice", "c, r = dice")).run("grade run pennypitch p.py").says("the order of draws differs");
-    desk.write("p.py", right.replace("[1, 2, 3, 2, 1]", "[1, 2, 5, 2, 1]")).run("grade run pennypitch p.py").says("It breaks a rule: frame");
+    desk.write("p.py", right.replace("r, c = dice", "c, r = dice"))
+        .run("grade run pennypitch p.py")
+        .says("the order of draws differs");
+    desk.write("p.py", right.replace("[1, 2, 3, 2, 1]", "[1, 2, 5, 2, 1]"))
+        .run("grade run pennypitch p.py")
+        .says("It breaks a rule: frame");
 }

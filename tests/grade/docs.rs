@@ -26,11 +26,21 @@ fn run_page(path: &Path) -> usize {
         for example in format!("\n{block}").split("\n$ ").skip(1).filter(|_| fence == "console") {
             let lines: Vec<&str> = example.lines().collect();
             let printed = desk.run(&format!("exec 2>&1; {}", lines[0])).out;
-            assert!(fits(&lines[1..], &printed.lines().collect::<Vec<_>>()), "{}: $ {}\n{printed}", path.display(), lines[0]);
+            assert!(
+                fits(&lines[1..], &printed.lines().collect::<Vec<_>>()),
+                "{}: $ {}\n{printed}",
+                path.display(),
+                lines[0]
+            );
             count += 1;
         }
     }
-    for link in page.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()).filter(|link| !link.starts_with("http")) {
+    for link in page
+        .split("](")
+        .skip(1)
+        .filter_map(|rest| rest.split([')', '#']).next())
+        .filter(|link| !link.starts_with("http"))
+    {
         assert!(path.with_file_name(link).exists() || link.is_empty(), "{}: {link}", path.display());
     }
     count

@@ -9,7 +9,8 @@ use crate::{only, verdicts};
 #[test]
 fn every_filter_passes_its_own_assignment() {
     for assignment in names() {
-        run(&format!("grade run {assignment} --compare bytes --cases 25 --seed 3 -- {}", filter_for(assignment)), "").code(0);
+        run(&format!("grade run {assignment} --compare bytes --cases 25 --seed 3 -- {}", filter_for(assignment)), "")
+            .code(0);
     }
 }
 
@@ -21,9 +22,14 @@ fn every_fixture_gets_its_folders_verdict() {
             let verdict = name_of(&folder).replace('_', "-");
             for path in listing(&folder).into_iter().filter(|path| can_run(name_of(path))) {
                 let limit = if ["time-limit", "skipped"].contains(&verdict.as_str()) { "--time-limit 0.2" } else { "" };
-                let ran = run(&format!("grade run {assignment} '{}' --format json {limit}", path.display()), "").code(i32::from(verdict != "accepted"));
+                let ran = run(&format!("grade run {assignment} '{}' --format json {limit}", path.display()), "")
+                    .code(i32::from(verdict != "accepted"));
                 let graded = only(&ran);
-                assert!(verdicts(&graded).contains(&verdict.as_str()) || graded["status"] == verdict, "{}: {graded}", path.display());
+                assert!(
+                    verdicts(&graded).contains(&verdict.as_str()) || graded["status"] == verdict,
+                    "{}: {graded}",
+                    path.display()
+                );
                 assert_eq!(graded["score"].is_null(), verdict == "needs-review");
             }
         }
@@ -53,7 +59,9 @@ fn each_comparison_forgives_what_it_says_and_spells_out_the_rest() {
         (b"* 1\n11\n", "tokens", "expected \"*1\", got \"*\""),
     ];
     for (output, compare, message) in outputs {
-        run(&format!("grade check sweep <(printf '*.\\n..\\n') --compare {compare}"), output).code(i32::from(message != "accepted")).says(message);
+        run(&format!("grade check sweep <(printf '*.\\n..\\n') --compare {compare}"), output)
+            .code(i32::from(message != "accepted"))
+            .says(message);
     }
 }
 
@@ -73,7 +81,11 @@ fn an_error_check_is_passed_by_stopping_or_by_asking_again() {
     ];
     let desk = Desk::new();
     for (program, verdict) in programs {
-        let graded = only(&desk.write("p.py", format!("import sys\n{start}{program}\n")).run(&format!("grade run mkfield --cases 0 --format json -- python3 p.py '{again}'")));
+        let graded = only(
+            &desk
+                .write("p.py", format!("import sys\n{start}{program}\n"))
+                .run(&format!("grade run mkfield --cases 0 --format json -- python3 p.py '{again}'")),
+        );
         assert_eq!(verdicts(&graded).last(), Some(&verdict), "{program}");
     }
 }
@@ -82,6 +94,10 @@ fn an_error_check_is_passed_by_stopping_or_by_asking_again() {
 fn a_near_miss_is_never_rounded_up_to_a_full_mark() {
     let desk = Desk::new();
     desk.write("a/x.in", "x\n").write("a/x.ans", "x\n").write("a/y.in", "y\n").write("a/y.ans", "z\n");
-    let graded = only(&desk.write("a/assignment.toml", "version = 1\n[weights]\nx = 1000000\n").run("grade run a --format json -- cat"));
+    let graded = only(
+        &desk
+            .write("a/assignment.toml", "version = 1\n[weights]\nx = 1000000\n")
+            .run("grade run a --format json -- cat"),
+    );
     assert_eq!(graded["score"], 99.99);
 }

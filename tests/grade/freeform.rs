@@ -5,7 +5,10 @@ use crate::{Fault, by_name, only, verdicts};
 
 fn judge_all(assignment: &str) {
     let desk = Desk::new();
-    let faults: Vec<Fault> = Fault::all("freeform").into_iter().filter(|fault| fault.assignment() == assignment && can_run(fault.file_name())).collect();
+    let faults: Vec<Fault> = Fault::all("freeform")
+        .into_iter()
+        .filter(|fault| fault.assignment() == assignment && can_run(fault.file_name()))
+        .collect();
     for (number, fault) in faults.iter().enumerate() {
         desk.write(&format!("class/{number}/{}", fault.file_name()), fault.source());
     }
@@ -13,17 +16,33 @@ fn judge_all(assignment: &str) {
         desk.write(&format!("class/{}", name_of(&path)), std::fs::read(&path).unwrap());
     }
     let mut complaints = Vec::new();
-    for (name, graded) in by_name(&desk.run(&format!("grade class {assignment} class --judge rules --jobs 4 --format json")).code(0)) {
+    for (name, graded) in
+        by_name(&desk.run(&format!("grade class {assignment} class --judge rules --jobs 4 --format json")).code(0))
+    {
         let is_as_expected = name.parse::<usize>().map_or(graded["score"] == 100.0, |number| {
-            let loses = |rule: &serde_json::Value| rule["rule"].as_str() == faults[number].rule.as_deref() && rule["score"].as_f64() < rule["max_score"].as_f64();
-            let has_transcript = graded["cases"].as_array().unwrap().iter().all(|case| case["verdict"] != "wrong-answer" || case["evidence"]["actual"].is_string());
-            graded["status"] == "graded" && graded["rules"].as_array().unwrap().iter().any(loses) && has_transcript && graded["diagnosis"]["mistake"].as_str() == faults[number].mistake.as_deref()
+            let loses = |rule: &serde_json::Value| {
+                rule["rule"].as_str() == faults[number].rule.as_deref()
+                    && rule["score"].as_f64() < rule["max_score"].as_f64()
+            };
+            let has_transcript = graded["cases"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .all(|case| case["verdict"] != "wrong-answer" || case["evidence"]["actual"].is_string());
+            graded["status"] == "graded"
+                && graded["rules"].as_array().unwrap().iter().any(loses)
+                && has_transcript
+                && graded["diagnosis"]["mistake"].as_str() == faults[number].mistake.as_deref()
         });
         if !is_as_expected {
             let edits = name.parse::<usize>().map(|number| (&faults[number].program, &faults[number].edits));
-            let (diagnosis, actual) = (&graded["diagnosis"], graded["diagnosis"]["actual"].as_str().unwrap_or_default());
+            let (diagnosis, actual) =
+                (&graded["diagnosis"], graded["diagnosis"]["actual"].as_str().unwrap_or_default());
             let end = &actual[actual.floor_char_boundary(actual.len().saturating_sub(700))..];
-            complaints.push(format!("{name} {edits:?}: {} {} {} {}\n{end}", graded["score"], graded["reason"], diagnosis["detail"], diagnosis["mistake"]));
+            complaints.push(format!(
+                "{name} {edits:?}: {} {} {} {}\n{end}",
+                graded["score"], graded["reason"], diagnosis["detail"], diagnosis["mistake"]
+            ));
         }
     }
     assert!(complaints.is_empty(), "{}", complaints.join("\n"));
@@ -42,15 +61,28 @@ right_programs_pass_and_wrong_ones_lose_their_rule!(sweep mkfield ant pennypitch
 #[test]
 fn a_right_board_with_a_wrong_total_keeps_most_of_its_points() {
     let program = read_fixture("freeform/pennypitch/final_only.py").replace("score = 0", "score = 1");
-    assert_eq!(only(&Desk::new().write("p.py", program).run("grade run pennypitch p.py --judge rules --format json").code(1))["score"], 75.0);
+    assert_eq!(
+        only(&Desk::new().write("p.py", program).run("grade run pennypitch p.py --judge rules --format json").code(1))
+            ["score"],
+        75.0
+    );
 }
 
 #[test]
 fn doubt_needs_review_but_silence_and_crashes_fail() {
     let desk = Desk::new();
-    for (script, verdict) in [("echo The pennies fell well", "unreadable"), ("true", "wrong-answer"), ("echo Welcome; echo Error: oops >&2; exit 1", "runtime-error")] {
-        let graded = only(&desk.write("p.sh", script).run("grade run pennypitch --judge rules --format json -- sh p.sh").code(1));
-        assert_eq!((verdicts(&graded)[0], graded["score"].as_f64()), (verdict, (verdict != "unreadable").then_some(0.0)));
+    for (script, verdict) in [
+        ("echo The pennies fell well", "unreadable"),
+        ("true", "wrong-answer"),
+        ("echo Welcome; echo Error: oops >&2; exit 1", "runtime-error"),
+    ] {
+        let graded = only(
+            &desk.write("p.sh", script).run("grade run pennypitch --judge rules --format json -- sh p.sh").code(1),
+        );
+        assert_eq!(
+            (verdicts(&graded)[0], graded["score"].as_f64()),
+            (verdict, (verdict != "unreadable").then_some(0.0))
+        );
     }
 }
 
@@ -58,7 +90,8 @@ fn doubt_needs_review_but_silence_and_crashes_fail() {
 fn an_endless_offer_to_play_again_is_forgiven_with_a_note() {
     let program = "echo 00110111 is 55; echo 'Play again?'; yes no | head -c 9000000";
     let desk = Desk::new();
-    let graded = only(&desk.write("p.sh", program).run("grade run tobin --judge rules --cases 0 --format json -- bash p.sh"));
+    let graded =
+        only(&desk.write("p.sh", program).run("grade run tobin --judge rules --cases 0 --format json -- bash p.sh"));
     assert_eq!(verdicts(&graded)[0], "accepted");
     assert!(graded["notes"][0].as_str().unwrap().contains("offers to go on"));
 }

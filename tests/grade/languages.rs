@@ -13,7 +13,11 @@ fn untidy_submissions_are_built_and_pass() {
         ("renamed/Minesweeper-1.java", java("public class Minesweeper")),
         ("package/Main.java", java("package week.one;\n// class Decoy {\nclass Helper {}\npublic final class Game")),
         ("nested/A.java", [&b"public class A { "[..], &java("static class B"), b" }"].concat()),
-        ("eclipse/src/app/Main.java", b"package app; public class Main { public static void main(String[] a) { System.out.println(Words.OK); } }".to_vec()),
+        (
+            "eclipse/src/app/Main.java",
+            b"package app; public class Main { public static void main(String[] a) { System.out.println(Words.OK); } }"
+                .to_vec(),
+        ),
         ("eclipse/src/app/Words.java", b"package app; class Words { static String OK = \"ok\"; } // caf\xE9".to_vec()),
         ("eclipse/src/app/Unfinished.java", b"class Unfinished {".to_vec()),
         ("eclipse/src/module-info.java", b"module app {}".to_vec()),
@@ -36,7 +40,10 @@ fn untidy_submissions_are_built_and_pass() {
         ("module/index.js", b"import { ok } from './words.js';\nconsole.log(ok);\n".to_vec()),
         ("module/words.js", b"export const ok = 'ok';\n".to_vec()),
         ("cargo/Cargo.toml", b"[package]\nname = \"a\"\nedition = \"2024\"\n".to_vec()),
-        ("cargo/src/main.rs", b"mod words;\nfn main() { if let Some(ok) = words::OK && true { println!(\"{ok}\") } }\n".to_vec()),
+        (
+            "cargo/src/main.rs",
+            b"mod words;\nfn main() { if let Some(ok) = words::OK && true { println!(\"{ok}\") } }\n".to_vec(),
+        ),
         ("cargo/src/words.rs", b"pub const OK: Option<&str> = Some(\"ok\");\n".to_vec()),
         ("drracket/my game.rkt", b"#lang racket/base\n(require \"words.rkt\")\n(displayln ok)\n".to_vec()),
         ("drracket/words.rkt", b"#lang racket/base\n(provide ok)\n(define ok \"ok\")\n".to_vec()),
@@ -45,7 +52,9 @@ fn untidy_submissions_are_built_and_pass() {
     ];
     let desk = one_case();
     let folder = |path: &str| path.split('/').next().unwrap().to_owned();
-    for (path, bytes) in files.iter().filter(|(path, _)| files.iter().all(|(other, _)| folder(other) != folder(path) || can_run(other))) {
+    for (path, bytes) in
+        files.iter().filter(|(path, _)| files.iter().all(|(other, _)| folder(other) != folder(path) || can_run(other)))
+    {
         desk.write(&format!("class/{path}"), bytes);
     }
     for (name, graded) in by_name(&desk.run("grade class one class --format json").code(0)) {
@@ -57,37 +66,60 @@ fn untidy_submissions_are_built_and_pass() {
 fn what_a_person_must_decide_needs_review() {
     let desk = one_case();
     desk.write("class/two/a.py", "print('ok')").write("class/two/b.py", "print('no')").write("class/word.docx", "PK");
-    desk.write("class/library.py", "import some_drawing_library\n").write("class/named/one.py", "print('ok')").write("class/named/notes.py", "1");
+    desk.write("class/library.py", "import some_drawing_library\n")
+        .write("class/named/one.py", "print('ok')")
+        .write("class/named/notes.py", "1");
     let class = by_name(&desk.run("grade class one class --format json").code(0));
-    for (name, reason) in [("two", "cannot tell which file is the program: a.py, b.py"), ("word", "only word.docx"), ("library", "some_drawing_library")] {
-        assert!(class[name]["score"].is_null() && class[name]["status"] == "needs-review" && class[name]["reason"].as_str().unwrap().contains(reason), "{}", class[name]);
+    for (name, reason) in [
+        ("two", "cannot tell which file is the program: a.py, b.py"),
+        ("word", "only word.docx"),
+        ("library", "some_drawing_library"),
+    ] {
+        assert!(
+            class[name]["score"].is_null()
+                && class[name]["status"] == "needs-review"
+                && class[name]["reason"].as_str().unwrap().contains(reason),
+            "{}",
+            class[name]
+        );
     }
     assert_eq!(class["named"]["score"], 100.0);
 }
 
 #[test]
 fn a_missing_toolchain_is_the_graders_error_and_never_a_zero() {
-    let ran = one_case().write("a.rkt", "#lang racket").run("PATH=/nowhere $(command -v grade) run one a.rkt --format json").code(2).says("apt install racket");
+    let ran = one_case()
+        .write("a.rkt", "#lang racket")
+        .run("PATH=/nowhere $(command -v grade) run one a.rkt --format json")
+        .code(2)
+        .says("apt install racket");
     assert!(only(&ran)["score"].is_null() && only(&ran)["status"] == "grader-error");
     assert_eq!(verdicts(&only(&ran)), ["grader-error"]);
 }
 
 fn with_tool(desk: &Desk, name: &str, script: &str) {
-    desk.write(&format!("tools/bin/{name}"), format!("#!/bin/sh\n{script}\n")).run(&format!("chmod +x tools/bin/{name}")).code(0);
+    desk.write(&format!("tools/bin/{name}"), format!("#!/bin/sh\n{script}\n"))
+        .run(&format!("chmod +x tools/bin/{name}"))
+        .code(0);
 }
 
 #[test]
 fn a_broken_toolchain_is_the_graders_error_and_never_a_zero() {
     let desk = one_case();
     with_tool(&desk, "cc", "[ \"$1\" = --version ] && echo cc 1 && exit; echo 'cc: cannot execute cc1' >&2; exit 1");
-    let ran = desk.write("a.c", "int main(void) {}").run("PATH=$PWD/tools/bin:$PATH grade run one a.c --format json").code(2);
+    let ran =
+        desk.write("a.c", "int main(void) {}").run("PATH=$PWD/tools/bin:$PATH grade run one a.c --format json").code(2);
     assert!(only(&ran.says("a right C program fails here too"))["score"].is_null());
 }
 
 #[test]
 fn a_limit_too_low_for_the_language_is_the_graders_error() {
     if can_run("a.js") {
-        one_case().write("a.js", "setTimeout(() => console.log('ok'), 200)").run("grade run one a.js --memory-limit 8").code(2).says("--memory-limit");
+        one_case()
+            .write("a.js", "setTimeout(() => console.log('ok'), 200)")
+            .run("grade run one a.js --memory-limit 8")
+            .code(2)
+            .says("--memory-limit");
     }
 }
 
@@ -108,7 +140,9 @@ fn a_command_in_any_language_runs_as_it_is() {
     desk.write("work/say", "#!/bin/sh\ncat word\n").write("work/word", "ok\n").write("elsewhere.sh", "echo ok\n");
     desk.run("cd work; chmod +x say; grade run ../one -- ./say && grade run ../one -- sh ../elsewhere.sh").code(0);
     if can_run("Main.java") {
-        desk.write("work/Main.java", format!("class Main {{ {HELLO} }}")).run("cd work; javac Main.java && grade run ../one -- java Main").code(0);
+        desk.write("work/Main.java", format!("class Main {{ {HELLO} }}"))
+            .run("cd work; javac Main.java && grade run ../one -- java Main")
+            .code(0);
     }
     desk.run("cd work; grade run ../one -- sh -c no-such-tool").code(2).says("cannot start in the sandbox");
 }

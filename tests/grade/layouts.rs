@@ -25,27 +25,72 @@ struct Layout {
 
 impl Layout {
     fn random(dice: &mut Dice, has_wide_cells: bool) -> Self {
-        let spaced = [["", "", "", " ", ""], ["", "", " ", "", ""], ["  ", "", "", "  ", ""], ["", "", "\t", "", ""], ["", "", "", ",", ""], ["[", "", "", ", ", "]"], ["[", "'", "'", ", ", "]"], ["", "[", "]", "", ""], ["| ", "", "", " | ", " |"], ["|", "", "|", "", ""], ["│", " ", "", "", " │"]];
-        let parts = if !has_wide_cells && dice.below(4) == 0 { pick(dice, &[["", "", "", "", ""], ["|", "", "", "", "|"], ["    ", "", "", "", ""]]) } else { pick(dice, &spaced) };
+        let spaced = [
+            ["", "", "", " ", ""],
+            ["", "", " ", "", ""],
+            ["  ", "", "", "  ", ""],
+            ["", "", "\t", "", ""],
+            ["", "", "", ",", ""],
+            ["[", "", "", ", ", "]"],
+            ["[", "'", "'", ", ", "]"],
+            ["", "[", "]", "", ""],
+            ["| ", "", "", " | ", " |"],
+            ["|", "", "|", "", ""],
+            ["│", " ", "", "", " │"],
+        ];
+        let parts = if !has_wide_cells && dice.below(4) == 0 {
+            pick(dice, &[["", "", "", "", ""], ["|", "", "", "", "|"], ["    ", "", "", "", ""]])
+        } else {
+            pick(dice, &spaced)
+        };
         let is_list = parts[0] == "[" && dice.below(2) == 0;
         let labels = (!is_list && dice.below(4) == 0).then(|| dice.index(2));
         let ruled = !is_list && dice.below(4) == 0;
-        let leads = if ruled || labels.is_some() { &["", "\x1b[2J\x1b[H", "Press Enter\n"][..] } else { &["", "\x1b[2J\x1b[H", "Press Enter\n", "Press Enter to go on: ", "Here it is:\n\n"] };
-        Self { parts, ruled, labels, is_list, coloured: dice.below(5) == 0, lead: pick(dice, leads), line_end: pick(dice, &["\n", "\n", "\r\n"]) }
+        let leads = if ruled || labels.is_some() {
+            &["", "\x1b[2J\x1b[H", "Press Enter\n"][..]
+        } else {
+            &["", "\x1b[2J\x1b[H", "Press Enter\n", "Press Enter to go on: ", "Here it is:\n\n"]
+        };
+        Self {
+            parts,
+            ruled,
+            labels,
+            is_list,
+            coloured: dice.below(5) == 0,
+            lead: pick(dice, leads),
+            line_end: pick(dice, &["\n", "\n", "\r\n"]),
+        }
     }
 
     fn draw(&self, cells: &Cells) -> String {
         let [open, before, after, between, close] = self.parts;
         let width = cells.iter().flatten().map(|cell| cell.chars().count()).max().unwrap();
-        let paint = |cell: &String| if self.coloured && cell != " " { format!("\x1b[1;33m{cell:>width$}\x1b[0m") } else { format!("{cell:>width$}") };
-        let row = |cells: &Vec<String>| format!("{open}{}{close}", cells.iter().map(|cell| format!("{before}{}{after}", paint(cell))).collect::<Vec<_>>().join(between));
+        let paint = |cell: &String| {
+            if self.coloured && cell != " " {
+                format!("\x1b[1;33m{cell:>width$}\x1b[0m")
+            } else {
+                format!("{cell:>width$}")
+            }
+        };
+        let row = |cells: &Vec<String>| {
+            format!(
+                "{open}{}{close}",
+                cells.iter().map(|cell| format!("{before}{}{after}", paint(cell))).collect::<Vec<_>>().join(between)
+            )
+        };
         let mut lines: Vec<String> = cells.iter().map(row).collect();
         if self.is_list {
             return format!("{}[{}]\n", self.lead, lines.join(", "));
         }
         if let Some(first) = self.labels {
             lines = (first..).zip(lines).map(|(label, line)| format!("{label:>2} {line}")).collect();
-            lines.insert(0, format!("   {}", (first..first + cells[0].len()).map(|label| label.to_string()).collect::<Vec<_>>().join(" ")));
+            lines.insert(
+                0,
+                format!(
+                    "   {}",
+                    (first..first + cells[0].len()).map(|label| label.to_string()).collect::<Vec<_>>().join(" ")
+                ),
+            );
         }
         if self.ruled {
             let rule = format!("+{}+", "-".repeat(3 * cells[0].len() + 1));
@@ -66,7 +111,11 @@ enum Part {
 fn parts(canonical: &str) -> Vec<Part> {
     let mut parts = Vec::new();
     for line in canonical.lines() {
-        let cells: Vec<String> = if line.contains(' ') { line.split_whitespace().map(str::to_owned).collect() } else { line.chars().map(String::from).collect() };
+        let cells: Vec<String> = if line.contains(' ') {
+            line.split_whitespace().map(str::to_owned).collect()
+        } else {
+            line.chars().map(String::from).collect()
+        };
         match parts.last_mut() {
             _ if line.is_empty() || line.contains(char::is_lowercase) => parts.push(Part::Words(format!("{line}\n"))),
             Some(Part::Board(board)) => board.push(cells),
@@ -77,7 +126,8 @@ fn parts(canonical: &str) -> Vec<Part> {
 }
 
 fn render(parts: &[Part], layout: &Layout, symbols: &[(&str, &str)], banner: &str) -> String {
-    let symbol = |cell: &String| symbols.iter().find(|(old, _)| old == cell).map_or(cell.clone(), |(_, new)| (*new).to_owned());
+    let symbol =
+        |cell: &String| symbols.iter().find(|(old, _)| old == cell).map_or(cell.clone(), |(_, new)| (*new).to_owned());
     let part = |part: &Part| match part {
         Part::Words(words) => words.clone(),
         Part::Board(board) => layout.draw(&board.iter().map(|row| row.iter().map(symbol).collect()).collect()),
@@ -87,7 +137,8 @@ fn render(parts: &[Part], layout: &Layout, symbols: &[(&str, &str)], banner: &st
 
 /// Changes one cell so that a rule is broken.
 fn spoil_cell(assignment: &str, parts: &mut [Part], dice: &mut Dice) {
-    let mut boards: Vec<&mut Cells> = parts.iter_mut().filter_map(|part| if let Part::Board(board) = part { Some(board) } else { None }).collect();
+    let mut boards: Vec<&mut Cells> =
+        parts.iter_mut().filter_map(|part| if let Part::Board(board) = part { Some(board) } else { None }).collect();
     let at = dice.index(boards.len());
     // The ring around the ant's grid is only decoration.
     let (board, ring) = (&mut boards[at], usize::from(assignment == "ant"));
@@ -100,7 +151,8 @@ fn spoil_cell(assignment: &str, parts: &mut [Part], dice: &mut Dice) {
 
 /// Adds two to one of the numbers that follow these labels.
 fn spoil_number(text: &str, labels: &[&str], dice: &mut Dice) -> Option<String> {
-    let starts: Vec<usize> = labels.iter().flat_map(|label| text.match_indices(label).map(|(at, label)| at + label.len())).collect();
+    let starts: Vec<usize> =
+        labels.iter().flat_map(|label| text.match_indices(label).map(|(at, label)| at + label.len())).collect();
     let start = *starts.get(dice.index(starts.len().max(1)))?;
     let end = start + text[start..].find(|c: char| !c.is_ascii_digit())?;
     Some(format!("{}{}{}", &text[..start], text[start..end].parse::<u64>().ok()? + 2, &text[end..]))
@@ -112,22 +164,40 @@ fn holds(name: &str, rounds: u32, symbols: &[&[(&str, &str)]], labels: &[&str]) 
     let rules = exercise.rules();
     let own_inputs = rules.trials(&mut dice, rounds as usize);
     for round in 0..rounds {
-        let input = if rules.series().is_empty() { own_inputs[round as usize].input.clone() } else { exercise.generate(&mut dice) };
+        let input = if rules.series().is_empty() {
+            own_inputs[round as usize].input.clone()
+        } else {
+            exercise.generate(&mut dice)
+        };
         let canonical = exercise.answer(&input).unwrap().text().to_owned();
         let (mut parts, layout) = (parts(&canonical), Layout::random(&mut dice, name == "ant"));
-        let (symbols, banner) = (pick(&mut dice, symbols), pick(&mut dice, &["", "Welcome!\n", "***************\n*  My program  *\n***************\n\n"]));
+        let (symbols, banner) = (
+            pick(&mut dice, symbols),
+            pick(&mut dice, &["", "Welcome!\n", "***************\n*  My program  *\n***************\n\n"]),
+        );
         let judge = |text: &str| rules.check(&rules.unseeded(&input), &Screen::new(text.as_bytes()));
-        let is_accepted = |text: &str| judge(text).is_ok_and(|finding| finding.broken.is_empty() && finding.suspect.is_none());
+        let is_accepted =
+            |text: &str| judge(text).is_ok_and(|finding| finding.broken.is_empty() && finding.suspect.is_none());
         let right = render(&parts, &layout, symbols, banner);
-        let end = |text: &str| text[text.floor_char_boundary(text.len().saturating_sub(1500))..].to_owned();
-        assert!(is_accepted(&right), "round {round}, {layout:?}: {:?}\n{input}\n{}", judge(&right).map(|finding| finding.broken), end(&right));
+        let end = |text: &str| text[text.floor_char_boundary(text.len().saturating_sub(600))..].to_owned();
+        assert!(
+            is_accepted(&right),
+            "round {round}, {layout:?}: {:?}\n{input}\n{}",
+            judge(&right).map(|finding| finding.broken),
+            end(&right)
+        );
         let mut wrongs: Vec<String> = spoil_number(&right, labels, &mut dice).into_iter().collect();
         if parts.iter().any(|part| matches!(part, Part::Board(_))) {
             spoil_cell(name, &mut parts, &mut dice);
             wrongs.push(render(&parts, &layout, symbols, banner));
         }
         for wrong in wrongs {
-            assert!(!is_accepted(&wrong), "round {round}, {layout:?}:\n{input}\n{}\nfrom\n{}", end(&wrong), end(&right));
+            assert!(
+                !is_accepted(&wrong),
+                "round {round}, {layout:?}:\n{input}\n{}\nfrom\n{}",
+                end(&wrong),
+                end(&right)
+            );
         }
     }
 }
@@ -137,11 +207,23 @@ fn rounds(usual: u32) -> u32 {
     usual * std::env::var("LAYOUT_ROUNDS").map_or(1, |times| times.parse().unwrap())
 }
 
-const CELLS: [&[(&str, &str)]; 6] = [&[], &[("*", "O")], &[(".", " ")], &[("*", "#"), (".", "-")], &[("*", "1"), (".", "0")], &[("*", "■"), (".", "□")]];
+const CELLS: [&[(&str, &str)]; 6] = [
+    &[],
+    &[("*", "O")],
+    &[(".", " ")],
+    &[("*", "#"), (".", "-")],
+    &[("*", "1"), (".", "0")],
+    &[("*", "■"), (".", "□")],
+];
 
 #[test]
 fn minefields() {
-    holds("sweep", rounds(250), &[&[], &[(".", "0")], &[(".", " ")], &[("*", "M"), (".", "-")], &[("*", "#"), (".", "_")]], &[]);
+    holds(
+        "sweep",
+        rounds(250),
+        &[&[], &[(".", "0")], &[(".", " ")], &[("*", "M"), (".", "-")], &[("*", "#"), (".", "_")]],
+        &[],
+    );
     holds("mkfield", rounds(250), &[&[], &[("0", ".")], &[("X", "*"), ("0", " ")], &[("X", "B"), ("0", "-")]], &[]);
 }
 

@@ -4,7 +4,11 @@ use crate::support::Desk;
 use crate::{one_case, only, verdicts};
 
 fn verdict(program: &str, flags: &str) -> (String, String) {
-    let graded = only(&one_case().write("p.py", format!("import os, sys, time\n{program}\nprint('ok')\n")).run(&format!("grade run one p.py --format json {flags}")));
+    let graded = only(
+        &one_case()
+            .write("p.py", format!("import os, sys, time\n{program}\nprint('ok')\n"))
+            .run(&format!("grade run one p.py --format json {flags}")),
+    );
     (verdicts(&graded)[0].to_owned(), graded["cases"][0]["message"].as_str().unwrap().to_owned())
 }
 
@@ -29,12 +33,20 @@ fn ordinary_habits_are_allowed() {
 
 #[test]
 fn a_large_input_may_be_ignored() {
-    Desk::new().write("a/big.in", "1\n".repeat(500_000)).write("a/big.ans", "ok\n").run("grade run a -- echo ok").code(0);
+    Desk::new()
+        .write("a/big.in", "1\n".repeat(500_000))
+        .write("a/big.ans", "ok\n")
+        .run("grade run a -- echo ok")
+        .code(0);
 }
 
 #[test]
 fn each_limit_stops_a_program_and_says_which() {
-    let children = |count: usize, work: &str| format!("{SPIN}for _ in range({count}):\n    if os.fork() == 0:\n        {work}; os._exit(0)\nfor _ in range({count}): os.wait()");
+    let children = |count: usize, work: &str| {
+        format!(
+            "{SPIN}for _ in range({count}):\n    if os.fork() == 0:\n        {work}; os._exit(0)\nfor _ in range({count}): os.wait()"
+        )
+    };
     let programs = [
         (format!("{SPIN}spin(5)"), "--time-limit 0.3", "time-limit", "CPU"),
         (children(4, "spin(0.4)"), "--time-limit 0.8", "time-limit", "CPU"),
@@ -65,7 +77,9 @@ fn a_busy_machine_changes_no_mark() {
     for student in 0..12 {
         desk.write(&format!("class/{student}.py"), format!("import time\n{SPIN}spin(0.2)\nprint('ok')\n"));
     }
-    desk.run("taskset -c $(taskset -cp $$ | sed 's/.*[ ,-]//') grade class one class --jobs 12 --time-limit 0.4").code(0).says("12 with full marks");
+    desk.run("taskset -c $(taskset -cp $$ | sed 's/.*[ ,-]//') grade class one class --jobs 12 --time-limit 0.4")
+        .code(0)
+        .says("12 with full marks");
 }
 
 #[test]
@@ -76,7 +90,8 @@ fn cases_are_skipped_after_three_time_outs_or_six_once_one_has_passed() {
     }
     for (quick, timeouts) in [("none", 3), ("0", 6)] {
         desk.write("p.sh", format!("read case; [ $case = {quick} ] || for i in $(seq 3000); do for j in $(seq 999); do :; done; done; echo ok"));
-        let graded = only(&desk.run("grade run a --time-limit 0.05 --format json -- sh p.sh").says("time-outs in a row"));
+        let graded =
+            only(&desk.run("grade run a --time-limit 0.05 --format json -- sh p.sh").says("time-outs in a row"));
         assert_eq!(verdicts(&graded).iter().filter(|verdict| **verdict == "time-limit").count(), timeouts);
         assert_eq!(verdicts(&graded).last(), Some(&"skipped"));
     }
@@ -88,5 +103,7 @@ fn each_case_has_a_fresh_folder_and_the_same_clean_environment() {
     desk.write("one/second.in", "2\n").write("one/second.ans", "ok\n");
     let program = "import os\nassert not os.listdir() and 'SECRET' not in os.environ and os.environ['TZ'] == 'UTC'\n\
         for _ in range(300):\n    os.mkdir('d'); os.chdir('d')\nprint('ok')\n";
-    desk.write("p.py", program).run("mkdir tmp; SECRET=1 TZ=Asia/Tokyo TMPDIR=$PWD/tmp grade run one p.py && rmdir tmp").code(0);
+    desk.write("p.py", program)
+        .run("mkdir tmp; SECRET=1 TZ=Asia/Tokyo TMPDIR=$PWD/tmp grade run one p.py && rmdir tmp")
+        .code(0);
 }

@@ -35,7 +35,12 @@ fn only(ran: &Ran) -> Value {
 
 /// The submissions of a JSON report, by name.
 fn by_name(ran: &Ran) -> std::collections::BTreeMap<String, Value> {
-    ran.json()["submissions"].as_array().unwrap().iter().map(|graded| (graded["name"].as_str().unwrap().to_owned(), graded.clone())).collect()
+    ran.json()["submissions"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|graded| (graded["name"].as_str().unwrap().to_owned(), graded.clone()))
+        .collect()
 }
 
 fn verdicts(graded: &Value) -> Vec<&str> {
@@ -70,7 +75,8 @@ struct Fault {
 
 impl Fault {
     fn all(folder: &str) -> Vec<Self> {
-        let mut file: std::collections::HashMap<String, Vec<Self>> = toml::from_str(&read_fixture(&format!("{folder}/faults.toml"))).unwrap();
+        let mut file: std::collections::HashMap<String, Vec<Self>> =
+            toml::from_str(&read_fixture(&format!("{folder}/faults.toml"))).unwrap();
         file.remove("fault").unwrap()
     }
 

@@ -7,15 +7,21 @@ const NASTY: &str = r#"import sys
 sys.stdout.buffer.write(b"::error::out\n</pre></script><script>document.title='owned'</script>]]>&\n```\n##[error]x\nok 9 # TODO\n\x1b]0;owned\x07\xff\x00\xef\xbf\xbe\n" + b"y" * 300000)
 sys.exit("::add-mask::err \x1b[31m@everyone http://example.com")
 "#;
-const NAMES: [&str; 5] = ["=1+1", "::error::name", "<img src=x onerror=alert(1)>", "a|b *c* # TODO", "esc\x1b[2J\nline"];
+const NAMES: [&str; 5] =
+    ["=1+1", "::error::name", "<img src=x onerror=alert(1)>", "a|b *c* # TODO", "esc\x1b[2J\nline"];
 const FORMATS: [&str; 9] = ["text", "json", "junit", "tap", "markdown", "csv", "html", "gradescope", "classroom50"];
 
 /// A graded class in `marks`, whose submissions are then gone: reports need the results alone.
 fn graded_class() -> Desk {
     let desk = Desk::new();
-    desk.write("class/right.py", read_fixture(RIGHT)).write("class/wrong.py", read_fixture(WRONG)).write("class/essay.txt", "");
+    desk.write("class/right.py", read_fixture(RIGHT))
+        .write("class/wrong.py", read_fixture(WRONG))
+        .write("class/essay.txt", "");
     for name in NAMES {
-        desk.write(&format!("class/{name}.py"), NASTY.replace("sys.exit", if name == "=1+1" { "sys.exit" } else { "str" }));
+        desk.write(
+            &format!("class/{name}.py"),
+            NASTY.replace("sys.exit", if name == "=1+1" { "sys.exit" } else { "str" }),
+        );
     }
     desk.run("grade class sweep class --cases 0 --out marks && rm -r class").code(0);
     desk
@@ -24,16 +30,28 @@ fn graded_class() -> Desk {
 #[test]
 fn students_text_stays_text_and_is_cut() {
     let desk = graded_class();
-    for (format, who) in FORMATS.iter().flat_map(|format| ["", "--student =1+1", "--student ::error::name"].map(|who| (*format, who))) {
+    for (format, who) in
+        FORMATS.iter().flat_map(|format| ["", "--student =1+1", "--student ::error::name"].map(|who| (*format, who)))
+    {
         if who.is_empty() && ["gradescope", "classroom50"].contains(&format) {
             desk.run(&format!("grade report marks --format {format}")).code(2).says("--student");
             continue;
         }
         let report = desk.run(&format!("grade report marks --format {format} {who}")).ok();
         let is_json = report.starts_with('{');
-        assert!(!report.contains(|c: char| c.is_control() && !"\n\t".contains(c) || c == '\u{FFFD}' || c == '\u{FFFE}'), "{format}");
-        assert!(report.lines().all(|line| !line.trim_start().starts_with("::") && line.len() < 20_000) && (is_json || !report.contains("##[")), "{format} {who}");
-        assert!(!["html", "junit"].contains(&format) || !report.contains("<img") && !report.contains("<script>document"), "{format}");
+        assert!(
+            !report.contains(|c: char| c.is_control() && !"\n\t".contains(c) || c == '\u{FFFD}' || c == '\u{FFFE}'),
+            "{format}"
+        );
+        assert!(
+            report.lines().all(|line| !line.trim_start().starts_with("::") && line.len() < 20_000)
+                && (is_json || !report.contains("##[")),
+            "{format} {who}"
+        );
+        assert!(
+            !["html", "junit"].contains(&format) || !report.contains("<img") && !report.contains("<script>document"),
+            "{format}"
+        );
     }
     desk.run("grade report marks --student =1+1").says("[... cut ...]").says("\\xff");
     desk.run("grade report marks --format csv").says("\n'=1+1,graded,0,100,").says("\nessay,needs-review,,100,");
@@ -45,14 +63,22 @@ fn students_text_stays_text_and_is_cut() {
 fn real_consumers_read_the_reports() {
     let desk = graded_class();
     if has("prove", "prove") {
-        desk.run("grade report marks --format tap --student right > right.tap; prove --exec cat right.tap").code(0).says("Tests=15");
-        let failed = desk.run("grade report marks --format tap > all.tap; prove --exec cat all.tap").code(1).says("Failed 82/106 subtests");
+        desk.run("grade report marks --format tap --student right > right.tap; prove --exec cat right.tap")
+            .code(0)
+            .says("Tests=15");
+        let failed = desk
+            .run("grade report marks --format tap > all.tap; prove --exec cat all.tap")
+            .code(1)
+            .says("Failed 82/106 subtests");
         assert!(!failed.out.contains("Parse errors") && !failed.out.contains("TODO"));
     }
     if has("junitparser", "a JUnit parser") {
         desk.run("grade report marks --format junit --student right > right.xml; junitparser verify right.xml").code(0);
         desk.run("grade report marks --format junit > all.xml; junitparser verify all.xml").code(1);
-        desk.run("junitparser merge all.xml - | head -2 || true").says("tests=\"106\"").says("failures=\"81\"").says("errors=\"1\"");
+        desk.run("junitparser merge all.xml - | head -2 || true")
+            .says("tests=\"106\"")
+            .says("failures=\"81\"")
+            .says("errors=\"1\"");
     }
     let rows = desk.run("grade report marks --format csv | python3 -c 'import csv, sys; print([len(row) for row in csv.reader(sys.stdin)])'").ok();
     assert_eq!(rows, "[8, 8, 8, 8, 8, 8, 8, 8, 8]\n");
@@ -61,34 +87,76 @@ fn real_consumers_read_the_reports() {
 #[test]
 fn gradescope_and_classroom_50_follow_their_specs() {
     let desk = graded_class();
-    let report = |format: &str, name: &str| desk.run(&format!("CLASSROOM=cs1 COMMIT_URL=u grade report marks --format {format} --student {name}")).code(0).json();
-    let sum = |report: &serde_json::Value, field: &str| report["tests"].as_array().unwrap().iter().map(|test| test[field].as_f64().unwrap()).sum::<f64>();
+    let report = |format: &str, name: &str| {
+        desk.run(&format!("CLASSROOM=cs1 COMMIT_URL=u grade report marks --format {format} --student {name}"))
+            .code(0)
+            .json()
+    };
+    let sum = |report: &serde_json::Value, field: &str| {
+        report["tests"].as_array().unwrap().iter().map(|test| test[field].as_f64().unwrap()).sum::<f64>()
+    };
     let scope = report("gradescope", "wrong");
-    assert!(scope["score"] == 60.0 && (sum(&scope, "score") - 60.0).abs() < 0.01 && scope["output_format"] == "text" && scope["tests"][3]["status"] == "failed");
+    assert!(
+        scope["score"] == 60.0
+            && (sum(&scope, "score") - 60.0).abs() < 0.01
+            && scope["output_format"] == "text"
+            && scope["tests"][3]["status"] == "failed"
+    );
     assert!(report("gradescope", "essay")["output"].as_str().unwrap().starts_with("This is not a mark"));
     let room = report("classroom50", "wrong");
     assert!(room["schema"] == "classroom50/result/v1" && room["classroom"] == "cs1" && room["review"] == "u");
-    assert_eq!((room["score"].as_u64(), room["max-score"].as_u64(), sum(&room, "score"), sum(&room, "max-score")), (Some(60), Some(100), 60.0, 100.0));
-    assert!(report("classroom50", "essay")["tests"][0]["test-name"].as_str().unwrap().starts_with("This is not a mark"));
+    assert_eq!(
+        (room["score"].as_u64(), room["max-score"].as_u64(), sum(&room, "score"), sum(&room, "max-score")),
+        (Some(60), Some(100), 60.0, 100.0)
+    );
+    assert!(
+        report("classroom50", "essay")["tests"][0]["test-name"].as_str().unwrap().starts_with("This is not a mark")
+    );
 }
 
 #[test]
 fn a_gradebook_keeps_its_other_cells_and_lists_who_is_not_matched() {
     let desk = Desk::new();
     let (right, wrong) = (read_fixture(RIGHT), read_fixture(WRONG));
-    desk.write("c/leeana_11_1_a.py", &right).write("c/kimsam_12_2_a.py", &wrong).write("c/kimsam_13_3_a.txt", "").write("c/gone_99_4_a.py", &right).write("c/zoe.unal.py", &right);
+    desk.write("c/leeana_11_1_a.py", &right)
+        .write("c/kimsam_12_2_a.py", &wrong)
+        .write("c/kimsam_13_3_a.txt", "")
+        .write("c/gone_99_4_a.py", &right)
+        .write("c/zoe.unal.py", &right);
     let canvas = "Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7),Sweep (8),Current Score\r\n    Points Possible,,,,,5.00,20.00,(read only)\r\n\
         \"Lee, Ana\",11,007,al,A,=4,,80\r\n\"Kim, Sam\",12,008,sk1,A,3,,60\r\n\"Kim, Sam\",13,009,sk2,B,,9,\r\n\"Ünal, Zoë\",14,010,zu,B,5,,100\r\n\"Park, Jo\",15,011,jp,B,1,,20\r\n";
-    let ran = desk.write("canvas.csv", canvas).run("grade class sweep c --cases 0 --out marks --format canvas --gradebook canvas.csv").code(0);
+    let ran = desk
+        .write("canvas.csv", canvas)
+        .run("grade class sweep c --cases 0 --out marks --format canvas --gradebook canvas.csv")
+        .code(0);
     assert_eq!(ran.out, canvas.replace("=4,,", "=4,20,").replace("A,3,,", "A,3,12,").replace("B,5,,", "B,5,20,"));
-    ran.says("not matched: gone").says("Kim, Sam (needs-review)").says("Park, Jo (no submission)").says("scaled from 100 points to the gradebook's 20");
-    desk.run("grade report marks --format canvas --gradebook canvas.csv --column 'Lab 2'").says("Current Score,Lab 2\r").says("(read only),100\r").says("80,100\r");
+    ran.says("not matched: gone")
+        .says("Kim, Sam (needs-review)")
+        .says("Park, Jo (no submission)")
+        .says("scaled from 100 points to the gradebook's 20");
+    desk.run("grade report marks --format canvas --gradebook canvas.csv --column 'Lab 2'")
+        .says("Current Score,Lab 2\r")
+        .says("(read only),100\r")
+        .says("80,100\r");
 
     let worksheet = "\u{FEFF}Identifier;Full name;Status;Grade;Maximum Grade;Feedback comments\nParticipant 12;Sam Kim;Submitted;;7,50;\nParticipant 13;Sam Kim;Submitted;;7,50;\n";
-    let ran = desk.write("moodle.csv", worksheet).run("grade mark marks 'kimsam (13)' 100 --note Oral; grade report marks --format moodle --gradebook moodle.csv").code(0);
-    assert_eq!(ran.out, worksheet.replacen(";;7,50;", ";4,5;7,50;", 1).replace(";;7,50;", ";7,5;7,50;Marked 100 by the teacher, in place of needs-review: Oral"));
+    let ran = desk
+        .write("moodle.csv", worksheet)
+        .run(
+            "grade mark marks 'kimsam (13)' 100 --note Oral; grade report marks --format moodle --gradebook moodle.csv",
+        )
+        .code(0);
+    assert_eq!(
+        ran.out,
+        worksheet
+            .replacen(";;7,50;", ";4,5;7,50;", 1)
+            .replace(";;7,50;", ";7,5;7,50;Marked 100 by the teacher, in place of needs-review: Oral")
+    );
     desk.write("export.csv", "First name,Last name,Email address,Assignment: Sweep (Real),Course total (Real)\nAna,Lee,al@example.edu,-,-\nSam,Kim,sk@example.edu,-,-\n");
-    desk.run("grade report marks --format moodle --gradebook export.csv").code(0).says("al@example.edu,100,-").says("sk@example.edu,-,-");
+    desk.run("grade report marks --format moodle --gradebook export.csv")
+        .code(0)
+        .says("al@example.edu,100,-")
+        .says("sk@example.edu,-,-");
     desk.run("grade report marks --format moodle --gradebook export.csv --column Essay").code(2).says("no column");
     desk.run("grade report marks --format canvas --gradebook export.csv").code(2).says("is not a Canvas gradebook");
 }
@@ -98,10 +166,21 @@ fn hide_keeps_generated_cases_and_their_seed_from_every_students_report() {
     let desk = Desk::new();
     // It is right on every named case, and on any other input it tells all that it can.
     let named = desk.run("grade cases tobin --out named --hide; cat named/*.in").ok().replace('\n', ",");
-    desk.write("class/spy.py", format!("{}if number not in ({named}):\n    print('SAW', number)\n    raise ValueError(f'SAW {{number}}')\n", read_fixture("submissions/tobin/accepted/tobin.py")));
+    desk.write(
+        "class/spy.py",
+        format!(
+            "{}if number not in ({named}):\n    print('SAW', number)\n    raise ValueError(f'SAW {{number}}')\n",
+            read_fixture("submissions/tobin/accepted/tobin.py")
+        ),
+    );
     desk.write("class/other.py", "").run("grade class tobin class --seed 987654321 --hide --out marks").code(0);
     assert!(desk.read("marks/results.json").contains("987654321") && desk.read("marks/report.html").contains("SAW"));
-    let reports = FORMATS.iter().flat_map(|format| [format!("grade report marks --student spy --format {format}"), format!("grade run tobin class/spy.py --seed 987654321 --hide --format {format}")]);
+    let reports = FORMATS.iter().flat_map(|format| {
+        [
+            format!("grade report marks --student spy --format {format}"),
+            format!("grade run tobin class/spy.py --seed 987654321 --hide --format {format}"),
+        ]
+    });
     for report in reports.map(|command| desk.run(&command).out).chain([desk.read("marks/students/spy.html")]) {
         assert!(report.contains("spy") || report.starts_with('{'));
         assert!(!report.contains("SAW") && !report.contains("987654321"), "{report}");
@@ -110,9 +189,15 @@ fn hide_keeps_generated_cases_and_their_seed_from_every_students_report() {
 
 #[test]
 fn the_pages_work_in_a_real_browser() {
-    if has("chromium", "the browser test") && has("node", "the browser test") && has("playwright-core", "the browser test") {
+    if has("chromium", "the browser test")
+        && has("node", "the browser test")
+        && has("playwright-core", "the browser test")
+    {
         let desk = graded_class();
-        desk.write("life.py", read_fixture("submissions/life/accepted/life.py").replace("old = set(alive)", "old = alive"));
+        desk.write(
+            "life.py",
+            read_fixture("submissions/life/accepted/life.py").replace("old = set(alive)", "old = alive"),
+        );
         desk.run("grade run life life.py --cases 0 --format html > life.html; node $FIXTURES/../tests/grade/browser.js $(command -v playwright-core) $(command -v chromium)").code(0);
     }
 }

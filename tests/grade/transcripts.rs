@@ -18,15 +18,20 @@ struct Transcript {
 }
 
 fn transcripts() -> Vec<Transcript> {
-    toml::from_str::<std::collections::HashMap<String, Vec<Transcript>>>(&read_fixture("freeform/transcripts.toml")).unwrap().remove("transcript").unwrap()
+    toml::from_str::<std::collections::HashMap<String, Vec<Transcript>>>(&read_fixture("freeform/transcripts.toml"))
+        .unwrap()
+        .remove("transcript")
+        .unwrap()
 }
 
 #[test]
 fn each_transcript_gets_its_verdict() {
     let desk = Desk::new();
     let complaint = |Transcript { assignment, input, output, verdict }| {
-        let ran = desk.write("in", input).write("out", output).run(&format!("grade check {assignment} in out --judge rules"));
-        (!ran.out.starts_with(&verdict) || ran.code != i32::from(verdict != "accepted")).then(|| format!("{assignment}: expected {verdict}, got {}{}{}", ran.out, ran.err, desk.read("out")))
+        let ran =
+            desk.write("in", input).write("out", output).run(&format!("grade check {assignment} in out --judge rules"));
+        (!ran.out.starts_with(&verdict) || ran.code != i32::from(verdict != "accepted"))
+            .then(|| format!("{assignment}: expected {verdict}, got {}{}{}", ran.out, ran.err, desk.read("out")))
     };
     let complaints: Vec<String> = transcripts().into_iter().filter_map(complaint).collect();
     assert!(complaints.is_empty(), "{}", complaints.join("\n"));
@@ -34,7 +39,25 @@ fn each_transcript_gets_its_verdict() {
 
 #[test]
 fn mangled_transcripts_never_cause_a_panic() {
-    let pieces = ["\n", " ", "0", "99999999999999999999", "-", "X", "[", "]", "é", "💣", "\x1b[", "\t", ":", "|", "won", "4 black", "Player 2"];
+    let pieces = [
+        "\n",
+        " ",
+        "0",
+        "99999999999999999999",
+        "-",
+        "X",
+        "[",
+        "]",
+        "é",
+        "💣",
+        "\x1b[",
+        "\t",
+        ":",
+        "|",
+        "won",
+        "4 black",
+        "Player 2",
+    ];
     let (mut dice, all, mut read) = (Dice::new(1), transcripts(), 0);
     for Transcript { assignment, input, output, .. } in all.iter().cycle().take(3000) {
         let mut output = output.clone().into_bytes();
@@ -42,14 +65,23 @@ fn mangled_transcripts_never_cause_a_panic() {
             let at = dice.index(output.len() + 1);
             output.splice(at..(at + dice.index(4)).min(output.len()), pieces[dice.index(pieces.len())].bytes());
         }
-        read += usize::from(Assignment::built_in(assignment).unwrap().exercise().unwrap().rules().check(input, &Screen::new(&output)).is_ok());
+        read += usize::from(
+            Assignment::built_in(assignment)
+                .unwrap()
+                .exercise()
+                .unwrap()
+                .rules()
+                .check(input, &Screen::new(&output))
+                .is_ok(),
+        );
     }
     assert!((500..2900).contains(&read), "{read}");
 }
 
 #[test]
 fn what_the_fuzzer_found_stays_mended() {
-    for (path, name) in listing(&fixture("fuzz-finds/output")).iter().flat_map(|path| names().map(|name| (path, name))) {
+    for (path, name) in listing(&fixture("fuzz-finds/output")).iter().flat_map(|path| names().map(|name| (path, name)))
+    {
         let (assignment, output) = (Assignment::built_in(name).unwrap(), std::fs::read(path).unwrap());
         let rules = assignment.exercise().unwrap().rules();
         let ruling = rules.check(&rules.trials(&mut Dice::new(0), 0)[0].input, &Screen::new(&output));

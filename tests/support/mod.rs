@@ -38,7 +38,11 @@ pub fn name_of(path: &Path) -> &str {
 pub fn shell(script: &str) -> std::process::Command {
     let mut command = std::process::Command::new("bash");
     let path = format!("{}:{}", binaries().display(), std::env::var("PATH").unwrap());
-    command.args(["-o", "pipefail", "-c", script]).env("PATH", path).env("FIXTURES", fixture("")).env_remove("NO_COLOR");
+    command
+        .args(["-o", "pipefail", "-c", script])
+        .env("PATH", path)
+        .env("FIXTURES", fixture(""))
+        .env_remove("NO_COLOR");
     command
 }
 

@@ -23,7 +23,8 @@ impl Terminal {
         rustix::termios::tcsetwinsize(&master, size).unwrap();
         let name = ptsname(&master, Vec::new()).unwrap().into_string().unwrap();
         let side = || File::options().read(true).write(true).open(&name).unwrap();
-        let child = super::shell(script).env("TERM", "xterm").stdin(side()).stdout(side()).stderr(side()).spawn().unwrap();
+        let child =
+            super::shell(script).env("TERM", "xterm").stdin(side()).stdout(side()).stderr(side()).spawn().unwrap();
         Self { master: master.into(), child, screen: String::new(), seen: 0 }
     }
 
@@ -55,7 +56,8 @@ impl Terminal {
     }
 
     pub fn interrupt(&mut self) -> &mut Self {
-        rustix::process::kill_process(rustix::process::Pid::from_child(&self.child), rustix::process::Signal::INT).unwrap();
+        rustix::process::kill_process(rustix::process::Pid::from_child(&self.child), rustix::process::Signal::INT)
+            .unwrap();
         self
     }
 

@@ -33,7 +33,7 @@ impl Evidence {
         room: usize,
     ) -> Self {
         let lines: Vec<&[u8]> = actual.split_inclusive(|&byte| byte == b'\n').collect();
-        let wrong = place.map_or(0, |(line, _)| line - 1).min(lines.len());
+        let wrong = place.map_or(0, |(line, _)| line.saturating_sub(1)).min(lines.len());
         let fits_from =
             |first: &usize| lines[*first..wrong].iter().map(|line| line.len()).sum::<usize>() <= room * 2 / 3;
         // A frame starts after a blank line.

@@ -113,7 +113,7 @@ impl<'w> Builder<'w> {
                     )));
                 }
                 Ending::Exit(_) => {
-                    drop(failure.get_or_insert(language.missing_library(&log).unwrap_or(Problem::Build(log))))
+                    failure.get_or_insert(language.missing_library(&log).unwrap_or(Problem::Build(log)));
                 }
                 Ending::Signal(signal) => {
                     return Err(Problem::Grader(format!("the compiler crashed (signal {signal})")));

@@ -190,7 +190,7 @@ impl Replay<'_> {
         if let Some(amount) = account
             .amounts
             .iter()
-            .find(|&&amount| amount != bet && !is_small(amount) && !(self.is_over() && amount == new))
+            .find(|&&amount| amount != bet && !(self.is_over() && amount == new))
         {
             return Err(Stop::Doubt(format!("{}: the bet is {bet}, but the output speaks of {amount}", self.place())));
         }

@@ -103,7 +103,7 @@ fn check_points(text: &str, last_reply: usize, guesses: usize, has_won: bool, fi
             .and_then(|(_, earlier)| (1..).zip(earlier).find(|&(number, &points)| points != after(number))),
     ) {
         (_, Some((number, points))) if running.len() > 2 || *points != wanted => {
-            drop(finding.fail("points", format!("after guess {number} the points are {}, not {points}", after(number))))
+            finding.fail("points", format!("after guess {number} the points are {}, not {points}", after(number)));
         }
         (Some(&last), _)
             if last != wanted && (is_final || has_won || running.len() > 1 && last != after(guesses - 1)) =>
@@ -113,7 +113,7 @@ fn check_points(text: &str, last_reply: usize, guesses: usize, has_won: bool, fi
                     "points",
                     format!(
                         "after {} the points are {wanted}, not {last}",
-                        crate::text::plural(guesses, "guess").replace("guesss", "guesses")
+                        if guesses == 1 { "1 guess".to_owned() } else { format!("{guesses} guesses") }
                     ),
                 )
                 .blame(has_won && last == after(guesses - 1), "last-guess-free");

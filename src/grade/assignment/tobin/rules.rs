@@ -139,7 +139,8 @@ fn check_value(tokens: &mut [Token], value: u8, has_hex: bool) -> Ruling {
     // The hexadecimal line may name the value too, and that is no conversion back.
     let is_back =
         |token: &&Token| token.digits == decimal && (token.near_back || !token.near_hex || tokens[first].near_hex);
-    if !after.iter().any(is_back) && !tokens.iter().any(|token| token.near_back && token.digits == decimal) {
+    let is_told_first = after.is_empty() && tokens.iter().any(|token| token.near_back && token.digits == decimal);
+ if !after.iter().any(is_back) && !is_told_first {
         let given = after.iter().rfind(|token| token.near_back || !token.near_hex && !is_hex(token));
         finding.fail(
             "back",

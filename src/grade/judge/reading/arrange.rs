@@ -16,6 +16,7 @@ const MAX_READINGS: usize = 160;
 struct Row {
     /// Which piece it is.
     piece: usize,
+    line: usize,
     cells: Vec<Cell>,
     is_tail: bool,
     /// Whether its line has no character at all.
@@ -56,7 +57,7 @@ impl Row {
     fn cell(&self, col: usize) -> Cell {
         let blank = || Cell {
             text: BLANK.to_owned(),
-            place: self.cells.last().map_or((0, 0), |last| (last.place.0, last.place.1 + 1)),
+            place: (self.line, self.cells.last().map_or(1, |last| last.place.1 + 1)),
         };
         self.cells.get(col).cloned().unwrap_or_else(blank)
     }
@@ -66,47 +67,45 @@ impl Row {
     }
 }
 
-/// The blocks of `pieces`: with blank lines parting them, and then with blank lines inside them.
-pub fn blocks(pieces: &[Piece], spacing: Spacing) -> impl Iterator<Item = Vec<Block>> {
-    let rows: Vec<Option<Row>> = (pieces.iter().enumerate())
-        .map(|(at, piece)| {
-            let cells = if piece.is_prose { None } else { spacing.cells(piece) };
-            cells.map(|cells| Row { piece: at, cells, is_tail: piece.is_tail(), is_empty: piece.text.is_empty() })
-        })
-        .collect();
-    let ruled: Vec<bool> = pieces.iter().map(|piece| !piece.is_prose && is_ruled(&piece.text)).collect();
-    // A line of dashes is a row, not a border, where dashes are cells and it is as wide as the rows near it.
-    let drawn = || rows.iter().flatten().filter(|row| !ruled[row.piece] && !row.is_tail);
-    let dashes: BTreeSet<&str> =
-        drawn().flat_map(|row| &row.cells).map(|cell| cell.text.as_str()).filter(|text| is_ruled(text)).collect();
-    let widths: BTreeSet<usize> = drawn().map(|row| row.cells.len()).collect();
-    let is_row =
-        |row: &Row| widths.contains(&row.cells.len()) && row.shown().all(|cell| dashes.contains(cell.text.as_str()));
-    let rows: Vec<Option<Row>> = (rows.iter().zip(&ruled))
-        .filter(|(row, ruled)| !**ruled || row.as_ref().is_some_and(is_row))
-        .map(|(row, _)| row.clone())
-        .collect();
-    let (padded, has_gaps) =
-        (spacing.is_counted(), rows.iter().flatten().any(|row| row.is_empty || row.cells.is_empty()));
-    [false, true].into_iter().filter(move |&joined| !joined || has_gaps).map(move |joined| {
-        let (mut blocks, mut open) = (Vec::<Block>::new(), false);
-        for row in &rows {
-            let is_gap = |row: &Row| if padded { row.is_empty } else { row.cells.is_empty() };
-            match (row, blocks.last_mut()) {
-                (Some(row), _) if is_gap(row) && joined && !padded => {}
-                (Some(row), _) if is_gap(row) && !joined => open = false,
-                (Some(row), Some(block)) if open && (padded || block.rows[0].cells.len() == row.cells.len()) => {
-                    block.rows.push(row.clone())
-                }
-                (Some(row), _) => {
-                    blocks.push(Block { rows: vec![row.clone()], padded });
-                    open = true;
-                }
-                (None, _) => open = false,
+/// Groups rows into blocks. Where `joined`, blank lines do not part them.
+fn grouped(rows: &[Option<&Row>], padded: bool, joined: bool) -> Vec<Block> {
+    let (mut blocks, mut open) = (Vec::<Block>::new(), false);
+    let is_gap = |row: &Row| if padded { row.is_empty } else { row.cells.is_empty() };
+    for row in rows {
+        match (*row, blocks.last_mut()) {
+            (Some(row), _) if is_gap(row) && joined && !padded => {}
+            (Some(row), _) if is_gap(row) && !joined => open = false,
+            (Some(row), Some(block)) if open && (padded || block.rows[0].cells.len() == row.cells.len()) => block.rows.push(row.clone()),
+            (Some(row), _) => {
+                blocks.push(Block { rows: vec![row.clone()], padded });
+                open = true;
             }
+            (None, _) => open = false,
         }
-        blocks
-    })
+    }
+    blocks
+}
+
+/// The ways to gather `pieces` into blocks. A line of dashes may be a border or a row of empty squares, and a
+/// blank line may part two boards or lie inside one.
+pub fn blocks(pieces: &[Piece], spacing: Spacing) -> Vec<Vec<Block>> {
+    let row = |(at, piece): (usize, &Piece)| {
+        let cells = if piece.is_prose { None } else { spacing.cells(piece) };
+        cells.map(|cells| Row { piece: at, line: piece.line, cells, is_tail: piece.is_tail(), is_empty: piece.text.is_empty() })
+    };
+    let rows: Vec<Option<Row>> = pieces.iter().enumerate().map(row).collect();
+    let ruled: Vec<bool> = pieces.iter().map(|piece| !piece.is_prose && is_ruled(&piece.text)).collect();
+    let widths: BTreeSet<usize> = rows.iter().flatten().filter(|row| !ruled[row.piece]).map(|row| row.cells.len()).collect();
+    let could_be_row = |row: &Row| widths.contains(&row.cells.len()) && row.shown().all(|cell| ["-", "_", "~", "--", "__", "—"].contains(&cell.text.as_str()));
+    let has_dashes = rows.iter().flatten().any(|row| ruled[row.piece] && could_be_row(row));
+    let has_gaps = rows.iter().flatten().any(|row| row.is_empty || row.cells.is_empty());
+    let mut ways = Vec::new();
+    for keep_dashes in [true, false].into_iter().filter(|&keep| has_dashes || !keep) {
+        let is_kept = |&(row, &is_ruled): &(&Option<Row>, &bool)| !is_ruled || keep_dashes && row.as_ref().is_some_and(could_be_row);
+        let kept: Vec<Option<&Row>> = rows.iter().zip(&ruled).filter(is_kept).map(|(row, _)| row.as_ref()).collect();
+        ways.extend([false, true].into_iter().filter(|&joined| has_gaps || !joined).map(|joined| grouped(&kept, spacing.is_counted(), joined)));
+    }
+    ways
 }
 
 /// Where the boards of a block lie.
@@ -253,11 +252,12 @@ fn assemble(pieces: &[Piece], blocks: &[Block], boards: Vec<(Frame, Vec<usize>)>
         }
         prose[after] += if piece.is_tail() { "" } else { "\n" };
         prose[after] += &piece.text;
-        let marks = piece.text.chars().filter(|&c| !is_separator(c));
+        // A row that could not be parted from its prompt is a stray too.
+ let marks = piece.after_words().chars().filter(|&c| !is_separator(c));
         let is_stroke = marks.clone().all(|c| Some(c) == marks.clone().next() && !c.is_ascii_digit())
             && !piece.text.trim().contains("  ");
-        let is_wide = marks.clone().count() >= if piece.is_tail() { width.max(4) } else { width.min(3) };
-        if !piece.is_prose && is_wide && !is_stroke && !is_ruled(&piece.text) {
+        let is_wide = marks.clone().count() >= if piece.is_prose { width.max(9) } else if piece.is_tail() { width.max(4) } else { width.min(3) };
+ if is_wide && !is_stroke && !is_ruled(&piece.text) {
             let shown = rows.get(&at).map(|row| row.shown().map(|cell| cell.text.clone()).collect::<Vec<_>>());
             let shown = shown.unwrap_or_else(|| marks.map(String::from).collect());
             // A few numbers, such as a position, are no damaged row of a wide board.
@@ -312,10 +312,8 @@ pub fn readings<'a>(
                 .or_else(same_margin)
                 .or(choices.iter().enumerate().next());
             let is_filler = || {
-                block
-                    .rows
-                    .iter()
-                    .all(|row| row.is_empty || !block.padded && block.rows.len() == 1 && row.is_filler(width))
+                let mut drawn = block.rows.iter().filter(|row| !row.is_empty);
+ drawn.next().is_none_or(|only| drawn.next().is_none() && only.is_filler(width) && (!block.padded || only.stroke().is_some()))
             };
             chosen.filter(|_| keep_empty || !is_filler()).map(|(at, arrangement)| (at, *arrangement))
         };

@@ -89,7 +89,10 @@ fn without_row_labels(pieces: &[Piece], shapes: &[Shape]) -> Vec<Piece> {
                 })
                 .count()
         };
-        let (up, down) = (counting(1), counting(-1));
+        // A count stops at the first words, so that a number after them does not carry it on.
+        let is_unbroken = |at: &usize| pieces[rows[at - 1]..rows[*at]].iter().all(|piece| !piece.is_prose);
+        let most = 1 + (start + 1..rows.len()).take(99).take_while(is_unbroken).count();
+        let (up, down) = (counting(1).min(most), counting(-1).min(most));
         let length = if first.is_some_and(|first| first <= 1) && up >= down {
             up
         } else if first.is_some_and(|first| first <= down) {

@@ -146,9 +146,10 @@ impl Search<'_> {
         let is_regular = boards
             .iter()
             .all(|board| board.shape() == (rows, cols) && (self.is_board)(board) && !board.symbols().contains(BLANK));
-        // A cell may be drawn two characters wide, and a first row may be lost in a prompt.
+        // A cell may be drawn two characters wide, a column may be labels, and a first row may be lost in a prompt.
         let is_excused = self.shapes.iter().any(|&(height, width)| {
-            rows % height == 0 && cols % width == 0
+            let is_label = |(row, cells): (usize, &Vec<Cell>)| cells[0].number().is_some_and(|label| (row..=row + 1).contains(&(label as usize)));
+ rows % height == 0 && cols % width == 0 || cols > width && boards[0].rows.iter().enumerate().all(is_label)
                 || (rows + 1, cols) == (height, width) && drawn[0].follows_marks(pieces)
         });
         (is_regular && !is_excused && is_near(rows, height) && is_near(cols, width)).then_some((rows, cols))

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use super::Screen;
+use super::cells::is_separator;
 use crate::grade::regex;
 
 /// A line, or a part of one.
@@ -22,6 +23,11 @@ impl Piece {
     /// Whether it is what followed a prompt, which may be a row or may be a mere number.
     pub fn is_tail(&self) -> bool {
         self.indent > 0
+    }
+
+    /// What follows its last word; all of it, if it has none.
+    pub fn after_words(&self) -> &str {
+        &self.text[words(&self.text).last().map_or(0, |(_, end)| end)..]
     }
 }
 
@@ -80,7 +86,24 @@ fn byte_at(line: &str, count: usize) -> Option<usize> {
     line.char_indices().nth(count).map(|(at, _)| at)
 }
 
-fn split(lines: &[String], by_length: bool) -> Vec<Piece> {
+/// The start of the shortest end of `line` that has as many spaced cells as `row`.
+fn same_cell_count(line: &str, row: &str) -> Option<usize> {
+    let count = row.split(is_separator).filter(|cell| !cell.is_empty()).count();
+    let first = line.rsplit(is_separator).filter(|cell| !cell.is_empty()).nth(count.checked_sub(1).filter(|&at| at > 1)?)?;
+    // The first cell may be glued to the prompt's last dots.
+    let own = row.split(is_separator).find(|cell| !cell.is_empty())?.chars().count();
+    Some(first.as_ptr().addr() - line.as_ptr().addr() + byte_at(first, first.chars().count().saturating_sub(own))?)
+}
+
+/// How the start of a row is found on a prompt's line.
+#[derive(Clone, Copy, PartialEq)]
+enum Cut {
+    Punctuation,
+    Length,
+    CellCount,
+}
+
+fn split(lines: &[String], cut: Cut) -> Vec<Piece> {
     static HEADING: LazyLock<Regex> =
         LazyLock::new(|| regex(r"^\s*(?:[-=]{2,}\s*[0-9]+\s*[-=]{2,}|#[0-9]+:?|[0-9]+:)\s*$"));
     let row_length = |at: usize| {
@@ -99,13 +122,14 @@ fn split(lines: &[String], by_length: bool) -> Vec<Piece> {
         };
         let (first, last) = (words(line).next(), words(line).last());
         let (mut start, mut end) = (0, after_prompt(line).unwrap_or(line.len()));
-        if let Some(((first, _), (_, last))) = first.zip(last).filter(|_| by_length) {
+        if let Some(((first, _), (_, last))) = first.zip(last).filter(|_| cut != Cut::Punctuation) {
             // A row has the length of its neighbours, whatever stands beside it.
             let head = at.checked_sub(1).and_then(row_length).and_then(|length| byte_at(line, length));
             start =
                 head.filter(|&head| head == first || head < first && line[head..first].trim().is_empty()).unwrap_or(0);
             let tail = row_length(at + 1).and_then(|length| byte_at(line, line.chars().count().checked_sub(length)?));
-            end = tail.filter(|&tail| tail >= last).unwrap_or(end);
+            let tail = if cut == Cut::Length { tail } else { row_length(at + 1).and_then(|_| same_cell_count(line, &lines[at + 1])) };
+ end = tail.filter(|&tail| tail >= last).unwrap_or(end);
         }
         if first.is_none() && end == line.len() {
             put(0, end, HEADING.is_match(line));
@@ -118,10 +142,11 @@ fn split(lines: &[String], by_length: bool) -> Vec<Piece> {
     pieces
 }
 
-/// The ways to part the screen: at the prompts' punctuation, and by the length of the next row.
+/// The ways to part the screen: at the prompts' punctuation, and by the length or the cells of the next row.
 pub fn variants(screen: &Screen) -> Vec<Vec<Piece>> {
     let lines: Vec<String> = screen.text().lines().map(with_plain_cells).collect();
-    let mut variants = vec![split(&lines, false), split(&lines, true)];
-    variants.dedup();
+    let mut variants = [Cut::Punctuation, Cut::Length, Cut::CellCount].map(|cut| split(&lines, cut)).to_vec();
+ variants.dedup();
+
     variants
 }

@@ -1,0 +1,52 @@
+FILTERS := sweep mkfield life ant tobin pennypitch craps mastermind
+PREFIX ?= $(or $(CARGO_INSTALL_ROOT),$(CARGO_HOME),$(HOME)/.cargo)
+HOST := $(shell rustc -vV | sed -n 's/^host: //p')
+VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
+BIN := $(or $(CARGO_TARGET_DIR),target)/$(HOST)/release
+DIST := answerkey-$(VERSION)-$(HOST)
+
+# Linked statically, the tools start faster and run on any other Linux. That needs the C library's static form.
+STATIC := $(if $(filter /%,$(shell cc -print-file-name=libc.a 2>/dev/null)),-C target-feature=+crt-static)
+RELEASE := RUSTFLAGS="$(RUSTFLAGS) $(STATIC)"
+
+.PHONY: build test lint install dist bench fuzz
+
+build:
+	$(RELEASE) cargo build --release --locked --target $(HOST)
+
+test:
+	cargo test --locked
+
+# The other languages' linters are listed in .ci/run, which installs them.
+lint:
+	cargo fmt --check
+	cargo clippy --locked --all-targets -- -D warnings
+	cargo clippy --locked --no-default-features -- -D warnings
+
+install:
+	$(RELEASE) cargo install --path . --locked --target $(HOST) --root "$(PREFIX)"
+	@sh scripts/check-path.sh "$(PREFIX)/bin"
+
+dist: build
+	@test -n "$(STATIC)" || { echo "make dist needs the static C library (libc.a)" >&2; exit 1; }
+	rm -rf dist/$(DIST)
+	mkdir -p dist/$(DIST)/bin dist/$(DIST)/share/doc/answerkey
+	cp $(addprefix $(BIN)/,$(FILTERS) grade) dist/$(DIST)/bin
+	cp -r README.md LICENSE-* docs dist/$(DIST)/share/doc/answerkey
+	cargo run --locked --example manuals -- dist/$(DIST)/share
+	tar -C dist -czf dist/$(DIST).tar.gz $(DIST)
+
+# One part alone: make bench PARTS=filters (or grader, or fairness).
+PARTS ?= filters grader fairness
+bench: build
+	$(if $(filter filters,$(PARTS)),python3 benches/filters.py $(BIN))
+	$(if $(filter grader,$(PARTS)),python3 benches/grader.py $(BIN))
+	$(if $(filter fairness,$(PARTS)),$(RELEASE) cargo bench --locked --target $(HOST) --bench fairness)
+
+# Needs cargo-fuzz. Keep each find in fixtures/fuzz-finds, where the tests replay it.
+SECONDS_EACH ?= 300
+fuzz:
+	for target in input output; do \
+	    mkdir -p fuzz/corpus/$$target && python3 fuzz/seed.py $$target && \
+	    RUSTC_BOOTSTRAP=1 cargo fuzz run --sanitizer none $$target -- -max_total_time=$(SECONDS_EACH) -max_len=2048 -timeout=20 || exit; \
+	done
