@@ -9,7 +9,8 @@ use answerkey::text::{Commas, Lines, Numbers, Rows};
 
 fn as_rle(bytes: &[u8], generations: u64) -> Option<Vec<u8>> {
     let options = Options { max_memory: 1 << 18, ..Options::default() };
-    let (mut world, mut rle) = (life::read(&mut Lines::new(life::unzipped(bytes).ok()?), &options).ok()?.world, Vec::new());
+    let (mut world, mut rle) =
+        (life::read(&mut Lines::new(life::unzipped(bytes).ok()?), &options).ok()?.world, Vec::new());
     world.advance(generations, &mut |_| {}).ok()?;
     life::write_frame(&world, Output::Rle, None, b'.', &mut rle).ok().map(|()| rle)
 }

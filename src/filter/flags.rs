@@ -41,9 +41,9 @@ pub struct SeedFlag {
 
 /// One printable ASCII character that is not among `taken`.
 pub fn symbol(text: &str, taken: &str) -> Result<char, String> {
-    match text.as_bytes() {
-        &[byte @ b' '..=b'~'] if taken.contains(byte as char) => Err("that character already has a meaning".to_owned()),
-        &[byte @ b' '..=b'~'] => Ok(byte as char),
+    match *text.as_bytes() {
+        [byte @ b' '..=b'~'] if taken.contains(byte as char) => Err("that character already has a meaning".to_owned()),
+        [byte @ b' '..=b'~'] => Ok(byte as char),
         _ => Err("expected one printable ASCII character".to_owned()),
     }
 }

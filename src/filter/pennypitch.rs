@@ -34,8 +34,10 @@ fn prizes(row: &[Number]) -> Result<Vec<u16>> {
     }
 }
 
+type Prizes = Vec<Vec<u16>>;
+
 /// The board, which is empty if none is given, and the seed's line if `with_seed`.
-fn read(numbers: &mut Numbers<'_, '_>, with_seed: bool) -> Result<(Vec<Vec<u16>>, Option<Vec<Number>>)> {
+fn read(numbers: &mut Numbers<'_, '_>, with_seed: bool) -> Result<(Prizes, Option<Vec<Number>>)> {
     let (mut board, mut first_line) = (Vec::<Vec<u16>>::new(), 0);
     let mut next = numbers.next_row()?;
     while let Some(row) = next {

@@ -33,6 +33,8 @@ pub struct Rows<'l, 'a> {
     /// Blank lines of spaces, by length, which might be rows.
     spaced_blank: Option<(u64, usize)>,
     has_empty: bool,
+    /// Whether the user has been told that an empty cell counts as a square.
+    told_of_gap: bool,
 }
 
 /// The first line ahead that is not blank, with its number.
@@ -137,6 +139,7 @@ impl<'l, 'a> Rows<'l, 'a> {
             space: None,
             spaced_blank: None,
             has_empty: false,
+            told_of_gap: false,
         })
     }
 
@@ -185,6 +188,10 @@ impl<'l, 'a> Rows<'l, 'a> {
     fn accept(&mut self, number: u64, width: usize, seen: Seen) -> Result<()> {
         self.space = self.space.or(seen.space.map(|column| (number, column)));
         self.has_empty |= seen.empty.is_some() || seen.gap;
+        // Beside written squares, an empty cell may be a stray separator.
+        if seen.gap && seen.empty.is_some() && !std::mem::replace(&mut self.told_of_gap, true) {
+            self.lines.note(format!("line {number}: an empty cell is read as an empty square"));
+        }
         let ascii = |symbol: Option<char>| symbol.filter(char::is_ascii).map(|symbol| symbol as u8);
         let empty = ascii(seen.empty).or((self.pair.0 != self.pair.1).then_some(self.pair.1));
         let full = ascii(seen.full).unwrap_or(self.pair.0);

@@ -85,11 +85,8 @@ fn every_binary_prints_canonical_text_or_one_error() {
     for tool in NAMES.repeat(40) {
         let input = mangled(&mut dice);
         let ran = run(&tool.replace("life", "life --generations 2 --max-memory 8M --output population"), &input);
-        let errors = ran
-            .err
-            .lines()
-            .filter(|line| !line.contains("skipped the title") && !line.contains("read as the seed"))
-            .count();
+        let errors =
+            ran.err.lines().filter(|line| !line.contains("skipped the title") && !line.contains(" read as ")).count();
         let is_canonical = ran.out.is_ascii() && ran.out.ends_with('\n') && !ran.out.contains(" \n");
         assert!(
             matches!((ran.code, errors), (0, 0) if is_canonical) || (ran.code, errors, ran.out.len()) == (1, 1, 0),

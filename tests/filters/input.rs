@@ -55,8 +55,9 @@ fn every_tool_reads_every_saved_form() {
 }
 
 #[test]
-fn a_skipped_title_is_told() {
+fn a_skipped_title_and_a_doubtful_cell_are_told() {
     assert_eq!(run("sweep", "Board one\n*.\n").code(0).err, "sweep: line 1: skipped the title \"Board one\"\n");
+    assert_eq!(run("sweep", "*,.,\n").says("an empty cell is read as an empty square").ok(), "*1.\n");
     assert_eq!(run("sweep", "XXX\n...\n").ok(), "***\n232\n");
 }
 

@@ -8,7 +8,7 @@ sys.stdout.buffer.write(b"::error::out\n</pre></script><script>document.title='o
 sys.exit("::add-mask::err \x1b[31m@everyone http://example.com")
 "#;
 const NAMES: [&str; 5] =
-    ["=1+1", "::error::name", "<img src=x onerror=alert(1)>", "a|b *c* # TODO", "esc\x1b[2J\nline"];
+    ["=1+1", "::error::name", "<img src=x onerror=alert(1)>", "a|b *c* @all # TODO", "esc\x1b[2J\nline"];
 const FORMATS: [&str; 9] = ["text", "json", "junit", "tap", "markdown", "csv", "html", "gradescope", "classroom50"];
 
 /// A graded class in `marks`, whose submissions are then gone: reports need the results alone.
@@ -55,8 +55,8 @@ fn students_text_stays_text_and_is_cut() {
     }
     desk.run("grade report marks --student =1+1").says("[... cut ...]").says("\\xff");
     desk.run("grade report marks --format csv").says("\n'=1+1,graded,0,100,").says("\nessay,needs-review,,100,");
-    desk.run("grade report marks --format markdown").says("| a\\|b \\*c\\* \\# TODO |").says("&lt;img");
-    desk.run("grade report marks --format markdown --student =1+1").says("````text").says("@<!-- -->everyone");
+    desk.run("grade report marks --format markdown").says("| a\\|b \\*c\\* @<!-- -->all \\# TODO |").says("&lt;img");
+    desk.run("grade report marks --format markdown --student =1+1").says("````text");
 }
 
 #[test]
@@ -173,8 +173,11 @@ fn hide_keeps_generated_cases_and_their_seed_from_every_students_report() {
             read_fixture("submissions/tobin/accepted/tobin.py")
         ),
     );
-    desk.write("class/other.py", "").run("grade class tobin class --seed 987654321 --hide --out marks").code(0);
+    desk.write("class/other.py", "__import__('SAW' + input())")
+        .run("grade class tobin class --seed 987654321 --hide --out marks")
+        .code(0);
     assert!(desk.read("marks/results.json").contains("987654321") && desk.read("marks/report.html").contains("SAW"));
+    assert!(!desk.read("marks/students/other.html").contains("SAW"));
     let reports = FORMATS.iter().flat_map(|format| {
         [
             format!("grade report marks --student spy --format {format}"),

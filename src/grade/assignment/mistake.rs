@@ -21,11 +21,13 @@ pub enum Prediction {
     Anything,
 }
 
+type Model<'a> = dyn Fn(&str) -> Option<Prediction> + 'a;
+
 /// One wrong implementation. Several may share an id.
 pub struct Mistake<'a> {
     /// Its name in results.
     pub id: &'static str,
-    predict: Box<dyn Fn(&str) -> Option<Prediction> + 'a>,
+    predict: Box<Model<'a>>,
 }
 
 /// How a submission fared on one input.

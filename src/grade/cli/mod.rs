@@ -6,6 +6,7 @@ mod check;
 mod doctor;
 mod grading;
 mod stored;
+mod verify;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::process::ExitCode;
@@ -51,7 +52,7 @@ enum Command {
     Report(stored::Report),
     Mark(stored::Mark),
     Init(authoring::Init),
-    Verify(authoring::Verify),
+    Verify(verify::Verify),
     Setup(authoring::Setup),
     Doctor(doctor::Doctor),
 }

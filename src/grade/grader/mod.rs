@@ -23,7 +23,7 @@ use super::{fingerprint, visible};
 
 /// What every submission is put through.
 enum Plan<'a> {
-    Exact { cases: Vec<Case>, weights: Vec<f64>, marker: Marker<'a> },
+    Exact { cases: Vec<Case>, weights: Vec<f64>, marker: Box<Marker<'a>> },
     Rules { rubric: Vec<Rule>, trials: Vec<Trial>, weights: Vec<f64> },
 }
 
@@ -72,7 +72,7 @@ impl<'a> Grader<'a> {
                 .extend(cases.iter().flat_map(|case| [&case.name, &case.input, case.answer.text()].map(str::to_owned)));
             let weights =
                 assignment.config.weights(&cases.iter().map(|case| case.name.as_str()).collect::<Vec<_>>())?;
-            Plan::Exact { cases, weights, marker: Marker::new(assignment, settings, workspace)? }
+            Plan::Exact { cases, weights, marker: Box::new(Marker::new(assignment, settings, workspace)?) }
         };
         if let Source::Own(own) = &assignment.source
             && let Some(checker) = &own.checker
@@ -135,12 +135,15 @@ impl<'a> Grader<'a> {
 
     fn mark(&self, program: &Program) -> Result<Marked, Problem> {
         let sandbox = Sandbox::new(self.builder.workspace, &program.access)?;
-        match &self.plan {
+        let mark = || match &self.plan {
             Plan::Exact { cases, weights, marker } => {
                 exact::mark(self, &exact::Bench { program, sandbox: &sandbox, marker }, cases, weights)
             }
             Plan::Rules { rubric, trials, weights } => trials::mark(self, program, &sandbox, (rubric, trials, weights)),
-        }
+        };
+        // A bug of ours on one odd output must not cost the rest of the class their marks.
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(mark))
+            .unwrap_or_else(|_| Err(Problem::Grader("answerkey has a bug; please report it".to_owned())))
     }
 
     /// The cases, none of them run.

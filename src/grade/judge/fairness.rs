@@ -71,8 +71,8 @@ pub struct Bias {
 
 /// The logarithm of the evidence that `hits` in `draws` do not come from `chance`.
 fn evidence(hits: u64, draws: u64, chance: f64) -> f64 {
- let ln_gamma = |count: u64, plus: f64| libm::lgamma(count as f64 + plus);
- let averaged = ln_gamma(hits, 0.5) + ln_gamma(draws - hits, 0.5) - ln_gamma(draws, 1.0) - std::f64::consts::PI.ln();
+    let ln_gamma = |count: u64, plus: f64| libm::lgamma(count as f64 + plus);
+    let averaged = ln_gamma(hits, 0.5) + ln_gamma(draws - hits, 0.5) - ln_gamma(draws, 1.0) - std::f64::consts::PI.ln();
     averaged - hits as f64 * chance.ln() - (draws - hits) as f64 * (1.0 - chance).ln()
 }
 

@@ -20,6 +20,8 @@ use super::settings::Settings;
 pub const VERSION: u64 = 1;
 /// The name of the stored file.
 pub const FILE: &str = "results.json";
+/// How the reason starts when a program needs a library that is not installed.
+pub(super) const NEEDS_LIBRARY: &str = "it needs the library";
 
 /// How one case went.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -263,6 +265,10 @@ impl Graded {
     /// Takes out all that would tell a student what a generated case holds.
     pub fn hide_generated(&mut self) {
         const HIDDEN: &str = "this case is hidden";
+        // A program chooses the name of the library that it asks for, and could spell a hidden input with it.
+        if let Some(reason) = self.about.reason.as_mut().filter(|reason| reason.starts_with(NEEDS_LIBRARY)) {
+            *reason = "it needs a library that is not installed here".to_owned();
+        }
         for case in self.cases.iter_mut().filter(|case| case.generated && case.verdict != Verdict::Accepted) {
             if let Some(reason) = self.about.reason.as_mut().filter(|reason| reason.contains(&case.message)) {
                 *reason = format!("{}: {}", case.name, case.verdict);

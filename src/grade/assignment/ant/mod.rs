@@ -15,6 +15,9 @@ use crate::grade::judge::rules::Rules;
 use crate::puzzle::ant::{DIRECTIONS, SIZE, transcript};
 use crate::text::Result;
 
+/// A row and a column, counted from the centre.
+type Square = (isize, isize);
+
 #[derive(Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Ant {
@@ -29,7 +32,7 @@ impl Default for Ant {
 
 impl Ant {
     /// The squares that the ant stands on, counted from the centre, the one off the grid included.
-    fn path(&self, seed: u64) -> Vec<(isize, isize)> {
+    fn path(&self, seed: u64) -> Vec<Square> {
         let (mut dice, reach) = (Dice::new(seed), (self.size / 2) as isize);
         let step = |&(row, col): &(isize, isize)| {
             let (down, right) = DIRECTIONS[dice.index(4)].1;
@@ -73,11 +76,11 @@ impl Exercise for Ant {
 
     fn named(&self) -> Vec<(&'static str, String)> {
         let reach = (self.size / 2) as isize;
-        let such = |test: &dyn Fn(&[(isize, isize)]) -> bool| first_seed(|seed| test(&self.path(seed)));
+        let such = |test: &dyn Fn(&[Square]) -> bool| first_seed(|seed| test(&self.path(seed)));
         let falls = |down: isize, right: isize| {
             such(&|path| path.last().is_some_and(|(row, col)| row * down + col * right > reach))
         };
-        let visits = |path: &[(isize, isize)], square| path.iter().filter(|&&own| own == square).count();
+        let visits = |path: &[Square], square| path.iter().filter(|&&own| own == square).count();
         seeded([
             ("example", self.short_walks().first().copied()),
             ("falls-north", falls(-1, 0)),

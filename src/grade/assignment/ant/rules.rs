@@ -55,11 +55,15 @@ impl Ant {
                 }
                 named.filter(|&way| leads_off(last, way)).or((0..4).find(|&way| leads_off(last, way)))
             }
-            ([], None) if reading.prose[1..].iter().any(|text| text.split(|c: char| !c.is_alphabetic()).any(|word| word == "X")) => {
- return doubt("it is not clear where the X stands");
- }
- ([], None) => {
- finding.fail("fall", "the last frame has no X where the ant fell");
+            ([], None)
+                if reading.prose[1..]
+                    .iter()
+                    .any(|text| text.split(|c: char| !c.is_alphabetic()).any(|word| word == "X")) =>
+            {
+                return doubt("it is not clear where the X stands");
+            }
+            ([], None) => {
+                finding.fail("fall", "the last frame has no X where the ant fell");
                 None
             }
             _ => {
@@ -147,7 +151,8 @@ impl Rules for Ant {
         vec![
             Trial::new(
                 "walks",
-                "\n".repeat(40 * self.size * self.size), 60,
+                "\n".repeat(40 * self.size * self.size),
+                60,
                 &["start", "steps", "visits", "fall", "moves"],
             )
             .sampled(),

@@ -67,7 +67,7 @@ impl Account {
         });
         static WINNER: LazyLock<Regex> = LazyLock::new(|| {
             regex(
-                r"([①②])[^.!?\n①②]{0,40}?\b(?:wins?|won|winner|champion|victor\w*)\b|\b(?:winner|congrat\w*|champion|victory|won by)\b[^.\n①②]{0,20}([①②])",
+                r"([①②])[^.!?\n①②]{0,40}?\b(?:wins?|won|winner|champion|victor\w*|reach\w*)\b|\b(?:winner|congrat\w*|champion|victory|won by)\b[^.\n①②]{0,20}([①②])",
             )
         });
         static LOSER: LazyLock<Regex> = LazyLock::new(|| {
@@ -75,6 +75,9 @@ impl Account {
                 r"([①②])[^.!?\n①②]{0,25}?\b(?:out of|broke|bankrupt|no (?:more )?(?:money|cash|chips)|bust\w*|lo(?:st|ses) the game|eliminated)",
             )
         });
+        // After these words, a small number may as well be the roll or the point.
+        static SMALL: LazyLock<Regex> =
+            LazyLock::new(|| regex(&format!(r"\b(?:with|total|now|score)\b{LINK}([2-9]|1[0-2])\b")));
         let text = &words::without(&EARLIER, text);
         let mut rest = words::all_figures(text);
         let mut take = |pattern: &Regex| -> Vec<Figure> {
@@ -88,6 +91,7 @@ impl Account {
         };
         let values = |figures: Vec<Figure>| figures.into_iter().map(|figure| figure.value).collect();
         let (amounts, points, bets) = (values(take(&AMOUNT)), values(take(&POINT)), values(take(&BET)));
+        let small = take(&SMALL);
         let balances = take(&BALANCE).into_iter().map(|figure| (owner(text, figure.at), figure.value)).collect();
         let last_named = |pattern: &Regex| pattern.find_iter(text).last().and_then(|found| player_in(found.as_str()));
         let won = OUTCOME
@@ -99,7 +103,7 @@ impl Account {
             points,
             bets,
             balances,
-            others: values(rest),
+            others: values([rest, small].concat()),
             winner: last_named(&WINNER),
             loser: last_named(&LOSER),
         }

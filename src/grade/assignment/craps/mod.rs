@@ -1,6 +1,7 @@
 //! Craps for two players.
 
 mod account;
+mod replay;
 mod rolls;
 mod rules;
 

@@ -133,8 +133,9 @@ impl LifeInfinite {
             // A failure is believed if the input is among the frames, or if they are plainly boards.
             let is_plain =
                 |frame: &Frame| frame.rows.len() > 1 && frame.symbols().len() == 2 && !frame.symbols().contains(BLANK);
-            let is_believed =
-                shown.first() == right.first() || drawn.clone().any(is_plain) && drawn.count() == reading.frames.len() || reading.frames.iter().all(|frame| frame.rows.len() > 2 && frame.symbols() == ["."].into());
+            let is_believed = shown.first() == right.first()
+                || drawn.clone().any(is_plain) && drawn.count() == reading.frames.len()
+                || reading.frames.iter().all(|frame| frame.rows.len() > 2 && frame.symbols() == ["."].into());
             Finding {
                 distance: if is_believed || finding.broken.is_empty() { finding.distance } else { UNBELIEVABLE },
                 ..finding
@@ -198,7 +199,7 @@ impl Rules for LifeInfinite {
         });
         let findings = drawn.into_iter().flatten().chain(listed).filter(|finding| finding.distance != UNBELIEVABLE);
         let is_unexplained = |finding: &Finding| finding.broken.iter().any(|broken| broken.mistakes.is_empty());
- match findings.min_by_key(|finding| (finding.broken.len(), is_unexplained(finding), finding.distance)) {
+        match findings.min_by_key(|finding| (finding.broken.len(), is_unexplained(finding), finding.distance)) {
             Some(finding) if finding.broken.is_empty() && has_other_places(screen.text(), &places) => {
                 doubt("the shapes are right, but the headings put them in other places")
             }

@@ -37,7 +37,7 @@ pub fn tidied(text: &str, guesses: &[Code]) -> String {
     static NOISE: LazyLock<Regex> = LazyLock::new(|| {
         regex(concat!(
             r"(?m)\b(?:guess|attempt|try|turn|round)(?: number| no\.?)? ?#?([0-9]{1,2}(?: ?(?:/|of) ?12)?)\b|\b[0-9]{1,2} ?/ ?12\b|\b([0-9]{1,2}) (?:more )?(?:guess|attempt|tr[yi]|turn)",
-            r"|(?:guesses|attempts|tries|turns)(?: left| remaining| used)?:? ([0-9]{1,2})\b|\b1 ?(?:-|to|and) ?6\b|\b4[- ]digits?|^ *#?([0-9]{1,2})[.):>]|(?:n't|\bnot|\bnever) (?:\w+ )?(?:win|won|crack|solve|guess|find|correct)\w*",
+            r"|(?:guesses|attempts|tries|turns)(?: left| remaining| used)?:? ([0-9]{1,2})\b|\b1 ?(?:-|to|and) ?6\b|\b4[- ]digits?|(?:/|out of) ?360\b|^ *#?([0-9]{1,2})[.):>]|(?:n't|\bnot|\bnever) (?:\w+ )?(?:win|won|crack|solve|guess|find|correct)\w*",
         ))
     });
     let text = words::without_instructions(&words::plain(text));

@@ -189,7 +189,8 @@ impl Rules for Mastermind {
         };
         let text = replies::tidied(screen.as_printed(), &guesses);
         let mut readings = replies::readings(&text, &guesses);
-        if readings.is_empty() && says_won(&text) {
+        // The first guess may win, and be answered in words alone.
+        if says_won(&text) && readings.iter().all(|replies| !replies.is_sure) {
             readings.push(Replies { list: Vec::new(), is_sure: false });
         }
         let rulings: Vec<(Ruling, bool)> =

@@ -89,7 +89,7 @@ impl Pennypitch {
             claims.iter().enumerate().flat_map(|(at, claims)| claims.totals.iter().map(move |&sum| (at, sum)));
         let is_last_list = |at: usize| at + 1 == claims.len() && closing.totals.len() >= prizes.len();
         let wrong =
-            running.into_iter().find(|&(at, sum)| !could_run(at, sum) && !(is_last_list(at) && any_sum.contains(&sum)));
+            running.into_iter().find(|&(at, sum)| !(could_run(at, sum) || is_last_list(at) && any_sum.contains(&sum)));
         let sum = prizes.iter().map(i64::to_string).collect::<Vec<_>>().join(" + ");
         match (stated, wrong) {
             (None, _) if words::spells_a_number(reading.closing()) || !before.all.is_empty() => {

@@ -140,7 +140,7 @@ fn check_value(tokens: &mut [Token], value: u8, has_hex: bool) -> Ruling {
     let is_back =
         |token: &&Token| token.digits == decimal && (token.near_back || !token.near_hex || tokens[first].near_hex);
     let is_told_first = after.is_empty() && tokens.iter().any(|token| token.near_back && token.digits == decimal);
- if !after.iter().any(is_back) && !is_told_first {
+    if !after.iter().any(is_back) && !is_told_first {
         let given = after.iter().rfind(|token| token.near_back || !token.near_hex && !is_hex(token));
         finding.fail(
             "back",

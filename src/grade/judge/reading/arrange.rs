@@ -1,8 +1,9 @@
-//! Gathers rows into blocks, and finds the boards in a block among its borders and blank lines.
+//! Finds the boards in a block among its borders and blank lines.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::cells::{BLANK, Cell, Spacing, is_ruled, is_separator};
+use super::blocks::{Block, Row};
+use super::cells::{BLANK, is_ruled, is_separator};
 use super::pieces::Piece;
 use super::{Frame, Reading, Shape};
 
@@ -11,102 +12,6 @@ const MAX_GAP: usize = 4;
 const MAX_MARGIN: usize = 12;
 /// The most readings of one set of blocks.
 const MAX_READINGS: usize = 160;
-
-#[derive(Clone, Debug)]
-struct Row {
-    /// Which piece it is.
-    piece: usize,
-    line: usize,
-    cells: Vec<Cell>,
-    is_tail: bool,
-    /// Whether its line has no character at all.
-    is_empty: bool,
-}
-
-/// Rows that follow one another and are equally wide.
-#[derive(Clone, Debug)]
-pub struct Block {
-    rows: Vec<Row>,
-    /// Whether cells past the end of a row are blanks.
-    padded: bool,
-}
-
-impl Row {
-    fn shown(&self) -> impl Iterator<Item = &Cell> {
-        self.cells.iter().filter(|cell| !cell.is_blank())
-    }
-
-    /// The character, if the row is one unbroken line of it.
-    fn stroke(&self) -> Option<char> {
-        let first = self.cells.iter().position(|cell| !cell.is_blank())?;
-        let stroke = self.cells[first].text.chars().next().filter(|c| !c.is_ascii_digit())?;
-        self.cells[first..first + self.shown().count()]
-            .iter()
-            .all(|cell| cell.text.chars().all(|c| c == stroke))
-            .then_some(stroke)
-    }
-
-    /// Whether it could lie between boards that are `width` wide. A row of dots could only as part of a ring.
-    fn is_filler(&self, width: usize) -> bool {
-        let shown = self.shown().count();
-        shown == 0
-            || self.is_tail && shown < 4
-            || self.stroke().is_some_and(|stroke| shown >= width.max(2) && (stroke != '.' || shown > width))
-    }
-
-    fn cell(&self, col: usize) -> Cell {
-        let blank = || Cell {
-            text: BLANK.to_owned(),
-            place: (self.line, self.cells.last().map_or(1, |last| last.place.1 + 1)),
-        };
-        self.cells.get(col).cloned().unwrap_or_else(blank)
-    }
-
-    fn text(&self, col: usize) -> &str {
-        self.cells.get(col).map_or(BLANK, |cell| &cell.text)
-    }
-}
-
-/// Groups rows into blocks. Where `joined`, blank lines do not part them.
-fn grouped(rows: &[Option<&Row>], padded: bool, joined: bool) -> Vec<Block> {
-    let (mut blocks, mut open) = (Vec::<Block>::new(), false);
-    let is_gap = |row: &Row| if padded { row.is_empty } else { row.cells.is_empty() };
-    for row in rows {
-        match (*row, blocks.last_mut()) {
-            (Some(row), _) if is_gap(row) && joined && !padded => {}
-            (Some(row), _) if is_gap(row) && !joined => open = false,
-            (Some(row), Some(block)) if open && (padded || block.rows[0].cells.len() == row.cells.len()) => block.rows.push(row.clone()),
-            (Some(row), _) => {
-                blocks.push(Block { rows: vec![row.clone()], padded });
-                open = true;
-            }
-            (None, _) => open = false,
-        }
-    }
-    blocks
-}
-
-/// The ways to gather `pieces` into blocks. A line of dashes may be a border or a row of empty squares, and a
-/// blank line may part two boards or lie inside one.
-pub fn blocks(pieces: &[Piece], spacing: Spacing) -> Vec<Vec<Block>> {
-    let row = |(at, piece): (usize, &Piece)| {
-        let cells = if piece.is_prose { None } else { spacing.cells(piece) };
-        cells.map(|cells| Row { piece: at, line: piece.line, cells, is_tail: piece.is_tail(), is_empty: piece.text.is_empty() })
-    };
-    let rows: Vec<Option<Row>> = pieces.iter().enumerate().map(row).collect();
-    let ruled: Vec<bool> = pieces.iter().map(|piece| !piece.is_prose && is_ruled(&piece.text)).collect();
-    let widths: BTreeSet<usize> = rows.iter().flatten().filter(|row| !ruled[row.piece]).map(|row| row.cells.len()).collect();
-    let could_be_row = |row: &Row| widths.contains(&row.cells.len()) && row.shown().all(|cell| ["-", "_", "~", "--", "__", "—"].contains(&cell.text.as_str()));
-    let has_dashes = rows.iter().flatten().any(|row| ruled[row.piece] && could_be_row(row));
-    let has_gaps = rows.iter().flatten().any(|row| row.is_empty || row.cells.is_empty());
-    let mut ways = Vec::new();
-    for keep_dashes in [true, false].into_iter().filter(|&keep| has_dashes || !keep) {
-        let is_kept = |&(row, &is_ruled): &(&Option<Row>, &bool)| !is_ruled || keep_dashes && row.as_ref().is_some_and(could_be_row);
-        let kept: Vec<Option<&Row>> = rows.iter().zip(&ruled).filter(is_kept).map(|(row, _)| row.as_ref()).collect();
-        ways.extend([false, true].into_iter().filter(|&joined| has_gaps || !joined).map(|joined| grouped(&kept, spacing.is_counted(), joined)));
-    }
-    ways
-}
 
 /// Where the boards of a block lie.
 #[derive(Clone, Copy, Debug)]
@@ -138,41 +43,6 @@ impl Arrangement {
 }
 
 impl Block {
-    fn width(&self) -> usize {
-        self.rows.iter().map(|row| row.cells.len()).max().unwrap_or(0)
-    }
-
-    /// Whether it is more than a number, a stroke or a short remark.
-    pub fn is_drawn(&self) -> bool {
-        let is_plain =
-            |row: &Row| row.stroke().is_some_and(|stroke| stroke != '.') || row.is_tail && row.cells.len() < 4;
-        self.rows.len() > 1 && self.width() > 1 || self.width() > 2 && !is_plain(&self.rows[0])
-    }
-
-    /// The block as one board, less a ring around it.
-    pub fn frame(&self) -> Frame {
-        let (last, width) = (self.rows.len() - 1, self.width());
-        let ring = self.rows[0]
-            .stroke()
-            .filter(|&stroke| stroke != '.' && last > 2 && self.rows[last].stroke() == Some(stroke));
-        let has_ring = ring.is_some()
-            && self.rows.iter().all(|row| row.text(0) == self.rows[0].text(0) && row.text(width - 1) == row.text(0));
-        let cut = usize::from(has_ring && width > 2);
-        Frame {
-            rows: self.rows[cut..=last - cut]
-                .iter()
-                .map(|row| (cut..width - cut).map(|col| row.cell(col)).collect())
-                .collect(),
-        }
-    }
-
-    /// Whether the line above it ends in enough marks to be a row.
-    pub fn follows_marks(&self, pieces: &[Piece]) -> bool {
-        let above = self.rows[0].piece.checked_sub(1).map_or("", |at| &pieces[at].text);
-        let symbols: String = self.rows.iter().flat_map(Row::shown).map(|cell| cell.text.as_str()).collect();
-        above.chars().rev().filter(|&c| !is_separator(c)).take_while(|&c| symbols.contains(c)).count() >= self.width()
-    }
-
     /// Whether all that lies beside a board is blank, or an unbroken border.
     fn has_clean_sides(&self, rows: &[Row], left: usize, width: usize) -> bool {
         let sides = [0..left, left + width..self.width()]
@@ -253,11 +123,18 @@ fn assemble(pieces: &[Piece], blocks: &[Block], boards: Vec<(Frame, Vec<usize>)>
         prose[after] += if piece.is_tail() { "" } else { "\n" };
         prose[after] += &piece.text;
         // A row that could not be parted from its prompt is a stray too.
- let marks = piece.after_words().chars().filter(|&c| !is_separator(c));
+        let marks = piece.after_words().chars().filter(|&c| !is_separator(c));
         let is_stroke = marks.clone().all(|c| Some(c) == marks.clone().next() && !c.is_ascii_digit())
             && !piece.text.trim().contains("  ");
-        let is_wide = marks.clone().count() >= if piece.is_prose { width.max(9) } else if piece.is_tail() { width.max(4) } else { width.min(3) };
- if is_wide && !is_stroke && !is_ruled(&piece.text) {
+        let is_wide = marks.clone().count()
+            >= if piece.is_prose {
+                width.max(9)
+            } else if piece.is_tail() {
+                width.max(4)
+            } else {
+                width.min(3)
+            };
+        if is_wide && !is_stroke && !is_ruled(&piece.text) {
             let shown = rows.get(&at).map(|row| row.shown().map(|cell| cell.text.clone()).collect::<Vec<_>>());
             let shown = shown.unwrap_or_else(|| marks.map(String::from).collect());
             // A few numbers, such as a position, are no damaged row of a wide board.
@@ -313,7 +190,9 @@ pub fn readings<'a>(
                 .or(choices.iter().enumerate().next());
             let is_filler = || {
                 let mut drawn = block.rows.iter().filter(|row| !row.is_empty);
- drawn.next().is_none_or(|only| drawn.next().is_none() && only.is_filler(width) && (!block.padded || only.stroke().is_some()))
+                drawn.next().is_none_or(|only| {
+                    drawn.next().is_none() && only.is_filler(width) && (!block.padded || only.stroke().is_some())
+                })
             };
             chosen.filter(|_| keep_empty || !is_filler()).map(|(at, arrangement)| (at, *arrangement))
         };

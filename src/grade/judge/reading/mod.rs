@@ -5,6 +5,7 @@
 //! reading that passes is proof. A failure needs more: a reading that leaves nothing board-like unexplained.
 
 mod arrange;
+mod blocks;
 mod cells;
 mod labels;
 mod pieces;
@@ -13,7 +14,8 @@ pub mod words;
 
 use std::collections::BTreeSet;
 
-use arrange::{Block, blocks, readings};
+use arrange::readings;
+use blocks::{Block, blocks};
 use cells::Spacing;
 pub use cells::{BLANK, Cell};
 pub use screen::Screen;
@@ -148,8 +150,11 @@ impl Search<'_> {
             .all(|board| board.shape() == (rows, cols) && (self.is_board)(board) && !board.symbols().contains(BLANK));
         // A cell may be drawn two characters wide, a column may be labels, and a first row may be lost in a prompt.
         let is_excused = self.shapes.iter().any(|&(height, width)| {
-            let is_label = |(row, cells): (usize, &Vec<Cell>)| cells[0].number().is_some_and(|label| (row..=row + 1).contains(&(label as usize)));
- rows % height == 0 && cols % width == 0 || cols > width && boards[0].rows.iter().enumerate().all(is_label)
+            let is_label = |(row, cells): (usize, &Vec<Cell>)| {
+                cells[0].number().is_some_and(|label| (row..=row + 1).contains(&(label as usize)))
+            };
+            rows % height == 0 && cols % width == 0
+                || cols > width && boards[0].rows.iter().enumerate().all(is_label)
                 || (rows + 1, cols) == (height, width) && drawn[0].follows_marks(pieces)
         });
         (is_regular && !is_excused && is_near(rows, height) && is_near(cols, width)).then_some((rows, cols))

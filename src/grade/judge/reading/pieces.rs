@@ -89,7 +89,8 @@ fn byte_at(line: &str, count: usize) -> Option<usize> {
 /// The start of the shortest end of `line` that has as many spaced cells as `row`.
 fn same_cell_count(line: &str, row: &str) -> Option<usize> {
     let count = row.split(is_separator).filter(|cell| !cell.is_empty()).count();
-    let first = line.rsplit(is_separator).filter(|cell| !cell.is_empty()).nth(count.checked_sub(1).filter(|&at| at > 1)?)?;
+    let first =
+        line.rsplit(is_separator).filter(|cell| !cell.is_empty()).nth(count.checked_sub(1).filter(|&at| at > 1)?)?;
     // The first cell may be glued to the prompt's last dots.
     let own = row.split(is_separator).find(|cell| !cell.is_empty())?.chars().count();
     Some(first.as_ptr().addr() - line.as_ptr().addr() + byte_at(first, first.chars().count().saturating_sub(own))?)
@@ -128,11 +129,16 @@ fn split(lines: &[String], cut: Cut) -> Vec<Piece> {
             start =
                 head.filter(|&head| head == first || head < first && line[head..first].trim().is_empty()).unwrap_or(0);
             let tail = row_length(at + 1).and_then(|length| byte_at(line, line.chars().count().checked_sub(length)?));
-            let tail = if cut == Cut::Length { tail } else { row_length(at + 1).and_then(|_| same_cell_count(line, &lines[at + 1])) };
- end = tail.filter(|&tail| tail >= last).unwrap_or(end);
+            let tail = if cut == Cut::Length {
+                tail
+            } else {
+                row_length(at + 1).and_then(|_| same_cell_count(line, &lines[at + 1]))
+            };
+            end = tail.filter(|&tail| tail >= last).unwrap_or(end);
         }
         if first.is_none() && end == line.len() {
-            put(0, end, HEADING.is_match(line));
+            // `#12` is a heading or a row, so one variant takes it each way.
+            put(0, end, cut != Cut::Punctuation && HEADING.is_match(line));
         } else {
             put(0, start, false);
             put(start, end, true);
@@ -146,7 +152,7 @@ fn split(lines: &[String], cut: Cut) -> Vec<Piece> {
 pub fn variants(screen: &Screen) -> Vec<Vec<Piece>> {
     let lines: Vec<String> = screen.text().lines().map(with_plain_cells).collect();
     let mut variants = [Cut::Punctuation, Cut::Length, Cut::CellCount].map(|cut| split(&lines, cut)).to_vec();
- variants.dedup();
+    variants.dedup();
 
     variants
 }

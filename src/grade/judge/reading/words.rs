@@ -70,7 +70,7 @@ pub fn spells_a_number(text: &str) -> bool {
 /// `text`, which is in lower case, without what explains the game and so reports nothing.
 pub fn without_instructions(text: &str) -> String {
     static GENERAL: LazyLock<Regex> = LazyLock::new(|| {
-        let marks = "if|or|otherwise|else|whoever|anything|any other|first (?:player )?to|each|every|both players|per|means|indicates?|welcome|goal";
+        let marks = "if|or|otherwise|else|whoever|anything|any other|first (?:player )?to|each|every|both players|per|means|indicates?|welcome";
         regex(&format!(
             r"[^.!?:\n()]*\b(?:{marks})\b[^.!?:\n()]*|\b(?:rules|how to play)\b[^\n]*|(?:e\.g\.|\blike\b|\bexample\b|such as)[^\n):]*"
         ))

@@ -91,9 +91,9 @@ fn run_square([nw, ne, sw, se]: [&Leaf; 4], generations: u32, logic: impl Logic)
         for row in 0..32 {
             (ones[row + 1], twos[row + 1]) = add(rows[row] << 1, rows[row], rows[row] >> 1);
         }
-        for row in 0..32 {
+        for (row, cells) in rows.iter_mut().enumerate() {
             let sum = |at: usize| (ones[at], twos[at]);
-            rows[row] = logic.next(rows[row], sum(row), sum(row + 1), sum(row + 2));
+            *cells = logic.next(*cells, sum(row), sum(row + 1), sum(row + 2));
         }
     }
     let mut centre = [0; 16];

@@ -17,7 +17,7 @@ pub struct Pattern {
     /// The cells, in the file's own coordinates.
     pub plane: Plane,
     /// The line and the text of the rule, which is judged only if no flag overrides it.
-    pub rule: Option<(u64, String)>,
+    pub rule: Option<Numbered>,
     /// The rectangle that the file says it covers.
     pub frame: Option<Rect>,
     /// Whether the file gives a position. One that does not is centred on a bounded grid.
@@ -49,8 +49,11 @@ enum Format {
     Macrocell,
 }
 
-/// The format, and the number of the line that is a title, if there is one.
-fn detect(ahead: &mut Lines<'_>) -> Result<Option<(Format, Option<(u64, String)>)>> {
+/// A line's number and text.
+type Numbered = (u64, String);
+
+/// The format, and the title if there is one.
+fn detect(ahead: &mut Lines<'_>) -> Result<Option<(Format, Option<Numbered>)>> {
     let mut title = None;
     while let Some(line) = ahead.next_line()? {
         let text = line.text();
@@ -106,4 +109,4 @@ pub fn read(lines: &mut Lines<'_>, keep_rule: bool, max_memory: u64) -> Result<O
 }
 
 /// Judges a rule as soon as its line is read, and gives it back for [`Pattern::rule`].
-type CheckRule<'c> = &'c dyn Fn(u64, &str) -> Result<(u64, String)>;
+type CheckRule<'c> = &'c dyn Fn(u64, &str) -> Result<Numbered>;
