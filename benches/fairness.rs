@@ -71,28 +71,32 @@ fn main() {
         let (assignment, mut dice) = (Assignment::built_in(name).expect("built in"), Dice::new(1));
         let rules = assignment.exercise().expect("built in").rules();
         let runs = rules.trials(&mut dice, 0).iter().find(|trial| trial.sampled).expect("random").runs;
-        let (empty, mut alarms) = (Tally::new(rules.series()), [0; 3]);
-        for _ in 0..GRADINGS {
+        let (empty, mut alarms) = (Tally::new(rules.series(), false), [0; 3]);
+        let grading = |dice: &mut Dice, below: Below| {
             let mut tally = empty.clone();
-            (0..runs).for_each(|_| tally.add(&game(name, &mut dice, FAIR)));
+            while tally.games < runs as u64 || tally.wants_more(runs) {
+                tally.add(&game(name, dice, below));
+            }
+            tally
+        };
+        for _ in 0..GRADINGS {
+            let tally = grading(&mut dice, FAIR);
             let raised =
                 [0.05, 0.001, FALSE_ALARM].into_iter().take_while(|&level| tally.bias_at(level).is_some()).count();
             alarms[..raised].iter_mut().for_each(|count| *count += 1);
         }
         let power = BIASES.map(|(_, below)| {
-            // For each simulated program: whether the usual runs catch it, and how many it takes.
-            let mut trial = || {
-                let (mut tally, mut needed, mut is_caught) = (empty.clone(), None, false);
-                while needed.is_none() || tally.games < runs as u64 {
+            let mut runs_to_catch = |_| {
+                let mut tally = empty.clone();
+                while tally.bias().is_none() {
                     tally.add(&game(name, &mut dice, below));
-                    needed = needed.or_else(|| tally.bias().map(|_| tally.games));
-                    is_caught |= tally.games == runs as u64 && tally.bias().is_some();
                 }
-                (needed.unwrap_or(0), is_caught)
+                tally.games
             };
-            let mut trials: Vec<(u64, bool)> = (0..BIASED).map(|_| trial()).collect();
-            trials.sort_unstable();
-            format!("{} runs; {}%", trials[BIASED / 2].0, 100 * trials.iter().filter(|trial| trial.1).count() / BIASED)
+            let mut needed: Vec<u64> = (0..BIASED).map(&mut runs_to_catch).collect();
+            needed.sort_unstable();
+            let caught = (0..BIASED).filter(|_| grading(&mut dice, below).bias().is_some()).count();
+            format!("{} runs; {}%", needed[BIASED / 2], 100 * caught / BIASED)
         });
         println!("| `{name}` | {runs} | {} / {} / {} | {} |", alarms[0], alarms[1], alarms[2], power.join(" | "));
     }

@@ -6,7 +6,7 @@ use answerkey::grade::judge::fairness::{Series, Tally};
 /// `games` games of ten draws from a die whose faces have these weights.
 fn tally(weights: &[u32], games: usize, dice: &mut Dice) -> Tally {
     let faces: Vec<usize> = (0..).zip(weights).flat_map(|(face, &weight)| vec![face; weight as usize]).collect();
-    let mut tally = Tally::new(vec![Series::even((0..weights.len()).map(|face| face.to_string()), true)]);
+    let mut tally = Tally::new(vec![Series::even((0..weights.len()).map(|face| face.to_string()), true)], false);
     (0..games).for_each(|_| tally.add(&[(); 10].map(|()| (0, faces[dice.index(faces.len())]))));
     tally
 }
@@ -27,7 +27,8 @@ fn a_missing_or_loaded_face_is_caught_and_named() {
 
 #[test]
 fn a_first_draw_that_is_always_the_same_is_forgiven() {
-    let (mut dice, mut tally) = (Dice::new(3), Tally::new(vec![Series::even((0..5).map(|row| row.to_string()), true)]));
+    let (mut dice, mut tally) =
+        (Dice::new(3), Tally::new(vec![Series::even((0..5).map(|row| row.to_string()), true)], true));
     (0..120).for_each(|_| tally.add(&[(0, 2), (0, dice.index(5)), (0, dice.index(5))]));
     assert_eq!(tally.bias(), None);
 }

@@ -148,7 +148,8 @@ impl Runner<'_> {
                     && (games < trial.runs.div_ceil(4)
                         || trial.sampled && !self.tally.has_seen_every_place() && self.tally.bias().is_none())
             } else {
-                games < trial.runs || series.missed_rare_branch && is_clean && series.runs < MOST_RUNS
+                let is_undecided = series.missed_rare_branch || trial.sampled && self.tally.wants_more(trial.runs);
+                games < trial.runs || is_undecided && is_clean && series.runs < MOST_RUNS
             };
             if is_hopeless || series.is_always_the_same || !wants_more {
                 return Ok(series);

@@ -96,7 +96,10 @@ fn named_mistake(all: &[Series]) -> Option<&'static str> {
     let is_named = |&(broken, id): &(&Broken, &'static str)| {
         let same_rule = || breaches().filter(|other| other.rule == broken.rule);
         let naming = same_rule().filter(|other| other.mistakes.contains(&id)).count();
-        if BY_CHANCE.contains(&id) {
+        // A rare breach says little of a program that mostly breaks another rule.
+        if 4 * same_rule().count() < breaches().count() {
+            false
+        } else if BY_CHANCE.contains(&id) {
             5 * naming >= 4 * same_rule().count() && varies(broken.rule)
         } else {
             naming == same_rule().count()
@@ -150,7 +153,8 @@ pub fn mark(
         return Err(Problem::Grader("this assignment has no rules".to_owned()));
     };
     let rules = Exercise::rules(exercise);
-    let (limits, tally, shifts) = (settings.limits(0), Tally::new(rules.series()), Dice::new(0));
+    let (limits, tally, shifts) =
+        (settings.limits(0), Tally::new(rules.series(), program.reads_the_clock), Dice::new(0));
     let mut runner = Runner {
         rules,
         program,

@@ -56,6 +56,8 @@ pub struct Tally {
     series: Vec<Series>,
     counts: Vec<Vec<u64>>,
     totals: Vec<u64>,
+    /// Whether the first draw of each game may be no fair one.
+    spares_a_draw: bool,
     /// How many games have been counted.
     pub games: u64,
 }
@@ -77,10 +79,11 @@ fn evidence(hits: u64, draws: u64, chance: f64) -> f64 {
 }
 
 impl Tally {
-    /// A tally of no games.
-    pub fn new(series: Vec<Series>) -> Self {
+    /// A tally of no games. Simple generators that are seeded from nearby times agree in their first draw, and
+    /// that is no fault. So where that `may_follow_the_clock`, one draw of each game is set aside.
+    pub fn new(series: Vec<Series>, may_follow_the_clock: bool) -> Self {
         let counts = series.iter().map(|series| vec![0; series.outcomes.len()]).collect();
-        Self { totals: vec![0; series.len()], counts, series, games: 0 }
+        Self { totals: vec![0; series.len()], counts, series, spares_a_draw: may_follow_the_clock, games: 0 }
     }
 
     /// Counts one game.
@@ -100,7 +103,12 @@ impl Tally {
             .all(|(series, counts)| !series.is_place || !counts.contains(&0) || counts.iter().all(|&count| count == 0))
     }
 
-    /// The strongest sign of unfairness, if any is sure.
+    /// Whether the draws look odd, though not surely so, and are worth more games than the `usual`.
+    pub fn wants_more(&self, usual: usize) -> bool {
+        self.games < 8 * usual as u64 && self.bias_at(3.0).is_some() && self.bias().is_none()
+    }
+
+    /// The strongest sign of unfairness,, if any is sure.
     pub fn bias(&self) -> Option<Bias> {
         self.bias_at(FALSE_ALARM)
     }
@@ -110,9 +118,8 @@ impl Tally {
         let needed = (self.counts.iter().map(Vec::len).sum::<usize>() as f64 / false_alarm).ln();
         let mut found = Vec::new();
         for ((series, counts), &total) in self.series.iter().zip(&self.counts).zip(&self.totals) {
-            // Generators seeded from nearby times can agree in their first draw, and that is no fault. So one
-            // draw of each game is set aside, in the way that most favours the program.
-            let spare = if total >= 2 * self.games { self.games } else { 0 };
+            // Which draw came first is not known, so the one that most favours the program is set aside.
+            let spare = if self.spares_a_draw && total >= 2 * self.games { self.games } else { 0 };
             for ((name, chance), &count) in series.outcomes.iter().zip(counts).filter(|((_, chance), _)| *chance < 1.0)
             {
                 let draws = total - spare;

@@ -80,7 +80,14 @@ impl<'w> Builder<'w> {
         let Recipe { attempts, run, by_hand, .. } = recipe;
         let attempts = attempts.into_iter().map(|words| Command { folder: Some(home.to_owned()), ..command(words) });
         self.compile(language, attempts, access.clone(), home)?;
-        Ok(Program { command: command(run), access, language: Some(language), by_hand, _build: Some(folder) })
+        Ok(Program {
+            command: command(run),
+            access,
+            language: Some(language),
+            reads_the_clock: files.source.values().any(|text| super::program::names_a_clock(text)),
+            by_hand,
+            _build: Some(folder),
+        })
     }
 
     /// Tries each command until one succeeds. The first failure is the one that is reported.

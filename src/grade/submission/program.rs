@@ -1,5 +1,9 @@
 //! Something that can be run.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::Problem;
 use super::language::{LANGUAGES, Language};
 use crate::grade::sandbox::{Access, Command, Ending, Folder, Outcome};
@@ -14,9 +18,21 @@ pub struct Program {
     pub access: Access,
     /// Its language, unless it came built.
     pub language: Option<&'static Language>,
+    /// Whether it may seed itself from a clock that we cannot move: its source names one, or is not at hand.
+    pub reads_the_clock: bool,
     /// The shell commands with which a student would build it, if that is needed, and run it.
     pub(super) by_hand: (Option<String>, String),
     pub(super) _build: Option<Folder>,
+}
+
+/// Whether `source` names a clock, other than the `time()` of C.
+pub(super) fn names_a_clock(source: &str) -> bool {
+    static CLOCK: LazyLock<Regex> = LazyLock::new(|| {
+        crate::grade::regex(
+            r"(?i)millis|nano|chrono|\bdate|clock|\.time\b|time_ns|[gm]ettime|\w(?:posix|cpu|system)time|systemtime|instant|-seconds|\.now\b|getpid",
+        )
+    });
+    CLOCK.is_match(source)
 }
 
 impl Program {

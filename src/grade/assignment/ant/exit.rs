@@ -44,17 +44,20 @@ pub fn without_last_x(screen: &Screen) -> Option<(Screen, (usize, usize))> {
             Some((row, line.iter().position(|c| "Xx".contains(*c)).filter(|_| is_marks(line))?))
         })?;
     let is_stroke = |c: &char| !c.is_alphanumeric() && !c.is_whitespace();
-    let stroke = if lines[row].iter().any(char::is_ascii_digit) {
-        [row.wrapping_sub(1), row + 1]
-            .into_iter()
-            .find_map(|other| lines.get(other).filter(|line| is_marks(line))?.get(col).copied().filter(is_stroke))
-    } else {
-        lines[row]
+    // The border runs down the X's column if it stands beside a row, and else along its line.
+    let border: Vec<char> = if lines[row].iter().any(char::is_ascii_digit) {
+        lines
             .iter()
-            .copied()
-            .filter(is_stroke)
-            .max_by_key(|stroke| lines[row].iter().filter(|c| *c == stroke).count())
+            .take(row + 5)
+            .skip(row.saturating_sub(4))
+            .filter(|line| is_marks(line))
+            .filter_map(|line| line.get(col).copied())
+            .collect()
+    } else {
+        lines[row].clone()
     };
+    let stroke =
+        border.iter().copied().filter(is_stroke).max_by_key(|stroke| border.iter().filter(|c| *c == stroke).count());
     lines[row][col] = stroke.unwrap_or(' ');
     Some((screen.edited(lines.into_iter().map(|line| String::from_iter(line) + "\n").collect()), (row + 1, col + 1)))
 }

@@ -97,6 +97,12 @@ pub fn judge_answer(
             Ok(finding)
         };
     };
+    if answer.rows.len() == 1
+        && !earlier.is_empty()
+        && reading.prose[1..reading.frames.len()].iter().all(String::is_empty)
+    {
+        return Ok(Finding::void("size", format!("the board has {} rows, not 1", reading.frames.len())));
+    }
     let finding = check(answer);
     if earlier
         .iter()

@@ -34,7 +34,8 @@ fn tidied(text: &str) -> String {
     static SPACED: LazyLock<Regex> =
         LazyLock::new(|| regex(r#"\b[01]{4}[ _][01]{4}\b|\b[01](?:[ \t\n,|'"\[\]]{1,5}[01]\b){3,7}"#));
     static LABEL_ABOVE: LazyLock<Regex> = LazyLock::new(|| regex(r":[ \t]*\n+[ \t]*([0-9A-Fa-fx]+[ \t]*\n)"));
-    let text = words::without(&NOISE, &format!("{text}\n"));
+    static SIXTEEN: LazyLock<Regex> = LazyLock::new(|| regex(r"(?i)\bbase[- ]?16\b"));
+    let text = words::without(&NOISE, &SIXTEEN.replace_all(&format!("{text}\n"), "hex"));
     LABEL_ABOVE
         .replace_all(
             &SPACED.replace_all(&text, |bits: &Captures<'_>| bits[0].replace(|c: char| !c.is_ascii_digit(), "")),

@@ -140,7 +140,8 @@ fn assemble(pieces: &[Piece], blocks: &[Block], boards: Vec<(Frame, Vec<usize>)>
             // A few numbers, such as a position, are no damaged row of a wide board.
             let is_remark = shown.len() < width.div_ceil(2).min(5)
                 && shown.iter().all(|text| text.contains(|c: char| c.is_ascii_digit()));
-            strays.extend((!is_remark).then(|| shown.into_iter().collect()));
+            let is_sum = piece.text.contains('=') && piece.text.contains(|c: char| c.is_ascii_digit());
+            strays.extend((!is_remark && !is_sum).then(|| shown.into_iter().collect()));
         }
     }
     Reading { frames: boards.into_iter().map(|(frame, _)| frame).collect(), prose, strays }

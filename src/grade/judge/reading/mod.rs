@@ -22,6 +22,9 @@ pub use screen::Screen;
 
 use super::rules::{Doubt, Finding, Ruling, doubt};
 
+/// An output of up to this many bytes is read in every way before it is failed.
+const SHORT: usize = 2000;
+
 /// A board's rows and columns.
 pub type Shape = (usize, usize);
 
@@ -96,6 +99,7 @@ impl Search<'_> {
         // Blank cells can only be told by counting columns, which is tried once plain cells have failed.
         let tiers = [Spacing::PLAIN.to_vec(), Spacing::counted()];
         let (mut undecided, mut unexplained, mut misfit, mut failure) = (None, false, None, None::<Finding>);
+        let mut sure = None;
         for spacings in tiers {
             for (pieces, spacing) in
                 variants.iter().flat_map(|pieces| spacings.iter().map(move |&spacing| (pieces, spacing)))
@@ -119,9 +123,14 @@ impl Search<'_> {
             // With no shape to go by, blank cells can be mistaken for spacing. And a regular board of the wrong
             // size can be mistaken for one with blank cells.
             let is_sure = if spacings[0].is_counted() { misfit.is_none() } else { !self.shapes.is_empty() };
-            if let Some(finding) = failure.take_if(|_| is_sure && undecided.is_none()) {
-                return Some(Ok(finding));
+            sure = sure.or(failure.take_if(|_| is_sure && undecided.is_none()));
+            // In a short output, labels and blank cells can chance to form a board, so counting gets its turn.
+            if sure.is_some() && screen.text().len() > SHORT {
+                break;
             }
+        }
+        if let Some(finding) = sure {
+            return Some(Ok(finding));
         }
         match (undecided, misfit) {
             (Some(Doubt(reason)), _) => Some(doubt(reason)),
