@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::blocks::{Block, Row};
 use super::cells::{BLANK, is_ruled, is_separator};
 use super::pieces::Piece;
-use super::{Frame, Reading, Shape};
+use super::{Frame, Reading, Shape, Stray};
 
 /// The most rows between two boards of a block, and the most columns before a board.
 const MAX_GAP: usize = 4;
@@ -141,7 +141,10 @@ fn assemble(pieces: &[Piece], blocks: &[Block], boards: Vec<(Frame, Vec<usize>)>
             let is_remark = shown.len() < width.div_ceil(2).min(5)
                 && shown.iter().all(|text| text.contains(|c: char| c.is_ascii_digit()));
             let is_sum = piece.text.contains('=') && piece.text.contains(|c: char| c.is_ascii_digit());
-            strays.extend((!is_remark && !is_sum).then(|| shown.into_iter().collect()));
+            let touches_a_board = !piece.is_prose
+                && !piece.is_tail()
+                && [at.wrapping_sub(1), at + 1].iter().any(|next| owner.contains_key(next));
+            strays.extend((!is_remark && !is_sum).then_some(Stray { symbols: shown, touches_a_board }));
         }
     }
     Reading { frames: boards.into_iter().map(|(frame, _)| frame).collect(), prose, strays }

@@ -62,8 +62,14 @@ pub struct Reading {
     pub frames: Vec<Frame>,
     /// The text before each board, and then the text after the last.
     pub prose: Vec<String>,
-    /// The symbols of each line that looks like a row, but is in no board.
-    strays: Vec<BTreeSet<String>>,
+    strays: Vec<Stray>,
+}
+
+/// A line that looks like a row, but is in no board.
+#[derive(Clone, Debug)]
+struct Stray {
+    symbols: Vec<String>,
+    touches_a_board: bool,
 }
 
 impl Reading {
@@ -75,7 +81,13 @@ impl Reading {
     /// Whether some stray line is drawn like the boards, and so may be a damaged one.
     fn has_lookalike(&self) -> bool {
         let symbols: BTreeSet<&str> = self.frames.iter().flat_map(Frame::symbols).collect();
-        self.strays.iter().any(|stray| stray.iter().all(|symbol| symbols.contains(symbol.as_str())))
+        let is_number = |symbol: &str| symbol.parse::<u32>().is_ok();
+        let has_numbers = symbols.iter().any(|symbol| is_number(symbol));
+        self.strays.iter().any(|stray| {
+            stray.symbols.iter().all(|symbol| {
+                symbols.contains(symbol.as_str()) || stray.touches_a_board && has_numbers && is_number(symbol)
+            })
+        })
     }
 }
 
