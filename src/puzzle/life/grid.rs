@@ -5,6 +5,7 @@
 
 use std::num::NonZero;
 
+use super::aligned::Aligned;
 use super::logic::{Logic, across, with_logic};
 use super::{Bounds, Edge, Rule, Word, out_of_memory};
 use crate::simd::Level;
@@ -13,7 +14,7 @@ use crate::text::{Error, Result};
 /// The most cells that a bounded grid may hold.
 pub const MAX_CELLS: u64 = 1 << 30;
 /// A stretch of this many words, with its sums, stays in the first-level cache.
-const STRETCH: usize = 1024;
+const STRETCH: usize = 896;
 /// Under this many words a thread, starting the thread costs more than it saves.
 const WORDS_A_THREAD: usize = 1 << 18;
 
@@ -34,9 +35,9 @@ pub struct Grid {
     level: Level,
     threads: usize,
     /// A spare word, the ghost row, the rows, the ghost row and a spare word.
-    words: Vec<u64>,
+    words: Aligned,
     /// Where the next generation is written.
-    next: Vec<u64>,
+    next: Aligned,
 }
 
 impl Grid {
@@ -57,7 +58,14 @@ impl Grid {
             return Err(out_of_memory());
         }
         let shape = Shape { rows, cols, stride, wrap: edge == Edge::Wrap };
-        Ok(Self { shape, rule, level: Level::best(), threads, words: vec![0; length], next: vec![0; length] })
+        Ok(Self {
+            shape,
+            rule,
+            level: Level::best(),
+            threads,
+            words: Aligned::new(length, 1 + stride),
+            next: Aligned::new(length, 1 + stride),
+        })
     }
 
     /// Fixes the instruction set and the number of threads. Neither changes any result.
@@ -113,11 +121,11 @@ impl Grid {
         while done < generations {
             with_logic!(self.rule, |logic| self.step(logic, &mut sums));
             done += 1;
-            if self.words == earlier {
+            if self.words[..] == earlier[..] {
                 done = generations - (generations - done) % (done - earlier_at);
                 earlier.clear();
             } else if done >= 16 && done.is_power_of_two() {
-                earlier.clone_from(&self.words);
+                self.words[..].clone_into(&mut earlier);
                 earlier_at = done;
             }
             if done % report_every == 0 {
@@ -184,17 +192,19 @@ impl Shape {
 
 #[derive(Clone, Default)]
 struct Sums {
-    ones: Vec<u64>,
-    twos: Vec<u64>,
+    ones: Aligned,
+    twos: Aligned,
 }
 
 /// Computes the rows in `out`. `from` starts one word before the row above the first of them.
 #[inline(always)]
 fn step_band(shape: Shape, logic: impl Logic, from: &[u64], out: &mut [u64], sums: &mut Sums) {
     let stride = shape.stride;
-    let stretch = ((STRETCH / stride).max(16) * stride).min(out.len());
-    sums.ones.resize(stretch + 2 * stride, 0);
-    sums.twos.resize(stretch + 2 * stride, 0);
+    // Eight rows are a whole number of cache lines, so every stretch stays aligned.
+    let stretch = ((STRETCH / stride / 8).max(2) * 8 * stride).min(out.len());
+    if sums.ones.is_empty() {
+        [sums.ones, sums.twos] = [(); 2].map(|()| Aligned::new(stretch + 2 * stride, 0));
+    }
     for (index, out) in out.chunks_mut(stretch).enumerate() {
         let (from, length, reach) = (&from[index * stretch..], out.len(), out.len() + 2 * stride);
         let (ones, twos) = (&mut sums.ones[..reach], &mut sums.twos[..reach]);

@@ -1,5 +1,6 @@
 //! Conway's Life, and other two-state rules, on a bounded [`Grid`] or the infinite [`Plane`].
 
+mod aligned;
 mod cells;
 mod frame;
 mod grid;

@@ -1,0 +1,35 @@
+//! Words that start on a cache line. A vector that straddles two lines costs twice as much to store.
+
+use std::ops::{Deref, DerefMut};
+
+#[derive(Clone, Debug, Default)]
+pub struct Aligned {
+    words: Vec<u64>,
+    start: usize,
+}
+
+impl Aligned {
+    /// `length` zeros, of which the one at index `first` starts a cache line.
+    pub fn new(length: usize, first: usize) -> Self {
+        let mut words = vec![0; length + 8];
+        let start = words.as_ptr().wrapping_add(first).align_offset(64) % 8;
+        words.truncate(start + length);
+        Self { words, start }
+    }
+}
+
+impl Deref for Aligned {
+    type Target = [u64];
+
+    #[inline(always)]
+    fn deref(&self) -> &[u64] {
+        &self.words[self.start..]
+    }
+}
+
+impl DerefMut for Aligned {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [u64] {
+        &mut self.words[self.start..]
+    }
+}
