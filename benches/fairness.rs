@@ -96,7 +96,7 @@ fn main() {
             let mut needed: Vec<u64> = (0..BIASED).map(&mut runs_to_catch).collect();
             needed.sort_unstable();
             let caught = (0..BIASED).filter(|_| grading(&mut dice, below).bias().is_some()).count();
-            format!("{} runs; {}%", needed[BIASED / 2], 100 * caught / BIASED)
+            format!("{}; {}%", answerkey::text::plural(needed[BIASED / 2], "run"), 100 * caught / BIASED)
         });
         println!("| `{name}` | {runs} | {} / {} / {} | {} |", alarms[0], alarms[1], alarms[2], power.join(" | "));
     }

@@ -106,15 +106,16 @@ fn a_program_that_only_the_exact_judge_fails_is_pointed_out() {
         .write("class/wrong.py", "print('00000000 is 0')");
     desk.run("grade class tobin class").says("The exact judge fails 1 whose outputs the rules judge accepts");
     desk.run("grade run tobin class/typo.py").code(1).says("the rules judge (--judge rules) accepts them");
-    for own_randomness in [
+    for program in [
+        "sweep/labelled.c",
         "ant/ring_of_dots.py",
         "craps/chatty.py",
         "life/enter_and_blanks.py",
         "mkfield/list_of_lists.py",
         "mastermind/prompts.py",
     ] {
-        let assignment = own_randomness.split('/').next().unwrap();
-        desk.run(&format!("grade run {assignment} $FIXTURES/freeform/{own_randomness}")).code(1).says("--judge rules");
+        let assignment = program.split('/').next().unwrap();
+        desk.run(&format!("grade run {assignment} $FIXTURES/freeform/{program}")).code(1).says("--judge rules");
     }
 }
 

@@ -102,7 +102,10 @@ fn by_the_rules(rules: &dyn Rules, attempt: &Attempt, limits: &Limits) -> Option
 /// Whether the outputs that failed obey the rules all the same. It gives up at the first that does not.
 fn outputs_obey(rules: &dyn Rules, attempts: &[Attempt], limits: &Limits) -> bool {
     let (mut obeying, mut unread) = (0, 0);
-    for attempt in attempts.iter().filter(|attempt| attempt.verdict != Verdict::Accepted) {
+    // Where the two judges share their inputs, those that the rules judge leaves out are left out here.
+    let own: Vec<String> = rules.trials(&mut Dice::new(0), 0).into_iter().map(|trial| trial.input).collect();
+    let is_telling = |case: &Case| case.generated || !rules.series().is_empty() || own.contains(&case.input);
+    for attempt in attempts.iter().filter(|attempt| attempt.verdict != Verdict::Accepted && is_telling(&attempt.case)) {
         match by_the_rules(rules, attempt, limits) {
             Some(Ok(())) => obeying += 1,
             // An edge case such as 1 x 1 may show too little to be read in a free layout.

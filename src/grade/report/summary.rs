@@ -52,10 +52,12 @@ pub fn remarks(graded: &Graded) -> Vec<String> {
 /// The few words that stand for a submission in a class's table.
 pub fn gist(graded: &Graded) -> String {
     let own = graded.about.reason.clone().filter(|_| graded.status != Status::Graded);
-    let fault = graded
-        .mistake()
-        .map(str::to_owned)
-        .or_else(|| graded.failures().next().map(|case| format!("{} on {}", case.verdict, case.name)));
+    let fault = graded.mistake().map(str::to_owned).or_else(|| {
+        graded.failures().next().map(|case| match case.verdict {
+            Verdict::BuildError => case.verdict.to_string(),
+            verdict => format!("{verdict} on {}", case.name),
+        })
+    });
     let rules = graded.about.rules_judge_accepts.then(|| "the rules judge accepts it".to_owned());
     line(&teacher(graded).or(own).unwrap_or_else(|| fault.into_iter().chain(rules).collect::<Vec<_>>().join("; ")))
 }
@@ -121,7 +123,7 @@ pub fn by_mistake(results: &Results) -> Vec<(&str, Vec<&Graded>)> {
     groups
 }
 
-/// The cases that most programs ran and failed, with how many did.
+/// The cases that most programs ran and failed, with how many did. Named ones come first, since their names say why.
 pub fn hardest(results: &Results) -> Vec<(&str, usize)> {
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
     let was_run = |verdict: Verdict| {
@@ -131,7 +133,7 @@ pub fn hardest(results: &Results) -> Vec<(&str, usize)> {
         *counts.entry(&case.name).or_default() += 1;
     }
     let mut counts: Vec<_> = counts.into_iter().collect();
-    counts.sort_by_key(|&(name, count)| (std::cmp::Reverse(count), name.starts_with("generated")));
+    counts.sort_by_key(|&(name, count)| (name.starts_with("generated"), std::cmp::Reverse(count)));
     counts.truncate(8);
     counts
 }
