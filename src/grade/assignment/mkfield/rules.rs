@@ -44,7 +44,10 @@ fn check_field(frame: &Frame, mines: usize) -> Finding {
 
 fn find_field(request: &Request, mines: usize, screen: &Screen) -> Option<Ruling> {
     let shapes = [(request.rows, request.cols), (request.cols, request.rows)];
-    let is_draft = |earlier: &Frame, last: &Frame| mine_count(earlier) < mine_count(last);
+    // A step on the way has fewer mines, and is rightly counted for those that it has.
+    let is_draft = |earlier: &Frame, last: &Frame| {
+        mine_count(earlier) < mine_count(last) && check_field(earlier, mine_count(earlier)).broken.is_empty()
+    };
     let check = |reading: &_| judge_answer(reading, |frame| check_field(frame, mines), is_draft);
     // Each order of the sides is searched by itself, since blank cells can make a board fit both.
     let mut rulings = shapes.iter().filter_map(|shape| {
