@@ -102,7 +102,9 @@ fn named_mistake(all: &[Series]) -> Option<&'static str> {
         } else if BY_CHANCE.contains(&id) {
             5 * naming >= 4 * same_rule().count() && varies(broken.rule)
         } else {
+            // Of many random games, a few may show too little to tell the mistake by.
             naming == same_rule().count()
+                || all.iter().any(|series| series.runs > 1) && 10 * naming >= 9 * same_rule().count()
         }
     };
     breaches()

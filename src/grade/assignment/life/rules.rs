@@ -68,6 +68,7 @@ impl Life {
         );
         let (boards, mut finding) = (&all[shown.clone()], Finding::default());
         self.check_start(&reading.prose[shown.start], &boards[0], boards.len(), &mut finding);
+        let before_steps = finding.distance;
         for (at, pair) in (shown.start + 1..).zip(boards.windows(2)) {
             let wanted = right.next(&pair[0]);
             for (row, col) in wanted.squares().filter(|&(row, col)| wanted.get(row, col) != pair[1].get(row, col)) {
@@ -90,6 +91,10 @@ impl Life {
                     }
                 }
             }
+        }
+        // Blank cells can be lined up in many ways. One under which a known mistake explains every step is the true one.
+        if finding.broken.iter().any(|broken| broken.rule == "steps" && !broken.mistakes.is_empty()) {
+            finding.distance = before_steps;
         }
         // A program may stop once nothing changes.
         let has_settled = boards.len() > 1
