@@ -75,7 +75,10 @@ fn the_parsers_never_panic() {
 #[test]
 fn what_the_fuzzer_found_stays_mended() {
     for path in listing(&fixture("fuzz-finds/input")) {
-        assert!(parse(&std::fs::read(path).unwrap()) <= 3);
+        let bytes = std::fs::read(&path).unwrap();
+        for tool in NAMES {
+            assert!((0..=1).contains(&run(tool, &bytes).code), "{tool} on {}", path.display());
+        }
     }
 }
 
