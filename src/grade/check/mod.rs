@@ -12,6 +12,7 @@ pub mod player;
 pub mod rules;
 pub mod sanitize;
 pub mod sheets;
+mod shortcut;
 pub mod source;
 pub mod suite;
 pub mod values;
@@ -176,6 +177,7 @@ impl Finding {
 pub(crate) struct Bench<'a> {
     pub program: &'a Program,
     pub sandbox: &'a Sandbox<'a>,
+    pub shortcut: &'a dyn shortcut::Quick,
     /// What was forgiven or noticed.
     pub notes: Vec<String>,
 }

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 
 use super::Bench;
+use super::shortcut::Shortcut;
 use crate::grade::sandbox::Sandbox;
 use crate::grade::submission::{Builder, Files, Problem, Program};
 
@@ -61,7 +62,8 @@ impl<'a> Work<'a> {
     pub fn on_bench<T>(&mut self, try_out: impl FnOnce(&mut Bench<'_>) -> Result<T, Problem>) -> Result<T, Problem> {
         let built = self.built.take().unwrap_or_else(|| self.build());
         let (program, sandbox) = self.built.insert(built).as_ref().map_err(Problem::clone)?;
-        let mut bench = Bench { program, sandbox, notes: program.notes.clone() };
+        let shortcut = &Shortcut::new(self.builder);
+        let mut bench = Bench { program, sandbox, shortcut, notes: program.notes.clone() };
         self.has_run = true;
         let (result, notes) = (try_out(&mut bench), bench.notes);
         self.note(notes);

@@ -123,6 +123,10 @@ pub struct Doubt(pub String);
 /// What an output shows, or why that cannot be told.
 pub type Ruling = Result<Finding, Doubt>;
 
+pub(crate) fn is_right(ruling: &Ruling) -> bool {
+    ruling.as_ref().is_ok_and(|finding| finding.broken.is_empty())
+}
+
 /// A ruling of doubt.
 pub fn doubt<T>(reason: impl Into<String>) -> Result<T, Doubt> {
     Err(Doubt(reason.into()))

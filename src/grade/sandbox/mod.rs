@@ -8,6 +8,7 @@ mod keyboard;
 mod linux;
 #[cfg(any(test, not(target_os = "linux")))]
 mod portable;
+mod resident;
 mod steady;
 mod stranger;
 mod workspace;
@@ -26,8 +27,10 @@ pub(crate) use keyboard::{Input, Invocation, Keyboard, Move, Printed, Ran, Stopp
 use linux as platform;
 #[cfg(not(target_os = "linux"))]
 use portable as platform;
+pub(crate) use resident::Resident;
 pub use workspace::{Folder, Workspace};
 
+use super::model::case::Contents;
 pub use super::model::confinement::{Limits, Protection, Protections};
 
 /// The most processes that a program may have at once.
@@ -155,9 +158,25 @@ impl<'w> Sandbox<'w> {
 
     /// As [`run`](Self::run), in any of the ways that a program can be run.
     pub(crate) fn invoke(&self, command: &Command, invocation: Invocation<'_>, limits: &Limits) -> io::Result<Ran> {
+        let limits = self.make_ready(invocation.files, limits)?;
+        let ready = self.dressed(command, invocation.args, invocation.randomness)?;
+        let mut ran = self.runner.run(&ready, invocation.input, &limits)?;
+        if ran.outcome.ending != Ending::Exit(0) && platform::is_disk_full(&self.scratch) {
+            return Err(io::Error::other(format!("the disk that holds {} is full", self.workspace.root().display())));
+        }
+        ran.outcome.stderr = self.workspace.scrub(&ran.outcome.stderr);
+        Ok(ran)
+    }
+
+    /// Lays the scratch folder afresh, and gives the `limits` with room for what lies in it.
+    fn make_ready(&self, files: &Contents, limits: &Limits) -> io::Result<Limits> {
         workspace::empty(&self.scratch)?;
-        let laid = furniture::lay(&self.scratch, &self.furniture, invocation.files)?;
-        let limits = &Limits { disk: limits.disk.saturating_add(laid), ..*limits };
+        let laid = furniture::lay(&self.scratch, &self.furniture, files)?;
+        Ok(Limits { disk: limits.disk.saturating_add(laid), ..*limits })
+    }
+
+    /// `command` with its arguments, its folder and its whole environment.
+    fn dressed(&self, command: &Command, args: &[String], randomness: Option<u64>) -> io::Result<Command> {
         let system = ["/usr/local/bin", "/usr/bin", "/bin"].map(PathBuf::from);
         // Windows keeps the libraries of its tools on PATH.
         let own = std::env::var_os("PATH").filter(|_| cfg!(windows)).unwrap_or_default();
@@ -168,14 +187,9 @@ impl<'w> Sandbox<'w> {
         ready.env.push(("PATH", std::env::join_paths(path).map_err(io::Error::other)?));
         ready.env.extend(["HOME", "TMPDIR"].map(|name| (name, self.scratch.clone().into())));
         ready.env.extend(ENVIRONMENT.map(|(name, value)| (name, value.into())));
-        ready.words.extend(invocation.args.iter().map(Into::into));
-        invocation.randomness.into_iter().for_each(|number| steady::apply(&mut ready, &self.workspace.stubs(), number));
-        let mut ran = self.runner.run(&ready, invocation.input, limits)?;
-        if ran.outcome.ending != Ending::Exit(0) && platform::is_disk_full(&self.scratch) {
-            return Err(io::Error::other(format!("the disk that holds {} is full", self.workspace.root().display())));
-        }
-        ran.outcome.stderr = self.workspace.scrub(&ran.outcome.stderr);
-        Ok(ran)
+        ready.words.extend(args.iter().map(Into::into));
+        randomness.into_iter().for_each(|number| steady::apply(&mut ready, &self.workspace.stubs(), number));
+        Ok(ready)
     }
 }
 

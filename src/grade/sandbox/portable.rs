@@ -46,6 +46,21 @@ impl Warden {
     }
 }
 
+/// No runtime stays between runs here.
+pub enum Lodger {}
+
+impl Lodger {
+    pub fn run(
+        self,
+        _runner: &Runner,
+        _order: &str,
+        _terminal: (&mut dyn super::Keyboard, usize),
+        _limits: &Limits,
+    ) -> io::Result<(Option<Self>, Option<Ran>)> {
+        match self {}
+    }
+}
+
 pub struct Runner {
     home: PathBuf,
 }
@@ -53,6 +68,10 @@ pub struct Runner {
 impl Runner {
     pub fn new(home: &Path, _access: &Access, _protections: &Protections) -> io::Result<Self> {
         Ok(Self { home: home.to_owned() })
+    }
+
+    pub fn lodge(&self, _host: &Command, _limits: &Limits) -> io::Result<Option<Lodger>> {
+        Ok(None)
     }
 
     pub fn running_as(self, _stranger: Option<super::stranger::Stranger>) -> Self {

@@ -13,7 +13,7 @@ use super::language::{self, Attempt, LANGUAGES, Language, Recipe, Setting};
 use super::shell::Shell;
 use super::toolchain::{Toolchain, ask, on_path};
 use super::{Files, Method, Problem, Program};
-use crate::grade::sandbox::{Access, Command, Ending, Limits, Sandbox, Workspace};
+use crate::grade::sandbox::{Access, Command, Ending, Folder, Limits, Sandbox, Workspace};
 
 pub(super) const BUILD_LIMITS: Limits = Limits {
     cpu: Duration::from_secs(60),
@@ -40,6 +40,8 @@ pub struct Builder<'w> {
     /// Each language's other versions, the newest first.
     others: [OnceLock<Vec<Other>>; LANGUAGES.len()],
     can_zero: [OnceLock<bool>; LANGUAGES.len()],
+    /// Holds the compiled host for Java programs.
+    pub(super) java_host: OnceLock<Option<Folder>>,
     self_tests: [OnceLock<Result<(), String>>; LANGUAGES.len()],
 }
 
@@ -66,6 +68,7 @@ impl<'w> Builder<'w> {
             toolchains: Default::default(),
             others: Default::default(),
             can_zero: Default::default(),
+            java_host: OnceLock::new(),
             self_tests: Default::default(),
         }
     }

@@ -7,6 +7,7 @@ mod command;
 mod commands;
 mod fallback;
 mod files;
+pub(crate) mod host;
 mod installed;
 mod instrument;
 pub mod language;

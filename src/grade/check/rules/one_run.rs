@@ -7,7 +7,7 @@ use super::session::BYTES_A_LINE;
 use crate::grade::check::crash;
 use crate::grade::model::decode;
 use crate::grade::model::results::Verdict;
-use crate::grade::model::ruling::{Doubt, Finding, Ruling, Trial, doubt};
+use crate::grade::model::ruling::{Doubt, Finding, Trial, doubt, is_right};
 use crate::grade::reading::Screen;
 use crate::grade::sandbox::{Ending, Limits, Outcome, Printed};
 
@@ -50,10 +50,6 @@ pub(super) fn could_refuse(rules: &dyn Rules, outcome: &Outcome, failure: Option
 /// What a run said on stderr, as more of its output.
 pub(super) fn complaint(outcome: &Outcome) -> String {
     format!("\n{}", crash::cause(&outcome.stderr).map_or(outcome.stderr.clone(), |cause| format!("Error: {cause}")))
-}
-
-fn is_right(ruling: &Ruling) -> bool {
-    ruling.as_ref().is_ok_and(|finding| finding.broken.is_empty())
 }
 
 /// The first round that stands for the whole output: one that is right, or one after which the input ran out.

@@ -1,6 +1,6 @@
 //! All the conversations with one submission: its dialogue and its wording are learnt once, and then it is played.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use regex::Regex;
@@ -19,6 +19,8 @@ use crate::grade::talk::{self, Answers, Fit, Habits, Seat, Talker, Trouble};
 const SAMPLES: usize = 24;
 /// A question may first come in a later run, as after a win. So the dialogue is learnt again, this often at most.
 const MOST_LESSONS: usize = 3;
+/// Fewer runs than this are made alone, since a host takes as long to start and to try.
+const WORTH_A_HOST: usize = 12;
 /// Lines can be long, so an output is cut at this many bytes for each line that is read.
 pub(super) const BYTES_A_LINE: usize = 400;
 
@@ -65,6 +67,18 @@ pub struct Session<'a> {
     played: BTreeMap<(String, usize), Played>,
     /// What the runs would have taken on an idle machine.
     pub spent: Duration,
+    /// The rules, and with "" the other faults, whose breach in a host has been seen in a run of its own too.
+    confirmed: BTreeSet<&'static str>,
+    /// Whether a run in a host has proved unlike the same run alone, so that none of them can be trusted.
+    pub was_misled: bool,
+}
+
+/// Where a run takes place.
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Alone,
+    /// In the host if there is one, and it sees the run through; else alone.
+    Anywhere,
 }
 
 fn has_passed_a_limit(played: &Played) -> bool {
@@ -85,6 +99,8 @@ impl<'a> Session<'a> {
             most_tries: None,
             played: BTreeMap::new(),
             spent: Duration::ZERO,
+            confirmed: BTreeSet::new(),
+            was_misled: false,
         }
     }
 
@@ -96,6 +112,17 @@ impl<'a> Session<'a> {
     }
 
     fn play(&self, bench: &mut Bench<'_>, habits: &Habits, trial: &Trial, run: usize) -> Result<Played, Problem> {
+        self.play_in(Place::Anywhere, bench, habits, trial, run)
+    }
+
+    fn play_in(
+        &self,
+        place: Place,
+        bench: &mut Bench<'_>,
+        habits: &Habits,
+        trial: &Trial,
+        run: usize,
+    ) -> Result<Played, Problem> {
         let (script, randomness) = (self.examiner.script(trial, run), self.randomness(trial, run));
         let brief = script.brief().clone();
         let values = brief.values.iter().filter(|value| value.is_due && self.manner.passes_values);
@@ -117,14 +144,49 @@ impl<'a> Session<'a> {
             randomness: Some(randomness),
             ..Invocation::of(Input::Terminal(&mut seat, brief.most_lines))
         };
-        let ran = bench.sandbox.invoke(&bench.program.steadied(randomness), invocation, &limits)?;
+        let was_hosted = place == Place::Anywhere && bench.shortcut.is_open();
+        let ran = if was_hosted {
+            bench.shortcut.invoke(invocation, &limits)?
+        } else {
+            Some(bench.sandbox.invoke(&bench.program.steadied(randomness), invocation, &limits)?)
+        };
+        let Some(ran) = ran else { return self.play_in(Place::Alone, bench, habits, trial, run) };
         bench.program.excuse(&ran.outcome)?;
         if ran.went_by_silence {
             bench.note("this system cannot tell when a program waits, so replies were typed after a silence");
         }
         let (talker, shown) = seat.leave(&ran);
         let (talked, transcript) = (talker.conclude(&shown), self.manner.translated(&shown));
-        Ok(Played { shown, transcript, talked, outcome: ran.outcome, randomness, args, brief, limits })
+        Ok(Played { shown, transcript, talked, outcome: ran.outcome, randomness, args, brief, limits, was_hosted })
+    }
+
+    /// Whether the run that gave `first` comes again. A host is kept only if it gives that run twice, for a runtime may
+    /// do some things only once.
+    fn repeats(&self, bench: &mut Bench<'_>, trial: &Trial, first: &Played, wants_host: bool) -> Result<bool, Problem> {
+        if wants_host && bench.shortcut.open(bench.program) {
+            let mut is_alike =
+                || self.play(bench, &self.habits, trial, 0).map(|again| again.was_hosted && again.is_like(first));
+            if is_alike()? && is_alike()? {
+                return Ok(true);
+            }
+            bench.shortcut.close();
+        }
+        Ok(self.play(bench, &self.habits, trial, 0)?.shown == first.shown)
+    }
+
+    /// Plays a hosted run again alone, if it is the first to show one of its faults.
+    fn confirm(&mut self, bench: &mut Bench<'_>, trial: &Trial, run: usize, sitting: &Sitting) -> Result<(), Problem> {
+        let breaches = sitting.finding.iter().flat_map(|finding| finding.broken.iter().chain(&finding.suspect));
+        let faults = breaches.map(|broken| broken.rule).chain(sitting.fault.as_ref().map(|_| ""));
+        let known = self.confirmed.len();
+        self.confirmed.extend(faults.filter(|_| sitting.played.was_hosted));
+        if self.confirmed.len() > known
+            && !self.play_in(Place::Alone, bench, &self.habits, trial, run)?.is_like(&sitting.played)
+        {
+            bench.shortcut.close();
+            self.was_misled = true;
+        }
+        Ok(())
     }
 
     /// Learns the dialogue from one run. It says whether anything has changed.
@@ -160,10 +222,11 @@ impl<'a> Session<'a> {
         let longest = trials.iter().map(|trial| trial.runs).max().unwrap_or(0);
         let runs = (0..longest)
             .flat_map(|run| trials.iter().filter(move |trial| run < trial.runs).map(move |trial| (trial, run)));
+        let wants_host = runs.clone().count() >= WORTH_A_HOST;
         for (trial, run) in runs.take(SAMPLES) {
             let played = self.play(bench, &self.habits, trial, run)?;
             let is_slow = has_passed_a_limit(&played);
-            if self.played.is_empty() && !is_slow && self.play(bench, &self.habits, trial, run)?.shown != played.shown {
+            if self.played.is_empty() && !is_slow && !self.repeats(bench, trial, &played, wants_host)? {
                 bench
                     .note("its clock or its randomness could not be controlled, so another grading may see other runs");
             }
@@ -199,6 +262,7 @@ impl<'a> Session<'a> {
             self.played.clear();
             return self.sit(bench, trial, run);
         }
+        self.confirm(bench, trial, run, &sitting)?;
         sitting.note.into_iter().for_each(|note| bench.note(note));
         Ok(sitting)
     }

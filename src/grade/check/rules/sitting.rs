@@ -8,7 +8,7 @@ use super::{Examiner, Rules};
 use crate::grade::check::{Rerun, crash};
 use crate::grade::model::case::Extras;
 use crate::grade::model::results::{Evidence, Verdict};
-use crate::grade::model::ruling::{Doubt, Finding, Ruling, Trial};
+use crate::grade::model::ruling::{Doubt, Finding, Ruling, Trial, is_right};
 use crate::grade::model::visible::{self, shell_word};
 use crate::grade::reading::transcript::{END_OF_INPUT, End, Role, Transcript};
 use crate::grade::regex;
@@ -33,6 +33,8 @@ pub struct Played {
     pub args: Vec<String>,
     pub brief: Brief,
     pub limits: Limits,
+    /// Whether it shared a runtime with other runs.
+    pub was_hosted: bool,
 }
 
 /// One run, judged.
@@ -47,11 +49,12 @@ pub struct Sitting {
     pub note: Option<&'static str>,
 }
 
-fn is_right(ruling: &Ruling) -> bool {
-    ruling.as_ref().is_ok_and(|finding| finding.broken.is_empty())
-}
-
 impl Played {
+    pub fn is_like(&self, other: &Self) -> bool {
+        let (own, others) = (&self.outcome, &other.outcome);
+        self.shown == other.shown && own.ending == others.ending && own.stderr == others.stderr
+    }
+
     /// How it failed, unless it ended well or is allowed not to end.
     fn failure(&self) -> Option<(Verdict, String)> {
         match (self.transcript.end, self.outcome.ending) {

@@ -174,6 +174,9 @@ impl Trials<'_> {
                 continue;
             }
             let mut series = runner.run(trial)?;
+            if runner.session.was_misled {
+                return self.try_out(runner.bench);
+            }
             let finding = settle(&mut series).unwrap_or_default();
             let has_failed = !matches!(finding.verdict, Verdict::Accepted | Verdict::Unreadable);
             unrefused = unrefused.or(rules.refusal(&trial.input).filter(|_| has_failed));

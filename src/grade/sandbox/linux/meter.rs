@@ -39,6 +39,15 @@ pub fn is_awake(stat: &Stat) -> bool {
 
 impl Usage {
     pub fn of(group: Pid) -> Self {
+        Self::read(group, true)
+    }
+
+    /// As [`of`](Self::of), but no thread is asked whether it is awake.
+    pub fn at_rest(group: Pid) -> Self {
+        Self::read(group, false)
+    }
+
+    fn read(group: Pid, asks_threads: bool) -> Self {
         let mut usage = Self::default();
         for process in members(group) {
             let Ok(stat) = process.stat() else { continue };
@@ -51,7 +60,9 @@ impl Usage {
             // A first thread that has ended shows no memory, though the others still hold it.
             let pages = if stat.rss > 0 { stat.rss } else { tasks().map(|task| task.rss).max().unwrap_or(0) };
             usage.resident += pages * procfs::page_size();
-            usage.awake = usage.awake || is_awake(&stat) || stat.num_threads > 1 && tasks().any(|task| is_awake(&task));
+            usage.awake = usage.awake
+                || is_awake(&stat)
+                || asks_threads && stat.num_threads > 1 && tasks().any(|task| is_awake(&task));
             usage.members.push(process.pid);
         }
         usage

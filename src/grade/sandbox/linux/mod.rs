@@ -2,6 +2,7 @@
 //! None of it needs root, a daemon, a container or a cgroup.
 
 mod filter;
+mod lodger;
 mod meter;
 mod pipes;
 mod rules;
@@ -16,6 +17,7 @@ use std::io;
 use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
 
+pub use lodger::Lodger;
 pub use warden::Warden;
 
 use super::stranger::Stranger;
@@ -74,10 +76,17 @@ impl Runner {
         Self { stranger, ..self }
     }
 
+    fn lend_folders(&self) -> io::Result<()> {
+        self.stranger.iter().try_for_each(|stranger| self.written.iter().try_for_each(|folder| stranger.lend(folder)))
+    }
+
+    /// Starts a host, unless it does not report that it is ready.
+    pub fn lodge(&self, host: &Command, limits: &Limits) -> io::Result<Option<Lodger>> {
+        Lodger::start(self, host, limits)
+    }
+
     pub fn run(&self, command: &Command, input: Input<'_>, limits: &Limits) -> io::Result<Ran> {
-        if let Some(stranger) = self.stranger {
-            self.written.iter().try_for_each(|folder| stranger.lend(folder))?;
-        }
+        self.lend_folders()?;
         match (input, &self.terminal) {
             (Input::Piped(text), _) => {
                 let (pipes, theirs) = pipes::Pipes::open(text)?;

@@ -26,7 +26,8 @@ struct Plan {
     words: Vec<*const c_char>,
     env: Vec<*const c_char>,
     folder: CString,
-    streams: [RawFd; 3],
+    /// Its files, from 0 on.
+    streams: Vec<RawFd>,
     limits: [(rustix::process::Resource, u64); 5],
     ruleset: Option<RawFd>,
     filter: Filter,
@@ -88,11 +89,11 @@ impl Plan {
             }
             // The meters must get their turn on a processor, however many processes this one starts.
             libc::nice(5);
-            for (target, source) in (0..).zip(self.streams) {
+            for (target, &source) in (0..).zip(&self.streams) {
                 check("dup2", libc::dup2(source, target))?;
             }
             // Whatever the grader itself inherited must not pass on.
-            libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC);
+            libc::syscall(libc::SYS_close_range, self.streams.len(), u32::MAX, libc::CLOSE_RANGE_CLOEXEC);
             check("chdir", libc::chdir(self.folder.as_ptr()))?;
             if self.drop_powers {
                 let (header, mut sets) = ([0x2008_0522_u32, 0], [0_u32; 6]);
@@ -134,7 +135,7 @@ extern "C" fn child(plan: *mut c_void) -> c_int {
 }
 
 /// Starts `command` as the leader of a new process group.
-pub fn start(runner: &Runner, command: &Command, streams: [BorrowedFd<'_>; 3], limits: &Limits) -> io::Result<Pid> {
+pub fn start(runner: &Runner, command: &Command, streams: &[BorrowedFd<'_>], limits: &Limits) -> io::Result<Pid> {
     use rustix::process::Resource;
     let text = |text: &OsStr| CString::new(text.as_bytes());
     let pointers = |texts: &[CString]| texts.iter().map(|text| text.as_ptr()).chain([std::ptr::null()]).collect();
@@ -145,7 +146,7 @@ pub fn start(runner: &Runner, command: &Command, streams: [BorrowedFd<'_>; 3], l
         words: pointers(&words),
         env: pointers(&env),
         folder: text(command.folder.as_deref().map_or(OsStr::new("/"), |folder| folder.as_os_str()))?,
-        streams: streams.map(|stream| stream.as_raw_fd()),
+        streams: streams.iter().map(AsRawFd::as_raw_fd).collect(),
         limits: [
             (Resource::Cpu, limits.cpu.as_secs() + 3),
             (Resource::Fsize, limits.disk + 1),

@@ -61,13 +61,18 @@ impl Terminal {
         Ok(Self { path, master: master.into(), modes })
     }
 
+    /// The program's end.
+    pub fn slave(&self) -> io::Result<File> {
+        File::options().read(true).write(true).custom_flags(libc::O_NOCTTY).open(&self.path)
+    }
+
     /// Clears away the last run, and gives our end and the program's.
     pub fn sit<'a>(
         &'a self,
         keyboard: &'a mut dyn Keyboard,
         most_lines: usize,
     ) -> io::Result<(Sitting<'a>, [OwnedFd; 2])> {
-        let slave = File::options().read(true).write(true).custom_flags(libc::O_NOCTTY).open(&self.path)?;
+        let slave = self.slave()?;
         termios::tcsetattr(&slave, OptionalActions::Now, &self.modes)?;
         termios::tcflush(&slave, QueueSelector::IOFlush)?;
         while read_some(&mut Some(&self.master), |_| ()) {}
@@ -87,6 +92,11 @@ impl Terminal {
 }
 
 impl Sitting<'_> {
+    /// Says which thread or process will read.
+    pub fn expect(&mut self, reader: Pid) {
+        self.lookout.expect(reader);
+    }
+
     /// Polling, unlike counting, first delivers what is still on its way to the program.
     fn has_unread_input(&self) -> bool {
         poll(&mut [PollFd::new(&self.slave, PollFlags::IN)], Some(&Timespec::default())) != Ok(0)
@@ -118,7 +128,7 @@ impl Sitting<'_> {
         }
     }
 
-    fn type_line(&mut self, line: &str) -> io::Result<()> {
+    pub fn type_line(&mut self, line: &str) -> io::Result<()> {
         let modes = termios::tcgetattr(&self.slave)?.local_modes;
         let line = &line[..line.floor_char_boundary(LONGEST_LINE)];
         self.echo = (modes.contains(LocalModes::ECHO) || !modes.contains(LocalModes::ICANON)).then(|| line.to_owned());

@@ -142,6 +142,11 @@ impl Lookout {
         Self { device, reader: None, is_blind: crate::grade::sandbox::is_switched_off("waits") }
     }
 
+    pub fn expect(&mut self, reader: Pid) {
+        let id = reader.as_raw_pid();
+        self.reader = File::open(format!("/proc/{id}/task/{id}/syscall")).ok().map(|call| Thread { process: id, call });
+    }
+
     fn all_doing(&self, threads: &[Thread]) -> io::Result<Vec<Doing>> {
         threads.iter().map(|thread| thread.doing(self.device)).collect()
     }

@@ -1,7 +1,8 @@
 //! Watches a running program, and stops it at a limit.
 
+use std::fs::File;
 use std::io::{self, PipeReader, Read};
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::FileExt;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
@@ -17,7 +18,7 @@ use crate::grade::sandbox::{
 };
 
 /// How often the meters are read.
-const TICK: Duration = Duration::from_millis(10);
+pub const TICK: Duration = Duration::from_millis(10);
 
 /// Our ends of a program's stdin and stdout.
 pub trait Streams {
@@ -60,28 +61,50 @@ pub struct Stderr {
 }
 
 impl Stderr {
+    /// Our end and the program's.
+    pub fn open() -> io::Result<(Self, io::PipeWriter)> {
+        let (reader, writer) = io::pipe()?;
+        rustix::io::ioctl_fionbio(&reader, true)?;
+        Ok((Self { reader: Some(reader), kept: Vec::new() }, writer))
+    }
+
     pub fn pump(&mut self) -> bool {
         read_some(&mut self.reader, |bytes| keep_ends(&mut self.kept, bytes))
     }
 }
 
 /// Why the watching ended.
-enum Watched {
-    /// The first process ended.
+pub enum Watched {
+    /// The first process ended, or its host has something to say.
     Ended,
     Passed(Ending),
     Stopped(Stopped),
 }
 
-/// Watches until the first process ends or must be ended, adding up the time `asleep`.
-fn watch(
+/// Whether `file` can be read within this time.
+pub fn is_readable(file: impl AsFd, within: Duration) -> bool {
+    let within = Timespec { tv_sec: 0, tv_nsec: within.subsec_nanos().into() };
+    poll(&mut [PollFd::new(&file, PollFlags::IN)], Some(&within)).is_ok_and(|ready| ready > 0)
+}
+
+/// Writes in a sandbox's `file` which group is running, if any is.
+pub fn tell_warden(file: &File, group: Option<Pid>) -> io::Result<()> {
+    let group = group.map_or(String::new(), |group| group.as_raw_pid().to_string());
+    file.write_all_at(format!("{group:<11}\n").as_bytes(), 0)
+}
+
+/// Watches until the run ends or must be ended, adding up the time `asleep`. It ends with the first process, or when
+/// there is a report on a host's `line`.
+pub fn watch(
     runner: &Runner,
-    id: Pid,
+    (id, line): (Pid, Option<BorrowedFd<'_>>),
     (streams, stderr): (&mut impl Streams, &mut Stderr),
     limits: &Limits,
     asleep: &mut Duration,
 ) -> io::Result<Watched> {
-    let exit = rustix::process::pidfd_open(id, PidfdFlags::empty()).ok();
+    let exit = line.is_none().then(|| rustix::process::pidfd_open(id, PidfdFlags::empty()).ok()).flatten();
+    let sign = line.or(exit.as_ref().map(AsFd::as_fd));
+    let mut has_ended = false;
     let (started, mut measured) = (Instant::now(), Instant::now());
     loop {
         let _ = streams.pump() | stderr.pump();
@@ -91,7 +114,7 @@ fn watch(
             return Ok(Watched::Stopped(Stopped::AtLastLine));
         }
         let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        if rustix::process::waitid(WaitId::Pid(id), peek)?.is_some() {
+        if has_ended || sign.is_none() && rustix::process::waitid(WaitId::Pid(id), peek)?.is_some() {
             return Ok(Watched::Ended);
         }
         if INTERRUPTED.load(Ordering::Relaxed) {
@@ -122,9 +145,10 @@ fn watch(
         }
         let mut ends = streams.ends();
         ends.extend(stderr.reader.iter().map(|end| PollFd::new(end, PollFlags::IN)));
-        ends.extend(exit.iter().map(|exit| PollFd::new(exit, PollFlags::IN)));
+        ends.extend(sign.iter().map(|sign| PollFd::new(sign, PollFlags::IN)));
         let longest = soon.min(TICK.saturating_sub(measured.elapsed()));
         let _ = poll(&mut ends, Some(&Timespec { tv_sec: 0, tv_nsec: longest.subsec_nanos().into() }));
+        has_ended = sign.is_some() && ends.last().is_some_and(|sign| !sign.revents().is_empty());
     }
 }
 
@@ -136,20 +160,17 @@ pub fn run(
     theirs: [OwnedFd; 2],
     limits: &Limits,
 ) -> io::Result<Ran> {
-    let (reader, its_stderr) = io::pipe()?;
-    rustix::io::ioctl_fionbio(&reader, true)?;
-    let mut stderr = Stderr { reader: Some(reader), kept: Vec::new() };
+    let (mut stderr, its_stderr) = Stderr::open()?;
     streams.pump();
-    let id = spawn::start(runner, command, [theirs[0].as_fd(), theirs[1].as_fd(), its_stderr.as_fd()], limits)?;
+    let id = spawn::start(runner, command, &[theirs[0].as_fd(), theirs[1].as_fd(), its_stderr.as_fd()], limits)?;
     drop((theirs, its_stderr));
-    let tell_warden = |group: &str| runner.group_file.write_all_at(format!("{group:<11}\n").as_bytes(), 0);
     let mut asleep = Duration::ZERO;
-    let watched = tell_warden(&id.as_raw_pid().to_string())
-        .and_then(|()| watch(runner, id, (&mut streams, &mut stderr), limits, &mut asleep));
+    let watched = tell_warden(&runner.group_file, Some(id))
+        .and_then(|()| watch(runner, (id, None), (&mut streams, &mut stderr), limits, &mut asleep));
 
     // The first process is not reaped yet, so the group's id cannot have passed to anyone else.
     let _ = rustix::process::kill_process_group(id, Signal::KILL);
-    let _ = tell_warden("");
+    let _ = tell_warden(&runner.group_file, None);
     let (mut status, mut cpu, mut peak) = (0, Duration::ZERO, 0);
     while let Some(reaped) = spawn::wait(-id.as_raw_pid()) {
         status = if reaped.id == id.as_raw_pid() { reaped.status } else { status };

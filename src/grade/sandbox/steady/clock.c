@@ -25,6 +25,17 @@ void steady_skip(int64_t nanoseconds) {
     if (nanoseconds > 0 && skipped < 1000 * DAY_LASTS) skipped += nanoseconds;
 }
 
+void steady_rewind(void) {
+    static int64_t first_passed[KINDS], first_readings[KINDS];
+    static int is_known;
+    for (int kind = 0; kind < KINDS; kind++) {
+        if (!is_known) first_passed[kind] = passed[kind], first_readings[kind] = readings[kind];
+        passed[kind] = first_passed[kind], readings[kind] = first_readings[kind];
+    }
+    skipped = 0;
+    is_known = 1;
+}
+
 int64_t steady_true_time(clockid_t clock) {
     REAL(clock_gettime);
     struct timespec now = {0, 0};

@@ -14,11 +14,13 @@
 
 /* Above any real process's id, so that a signal to it can reach nobody else. */
 #define FIRST_FALSE_ID (1 << 23)
+/* The file from which a host reads its orders. */
+#define ORDERS 3
 /* The clocks use the purposes below these. */
 enum { FOR_ID = 8, FOR_ENTROPY };
 
 static uint64_t seed, drawn;
-static int is_ready, is_jvm;
+static int is_ready, is_jvm, is_hosted;
 static pid_t leader;
 
 /* SplitMix64's finisher. */
@@ -47,6 +49,7 @@ __attribute__((constructor)) static void get_ready(void) {
     const char *number = getenv("ANSWERKEY_RANDOMNESS");
     for (; number && *number; number++) seed = 10 * seed + (uint64_t)(*number - '0');
     is_jvm = program_invocation_short_name && strcmp(program_invocation_short_name, "java") == 0;
+    is_hosted = getenv("ANSWERKEY_HOSTED") != NULL;
     pid_t own = syscall(SYS_getpid);
     leader = getsid(0) == own ? own : 0;
     seed = mixed(mixed(seed) + (leader ? 0 : place_in_line()));
@@ -109,10 +112,25 @@ static int is_entropy(int file) {
     return is_device && (about.st_rdev == makedev(1, 8) || about.st_rdev == makedev(1, 9));
 }
 
+/* An order starts with a run's number. From here on, all is as if this process had been started with it. */
+static void take_order(const char *order, const char *end) {
+    while (order < end && *order == '\n') order++;
+    if (order == end) return;
+    for (seed = 0; order < end && *order >= '0' && *order <= '9'; order++) seed = 10 * seed + (uint64_t)(*order - '0');
+    seed = mixed(mixed(seed));
+    drawn = 0;
+    leader = syscall(SYS_getpid);
+    /* A forked run closes the line, and may open a file of its own in that place. */
+    is_hosted = is_jvm;
+    steady_rewind();
+}
+
 ssize_t read(int file, void *buffer, size_t length) {
     REAL(read);
     if (is_entropy(file)) return fill(buffer, length);
-    return real ? real(file, buffer, length) : syscall(SYS_read, file, buffer, length);
+    ssize_t got = real ? real(file, buffer, length) : syscall(SYS_read, file, buffer, length);
+    if (is_hosted && file == ORDERS && got > 0) take_order(buffer, (char *)buffer + got);
+    return got;
 }
 
 size_t fread(void *buffer, size_t size, size_t count, FILE *stream) {

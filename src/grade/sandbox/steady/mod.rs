@@ -11,6 +11,8 @@ const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/steady.so"));
 const NAME: &str = "steady.so";
 /// Set for a steadied run.
 pub(super) const VARIABLE: &str = "ANSWERKEY_RANDOMNESS";
+/// Set for a host, whose every order starts the steadying afresh.
+pub(super) const HOSTED: &str = "ANSWERKEY_HOSTED";
 /// Addresses are not randomised in such a run, yet some programs seed from one. So the stack starts at one of this
 /// many places.
 const STACK_PLACES: u64 = 4096;
@@ -20,13 +22,15 @@ pub(super) fn install(folder: &Path) -> io::Result<()> {
     std::fs::write(folder.join(NAME), LIBRARY)
 }
 
+pub(super) fn is_available() -> bool {
+    !LIBRARY.is_empty() && !super::is_switched_off("steady")
+}
+
 /// Steadies `command` with the library in `folder`.
 pub(super) fn apply(command: &mut Command, folder: &Path, randomness: u64) {
-    if !LIBRARY.is_empty() && !super::is_switched_off("steady") {
+    if is_available() {
         command.env.push(("LD_PRELOAD", folder.join(NAME).into()));
-        command.env.push((
-            VARIABLE,
-            format!("{randomness:0>width$}", width = 20 + 16 * (randomness % STACK_PLACES) as usize).into(),
-        ));
+        let width = 20 + 16 * (randomness % STACK_PLACES) as usize;
+        command.env.push((VARIABLE, format!("{randomness:0>width$}").into()));
     }
 }

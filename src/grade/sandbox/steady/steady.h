@@ -33,6 +33,8 @@ INTERNAL int64_t steady_now(clockid_t clock);
 INTERNAL int64_t steady_true_time(clockid_t clock);
 /* Moves this thread's clocks on. */
 INTERNAL void steady_skip(int64_t nanoseconds);
+/* Puts this thread's clocks back to where they stood when it first called this. */
+INTERNAL void steady_rewind(void);
 
 static inline int64_t nanoseconds_of(const struct timespec *time) {
     /* A longer time means "for ever", and must not overflow. */

@@ -1,0 +1,57 @@
+//! Hosts: small programs of ours that play a Python or a Java submission many times in one runtime.
+
+mod class_file;
+mod java;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+pub(crate) use java::bundle;
+
+use super::fallback::Order;
+use super::{Builder, Files, Program};
+use crate::grade::sandbox::{Command, Resident, Sandbox};
+
+const PYTHON: &str = include_str!("answerkey_host.py");
+/// The host puts back private parts of these two packages. Java 8, which lets it anyway, ignores the flags.
+const OPENED: [&str; 2] = ["--add-opens=java.base/java.util=ALL-UNNAMED", "--add-opens=java.base/java.io=ALL-UNNAMED"];
+
+impl<'w> Builder<'w> {
+    /// The words that start a host for a Java `program` in place of `words`, and the folder that holds the host.
+    fn java_host(&self, program: &Program, words: &[OsString]) -> Option<(Vec<OsString>, PathBuf)> {
+        let (language, home) = (program.language?, program.build.as_ref()?.path());
+        let toolchain = self.toolchain(language).ok()?;
+        let [tool, flags @ .., class_path_flag, _, entry] = words else { return None };
+        if Path::new(tool) != toolchain.tool || class_path_flag != "-cp" {
+            return None;
+        }
+        let classes = home.join(".hosted");
+        std::fs::write(&classes, bundle(&java::files_under(&home.join(".classes"))?)?).ok()?;
+        let build = || {
+            let entry = &format!("{}.java", java::HOST);
+            let order = Order { files: &Files::single(entry, java::SOURCE), language, entry, memory: 0 };
+            self.build_with(&order, toolchain).ok()?.build
+        };
+        let host = self.java_host.get_or_init(build).as_ref()?.path();
+        let own =
+            [class_path_flag.clone(), host.join(".classes").into(), java::HOST.into(), classes.into(), entry.clone()];
+        let words = [tool].into_iter().chain(flags).cloned().chain(OPENED.map(Into::into)).chain(own);
+        Some((words.collect(), host.to_owned()))
+    }
+
+    /// A runtime in which `program` can be played many times, if it is of a kind that allows that.
+    pub(crate) fn resident(&self, program: &Program) -> Option<Resident<'w>> {
+        let (usual, mut access) = (program.steadied(0), program.access.clone());
+        let words = match (program.language.filter(|_| Resident::is_possible())?.name, &usual.words[..]) {
+            ("python", [tool, script]) => vec![tool.clone(), "-c".into(), PYTHON.into(), script.clone()],
+            ("java", words) => {
+                let (words, host) = self.java_host(program, words)?;
+                access.read.push(host);
+                words
+            }
+            _ => return None,
+        };
+        let sandbox = Sandbox::new(self.workspace, &access).ok()?.furnished(program.furniture.clone());
+        Some(Resident::new(sandbox, Command { words, ..usual }))
+    }
+}
