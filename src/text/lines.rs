@@ -120,7 +120,7 @@ impl<'a> Lines<'a> {
 
     /// Reads until the next line ending is in the buffer, and gives its offset; `None` if there is none.
     fn find_ending(&mut self) -> Result<Option<usize>> {
-        let (mut searched, mut marks) = (0, 0);
+        let (mut searched, mut counted, mut marks) = (0, 0, 0);
         loop {
             let fresh = &self.unread()[searched..];
             if let Some(at) = memchr::memchr2(b'\n', b'\r', fresh) {
@@ -130,8 +130,11 @@ impl<'a> Lines<'a> {
                 return Ok(None);
             }
             // Separators and the tails of wide characters are no cells.
-            marks += fresh.iter().filter(|byte| !matches!(byte, 0..=b' ' | b',' | b';' | b'"' | 0x80..=0xC2)).count();
             searched += fresh.len();
+            if searched > MAX_ROW {
+                let is_mark = |byte: &&u8| !matches!(byte, 0..=b' ' | b',' | b';' | b'"' | 0x80..=0xC2);
+                marks += self.unread()[std::mem::replace(&mut counted, searched)..].iter().filter(is_mark).count();
+            }
             if marks > MAX_ROW || searched > 8 * MAX_ROW {
                 return Err(Error::on(self.number + 1, format!("too long: a line holds at most {MAX_ROW} cells")));
             }

@@ -42,18 +42,22 @@ pub enum Spacing {
 
 const BARS: [char; 5] = ['|', '│', '┃', '║', '¦'];
 
+fn is_bar(c: char) -> bool {
+    c == BARS[0] || !c.is_ascii() && BARS.contains(&c)
+}
+
 pub fn is_separator(c: char) -> bool {
-    c.is_whitespace() || BARS.contains(&c) || ",;:[](){}'\"".contains(c)
+    matches!(c, ',' | ';' | ':' | '[' | ']' | '(' | ')' | '{' | '}' | '\'' | '"') || c.is_whitespace() || is_bar(c)
 }
 
 /// Whether borders are drawn with it.
 pub fn is_stroke(c: char) -> bool {
-    "-=+_~/\\—‾¯".contains(c) || ('\u{2500}'..='\u{257F}').contains(&c) && !BARS.contains(&c)
+    matches!(c, '-' | '=' | '+' | '_' | '~' | '/' | '\\' | '—' | '‾' | '¯' | '\u{2500}'..='\u{257F}') && !is_bar(c)
 }
 
 /// Whether a line is drawn only with the strokes of a border.
 pub fn is_ruled(text: &str) -> bool {
-    text.contains(|c: char| is_stroke(c) && c != '+') && text.chars().all(|c| is_stroke(c) || is_separator(c))
+    text.chars().all(|c| is_stroke(c) || is_separator(c)) && text.contains(|c: char| is_stroke(c) && c != '+')
 }
 
 /// Emoji and the like take two columns.
@@ -74,14 +78,16 @@ impl Spacing {
 
     /// The cells of `piece`, or `None` if it cannot be spaced in this way.
     pub fn cells(self, piece: &Piece) -> Option<Vec<Cell>> {
-        let marks: Vec<(usize, char)> = piece.text.chars().enumerate().collect();
+        let mut marks = Vec::with_capacity(piece.text.len());
+        marks.extend(piece.text.chars().enumerate());
         let cell = |marks: &[(usize, char)]| {
             let mut shown = marks.split(|&(_, c)| is_separator(c)).filter(|run| !run.is_empty());
             let (run, more) = (shown.next(), shown.next());
             let column = run.unwrap_or(marks).first().map_or(0, |&(at, _)| at);
-            let text = run.map_or(BLANK.to_owned(), |run| run.iter().map(|&(_, c)| c).collect());
-            (more.is_none() && text.chars().count() <= 4)
-                .then_some(Cell { text, place: (piece.line, piece.indent + column + 1) })
+            (more.is_none() && run.is_none_or(|run| run.len() <= 4)).then(|| Cell {
+                text: run.map_or_else(|| BLANK.to_owned(), |run| run.iter().map(|&(_, c)| c).collect()),
+                place: (piece.line, piece.indent + column + 1),
+            })
         };
         match self {
             Self::Spaced => marks.split(|&(_, c)| is_separator(c)).filter(|run| !run.is_empty()).map(cell).collect(),

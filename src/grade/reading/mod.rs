@@ -60,7 +60,10 @@ impl Frame {
 
     /// The different texts of its cells.
     pub fn symbols(&self) -> BTreeSet<&str> {
-        self.cells().map(|(_, cell)| cell.text.as_str()).collect()
+        // To collect would sort them all first.
+        let mut symbols = BTreeSet::new();
+        symbols.extend(self.rows.iter().flatten().map(|cell| cell.text.as_str()));
+        symbols
     }
 }
 
@@ -89,6 +92,9 @@ impl Reading {
 
     /// Whether some stray line is drawn like the boards, and so may be a damaged one.
     fn has_lookalike(&self) -> bool {
+        if self.strays.is_empty() {
+            return false;
+        }
         let symbols: BTreeSet<&str> = self.frames.iter().flat_map(Frame::symbols).collect();
         let is_number = |symbol: &str| symbol.parse::<u32>().is_ok();
         let has_numbers = symbols.iter().any(|symbol| is_number(symbol));
@@ -165,7 +171,7 @@ impl Search<'_> {
                             Err(reason) => drop(undecided.get_or_insert(reason)),
                         }
                     }
-                    misfit = misfit.or_else(|| self.misfit(&blocks, pieces).filter(|_| !spacing.is_counted()));
+                    misfit = misfit.or_else(|| if spacing.is_counted() { None } else { self.misfit(&blocks, pieces) });
                 }
             }
             // With no shape to go by, blank cells can be mistaken for spacing. And a regular board of the wrong

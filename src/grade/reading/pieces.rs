@@ -165,8 +165,7 @@ fn split(lines: &[String], cut: Cut) -> Vec<Piece> {
 /// The ways to part the screen: at the prompts' punctuation, and by the length or the cells of the next row.
 pub fn variants(screen: &Screen) -> Vec<Vec<Piece>> {
     let lines = with_strokes_as_cells(screen.text().lines().map(with_plain_cells).collect());
-    let mut variants = [Cut::Punctuation, Cut::Length, Cut::CellCount].map(|cut| split(&lines, cut)).to_vec();
+    let mut variants = Vec::from([Cut::Punctuation, Cut::Length, Cut::CellCount].map(|cut| split(&lines, cut)));
     variants.dedup();
-
     variants
 }

@@ -2,6 +2,9 @@
 
 use std::ops::{Deref, DerefMut};
 
+/// The bytes of a cache line.
+pub const LINE: usize = 64;
+
 #[derive(Clone, Debug, Default)]
 pub struct Aligned {
     words: Vec<u64>,
@@ -9,10 +12,10 @@ pub struct Aligned {
 }
 
 impl Aligned {
-    /// `length` zeros, of which the one at index `first` starts a cache line.
-    pub fn new(length: usize, first: usize) -> Self {
-        let mut words = vec![0; length + 8];
-        let start = words.as_ptr().wrapping_add(first).align_offset(64) % 8;
+    /// `length` zeros, which start at a multiple of `bytes`.
+    pub fn new(length: usize, bytes: usize) -> Self {
+        let mut words = vec![0; length + bytes / 8];
+        let start = words.as_ptr().align_offset(bytes) % (bytes / 8);
         words.truncate(start + length);
         Self { words, start }
     }

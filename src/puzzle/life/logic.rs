@@ -7,40 +7,38 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use super::Rule;
 
-/// A word of cells.
+/// The ones and the twos of a count from 0 to 3.
+pub type Sum<W> = (W, W);
+
+/// Some cells, a bit each.
 pub trait Bits:
-    Copy + Default + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
-    /// The low bits of `word`.
-    fn cut(word: u64) -> Self;
+    /// Cells of the same kind, with `word` in each place.
+    fn filled(self, word: u64) -> Self;
+
+    #[inline(always)]
+    fn add(a: Self, b: Self, c: Self) -> Sum<Self> {
+        (a ^ b ^ c, (a & b) | (c & (a | b)))
+    }
+
+    /// Where two bits that stand for a pair of cells, and one that stands for two pairs, make one pair, and two.
+    #[inline(always)]
+    fn pairs(carry: Self, twos: Self, fours: Self) -> (Self, Self) {
+        ((carry ^ twos) & !fours, !(carry ^ twos) & (twos ^ fours))
+    }
+
+    #[inline(always)]
+    fn pick(selector: Self, clear: Self, set: Self) -> Self {
+        clear ^ (selector & (clear ^ set))
+    }
 }
 
 impl Bits for u64 {
     #[inline(always)]
-    fn cut(word: u64) -> Self {
+    fn filled(self, word: u64) -> Self {
         word
     }
-}
-
-impl Bits for u32 {
-    #[inline(always)]
-    fn cut(word: u64) -> Self {
-        word as Self
-    }
-}
-
-/// The ones and the twos of a count from 0 to 3.
-pub type Sum<W> = (W, W);
-
-#[inline(always)]
-pub fn add<W: Bits>(a: W, b: W, c: W) -> Sum<W> {
-    (a ^ b ^ c, (a & b) | (c & (a | b)))
-}
-
-/// The sum along a row, given the words to the left and right.
-#[inline(always)]
-pub fn across(left: u64, word: u64, right: u64) -> Sum<u64> {
-    add(word << 1 | left >> 63, word, word >> 1 | right << 63)
 }
 
 /// The gates of one rule.
@@ -55,11 +53,10 @@ pub struct Conway;
 impl Logic for Conway {
     #[inline(always)]
     fn next<W: Bits>(&self, alive: W, above: Sum<W>, middle: Sum<W>, below: Sum<W>) -> W {
-        let (ones, carry) = add(above.0, middle.0, below.0);
-        let (twos, fours) = add(above.1, middle.1, below.1);
-        let one_pair = (carry ^ twos) & !fours;
-        let two_pairs = (carry & twos & !fours) | (!carry & !twos & fours);
-        (ones & one_pair) | (!ones & alive & two_pairs)
+        let (ones, carry) = W::add(above.0, middle.0, below.0);
+        let (twos, fours) = W::add(above.1, middle.1, below.1);
+        let (one_pair, two_pairs) = W::pairs(carry, twos, fours);
+        W::pick(ones, alive & two_pairs, one_pair)
     }
 }
 
@@ -79,24 +76,23 @@ impl Table {
     #[inline(always)]
     fn pair<W: Bits>(&self, even: usize, alive: W, ones: W) -> W {
         let ([dead, live], [odd_dead, odd_live]) = (self.0[even], self.0[even + 1]);
-        pick(ones, pick(alive, W::cut(dead), W::cut(live)), pick(alive, W::cut(odd_dead), W::cut(odd_live)))
+        W::pick(
+            ones,
+            W::pick(alive, alive.filled(dead), alive.filled(live)),
+            W::pick(alive, alive.filled(odd_dead), alive.filled(odd_live)),
+        )
     }
-}
-
-#[inline(always)]
-fn pick<W: Bits>(selector: W, clear: W, set: W) -> W {
-    clear ^ (selector & (clear ^ set))
 }
 
 impl Logic for Table {
     #[inline(always)]
     fn next<W: Bits>(&self, alive: W, above: Sum<W>, middle: Sum<W>, below: Sum<W>) -> W {
-        let (ones, carry) = add(above.0, middle.0, below.0);
-        let (twos, fours) = add(above.1, middle.1, below.1);
+        let (ones, carry) = W::add(above.0, middle.0, below.0);
+        let (twos, fours) = W::add(above.1, middle.1, below.1);
         let (two, four, eight) = (carry ^ twos, (carry & twos) ^ fours, carry & twos & fours);
-        let low = pick(two, self.pair(0, alive, ones), self.pair(2, alive, ones));
-        let high = pick(two, self.pair(4, alive, ones), self.pair(6, alive, ones));
-        pick(eight, pick(four, low, high), self.pair(8, alive, ones))
+        let low = W::pick(two, self.pair(0, alive, ones), self.pair(2, alive, ones));
+        let high = W::pick(two, self.pair(4, alive, ones), self.pair(6, alive, ones));
+        W::pick(eight, W::pick(four, low, high), self.pair(8, alive, ones))
     }
 }
 

@@ -6,6 +6,7 @@ mod frame;
 mod grid;
 mod hashlife;
 mod input;
+mod lanes;
 mod logic;
 mod pattern;
 mod plane;

@@ -5,7 +5,8 @@
 
 use std::collections::HashMap;
 
-use super::logic::{Logic, across, with_logic};
+use super::lanes::{Lanes, Words, with_lanes};
+use super::logic::{Logic, with_logic};
 use super::{Rule, Word, out_of_memory};
 use crate::simd::Level;
 use crate::text::Result;
@@ -19,7 +20,9 @@ pub const TILE_BYTES: u64 = 1200;
 /// The neighbours, in reading order. The opposite of direction `d` is `7 - d`.
 const AROUND: [Key; 8] = [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)];
 
+/// Its cells start on a cache line.
 #[derive(Clone, Debug)]
+#[repr(C, align(64))]
 struct Tile {
     cells: [Cells; 2],
     key: Key,
@@ -45,10 +48,11 @@ pub struct Tiles {
     max_memory: u64,
 }
 
-/// The directions in which `top`, `bottom` and the union of all rows reach a tile's border.
+/// The directions in which `top`, `bottom` and the union of all rows reach a tile's border, a bit each.
 #[inline(always)]
-fn borders(top: u64, all: u64, bottom: u64) -> [bool; 8] {
-    [top & 1, top, top >> 63, all & 1, all >> 63, bottom & 1, bottom, bottom >> 63].map(|bits| bits != 0)
+fn borders(top: u64, all: u64, bottom: u64) -> u8 {
+    let along = |row: u64| (row & 1) as u8 | u8::from(row != 0) << 1 | ((row >> 63) as u8) << 2;
+    along(top) | ((all & 1) as u8) << 3 | ((all >> 63) as u8) << 4 | along(bottom) << 5
 }
 
 impl Tiles {
@@ -117,10 +121,12 @@ impl Tiles {
     }
 
     #[inline(always)]
-    fn wake_around(&mut self, id: u32, borders: [bool; 8]) -> Result<()> {
+    fn wake_around(&mut self, id: u32, mut borders: u8) -> Result<()> {
         self.wake(id);
-        for direction in (0..8).filter(|&direction| borders[direction]) {
-            let Tile { around, key: (row, col), .. } = self.tiles[id as usize];
+        while borders != 0 {
+            let direction = borders.trailing_zeros() as usize;
+            borders &= borders - 1;
+            let Tile { ref around, key: (row, col), .. } = self.tiles[id as usize];
             let other = match around[direction] {
                 0 => self.find((row + AROUND[direction].0, col + AROUND[direction].1))?,
                 other => other,
@@ -149,10 +155,7 @@ impl Tiles {
             current.clear();
             std::mem::swap(&mut current, &mut self.awake);
             current.iter().for_each(|&id| self.tiles[id as usize].awake = false);
-            with_logic!(rule, |logic| level.run(
-                #[inline(always)]
-                || self.step(&current, logic)
-            ))?;
+            with_logic!(rule, |logic| with_lanes!(level, |zero| self.step(&current, logic, zero)))?;
             work += current.len() as u64;
             self.phase ^= 1;
             self.age += 1;
@@ -161,30 +164,34 @@ impl Tiles {
     }
 
     #[inline(always)]
-    fn step(&mut self, current: &[u32], logic: impl Logic) -> Result<()> {
-        let (mut ones, mut twos) = ([0; 66], [0; 66]);
+    fn step(&mut self, current: &[u32], logic: impl Logic, zero: impl Lanes) -> Result<()> {
         for &id in current {
             let tile = &self.tiles[id as usize];
-            let [nw, north, ne, west, east, sw, south, se] =
-                tile.around.map(|other| &self.tiles[other as usize].cells[self.phase]);
-            let own = &tile.cells[self.phase];
-            (ones[0], twos[0]) = across(nw[63], north[63], ne[63]);
-            (ones[65], twos[65]) = across(sw[0], south[0], se[0]);
-            for row in 0..64 {
-                (ones[row + 1], twos[row + 1]) = across(west[row], own[row], east[row]);
+            let near = |direction: usize| &self.tiles[tile.around[direction] as usize].cells[self.phase % 2];
+            let (top, bottom) =
+                (near(1)[63].across(near(0)[63], near(2)[63]), near(6)[0].across(near(5)[0], near(7)[0]));
+            let (west, own, east) =
+                (near(3).as_chunks().0, tile.cells[self.phase % 2].as_chunks().0, near(4).as_chunks().0);
+            let mut sums = [(zero.filled(top.0), zero.filled(top.1)); 10];
+            for at in 0..8 {
+                sums[at + 1] = zero.holding(own[at]).across(zero.holding(west[at]), zero.holding(east[at]));
             }
+            sums[9] = (zero.filled(bottom.0), zero.filled(bottom.1));
             let [even, odd] = &mut self.tiles[id as usize].cells;
             let (own, next) = if self.phase == 0 { (even, odd) } else { (odd, even) };
-            let (old_top, old_bottom, mut changed) = (next[0], next[63], 0);
-            for row in 0..64 {
-                let sum = |at: usize| (ones[at], twos[at]);
-                let word = logic.next(own[row], sum(row), sum(row + 1), sum(row + 2));
-                changed |= word ^ next[row];
-                next[row] = word;
+            let (own, next, mut changes) = (own.as_chunks().0, next.as_chunks_mut().0, [zero; 8]);
+            let mut changed = zero;
+            for at in 0..8 {
+                let (before, middle, after) = (sums[at], sums[at + 1], sums[at + 2]);
+                let above = (middle.0.previous(before.0), middle.1.previous(before.1));
+                let below = (middle.0.following(after.0), middle.1.following(after.1));
+                let cells = logic.next(zero.holding(own[at]), above, middle, below);
+                changes[at] = cells ^ zero.holding(next[at]);
+                (next[at], changed) = (cells.words(), changed | changes[at]);
             }
+            let changed = changed.words().into_iter().fold(0, |all, rows| all | rows);
             if changed != 0 {
-                let borders = borders(next[0] ^ old_top, changed, next[63] ^ old_bottom);
-                self.wake_around(id, borders)?;
+                self.wake_around(id, borders(changes[0].words()[0], changed, changes[7].words()[7]))?;
             }
         }
         Ok(())

@@ -208,13 +208,9 @@ impl Ant {
 }
 
 fn has_visits(frame: &Frame) -> bool {
-    frame
-        .cells()
-        .filter(|(_, cell)| cell.number().is_none())
-        .map(|(_, cell)| &cell.text)
-        .collect::<std::collections::BTreeSet<_>>()
-        .len()
-        <= 8
+    let mut symbols = std::collections::BTreeSet::new();
+    symbols.extend(frame.cells().filter(|(_, cell)| cell.number().is_none()).map(|(_, cell)| &cell.text));
+    symbols.len() <= 8
 }
 
 impl Rules for Ant {

@@ -135,8 +135,8 @@ pub fn follow(frames: &[Frame], has_walls: bool, finding: &mut Finding) -> Resul
 
 fn follow_from(frames: &[Frame], has_walls: bool, takes_last: bool, finding: &mut Finding) -> Result<Trail, Doubt> {
     let size = frames[0].rows.len();
+    let unvisited = commonest(frames[0].cells().map(|(_, cell)| cell)).unwrap_or_default();
     let counts_of = |frame: &Frame| {
-        let unvisited = commonest(frames[0].cells().map(|(_, cell)| cell)).unwrap_or_default();
         // The last frame may be drawn another way than the rest.
         let own = commonest(frame.cells().map(|(_, cell)| cell).filter(|cell| cell.number().is_none()))
             .filter(|text| frame.cells().filter(|(_, cell)| cell.text == *text).count() > 2);

@@ -22,6 +22,8 @@ use crate::grade::sandbox::{Keyboard, Move};
 /// A program is looked at this soon after it prints or is answered, and then less and less often.
 const FIRST_LOOK: Duration = Duration::from_micros(20);
 const LONGEST_LOOK: Duration = Duration::from_millis(2);
+/// A look at many threads is costly, so the next waits at least this many times as long as it took.
+const REST_AFTER_LOOK: u32 = 4;
 /// Where the system cannot tell, a program that is idle for this long is taken to be waiting.
 const SILENCE: Duration = Duration::from_millis(30);
 /// A terminal takes no longer line.
@@ -43,6 +45,7 @@ pub struct Sitting<'a> {
     /// The last reply, if it may come back as an echo.
     echo: Option<String>,
     last_active: Instant,
+    next_look: Instant,
     went_by_silence: bool,
 }
 
@@ -85,6 +88,7 @@ impl Terminal {
             printed: Printed::new(most_lines),
             echo: None,
             last_active: Instant::now(),
+            next_look: Instant::now(),
             went_by_silence: false,
         };
         Ok((sitting, theirs))
@@ -161,8 +165,14 @@ impl Streams for Sitting<'_> {
     }
 
     fn attend(&mut self, group: Pid, stderr: &mut Stderr) -> io::Result<Option<Duration>> {
+        if Instant::now() < self.next_look {
+            return Ok(Some(self.next_look.saturating_duration_since(Instant::now())));
+        }
+        let looked = Instant::now();
         if !self.is_waiting(group) {
-            return Ok(Some((self.last_active.elapsed() / 2).clamp(FIRST_LOOK, LONGEST_LOOK)));
+            let rest = (REST_AFTER_LOOK * looked.elapsed()).min(LONGEST_LOOK);
+            self.next_look = Instant::now() + rest;
+            return Ok(Some((self.last_active.elapsed() / 2).clamp(FIRST_LOOK, LONGEST_LOOK).max(rest)));
         }
         // Another thread could print for ever, so only what the terminal can hold is taken.
         (0..64).take_while(|_| self.pump() | stderr.pump()).for_each(drop);

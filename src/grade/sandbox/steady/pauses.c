@@ -5,6 +5,8 @@
 #include <poll.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/epoll.h>
 #include <sys/select.h>
 #include <sys/syscall.h>
@@ -42,6 +44,13 @@ int usleep(useconds_t length) {
 
 unsigned sleep(unsigned length) {
     return nanosleep(&(struct timespec){length, 0}, NULL) ? length : 0;
+}
+
+/* Here these two do nothing, and an animation would start a shell for each of its frames. */
+int system(const char *command) {
+    REAL(system);
+    if (command && (strcmp(command, "clear") == 0 || strcmp(command, "cls") == 0)) return 0;
+    return real ? real(command) : -1;
 }
 
 /* A sleep of no length still notices an interruption. */

@@ -2,7 +2,8 @@
 
 use super::LEAF_LEVEL;
 use super::store::{Full, Id, Leaf, Store};
-use crate::puzzle::life::logic::{Logic, add};
+use crate::puzzle::life::lanes::{Lanes, with_lanes};
+use crate::puzzle::life::logic::{Logic, Sum};
 use crate::simd::Level;
 
 pub struct Stepper<'s, L> {
@@ -35,7 +36,8 @@ impl<L: Logic> Stepper<'_, L> {
         if self.store.made >= self.pause_at {
             return Err(Full);
         }
-        let [nw, ne, sw, se] = quarters.map(|id| self.store.quarters(id));
+        let inner = |at: usize| self.store.quarters(quarters[at]);
+        let (nw, ne, sw, se) = (inner(0), inner(1), inner(2), inner(3));
         let [north, west, centre, east, south] = self.store.nodes([
             [nw[1], ne[0], nw[3], ne[2]],
             [nw[2], nw[3], sw[0], sw[1]],
@@ -50,7 +52,8 @@ impl<L: Logic> Stepper<'_, L> {
         for id in &mut nine {
             *id = if halves { self.future(*id, level, step)? } else { self.centre(*id, level)? };
         }
-        let mut four = self.store.nodes([0, 1, 3, 4].map(|at| [nine[at], nine[at + 1], nine[at + 3], nine[at + 4]]))?;
+        let square = |at: usize| [nine[at], nine[at + 1], nine[at + 3], nine[at + 4]];
+        let mut four = self.store.nodes([square(0), square(1), square(3), square(4)])?;
         for id in &mut four {
             *id = self.future(*id, level, step)?;
         }
@@ -69,36 +72,43 @@ impl<L: Logic> Stepper<'_, L> {
     /// The base case: 32 x 32 cells, run for up to eight generations by the vector kernel.
     #[inline(never)]
     fn run_leaves(&mut self, quarters: [Id; 4], generations: u32) -> Result<Id, Full> {
-        let (leaves, logic) = (quarters.map(|id| self.store.cells(id)), self.logic);
-        let centre = self.simd.run(
-            #[inline(always)]
-            || run_square(leaves, generations, logic),
-        );
+        let (store, logic, [nw, ne, sw, se]) = (&*self.store, self.logic, quarters);
+        let leaves = [store.cells(nw), store.cells(ne), store.cells(sw), store.cells(se)];
+        let centre = with_lanes!(self.simd, |zero| run_square(leaves, generations, logic, zero));
         self.store.leaf(&centre)
     }
 }
 
+/// The sums along two rows in each word. Cells pass from one row to the other, but only at the border.
 #[inline(always)]
-fn run_square([nw, ne, sw, se]: [&Leaf; 4], generations: u32, logic: impl Logic) -> Leaf {
-    let mut rows = [0; 32];
-    for row in 0..16 {
-        rows[row] = u32::from(nw[row]) | u32::from(ne[row]) << 16;
-        rows[row + 16] = u32::from(sw[row]) | u32::from(se[row]) << 16;
+fn sum_of<W: Lanes>(rows: W) -> Sum<W> {
+    W::add(rows.shifted(true), rows, rows.shifted(false))
+}
+
+// Rows are paired by their places in memory.
+const _: () = assert!(cfg!(target_endian = "little"));
+
+#[inline(always)]
+fn run_square([nw, ne, sw, se]: [&Leaf; 4], generations: u32, logic: impl Logic, zero: impl Lanes) -> Leaf {
+    // The even rows, and the odd ones. A row's neighbours are then in the same place of the other half, or beside it.
+    let pairs = |leaf: &Leaf| pulp::cast::<Leaf, [u32; 8]>(*leaf);
+    let (west, east): ([u32; 16], [u32; 16]) = (pulp::cast([pairs(nw), pairs(sw)]), pulp::cast([pairs(ne), pairs(se)]));
+    let (mut even, mut odd) = ([0_u32; 16], [0_u32; 16]);
+    for at in 0..16 {
+        (even[at], odd[at]) = (west[at] & 0xFFFF | east[at] << 16, west[at] >> 16 | east[at] & 0xFFFF_0000);
     }
+    let (mut even, mut odd) = (zero.holding(pulp::cast(even)), zero.holding(pulp::cast(odd)));
     // The border is wrong after each generation, but the error never reaches the centre.
-    let (mut ones, mut twos) = ([0; 34], [0; 34]);
     for _ in 0..generations {
-        for row in 0..32 {
-            (ones[row + 1], twos[row + 1]) = add(rows[row] << 1, rows[row], rows[row] >> 1);
-        }
-        for (row, cells) in rows.iter_mut().enumerate() {
-            let sum = |at: usize| (ones[at], twos[at]);
-            *cells = logic.next(*cells, sum(row), sum(row + 1), sum(row + 2));
-        }
+        let (of_even, of_odd) = (sum_of(even), sum_of(odd));
+        let above = (of_odd.0.halves_moved(true), of_odd.1.halves_moved(true));
+        let below = (of_even.0.halves_moved(false), of_even.1.halves_moved(false));
+        (even, odd) = (logic.next(even, above, of_even, of_odd), logic.next(odd, of_even, of_odd, below));
     }
-    let mut centre = [0; 16];
-    for row in 0..16 {
-        centre[row] = (rows[row + 8] >> 8) as u16;
+    let (even, odd): ([u32; 16], [u32; 16]) = (pulp::cast(even.words()), pulp::cast(odd.words()));
+    let mut centre = [0_u32; 8];
+    for at in 0..8 {
+        centre[at] = even[at + 4] >> 8 & 0xFFFF | odd[at + 4] << 8 & 0xFFFF_0000;
     }
-    centre
+    pulp::cast(centre)
 }

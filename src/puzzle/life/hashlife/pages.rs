@@ -3,16 +3,18 @@
 
 #![allow(unsafe_code)]
 
-/// Advises the kernel about a large vector's whole allocation. It changes speed only.
-pub fn prefer_huge<T>(vector: &Vec<T>) {
-    let bytes = vector.capacity() * size_of::<T>();
+/// The size of a huge page.
+pub const HUGE: usize = 2 << 20;
+
+/// Advises the kernel about the `bytes` from `start` on. It changes speed only.
+pub fn prefer_huge<T>(start: *const T, bytes: usize) {
     #[cfg(target_os = "linux")]
-    if bytes >= 8 << 20 {
+    if bytes >= HUGE {
         // The range is widened to whole pages, so that the allocator's mapping is not split and can still move.
-        let slack = vector.as_ptr().addr() % rustix::param::page_size();
-        let start = vector.as_ptr().cast::<u8>().wrapping_sub(slack).cast_mut();
+        let slack = start.addr() % rustix::param::page_size();
+        let start = start.cast::<u8>().wrapping_sub(slack).cast_mut();
         // SAFETY: this advice never changes what memory holds or whether it is mapped.
         let _ = unsafe { rustix::mm::madvise(start.cast(), bytes + slack, rustix::mm::Advice::LinuxHugepage) };
     }
-    let _ = bytes;
+    let _ = (start, bytes);
 }

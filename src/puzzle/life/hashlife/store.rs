@@ -1,6 +1,7 @@
 //! Keeps each distinct square of cells once, so that equal squares have equal ids.
 
-use super::pages::prefer_huge;
+use super::pages::{HUGE, prefer_huge};
+use crate::puzzle::life::aligned::{Aligned, LINE};
 
 /// A square: 0 is empty space of any size, an id with [`LEAF`] set is a leaf, and any other is a node.
 pub type Id = u32;
@@ -10,6 +11,10 @@ pub type Leaf = [u16; 16];
 const LEAF: Id = 1 << 31;
 /// The step of a node whose future is not known.
 const UNKNOWN: u8 = u8::MAX;
+
+/// A store that holds this many squares will soon hold far more, and one with this much memory can spare huge pages.
+const BUSY: usize = 1 << 12;
+const ROOMY: u64 = 256 << 20;
 
 /// The store has reached its memory limit.
 #[derive(Clone, Copy, Debug)]
@@ -26,14 +31,15 @@ pub struct Node {
 /// An open-addressed set of indexes. A slot holds a hash beside its index, so a miss reads nothing else.
 #[derive(Clone, Debug)]
 struct Table {
-    slots: Vec<u64>,
+    slots: Aligned,
     used: usize,
 }
 
 impl Table {
     fn with_room(count: usize) -> Self {
-        let slots = vec![0; (count * 3 / 2).next_power_of_two().max(256)];
-        prefer_huge(&slots);
+        let length = (count * 3 / 2).next_power_of_two().max(256);
+        let slots = Aligned::new(length, if 8 * length >= HUGE { HUGE } else { LINE });
+        prefer_huge(slots.as_ptr(), 8 * length);
         Self { slots, used: 0 }
     }
 
@@ -67,9 +73,11 @@ impl Table {
         self.used * 4 >= self.slots.len() * 3
     }
 
-    fn grow(&mut self) {
-        let old = std::mem::replace(self, Self::with_room(self.slots.len()));
-        for slot in old.slots.into_iter().filter(|&slot| slot != 0) {
+    /// Doubles it. Given `room`, a table that has proved to be needed grows to a huge page at once.
+    fn grow(&mut self, room: bool) {
+        let least = if room && self.used >= BUSY { HUGE / 16 } else { 0 };
+        let old = std::mem::replace(self, Self::with_room(self.slots.len().max(least)));
+        for slot in old.slots.iter().copied().filter(|&slot| slot != 0) {
             self.add((slot >> 32) as u32, slot as u32 as usize);
         }
     }
@@ -91,6 +99,17 @@ fn hash_node([a, b, c, d]: [Id; 4]) -> u32 {
 fn hash_leaf(leaf: &Leaf) -> u32 {
     let word = |at: usize| leaf[at..at + 4].iter().rev().fold(0, |word, &row| word << 16 | u64::from(row));
     (mix(mix(word(0), word(4)), mix(word(8), word(12)).rotate_left(23)) >> 16) as u32
+}
+
+#[inline(always)]
+fn push<T>(squares: &mut Vec<T>, square: T, max_memory: u64) {
+    if squares.len() == squares.capacity() && squares.len() >= BUSY && max_memory >= ROOMY {
+        // With the allocator's own header this is a whole number of huge pages, which Linux then aligns.
+        let bytes = (2 * size_of_val(&squares[..])).next_multiple_of(16 * HUGE) - LINE;
+        squares.reserve_exact(bytes / size_of::<T>() - squares.len());
+        prefer_huge(squares.as_ptr(), bytes);
+    }
+    squares.push(square);
 }
 
 #[derive(Clone, Debug)]
@@ -145,12 +164,8 @@ impl Store {
         self.node_table.find(hash, |index| self.nodes[index].quarters == quarters).or_else(|at| {
             let index = self.nodes.len();
             self.node_table.put(at, hash, index);
-            self.nodes.push(Node { quarters, future: 0, step: UNKNOWN });
+            push(&mut self.nodes, Node { quarters, future: 0, step: UNKNOWN }, self.max_memory);
             self.made += 1;
-            if self.nodes.len() == self.nodes.capacity() {
-                self.nodes.reserve(self.nodes.len());
-                prefer_huge(&self.nodes);
-            }
             self.make_room().map(|()| index as Id)
         })
     }
@@ -184,7 +199,7 @@ impl Store {
         let found = self.leaf_table.find(hash, |index| self.leaves[index] == *cells).or_else(|at| {
             let index = self.leaves.len();
             self.leaf_table.put(at, hash, index);
-            self.leaves.push(*cells);
+            push(&mut self.leaves, *cells, self.max_memory);
             self.make_room().map(|()| index as Id)
         });
         found.map(|index| index | LEAF)
@@ -199,7 +214,7 @@ impl Store {
                 if bytes + 16 * table.slots.len() as u64 > self.max_memory || table.used >= 1 << 30 {
                     return Err(Full);
                 }
-                table.grow();
+                table.grow(self.max_memory >= ROOMY);
             }
         }
         if bytes > self.max_memory { Err(Full) } else { Ok(()) }
