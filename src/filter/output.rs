@@ -1,9 +1,12 @@
 //! Stdout, buffered, and held back while the input may still be refused.
 
 use std::io::{self, Write};
+use std::sync::mpsc::{self, Receiver, SyncSender};
 
 /// How much is gathered before a write.
 const BATCH: usize = 1 << 17;
+/// How many batches may wait to be written.
+const IN_HAND: usize = 3;
 
 #[derive(Default)]
 pub struct Output {
@@ -12,6 +15,46 @@ pub struct Output {
     /// While set, nothing is written.
     pub held: bool,
     started: bool,
+    scribe: Option<Scribe>,
+}
+
+/// A thread that writes one batch while the next is made.
+struct Scribe {
+    batches: SyncSender<Vec<u8>>,
+    /// Each batch comes back empty, once it is written.
+    written: Receiver<io::Result<Vec<u8>>>,
+    /// How many have not come back.
+    out: usize,
+}
+
+fn write_out(bytes: &[u8]) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(bytes).and_then(|()| stdout.flush())
+}
+
+impl Scribe {
+    fn start() -> Option<Self> {
+        let ((batches, to_write), (done, written)) = (mpsc::sync_channel::<Vec<u8>>(IN_HAND), mpsc::channel());
+        let work = move || {
+            for mut batch in to_write {
+                let result = write_out(&batch);
+                batch.clear();
+                let _ = done.send(result.map(|()| batch));
+            }
+        };
+        std::thread::Builder::new().spawn(work).ok().map(|_| Self { batches, written, out: 0 })
+    }
+
+    fn take_back(&mut self) -> io::Result<Vec<u8>> {
+        self.out -= 1;
+        self.written.recv().map_err(io::Error::other)?
+    }
+
+    fn write(&mut self, batch: &mut Vec<u8>) -> io::Result<()> {
+        let empty = if self.out < IN_HAND { Vec::new() } else { self.take_back()? };
+        self.out += 1;
+        self.batches.send(std::mem::replace(batch, empty)).map_err(io::Error::other)
+    }
 }
 
 impl Output {
@@ -26,8 +69,14 @@ impl Output {
         }
         if !self.started {
             widen_pipe();
+            self.scribe = Scribe::start();
         }
-        self.flush()
+        self.started = true;
+        match &mut self.scribe {
+            // Several copies of one very long row would take too much memory.
+            Some(scribe) if self.pending.len() < 2 * BATCH => scribe.write(&mut self.pending),
+            _ => self.flush(),
+        }
     }
 
     /// Whether anything has reached stdout.
@@ -44,8 +93,11 @@ impl Write for Output {
 
     fn flush(&mut self) -> io::Result<()> {
         self.started |= !self.pending.is_empty();
-        let mut stdout = io::stdout().lock();
-        let written = stdout.write_all(&self.pending).and_then(|()| stdout.flush());
+        let earlier = self
+            .scribe
+            .iter_mut()
+            .try_for_each(|scribe| (0..scribe.out).try_for_each(|_| scribe.take_back().map(drop)));
+        let written = earlier.and_then(|()| write_out(&self.pending));
         self.pending.clear();
         written
     }
