@@ -7,7 +7,7 @@ use regex::Regex;
 use super::Rerun;
 use crate::grade::regex;
 use crate::grade::sandbox::{Command, Ending, Input, Invocation, Limits, Outcome, Sandbox};
-use crate::grade::submission::{Builder, Files, Program};
+use crate::grade::submission::{Builder, Files, Program, arrays, refilled};
 use crate::grade::talk::{Seat, Typist};
 
 const MOST_RUNS: usize = 12;
@@ -77,6 +77,29 @@ fn run(sandbox: &Sandbox<'_>, command: &Command, rerun: &Rerun, limits: &Limits)
     Some((seat.leave(&ran).1.printed(), ran.outcome))
 }
 
+/// The array whose unset elements change what `program` prints on one of `reruns`.
+fn unset_array(
+    builder: &Builder<'_>,
+    (program, files): (&Program, &Files),
+    reruns: &[&Rerun],
+    printed: impl Fn(&Command, &Rerun) -> Option<String>,
+) -> Option<String> {
+    let (zeroed, arrays) = builder.with_arrays_filled(program, files)?;
+    let uneven = |number: usize| {
+        let mut command = zeroed.clone();
+        command.env.push((arrays::VARIABLE, number.to_string().into()));
+        command
+    };
+    // A run that passes a limit ends the search, as more would.
+    let mut usual = reruns.iter().map_while(|&rerun| Some((rerun, printed(&zeroed, rerun)?)));
+    let differs = |command: &Command, rerun, usual: &String| printed(command, rerun).is_none_or(|own| own != *usual);
+    let (rerun, usual) = usual.find(|(rerun, usual)| differs(&uneven(0), rerun, usual))?;
+    let is_steady = !differs(&zeroed, rerun, &usual) && !differs(&uneven(arrays.len() + 1), rerun, &usual);
+    let (_, array) = (1..).zip(&arrays).find(|(number, _)| is_steady && differs(&uneven(*number), rerun, &usual))?;
+    let arrays::Array { name, path, line } = array;
+    Some(format!("the array {name}, on line {line} of {path}, is read where it has not been given a value"))
+}
+
 /// What is amiss in `program`, whose own source is `files`, on the first few of `reruns`. If it
 /// `has_failed`, it did on the very first.
 pub fn examine<'r>(
@@ -99,15 +122,16 @@ pub fn examine<'r>(
         ..*usual
     };
     let (mut notes, mut depends_on_luck) = (unset(&warnings, files), false);
-    let mut filled = Vec::new();
+    let (is_compiler_sure, large, mut filled) = (!notes.is_empty(), refilled(program, &command), Vec::new());
     for &rerun in &reruns {
         let Some((printed, outcome)) = run(&sandbox, &command, rerun, &limits) else { break };
         let found = overrun(&outcome.stderr, files);
         // Here every variable that is not set holds the same odd value, so an output that differs depends on one.
         let prints_alike =
             |command: &Command| run(&sandbox, command, rerun, &limits).is_none_or(|(again, _)| again == printed);
-        depends_on_luck |= found.is_some()
-            || !depends_on_luck && notes.is_empty() && !prints_alike(&program.command) && prints_alike(&command);
+        let differs = || [&program.command].into_iter().chain(&large).any(|other| !prints_alike(other));
+        depends_on_luck |=
+            found.is_some() || !depends_on_luck && notes.is_empty() && differs() && prints_alike(&command);
         filled.push((rerun, printed));
         notes.extend(found.filter(|found| !notes.contains(found)));
         if !matches!(outcome.ending, Ending::Exit(_) | Ending::Signal(_)) {
@@ -123,14 +147,19 @@ pub fn examine<'r>(
             printed().is_some_and(|once| once != *odd && Some(once) == printed())
         });
     }
-    if depends_on_luck && unset(&warnings, files).is_empty() {
+    if depends_on_luck && !is_compiler_sure {
         let found = builder.analyse(program).map(|warnings| unset(&warnings, files)).find(|found| !found.is_empty());
         notes.splice(0..0, found.into_iter().flatten().map(|note| note.replace("is used", "may be used")));
     }
-    // The compiler cannot follow the elements of an array.
+    if notes.is_empty() {
+        let printed = |command: &Command, rerun: &Rerun| {
+            let ran = run(&sandbox, command, rerun, &limits);
+            ran.filter(|(_, outcome)| matches!(outcome.ending, Ending::Exit(_) | Ending::Signal(_))).map(|ran| ran.0)
+        };
+        notes.extend(unset_array(builder, (program, files), &reruns, printed));
+    }
     if has_failed && depends_on_luck && notes.is_empty() {
-        notes
-            .push("its output seems to depend on memory that was never given a value, such as part of an array".into());
+        notes.push("its output seems to depend on memory that was never given a value".into());
     }
     notes.truncate(MOST_NOTES);
     notes

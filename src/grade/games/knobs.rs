@@ -46,9 +46,16 @@ impl Knob {
 
     /// `asks`, as the values that the program took.
     pub fn asks(seen: &[Transcript]) -> Self {
+        Self::asks_perhaps(seen, None)
+    }
+
+    /// As [`asks`](Self::asks), but a number that it took for no known value is first tried as the `only` one there is.
+    pub fn asks_perhaps(seen: &[Transcript], only: Option<&'static str>) -> Self {
         let name = |role: Role| if let Role::Value(name) = role { Some(name) } else { None };
         let turns = seen.iter().take(1).flat_map(|transcript| &transcript.turns);
-        Self::of("asks", Proof::First, [distinct(turns.filter_map(|turn| name(turn.role)))])
+        let took_a_number = turns.clone().any(|turn| turn.role == Role::Other && turn.typed.parse::<u32>().is_ok());
+        let guessed = only.filter(|_| took_a_number).map(|only| vec![only]);
+        Self::of("asks", Proof::First, guessed.into_iter().chain([distinct(turns.filter_map(|turn| name(turn.role)))]))
     }
 }
 

@@ -35,6 +35,7 @@ pub(crate) struct Inferred {
 struct Climb<'a, 'b> {
     make: Make,
     bench: &'a mut Bench<'b>,
+    defaults: &'a Table,
     manner: Manner,
     size: Size,
     /// How the solution fared under each text of settings.
@@ -52,7 +53,7 @@ impl Climb<'_, '_> {
     }
 
     fn fare(&mut self, settings: &Table) -> Result<Rc<Fared>, Problem> {
-        let key = file::lines(settings);
+        let key = file::lines(&self.defaults.clone().into_iter().chain(settings.clone()).collect());
         if !self.tried.contains_key(&key) {
             let fared = match self.exercise(settings) {
                 Some(exercise) => sample::take(self.bench, exercise.rules(), &self.manner, self.size)?,
@@ -103,13 +104,16 @@ impl Climb<'_, '_> {
     }
 
     fn climb(&mut self) -> Result<(), Problem> {
-        for _ in 0..MOST_PASSES {
-            let (before, mut number) = (self.settings.clone(), 0);
+        for pass in 0..MOST_PASSES {
+            let (before, mut number) = (self.present()?.merit, 0);
             while let Some(knob) = self.knob(number)? {
-                self.turn(&knob)?;
+                // Only a knob that must prove its value the only one has anything left to say of settings that pass.
+                if pass == 0 || knob.proof == Proof::Only || self.present()?.fault.is_some() {
+                    self.turn(&knob)?;
+                }
                 number += 1;
             }
-            if self.settings == before {
+            if self.present()?.merit <= before {
                 break;
             }
         }
@@ -139,16 +143,25 @@ pub(crate) fn settings(base: &str, solution: &Path, workspace: &Workspace) -> Re
     let unrun = |problem: Problem| anyhow!("{shown} cannot be run: {problem}");
     let (builder, files) = (Builder::new(workspace, &[]), Submission::at(solution, None)?.files().map_err(unrun)?);
     let mut work = Work::new(&builder, Handed::Files(&files), usual.stems(), Settings::default().limits(0).memory);
+    let mut all: Table = toml::from_str(usual.default_settings())?;
     let found = work.on_bench(|bench| {
         let (tried, settings, untold) = Default::default();
-        let mut climb = Climb { make, bench, manner: Manner::default(), size: Size::Small, tried, settings, untold };
+        let mut climb = Climb {
+            make,
+            bench,
+            defaults: &all,
+            manner: Manner::default(),
+            size: Size::Small,
+            tried,
+            settings,
+            untold,
+        };
         Ok((climb.run()?, climb.manner.passes_values, climb.settings, climb.untold))
     });
     let (fared, passes_values, settings, mut untold) = found.map_err(unrun)?;
     if let Some(fault) = fared.fault.as_ref().filter(|_| !fared.was_read) {
         bail!("{shown} gives no answer to {base} under any settings that were tried: {fault}");
     }
-    let mut all: Table = toml::from_str(usual.default_settings())?;
     all.extend(settings);
     untold.retain(|key, _| all.contains_key(*key));
     let failure = fared

@@ -23,21 +23,23 @@ fn painted(text: &str, graded: &Graded, colour: bool) -> String {
 /// Failures in a row with the same verdict and message are told once.
 fn failures(graded: &Graded) -> String {
     let all: Vec<&CaseResult> = graded.failures().collect();
-    let groups: Vec<&[&CaseResult]> = all.chunk_by(|a, b| (a.verdict, &a.message) == (b.verdict, &b.message)).collect();
+    let groups = all.chunk_by(|a, b| (a.verdict, &a.message) == (b.verdict, &b.message)).enumerate();
+    // A source rule is worth nothing itself, yet may cost all the points.
+    let (listed, rest): (Vec<_>, Vec<_>) =
+        groups.partition(|(at, group)| *at < MOST_LISTED || group[0].max_score == 0.0);
     let label = |group: &[&CaseResult]| {
         summary::line(&group[0].name)
             + &if group.len() > 1 { format!(" and {} more", group.len() - 1) } else { String::new() }
     };
-    let width = groups.iter().take(MOST_LISTED).map(|group| label(group).chars().count()).max().unwrap_or(0);
-    let mut text: String = groups
+    let width = listed.iter().map(|(_, group)| label(group).chars().count()).max().unwrap_or(0);
+    let mut text: String = listed
         .iter()
-        .take(MOST_LISTED)
-        .map(|group| {
+        .map(|(_, group)| {
             format!("  {:<13} {:<width$}  {}\n", group[0].verdict, label(group), summary::line(&group[0].message))
         })
         .collect();
     let rest: Vec<String> =
-        groups.iter().skip(MOST_LISTED).flat_map(|group| group.iter()).map(|case| summary::line(&case.name)).collect();
+        rest.iter().flat_map(|(_, group)| group.iter()).map(|case| summary::line(&case.name)).collect();
     if !rest.is_empty() {
         text += &format!("  and also: {}\n", visible::line(&rest.join(", "), 300));
     }

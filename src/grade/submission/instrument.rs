@@ -2,21 +2,46 @@
 
 use std::ffi::OsString;
 
+use super::arrays::{self, Array};
 use super::build::{BUILD_LIMITS, make_executable};
 use super::language::PROGRAM;
-use super::{Builder, Program};
+use super::{Builder, Files, Program};
 use crate::grade::sandbox::{Command, Ending, SANITIZER_OPTIONS, Sandbox};
 
 const INSTRUMENTED: &str = ".instrumented";
+const REFILLED: &str = ".refilled";
+const FILLER: &str = ".filler.h";
 const QUIET: &str = "-fno-diagnostics-show-caret -fdiagnostics-color=never";
 const SANITIZERS: &str =
     "-g1 -fsanitize=address,bounds,null,integer-divide-by-zero -fno-sanitize-recover=all -Wuninitialized";
 /// Fills each variable that is not set with a value that stands out. Compilers before GCC 12 cannot.
 const FILL: &str = "-ftrivial-auto-var-init=pattern";
+/// The bytes of that value in GCC and in Clang, and those of a large positive one.
+const FILLS: [u8; 2] = [0xFE, 0xAA];
+const LARGE: u8 = 0x7E;
 pub(super) const ZEROES: &str = "-ftrivial-auto-var-init=zero";
 const ANALYSIS: &str = "-O2 -Wuninitialized -Wmaybe-uninitialized";
 /// It is slow, and of no use for C++.
 const ANALYSER: &str = "-Wuninitialized -fanalyzer";
+
+/// The command that starts the file called `name` in the build folder of `program`.
+fn starting(program: &Program, name: &str) -> Option<Command> {
+    let path = program.build.as_ref()?.path().join(name);
+    make_executable(&path).ok().map(|()| Command { words: vec![path.into()], ..program.command.clone() })
+}
+
+/// A copy of the `instrumented` form of `program`, in which a number that is not set is large. The compiler makes it
+/// negative, which does for a maximum as well as 0 does. It has no flag for another value, so its value is replaced.
+pub(crate) fn refilled(program: &Program, instrumented: &Command) -> Option<Command> {
+    let home = program.build.as_ref()?.path();
+    let mut bytes = std::fs::read(home.join(INSTRUMENTED)).ok()?;
+    let places: Vec<usize> =
+        FILLS.iter().flat_map(|&fill| memchr::memmem::find_iter(&bytes, &[fill; 4]).collect::<Vec<_>>()).collect();
+    places.first()?;
+    places.into_iter().for_each(|at| bytes[at..at + 4].fill(LARGE));
+    std::fs::write(home.join(REFILLED), bytes).ok()?;
+    Some(Command { env: instrumented.env.clone(), ..starting(program, REFILLED)? })
+}
 
 impl Builder<'_> {
     /// The compiler's words, if `program` builds with these further flags.
@@ -45,9 +70,7 @@ impl Builder<'_> {
         let warnings = self
             .build_again(program, &format!("{SANITIZERS} {FILL}"))
             .or_else(|| self.build_again(program, SANITIZERS))?;
-        let path = program.build.as_ref()?.path().join(INSTRUMENTED);
-        make_executable(&path).ok()?;
-        let mut command = Command { words: vec![path.into()], ..program.command.clone() };
+        let mut command = starting(program, INSTRUMENTED)?;
         let options = "detect_leaks=0:verify_asan_link_order=0:print_legend=0:print_summary=0:allocator_may_return_null=1:malloc_context_size=0";
         command.env.push((SANITIZER_OPTIONS, options.into()));
         Some((command, warnings))
@@ -57,8 +80,25 @@ impl Builder<'_> {
     /// from [`instrument`](Self::instrument).
     pub(crate) fn zeroed(&self, program: &Program) -> Option<Command> {
         self.build_again(program, &format!("-w {ZEROES}"))?;
-        let path = program.build.as_ref()?.path().join(INSTRUMENTED);
-        make_executable(&path).ok().map(|()| Command { words: vec![path.into()], ..program.command.clone() })
+        starting(program, INSTRUMENTED)
+    }
+
+    /// The command that runs `program` with its own `files`' unset arrays filled, and those arrays. It takes the place
+    /// of the one from [`instrument`](Self::instrument).
+    pub(crate) fn with_arrays_filled(&self, program: &Program, files: &Files) -> Option<(Command, Vec<Array>)> {
+        let (home, language, mut found) = (program.build.as_ref()?.path(), program.language?, Vec::new());
+        let mut changes = Vec::new();
+        for path in files.source.keys() {
+            let Ok(built) = std::fs::read_to_string(home.join(path)) else { continue };
+            let filled = arrays::filled(path, &built, language, &mut found);
+            changes.extend(filled.filter(|filled| *filled != built).map(|filled| (home.join(path), built, filled)));
+        }
+        found.first()?;
+        std::fs::write(home.join(FILLER), arrays::HEADER).ok()?;
+        let is_changed = changes.iter().all(|(path, _, filled)| std::fs::write(path, filled).is_ok());
+        let built = is_changed.then(|| self.build_again(program, &format!("-w -include {FILLER}"))).flatten();
+        changes.iter().try_for_each(|(path, built, _)| std::fs::write(path, built)).ok()?;
+        built.and(starting(program, INSTRUMENTED)).map(|command| (command, found))
     }
 
     /// The warnings of slower looks at `program`, one look at a time. They may be of paths that no run takes.

@@ -1,6 +1,7 @@
 //! From what was handed in to a program that can run: find it, tell its language, build it.
 
 mod archive;
+pub(crate) mod arrays;
 mod build;
 mod class;
 mod command;
@@ -25,6 +26,7 @@ pub use build::Builder;
 pub use class::{Class, Submission};
 pub(crate) use commands::Commands;
 pub use files::Files;
+pub(crate) use instrument::refilled;
 pub(crate) use libraries::Libraries;
 pub(crate) use method::{Method, folder_of, without_main};
 pub use program::Program;

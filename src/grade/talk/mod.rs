@@ -15,6 +15,7 @@ mod yes_no;
 
 pub use habits::Habits;
 pub use learning::{Fit, learn};
+pub use question::plain;
 pub use script::{Brief, Fixed, Moves, Script, Value};
 pub use talker::{Answers, Talked, Talker, Trouble};
 

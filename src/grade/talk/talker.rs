@@ -264,7 +264,9 @@ impl<'a> Talker<'a> {
             && answers.len() > 2
             && !answers[1..].iter().any(|later| opening(later) == opening(answers[0]));
         let is_silent = brief.moves == Moves::Answered && 2 * answered < self.moves_made;
+        // A yes that has worked before is understood, and the game has come to its own end, as when the money is gone.
         let ignored_a_yes = last == Some(Role::GoOn)
+            && self.asked.get(&self.last.key).is_none_or(|&count| count == 1)
             && transcript.end == End::Own
             && !transcript.tail.contains(|c: char| c.is_ascii_digit());
         let left_a_game = transcript.before_leaving().is_some_and(|before| !self.has_seen_enough(&before));

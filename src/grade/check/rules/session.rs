@@ -61,7 +61,7 @@ pub struct Session<'a> {
     examiner: Box<dyn Examiner + 'a>,
     habits: Habits,
     lessons: usize,
-    /// A lower limit than usual on the runs of one lesson.
+    /// A lower limit than usual on the runs of one lesson. With it, a move that is refused for ever brings no new one.
     pub most_tries: Option<usize>,
     /// The samples that have not been judged yet, by their trial and their number.
     played: BTreeMap<(String, usize), Played>,
@@ -256,6 +256,7 @@ impl<'a> Session<'a> {
                 && !sitting.played.transcript.turns.is_empty();
         if is_new_trouble
             && self.lessons < MOST_LESSONS
+            && (self.most_tries.is_none() || !sitting.played.talked.was_at_the_task)
             && !has_passed_a_limit(&sitting.played)
             && self.learn(bench, trial, run)?
         {

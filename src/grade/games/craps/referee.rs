@@ -263,7 +263,7 @@ impl<'a> Referee<'a> {
             |shown: &i64| *shown <= 12 || [self.bet, self.game.goal].contains(shown) || self.balances.contains(shown);
         let wrong = shown().find(|shown| !is_known(shown));
         let fault = wrong.map_or(format!("the new balance, {new}, is not shown"), |wrong| {
-            format!("the balance is {new}, not {wrong}")
+            format!("the balance should be {new}, not {wrong}")
         });
         self.faults.push(self.broken("balances", format!("after it {verb} {} from {old}, {fault}", self.bet), None));
         // The game goes on from the balance that the program believes in.

@@ -64,5 +64,9 @@ pub fn of(game: &Pennypitch, seen: &[Transcript]) -> Vec<Knob> {
         ["again", "nothing", "score"]
             .map(|repeats| option([("pennies", whole(pennies)), ("repeats", Value::from(repeats))]))
     });
-    vec![Knob::asks(seen), layout, Knob::joint(&["pennies", "repeats"], Proof::First, tosses)]
+    vec![
+        Knob::asks_perhaps(seen, Some(super::talk::PENNIES.0)),
+        layout,
+        Knob::joint(&["pennies", "repeats"], Proof::First, tosses),
+    ]
 }

@@ -2,10 +2,7 @@
 
 use crate::grade::model::results::{Evidence, Graded, Lesson};
 use crate::grade::submission::Files;
-
-fn plain(text: &str) -> String {
-    deunicode::deunicode(text).to_lowercase()
-}
+use crate::grade::talk::plain;
 
 /// Whether a program may print `phrase`: it was seen to, or its source holds the phrase's longest word.
 fn may_print(phrase: &str, graded: &Graded, files: &Files) -> bool {
