@@ -59,9 +59,10 @@ semver:
 	cargo semver-checks --baseline-rev c9af911 --release-type minor --default-features
 
 # Needs cargo-fuzz. Keep each find in fixtures/fuzz-finds, where the tests replay it.
-SECONDS_EACH ?= 300
+SECONDS_EACH ?= 600
+TARGETS ?= input output talk files
 fuzz:
-	for target in input output; do \
+	for target in $(TARGETS); do \
 	    mkdir -p fuzz/corpus/$$target && python3 fuzz/seed.py $$target && \
 	    RUSTC_BOOTSTRAP=1 cargo fuzz run --sanitizer none $$target -- -max_total_time=$(SECONDS_EACH) -max_len=2048 -timeout=20 || exit; \
 	done

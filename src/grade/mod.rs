@@ -7,6 +7,8 @@
 pub mod assignment;
 mod check;
 pub mod cli;
+#[doc(hidden)]
+pub mod fuzzing;
 mod games;
 pub mod grader;
 mod model;

@@ -270,3 +270,45 @@ fn a_second_number_that_counts_the_black_pegs_too_must_say_so() {
     assert_eq!(grade("w:")["diagnosis"]["mistake"], "gray-includes-black");
     assert_eq!(grade("/")["status"], "needs-review");
 }
+
+/// The result of `program` on the course that has `part`.
+fn on_course(part: &str, program: &str) -> serde_json::Value {
+    let (desk, Course { base, settings, .. }) = (Desk::new(), course(part));
+    desk.write("a/assignment.toml", format!("version = 1\nbase = '{base}'\njudge = 'rules'\n{settings}"));
+    crate::graded(&desk, "p.py", program)
+}
+
+#[test]
+fn a_life_that_ignores_the_typed_cells_does_not_pass() {
+    let program = course("start = \"typed\"").program;
+    let graded = on_course("start = \"typed\"", &program.replace("add((r, c))", "update({(4, 3), (4, 4), (4, 5)})"));
+    crate::assert_mark(&graded, None, "does not start from the cells that were typed");
+    assert_eq!(on_course("start = \"typed\"", &program.replace("add((r, c))", "add((c - 1, r - 1))"))["score"], 100.0);
+}
+
+#[test]
+fn a_game_that_ends_in_silence_when_the_money_is_gone_is_still_spoken_to_as_it_asks() {
+    let program = "import random
+def roll():
+    total = random.randint(1, 6) + random.randint(1, 6)
+    print('You rolled', total)
+    return total
+money = 100
+while money:
+    while not 0 < (bet := int(input('Bet: '))) <= money: pass
+    point = roll()
+    won = point in (7, 11)
+    if point not in (2, 3, 7, 11, 12):
+        while (last := roll()) not in (7, point): assert input('Press Enter to roll') != 'q'
+        won = last == point
+    money += bet if won else -bet
+    print('You win' if won else 'You lose', money)
+    if input('Go on? (y/n) ') != 'y': break";
+    let desk = Desk::new();
+    desk.write("p.py", program);
+    desk.write("a/assignment.toml", "version = 1\nbase = 'craps'\n[settings]\ncasino = true\nplayers = 1\ngoal = 0\n");
+    // Whether the first game is lost depends on the seed.
+    for seed in 0..4 {
+        desk.run(&format!("grade run a p.py --judge rules --seed {seed}")).code(0);
+    }
+}

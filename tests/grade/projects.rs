@@ -132,7 +132,21 @@ fn c_is_told_the_line_of_its_luck_and_keeps_its_mark() {
             0.0,
             "on line 6 of p.c, sum may be used before it has been given a value",
         ),
-        ("int a[8];\nfor (int i = 0; i < n; i++) a[i] = i;\nprintf(\"%d!\", a[n]);", 0.0, "given a value"),
+        (
+            "int a[8];\nfor (int i = 0; i < n; i++) a[i] = i;\nprintf(\"%d!\", a[n]);",
+            0.0,
+            "the array a, on line 4 of p.c, is read where",
+        ),
+        (
+            "int b[2];\nchar s[9];\ns[8] = b[0] = 0;\nprintf(\"%d\", s[b[0]] == s[b[0] + n] ? n : -n);\nputs(\"!\");",
+            0.0,
+            "the array s, on line 5",
+        ),
+        (
+            "int most;\nfor (int i = 1; i <= n; i++) if (i > most || most < 0) most = i;\nprintf(\"%d!\", most);",
+            0.0,
+            "most may be used",
+        ),
         ("int *p = 0;\n*p = n;", 0.0, "The cause may be that on line 5 of p.c, it follows a null pointer"),
     ];
     for (body, score, part) in bodies {

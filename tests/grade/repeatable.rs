@@ -1,6 +1,6 @@
 //! The same submission and seed give the same results, whatever the clock and the load.
 
-use crate::support::{Desk, can_run, fixture, listing, name_of, read_fixture};
+use crate::support::{Desk, can_run, fixture, is_long, listing, name_of, read_fixture};
 use crate::{by_name, only};
 
 /// Each prints what it draws from every source that a beginner might seed from.
@@ -136,4 +136,29 @@ fn results_stored_by_another_judge_open_and_are_graded_again() {
     std::fs::write(stored, serde_json::json!([key, old]).to_string()).unwrap();
     let again = desk.run("grade class sweep c --out marks --format json").says("1 graded now, 0 unchanged");
     assert_eq!(by_name(&again)["a"]["score"], 100.0);
+}
+
+#[test]
+fn a_program_that_goes_wrong_only_in_a_host_loses_nothing() {
+    let (desk, program) = (Desk::new(), read_fixture("freeform/pennypitch/final_only.py"));
+    // The first never gets past the trial of the host, and the second is found out at its first fault.
+    for chance in [1.0, 0.05] {
+        let start = format!("score = int(random.random() < {chance} and bool(__import__('sys')._getframe().f_back))");
+        let graded = crate::by_the_rules(&desk, "pennypitch", "p.py", &program.replace("score = 0", &start));
+        assert!(graded["score"] == 100.0 && graded["notes"] == serde_json::json!([]), "{graded}");
+    }
+}
+
+#[test]
+fn a_host_changes_no_result() {
+    let desk = Desk::new();
+    for fault in crate::Fault::all("freeform").iter().filter(|fault| fault.assignment() == "mkfield") {
+        let name = fault.file_name();
+        if name.ends_with(".py") || name.ends_with(".java") && is_long() && can_run(name) {
+            desk.write(&format!("c/{name}"), fault.source());
+        }
+    }
+    let grade = |start: &str| desk.run(&format!("{start} grade class mkfield c --judge rules --format json")).ok();
+    let hosted = grade("");
+    assert!(hosted.contains("wrong-answer") && hosted == grade("ANSWERKEY_WITHOUT=host"));
 }

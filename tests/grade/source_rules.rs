@@ -159,3 +159,13 @@ fn a_built_in_assignment_can_forbid_its_short_cut() {
     desk.run("grade run a s && grade show a").code(0).says("It may not use `bin`");
     desk.run("grade run a -- python3 p.py").code(2).says("source rules need the source");
 }
+
+#[test]
+fn a_broken_rule_is_told_however_many_cases_fail() {
+    let desk = Desk::new();
+    desk.write("a/assignment.toml", "version = 1\nbase = 'tobin'\n[source]\nforbid = ['bin']\n");
+    desk.write("p.py", "print(bin(int(input())))")
+        .run("grade run a p.py")
+        .says("and also")
+        .says("may not use bin, and does");
+}

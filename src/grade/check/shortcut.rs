@@ -70,3 +70,6 @@ impl Quick for Shortcut<'_> {
         Ok(ran)
     }
 }
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests;

@@ -30,7 +30,7 @@ enum Colour {
 struct Piece(Colour, String);
 
 #[derive(Serialize)]
-pub(super) struct Listing {
+pub(crate) struct Listing {
     path: String,
     lines: Vec<Vec<Piece>>,
     is_cut: bool,
@@ -94,7 +94,7 @@ fn colours(path: &str, text: &str) -> Vec<Colour> {
     colours
 }
 
-pub(super) fn listing(path: &str, whole: &str) -> Listing {
+pub(crate) fn listing(path: &str, whole: &str) -> Listing {
     let end = whole.match_indices('\n').nth(MOST_LINES - 1).map_or(whole.len(), |(at, _)| at + 1);
     let text = &whole[..whole.floor_char_boundary(end.min(MOST_BYTES))];
     let (colours, mut start, mut lines) = (colours(path, text), 0, Vec::new());

@@ -6,7 +6,7 @@ mod api;
 mod course;
 mod desk;
 mod finish;
-mod highlight;
+pub(super) mod highlight;
 mod http;
 mod keeper;
 pub(super) mod queue;

@@ -56,3 +56,15 @@ fn the_teacher_is_told_what_could_not_be_told_and_what_does_not_pass() {
     ran.code(2).says("gives no answer to tobin");
     assert!(!desk.path("own/assignment.toml").exists());
 }
+
+#[test]
+#[ignore = "slow: make test-long"]
+fn the_money_of_craps_is_found_though_its_goal_is_not_announced() {
+    finds("goal = 120");
+}
+
+#[test]
+fn one_round_of_craps_and_the_walls_of_an_ant_are_found() {
+    finds("rounds = 1");
+    finds("edge = \"wall\"");
+}

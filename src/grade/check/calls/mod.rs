@@ -2,8 +2,8 @@
 //! goes in.
 
 mod drivers;
-mod line;
-mod value;
+pub(crate) mod line;
+pub(crate) mod value;
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;

@@ -1,6 +1,6 @@
 //! A teacher's own pytest, unittest or JUnit 5 file. Each test is a case.
 
-mod listing;
+pub(crate) mod listing;
 
 use std::collections::BTreeMap;
 use std::time::Duration;

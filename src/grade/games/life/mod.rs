@@ -245,7 +245,7 @@ impl Exercise for Life {
     }
 
     fn describe(&self, input: &str) -> String {
-        format!("seed {}", input.trim())
+        only_seed(input).map_or("this start".to_owned(), |seed| format!("seed {seed}"))
     }
 
     fn mistakes(&self) -> Vec<Mistake<'_>> {

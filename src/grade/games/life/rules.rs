@@ -100,10 +100,29 @@ impl Life {
         }
     }
 
+    /// Whether one of the first frames is a start that was typed, or the frame after it. A program may count from 1,
+    /// take columns first, and count rows from the bottom.
+    fn starts_as_typed(&self, reading: &Reading, alive: &str) -> bool {
+        let placed = |start: &Board, way: usize| {
+            Board::from_fn(self.rows, self.cols, |row, col| {
+                let row = if way & 1 == 0 { row } else { self.rows - 1 - row };
+                let (row, col) = if way & 2 == 0 { (row, col) } else { (col, row) };
+                start.at((row + way / 4) as isize, (col + way / 4) as isize)
+            })
+        };
+        let firsts: Vec<Board> = reading.frames.iter().take(3).map(|frame| self.board_in(frame, alive)).collect();
+        let is_shown =
+            |start: Board| firsts.contains(&start) || firsts.contains(&self.next_frame(self.stepper(), &start));
+        (0..GIVEN_STARTS).map(|run| self.typed_start(run)).any(|start| (0..8).any(|way| is_shown(placed(&start, way))))
+    }
+
+    fn board_in(&self, frame: &Frame, alive: &str) -> Board {
+        Board::from_fn(self.rows, self.cols, |row, col| frame.rows[row][col].text == alive)
+    }
+
     fn check_run(&self, reading: &Reading, alive: &str, is_cut: bool) -> Finding {
         let right = self.stepper();
-        let board = |frame: &Frame| Board::from_fn(self.rows, self.cols, |row, col| frame.rows[row][col].text == alive);
-        let all: Vec<Board> = reading.frames.iter().map(board).collect();
+        let all: Vec<Board> = reading.frames.iter().map(|frame| self.board_in(frame, alive)).collect();
         // The grid may be shown before its cells are placed, and the first and the last frame may be shown twice.
         let mut shown = 0..all.len();
         shown.start += usize::from(all.len() > 1 && all[0].count() == 0 && all[1].count() > 0);
@@ -204,9 +223,17 @@ impl Life {
             }
             let alive = symbols.iter().copied().filter(|&symbol| symbols.len() == 2 && symbol != BLANK).chain([""]);
             let rank = |finding: &Finding| (finding.is_void, finding.distance, finding.broken.len());
-            let runs =
-                alive.map(|alive| Finding { is_void: alive.is_empty(), ..self.check_run(reading, alive, is_cut) });
-            Ok(runs.min_by_key(rank).unwrap_or_default())
+            let run =
+                |alive| (Finding { is_void: str::is_empty(alive), ..self.check_run(reading, alive, is_cut) }, alive);
+            let (finding, alive) = alive.map(run).min_by_key(|(finding, _)| rank(finding)).unwrap_or_default();
+            // The cells may have been typed in a form that it misreads.
+            if self.kind_of_start() == Start::Typed
+                && finding.broken.is_empty()
+                && !self.starts_as_typed(reading, alive)
+            {
+                return doubt("its steps are right, but it does not start from the cells that were typed");
+            }
+            Ok(finding)
         };
         let search = Search {
             shapes: &[(self.rows, self.cols)],

@@ -1,6 +1,6 @@
 //! Languages as data: how to know one, find its tools, build it, and prove that it works on this machine.
 
-mod c;
+pub(crate) mod c;
 mod entry;
 mod java;
 mod recipes;

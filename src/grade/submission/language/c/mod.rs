@@ -1,7 +1,7 @@
 //! How C and C++ are built. A program is tried as it is, then with the [`repairs`], then in the dialects of other
 //! compilers, since it may well build in its author's.
 
-mod repairs;
+pub(crate) mod repairs;
 
 use std::sync::LazyLock;
 

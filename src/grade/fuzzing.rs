@@ -1,0 +1,175 @@
+//! The fuzzer's ways into the readers that are not public. The tests replay its finds through them. Nothing is run.
+//!
+//! The first byte picks a reader, and null bytes part the rest.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use super::assignment::Assignment;
+use super::check::calls::line::Call;
+use super::check::calls::value::{Leeway, Value};
+use super::check::rules::{Rules, Sample};
+use super::check::source::{Demand, Source};
+use super::check::{Check, Handed, Work, suite};
+use super::games::{self, Exercise};
+use super::grader::marks::Marks;
+use super::model::results::{Graded, Results};
+use super::model::ruling::Trial;
+use super::reading::transcript::{Role, Transcript};
+use super::reading::values::{Key, Said};
+use super::report::gradebook;
+use super::sandbox::{Ending, Keyboard, Move, Outcome, Ran, Workspace};
+use super::submission::language::c::repairs::Repaired;
+use super::submission::{Builder, Class, Files, arrays, host, language};
+use super::talk::clerk::{Clerk, Style};
+use super::talk::{Answers, Habits, Player, Seat, Talker, fields};
+use crate::dice::Dice;
+
+/// Stands where a program waits for a reply.
+const WAIT: char = '\x01';
+/// Besides the built-in assignments, these versions of them, whose readers differ.
+const VERSIONS: [(&str, &str); 6] = [
+    ("craps", "players = 1\ngoal = 0\ncasino = true"),
+    ("craps", "players = 1\ngoal = 0\nmoney = false"),
+    ("pennypitch", "prizes = ['kite', 'drum']\nsquares = 2\nrepeats = 'nothing'"),
+    ("life", "rows = 5\ncols = 5\ngenerations = 2\nstart = 'typed'"),
+    ("ant", "size = 3"),
+    ("mastermind", "symbols = ['red', 'blue', 'green']\npegs = 3\npoints = false"),
+];
+const ENDINGS: [&str; 6] = ["py", "java", "c", "cpp", "js", "rs"];
+
+type Game = (Box<dyn Exercise>, Trial);
+
+static GAMES: LazyLock<Vec<Game>> = LazyLock::new(|| {
+    let game = |(name, settings): (&str, &str)| {
+        let exercise = games::maker(name)?(&format!("[settings]\n{settings}")).ok()?;
+        let trial = exercise.rules().trials(&mut Dice::new(0), 0).swap_remove(0);
+        Some((exercise, trial))
+    };
+    let all = games::names().map(|name| (name, "")).into_iter().chain(VERSIONS);
+    all.map(|version| game(version).unwrap_or_else(|| unreachable!("{version:?}"))).collect()
+});
+
+/// The conversation in which a program says `run` to `player`.
+fn converse<P: Player>(player: P, run: &str) -> (P, Transcript) {
+    let (mut seat, (asked, last)) = (Seat::new(player), run.rsplit_once(WAIT).unwrap_or(("", run)));
+    let _ = asked.split_terminator(WAIT).find(|said| seat.reply(said.as_bytes()) == Move::Stop);
+    let outcome = Outcome { ending: Ending::Exit(0), ..Outcome::printing(last) };
+    seat.leave(&Ran { outcome, stopped: None, went_by_silence: false })
+}
+
+fn by_the_rules(rules: &dyn Rules, trial: &Trial, runs: &[&str]) -> Vec<Transcript> {
+    let (first, habits, answers) = (rules.examiner(&[]), Habits::default(), Answers::new());
+    let play = |(number, run): (usize, &&str)| {
+        let (talker, transcript) = converse(Talker::new(first.script(trial, number), &habits, &answers, 1, false), run);
+        talker.conclude(&transcript);
+        transcript
+    };
+    let transcripts: Vec<Transcript> = runs.iter().enumerate().map(play).collect();
+    let examiner = rules.examiner(&transcripts.iter().map(|own| (trial, own)).collect::<Vec<Sample<'_>>>());
+    transcripts.iter().for_each(|transcript| drop(examiner.examine(trial, transcript)));
+    transcripts
+}
+
+/// Each run is what was typed, a wait, and the screen. The first half are the solution's.
+fn by_values(runs: &[&str]) {
+    let read = |run: &&str| {
+        let (input, screen) = run.split_once(WAIT).unwrap_or(("", run));
+        let transcript = Transcript::read(screen, input);
+        let is_typed = transcript.count(Role::Move(0)) > 0;
+        (Said::of(input.lines().map(str::to_owned).collect(), &transcript, is_typed), transcript)
+    };
+    let (said, transcripts): (Vec<Said>, Vec<Transcript>) = runs.iter().map(read).unzip();
+    let cases = said.len() / 2;
+    if cases > 0 {
+        let key = Key::learn(&said[..cases], None, true);
+        let _ = (key.describe(), key.may_be_in(0, runs[cases]));
+        key.facts(&Vec::from_iter(0..cases), &said[cases..2 * cases]);
+        let (fields, style, answers) = (fields::fields(&transcripts[0]), Style::default(), Answers::new());
+        let (_, heard) = converse(Clerk::new(&fields, &style, &answers), runs[cases]);
+        fields::order(&fields, fields::ordered(std::slice::from_ref(&fields)), &heard);
+    }
+}
+
+/// What programs say: a few runs, for the talker and a game's readers, or for the values judge.
+pub fn talk(bytes: &[u8]) {
+    let Some((&pick, rest)) = bytes.split_first() else { return };
+    let text = String::from_utf8_lossy(rest);
+    let runs: Vec<&str> = text.split('\0').take(8).collect();
+    match GAMES.get(usize::from(pick) % (2 * GAMES.len())) {
+        Some((exercise, trial)) => drop(exercise.knobs(&by_the_rules(exercise.rules(), trial, &runs))),
+        None => by_values(&runs),
+    }
+}
+
+fn source(ending: &str, text: &str) {
+    let name = format!("main.{ending}");
+    let (Some(language), files) = (language::of(&name), Files::single(&name, text)) else { return };
+    let _ = (suite::listing::tests(language, text), super::review::highlight::listing(&name, text));
+    if ending.starts_with('c') {
+        Repaired::new(&BTreeMap::from([(name.clone(), text.to_owned())]), &name).for_another_system();
+        arrays::filled(&name, text, language, &mut Vec::new());
+    }
+    static WORKSPACE: LazyLock<Workspace> =
+        LazyLock::new(|| Workspace::new(Default::default()).unwrap_or_else(|error| unreachable!("{error}")));
+    static BUILDER: LazyLock<Builder<'static>> = LazyLock::new(|| Builder::new(&WORKSPACE, &[]));
+    let demand = |(at, what): (usize, &str)| Demand { what: what.to_owned(), is_required: at % 2 == 0 };
+    let demands =
+        ["recursion", "global", "loop", "format", "Arrays.sort", "sorted"].into_iter().enumerate().map(demand);
+    let rules = Source { demands: demands.collect(), share: 1.0, callers: String::new() };
+    let _ = rules.run(&mut Work::new(&BUILDER, Handed::Files(&files), &[], 0));
+}
+
+fn call(line: &str) {
+    if let Ok(Some(call)) = Call::read(String::new(), false, line) {
+        let _ = (call.line(), call.parts(), call.checks_an_argument());
+    }
+    if let Some(value) = Value::read(line) {
+        let leeway = Leeway { tolerance: None, has_tuples: true, is_c: false };
+        let _ = (value.is_met_by(&value, leeway), value.to_string(), value.deed(true, ""));
+    }
+}
+
+/// Saves `bytes` as `name` in an assignment's folder, and opens it as whatever it could be.
+fn saved(name: &str, bytes: &[u8]) -> std::io::Result<()> {
+    let folder = tempfile::tempdir()?;
+    let (folder, path) = (folder.path(), folder.path().join(name));
+    std::fs::write(&path, bytes)?;
+    if name.ends_with(".json") {
+        let _ = (Results::read(&path), Marks::read(folder));
+    } else if name.starts_with("class") {
+        Class::find(&path, None).iter().flat_map(|class| &class.submissions).for_each(|own| drop(own.files()));
+    } else {
+        ["1.in", "1.ans"].iter().try_for_each(|case| std::fs::write(folder.join(case), "1\n"))?;
+        drop(Assignment::in_folder(folder));
+    }
+    Ok(())
+}
+
+/// What people hand in or write: source, classes, calls, gradebooks, settings, results and archives.
+pub fn files(bytes: &[u8]) {
+    const SAVED: [&str; 8] = [
+        "assignment.toml",
+        "problem.yaml",
+        "results.json",
+        "marks.json",
+        "class.zip",
+        "class.tar",
+        "class.7z",
+        "class.ipynb",
+    ];
+    let Some((&pick, rest)) = bytes.split_first() else { return };
+    let text = String::from_utf8_lossy(rest);
+    match usize::from(pick) % 17 {
+        at @ ..6 => source(ENDINGS[at], &text),
+        6 => call(&text),
+        7 => drop(host::bundle(&[rest.to_vec()])),
+        8 => {
+            let graded =
+                |name: &str| Graded { name: name.to_owned(), score: Some(7.5), max_score: 10.0, ..Graded::default() };
+            let results = Results { submissions: ["ada", "1001"].map(graded).into(), ..Results::default() };
+            drop(gradebook::fill(gradebook::site_of(rest), &results, rest, None));
+        }
+        at => drop(saved(SAVED[at - 9], rest)),
+    }
+}
