@@ -10,6 +10,7 @@ fn calls(lines: &str) -> Desk {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn every_template_verifies_in_at_most_ten_lines() {
     for kind in ["game", "function", "class", "files", "project", "source", "suite"]
         .into_iter()
@@ -121,6 +122,7 @@ fn a_mistake_of_the_teachers_is_an_error() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn each_language_is_called_and_a_missing_function_costs_only_its_calls() {
     let common = "half(5) == 2.5\nname(1) == \"a\\\"é\"\nodd(3) == true\nsay(2) == prints(\"2\")\nnext() == 1\nnext() == 1\ngone(1) == 1\nboom(0) == 1\n";
     let languages = [

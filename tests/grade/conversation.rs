@@ -43,6 +43,7 @@ fn quit_words_menus_titles_and_foreign_questions_are_understood() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn a_new_scanner_for_each_question_is_accepted_or_named() {
     if can_run("Field.java") {
         let desk = Desk::new();
@@ -64,6 +65,7 @@ fn a_new_scanner_for_each_question_is_accepted_or_named() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn a_question_without_an_answer_is_quoted_and_grouped_until_the_teacher_gives_one() {
     let desk = Desk::new();
     let asks = |check: &str| format!("{check}\nn = int(input('Number: '))\n{CONVERT}");
@@ -82,6 +84,7 @@ fn a_question_without_an_answer_is_quoted_and_grouped_until_the_teacher_gives_on
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn what_was_right_before_a_loop_or_a_crash_keeps_its_points() {
     let desk = Desk::new();
     let grade = |source: &str| {

@@ -4,7 +4,7 @@ mod inferred;
 
 use serde::Deserialize;
 
-use crate::support::{Desk, read_fixture};
+use crate::support::{Desk, read_fixture, sample};
 use crate::{by_name, by_the_rules, gist, points_of};
 
 #[derive(Deserialize)]
@@ -30,7 +30,7 @@ fn courses() -> Vec<Course> {
 }
 
 fn holds(base: &str) {
-    let courses: Vec<Course> = courses().into_iter().filter(|course| course.base.starts_with(base)).collect();
+    let courses = sample(courses().into_iter().filter(|course| course.base.starts_with(base)), 4);
     assert!(!courses.is_empty());
     for Course { base, settings, handout, program, rule, mistake, edit } in courses {
         let desk = Desk::new();
@@ -219,6 +219,7 @@ fn a_life_that_waits_for_a_word_that_is_not_found_is_not_failed() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn a_number_that_never_changes_is_no_roll() {
     let (desk, Course { settings, program, .. }) = (Desk::new(), course("goal = 120"));
     desk.write("own/assignment.toml", format!("version = 1\nbase = 'craps'\n{settings}"));
@@ -255,6 +256,7 @@ fn a_legend_of_colours_does_not_put_the_pegs_out_of_step() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn a_second_number_that_counts_the_black_pegs_too_must_say_so() {
     let (desk, Course { settings, program, .. }) = (Desk::new(), course("gray = \"none\""));
     desk.write(

@@ -9,6 +9,7 @@ use crate::support::{Desk, read_fixture, run};
 use crate::{Fault, RIGHT, WRONG, by_name, only};
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn each_mistake_is_caught_by_the_named_cases_and_gets_its_id() {
     let (desk, faults) = (Desk::new(), Fault::all("submissions"));
     for assignment in names() {
@@ -100,6 +101,7 @@ fn diagnosis_costs_nothing_when_right_and_at_most_the_cases_again_when_wrong() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn a_program_that_only_the_exact_judge_fails_is_pointed_out() {
     let desk = Desk::new();
     desk.write("class/typo.py", read_fixture("freeform/tobin/prompt_and_typo.py"))

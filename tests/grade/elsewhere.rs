@@ -209,6 +209,7 @@ fn source_is_read_in_its_own_encoding() {
 const NEWER_PYTHON: &str = "d = {'k': 'ok'}\nprint(f'{d['k']}')\n";
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn another_version_runs_it_or_it_needs_review() {
     let instance = "class A { void main() { System.out.println(\"ok\"); } }";
     let mut files = vec![

@@ -3,7 +3,7 @@
 use answerkey::grade::assignment::names;
 
 use crate::commands::filter_for;
-use crate::support::{Desk, can_run, fixture, listing, name_of, run};
+use crate::support::{Desk, fixture, is_tried, listing, name_of, run, sample};
 use crate::{only, verdicts};
 
 #[test]
@@ -20,7 +20,7 @@ fn every_fixture_gets_its_folders_verdict() {
     for assignment in names() {
         for folder in listing(&fixture(&format!("submissions/{assignment}"))) {
             let verdict = name_of(&folder).replace('_', "-");
-            for path in listing(&folder).into_iter().filter(|path| can_run(name_of(path))) {
+            for path in sample(listing(&folder).into_iter().filter(|path| is_tried(name_of(path))), 2) {
                 let limit = if ["time-limit", "skipped"].contains(&verdict.as_str()) { "--time-limit 0.2" } else { "" };
                 let ran = run(&format!("grade run {assignment} '{}' --format json {limit}", path.display()), "")
                     .code(i32::from(verdict != "accepted"));

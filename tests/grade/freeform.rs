@@ -1,21 +1,16 @@
 //! The rules judge on whole programs that have their own randomness and their own layouts.
 
-use crate::support::{Desk, can_run, fixture, is_long, listing, name_of, read_fixture};
+use crate::support::{Desk, fixture, is_tried, listing, name_of, read_fixture, sample};
 use crate::{Fault, by_name, gist, only, verdicts};
 
 fn judge_all(assignment: &str) {
-    // Where many games are played, one Java program takes as long to judge as all the others.
-    let is_quick = |name: &str| !name.ends_with(".java") || ["tobin", "mkfield"].contains(&assignment);
-    let is_wanted = |name: &str| can_run(name) && (is_long() || is_quick(name));
     let desk = Desk::new();
-    let faults: Vec<Fault> = Fault::all("freeform")
-        .into_iter()
-        .filter(|fault| fault.assignment() == assignment && is_wanted(fault.file_name()))
-        .collect();
+    let is_own = |fault: &Fault| fault.assignment() == assignment && is_tried(fault.file_name());
+    let faults = sample(Fault::all("freeform").into_iter().filter(is_own), 4);
     for (number, fault) in faults.iter().enumerate() {
         desk.write(&format!("class/{number}/{}", fault.file_name()), fault.source());
     }
-    for path in listing(&fixture(&format!("freeform/{assignment}"))).into_iter().filter(|path| is_wanted(name_of(path)))
+    for path in listing(&fixture(&format!("freeform/{assignment}"))).into_iter().filter(|path| is_tried(name_of(path)))
     {
         desk.write(&format!("class/{}", name_of(&path)), std::fs::read(&path).unwrap());
     }

@@ -17,6 +17,7 @@ fn init_writes_an_assignment_that_verifies() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn verify_finds_each_kind_of_fault() {
     let faults = [
         ("echo 2.5 > a/cases/example.ans", "FAILED  the reference agrees with 1 stored answer: example"),
@@ -109,6 +110,7 @@ fn a_variant_at_its_defaults_is_its_base() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn cases_handout_rules_and_mistakes_follow_a_variant() {
     let program = |assignment: &str, file: &str| read_fixture(&format!("submissions/{assignment}/accepted/{file}.py"));
     let wraps = |text: String| {

@@ -153,6 +153,10 @@ fn c_is_told_the_line_of_its_luck_and_keeps_its_mark() {
         assert_mark(&graded(&desk, "p.c", &program(body)), score, part);
     }
     assert_eq!(
+        graded(&desk, "p.c", &program("long m = n;\nprintf(\"%ld\", 99 * m % 6);"))["notes"],
+        serde_json::json!([])
+    );
+    assert_eq!(
         graded(&desk, "p.c", &program("int m;\nif (n > 0) m = n;\nprintf(\"%d\", m);"))["notes"],
         serde_json::json!([])
     );

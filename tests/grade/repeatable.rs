@@ -1,6 +1,6 @@
 //! The same submission and seed give the same results, whatever the clock and the load.
 
-use crate::support::{Desk, can_run, fixture, is_long, listing, name_of, read_fixture};
+use crate::support::{Desk, can_run, fixture, is_tried, listing, name_of, read_fixture};
 use crate::{by_name, only};
 
 /// Each prints what it draws from every source that a beginner might seed from.
@@ -34,6 +34,7 @@ const DRAWS: [(&str, &str); 8] = [
 ];
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn one_number_decides_all_that_a_program_draws() {
     let desk = Desk::new();
     for (file, source) in DRAWS.into_iter().filter(|(file, _)| can_run(file)) {
@@ -48,6 +49,7 @@ fn one_number_decides_all_that_a_program_draws() {
 
 /// `REPEATS=20 cargo test repeatable` grades each this often, and every other time beside two busy threads.
 #[test]
+#[ignore = "slow: make test-long"]
 fn a_class_gets_the_same_results_each_time_idle_or_busy() {
     let repeats: Option<usize> = std::env::var("REPEATS").ok().map(|count| count.parse().unwrap());
     let desk = Desk::new();
@@ -98,6 +100,7 @@ fn a_program_that_cannot_be_controlled_is_graded_with_a_note() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn another_seed_plays_other_games() {
     let desk = Desk::new();
     desk.write("p.c", read_fixture("freeform/ant/drawn_box.c").replace("v[y][x]++;", "v[y][x] += 2;"));
@@ -139,6 +142,7 @@ fn results_stored_by_another_judge_open_and_are_graded_again() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn a_program_that_goes_wrong_only_in_a_host_loses_nothing() {
     let (desk, program) = (Desk::new(), read_fixture("freeform/pennypitch/final_only.py"));
     // The first never gets past the trial of the host, and the second is found out at its first fault.
@@ -154,7 +158,7 @@ fn a_host_changes_no_result() {
     let desk = Desk::new();
     for fault in crate::Fault::all("freeform").iter().filter(|fault| fault.assignment() == "mkfield") {
         let name = fault.file_name();
-        if name.ends_with(".py") || name.ends_with(".java") && is_long() && can_run(name) {
+        if is_tried(name) {
             desk.write(&format!("c/{name}"), fault.source());
         }
     }

@@ -191,6 +191,7 @@ fn hide_keeps_generated_cases_and_their_seed_from_every_students_report() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn the_pages_work_in_a_real_browser() {
     if has("chromium", "the browser test")
         && has("node", "the browser test")

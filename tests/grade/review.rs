@@ -55,16 +55,19 @@ fn one_student_is_read_and_marked_from_the_keyboard() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn the_page_takes_every_kind_of_decision_and_flags_a_change() {
     in_the_browser("decide");
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn the_page_teaches_a_file_an_answer_and_a_word() {
     in_the_browser("teach");
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn the_teacher_types_into_a_confined_program() {
     in_the_browser("tryout");
 }
@@ -75,11 +78,13 @@ fn the_page_finishes_with_a_penalty_a_gradebook_and_the_pages() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn two_tabs_do_not_overwrite_each_other_in_silence() {
     in_the_browser("tabs");
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn students_text_stays_text_and_another_page_changes_nothing() {
     in_the_browser("safety");
 }

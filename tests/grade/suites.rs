@@ -60,6 +60,7 @@ fn each_python_test_is_a_case_and_none_is_won_by_a_trick() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn a_junit_test_that_does_not_build_costs_only_itself() {
     if !can_run("java") || !has("junit") {
         return;

@@ -34,6 +34,7 @@ fn assignment(solution: &str, inputs: &[impl AsRef<str>], toml: &str) -> Desk {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn each_task_takes_its_right_programs_and_no_wrong_one() {
     let tasks: std::collections::BTreeMap<String, Task> = toml::from_str(&read_fixture("values.toml")).unwrap();
     let mut faults = Vec::new();

@@ -55,10 +55,17 @@ pub fn name_of(path: &Path) -> &str {
     path.file_name().unwrap().to_str().unwrap()
 }
 
+/// A version manager's shim takes longer than most tests, so the Python behind one comes first.
+static PATH: std::sync::LazyLock<String> = std::sync::LazyLock::new(|| {
+    let ask = "case $(command -v python3) in */shims/*) python3 -c 'import os, sys; print(os.path.dirname(sys.executable), end=\":\")'; esac";
+    let real = std::process::Command::new("sh").args(["-c", ask]).output().unwrap().stdout;
+    String::from_utf8(real).unwrap() + &std::env::var("PATH").unwrap()
+});
+
 /// A shell command, with our binaries first on PATH.
 pub fn shell(script: &str) -> std::process::Command {
     let mut command = std::process::Command::new("bash");
-    let path = format!("{}:{}", binaries().display(), std::env::var("PATH").unwrap());
+    let path = format!("{}:{}", binaries().display(), *PATH);
     command
         .args(["-o", "pipefail", "-c", script])
         .env("PATH", path)
@@ -157,9 +164,19 @@ pub fn has(tool: &str, purpose: &str) -> bool {
     is_there
 }
 
-/// Whether the runs that are too slow for CI are wanted too, as they are by `make test-long`.
+/// Whether the exhaustive runs are wanted, as they are by `make test-long` and in CI.
 pub fn is_long() -> bool {
     std::env::var_os("ANSWERKEY_TEST_LONG").is_some()
+}
+
+/// One in `step` of `all`, or all of them in the exhaustive runs.
+pub fn sample<T>(all: impl IntoIterator<Item = T>, step: usize) -> Vec<T> {
+    all.into_iter().step_by(if is_long() { 1 } else { step }).collect()
+}
+
+/// Whether the file called `name` is tried where there are many: in the exhaustive runs, or in a quick language.
+pub fn is_tried(name: &str) -> bool {
+    can_run(name) && (is_long() || name.ends_with(".py") || name.ends_with(".c"))
 }
 
 /// Whether the language of the file called `name` can be tested here.

@@ -16,9 +16,9 @@ const SANITIZERS: &str =
     "-g1 -fsanitize=address,bounds,null,integer-divide-by-zero -fno-sanitize-recover=all -Wuninitialized";
 /// Fills each variable that is not set with a value that stands out. Compilers before GCC 12 cannot.
 const FILL: &str = "-ftrivial-auto-var-init=pattern";
-/// The bytes of that value in GCC and in Clang, and those of a large positive one.
-const FILLS: [u8; 2] = [0xFE, 0xAA];
-const LARGE: u8 = 0x7E;
+/// That value in GCC, and a large positive one. Clang's is left alone, since it is also how a program divides by 3.
+const FILLED: [u8; 4] = [0xFE; 4];
+const LARGE: [u8; 4] = [0x7E; 4];
 pub(super) const ZEROES: &str = "-ftrivial-auto-var-init=zero";
 const ANALYSIS: &str = "-O2 -Wuninitialized -Wmaybe-uninitialized";
 /// It is slow, and of no use for C++.
@@ -35,10 +35,9 @@ fn starting(program: &Program, name: &str) -> Option<Command> {
 pub(crate) fn refilled(program: &Program, instrumented: &Command) -> Option<Command> {
     let home = program.build.as_ref()?.path();
     let mut bytes = std::fs::read(home.join(INSTRUMENTED)).ok()?;
-    let places: Vec<usize> =
-        FILLS.iter().flat_map(|&fill| memchr::memmem::find_iter(&bytes, &[fill; 4]).collect::<Vec<_>>()).collect();
+    let places: Vec<usize> = memchr::memmem::find_iter(&bytes, &FILLED).collect();
     places.first()?;
-    places.into_iter().for_each(|at| bytes[at..at + 4].fill(LARGE));
+    places.into_iter().for_each(|at| bytes[at..at + 4].copy_from_slice(&LARGE));
     std::fs::write(home.join(REFILLED), bytes).ok()?;
     Some(Command { env: instrumented.env.clone(), ..starting(program, REFILLED)? })
 }

@@ -16,6 +16,9 @@ use crate::grade::sandbox::Move;
 /// old news for long by chance, so there it takes more.
 const PATIENCE: usize = 8;
 const PATIENCE_IN_A_GAME: usize = 40;
+const SAID_TOGETHER: usize = 4;
+/// Replies against the words that end a game of rounds sooner than this have only found a way out of it.
+const LEAST_TURNS: usize = 4;
 /// No game takes more replies.
 const MOST_TURNS: usize = 5000;
 /// How often leaving is tried before the program is just ended.
@@ -236,14 +239,15 @@ impl<'a> Talker<'a> {
     /// Whether the last replies have brought nothing that was not said before.
     fn is_stuck(&mut self, seen: &Transcript) -> bool {
         let mut hasher = DefaultHasher::new();
-        seen.tail.hash(&mut hasher);
+        let brief = self.script.brief();
+        let is_game = brief.has_rounds || brief.moves == Moves::Answered;
+        // A terse game has few things to say, but they come in ever new orders.
+        seen.said().rev().take(if is_game { SAID_TOGETHER } else { 1 }).for_each(|said| said.hash(&mut hasher));
         let was_move = seen.turns.last().is_some_and(|turn| matches!(turn.role, Role::Move(_)));
         let takes_a_list =
             was_move && (seen.tail.trim().is_empty() || matches!(self.script.brief().moves, Moves::List(_)));
         let is_news = self.heard.insert(hasher.finish()) || takes_a_list || row_count(&seen.tail) > 2;
         self.stale = if is_news { 0 } else { self.stale + 1 };
-        let brief = self.script.brief();
-        let is_game = brief.has_rounds || brief.moves == Moves::Answered;
         self.stale >= if is_game { PATIENCE_IN_A_GAME } else { PATIENCE } || seen.turns.len() >= MOST_TURNS
     }
 
@@ -270,7 +274,8 @@ impl<'a> Talker<'a> {
             && transcript.end == End::Own
             && !transcript.tail.contains(|c: char| c.is_ascii_digit());
         let left_a_game = transcript.before_leaving().is_some_and(|before| !self.has_seen_enough(&before));
-        let ended_early = brief.has_rounds && (ignored_a_yes || left_a_game);
+        let found_a_way_out = self.talked.overrules_words && transcript.turns.len() < LEAST_TURNS;
+        let ended_early = brief.has_rounds && (ignored_a_yes || left_a_game || found_a_way_out);
         let troubles = [
             (transcript.end == End::Failed, Trouble::Failed),
             (ended_early, Trouble::EndedEarly),

@@ -23,6 +23,7 @@ fn finds(part: &str) -> String {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn the_header_and_the_mine_of_a_field_are_found() {
     finds("many = true");
 }
@@ -46,6 +47,7 @@ fn the_limit_of_mastermind_is_found() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn the_teacher_is_told_what_could_not_be_told_and_what_does_not_pass() {
     let (desk, ran) = init("tobin", "print(f'{int(input()):016b}')");
     ran.code(0).says("max could not be told");

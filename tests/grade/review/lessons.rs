@@ -4,6 +4,7 @@ use super::{ASKS, GRADE, HALF, RIGHT, course, scores, stored};
 use crate::support::{Desk, read_fixture};
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn an_answer_regrades_those_who_ask_and_outdates_nobody() {
     let (desk, convert) = (Desk::new(), read_fixture("freeform/tobin/prompt_and_typo.py"));
     // The second's question is nowhere in its source.

@@ -51,7 +51,7 @@ fn a_fork_of_python_is_like_a_fresh_one() {
             "print(hasattr(os, 'seen'), os.listdir(), os.get_blocking(0)); os.seen = open('f', 'w'); os.set_blocking(0, False)",
             4,
         ),
-        ("os.system('echo $(od -An -N2 -tu2 /dev/urandom)'); print(1 is 1, end=''); sys.exit(3)", 4),
+        ("os.system('head -c 4 /dev/urandom > f; cksum f'); print(1 is 1, end=''); sys.exit(3)", 4),
         ("import atexit; atexit.register(print, 'last'); print(open('/dev/urandom', 'rb').read(2))", 4),
         ("for _ in range(99): print(random.random(), input())", 4),
         ("for _ in range(9999): print(random.random())", 4),

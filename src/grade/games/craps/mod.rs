@@ -228,4 +228,5 @@ pub(super) const HINTS: &[Hint] = &[
     ("craps-loses-on-point", "a 2, 3 or 12 loses while there is a point. It loses only on the first roll."),
     ("one-roll-for-point", "the turn ends after one try for the point. It goes on until the point or a 7 comes."),
     ("bet-each-roll", "a bet is asked for before every roll. One bet stands until the turn is won or lost."),
+    ("die-shows-zero", "a die can show 0. Which values can your random call really give?"),
 ];

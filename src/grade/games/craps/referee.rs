@@ -147,12 +147,15 @@ impl<'a> Referee<'a> {
 
     fn check_dice(&mut self, roll: &Roll) -> Result<(), Halt> {
         self.seen.insert("dice");
+        let wrong = |message: String, is_low: bool| {
+            Err(Halt::Broken(self.broken("dice", message, is_low.then_some("die-shows-zero"))))
+        };
         match roll.dice {
-            Some((a, b)) if a.min(b) < 1 || a.max(b) > 6 => self.fail("dice", format!("the dice show {a} and {b}")),
+            Some((a, b)) if a.min(b) < 1 || a.max(b) > 6 => wrong(format!("the dice show {a} and {b}"), a.min(b) == 0),
             Some((a, b)) if a + b != roll.sum => {
                 self.fail("dice", format!("{a} and {b} make {}, not {}", a + b, roll.sum))
             }
-            _ if !(2..=12).contains(&roll.sum) => self.fail("dice", format!("two dice cannot make {}", roll.sum)),
+            _ if !(2..=12).contains(&roll.sum) => wrong(format!("two dice cannot make {}", roll.sum), roll.sum < 2),
             _ => Ok(()),
         }
     }

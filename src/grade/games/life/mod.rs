@@ -291,4 +291,9 @@ pub(super) const HINTS: &[Hint] = &[
     ("counts-self", "a live cell is counted among its own neighbours."),
     ("overlapping-cells", "the start has too few live cells, because two can land on the same square."),
     ("generation-off-by-one", "each step is right, but the generations shown are one too few, too many or too late."),
+    ("wrong-neighbour", "one of the eight neighbours is missed, or another is counted in its place."),
+    (
+        "wrong-rule",
+        "the neighbours are counted rightly, but the conditions for living and dying are not the handout's.",
+    ),
 ];

@@ -57,11 +57,13 @@ pub struct Stepper {
     pub beyond: Beyond,
     in_place: bool,
     counts_self: bool,
+    /// The neighbour that is left out, and the one that is counted in its place, by their numbers.
+    slip: Option<(usize, Option<usize>)>,
 }
 
 impl Stepper {
     pub fn new(rule: Rule, beyond: Beyond) -> Self {
-        Self { rule, beyond, in_place: false, counts_self: false }
+        Self { rule, beyond, in_place: false, counts_self: false, slip: None }
     }
 
     /// The wrong ways, by their ids.
@@ -74,6 +76,12 @@ impl Stepper {
         others.into_iter().chain(edges.map(|(id, beyond)| (id, Self { beyond, ..self }))).collect()
     }
 
+    /// Every way to miss one neighbour, or to take another for it.
+    pub fn slips(self) -> impl Iterator<Item = Self> {
+        let of = |missed: usize| (0..8).map(move |other| Some((missed, (other != missed).then_some(other))));
+        (0..8).flat_map(of).map(move |slip| Self { slip, ..self })
+    }
+
     pub fn neighbours(self, board: &Board, (row, col): (usize, usize)) -> usize {
         let sees = |(down, right): &&(isize, isize)| {
             let other = (row as isize + down, col as isize + right);
@@ -83,7 +91,9 @@ impl Stepper {
                 Beyond::WrapsAtStart => wrapped_at_start(board, other),
             }
         };
-        AROUND.iter().filter(sees).count() + usize::from(self.counts_self && board.get(row, col))
+        let seen = |at: usize| usize::from(sees(&&AROUND[at]));
+        let (missed, doubled) = self.slip.map_or((0, 0), |(missed, other)| (seen(missed), other.map_or(0, seen)));
+        AROUND.iter().filter(sees).count() + doubled - missed + usize::from(self.counts_self && board.get(row, col))
     }
 
     pub fn next(self, board: &Board) -> Board {

@@ -21,6 +21,7 @@ use crate::text::plural;
 const DENSITY_SERIES: usize = 3;
 /// Where no end is set, fewer frames than this do not show a run.
 const LEAST_FRAMES: usize = 3;
+const TELLING_CELLS: usize = 4;
 
 /// How an output comes to its end.
 #[derive(Clone, Copy, PartialEq)]
@@ -116,6 +117,30 @@ impl Life {
         (0..GIVEN_STARTS).map(|run| self.typed_start(run)).any(|start| (0..8).any(|way| is_shown(placed(&start, way))))
     }
 
+    /// The known mistakes that explain every step between `boards`.
+    fn mistakes_in(&self, boards: &[Board]) -> Vec<&'static str> {
+        let right = self.stepper();
+        let makes = |stepper, pair: &[Board]| self.next_frame(stepper, &pair[0]) == pair[1];
+        // With one name for two boards, a program goes wrong only from the second step on.
+        let explains =
+            |wrong| boards.windows(2).enumerate().all(|(at, pair)| makes(wrong, pair) || at == 0 && makes(right, pair));
+        let mut ids: Vec<&str> =
+            right.mistakes().into_iter().filter(|&(_, wrong)| explains(wrong)).map(|(id, _)| id).collect();
+        // These have many forms, so a few cells could fit one by chance.
+        if ids.is_empty() && boards[1].count() >= TELLING_CELLS {
+            let mut fates = [[None; 9]; 2];
+            let has_one_rule = boards.windows(2).all(|pair| {
+                pair[0].squares().all(|(row, col)| {
+                    let fate = &mut fates[usize::from(pair[0].get(row, col))][right.neighbours(&pair[0], (row, col))];
+                    *fate.get_or_insert(pair[1].get(row, col)) == pair[1].get(row, col)
+                })
+            });
+            ids.extend((has_one_rule && self.show_every == 1).then_some("wrong-rule"));
+            ids.extend(right.slips().any(explains).then_some("wrong-neighbour"));
+        }
+        ids
+    }
+
     fn board_in(&self, frame: &Frame, alive: &str) -> Board {
         Board::from_fn(self.rows, self.cols, |row, col| frame.rows[row][col].text == alive)
     }
@@ -165,9 +190,7 @@ impl Life {
                     };
                     let broken = finding.fail("steps", message);
                     broken.place = Some(reading.frames[at].rows[row][col].place);
-                    for (id, wrong) in right.mistakes() {
-                        broken.blame(boards.windows(2).all(|pair| self.next_frame(wrong, &pair[0]) == pair[1]), id);
-                    }
+                    broken.mistakes = self.mistakes_in(boards);
                 }
             }
         }

@@ -19,13 +19,14 @@ pub fn all(length: usize, symbols: usize, repeats: bool) -> Vec<Pegs> {
 
 pub const RIGHT: Gray = |code, guess| Counting::Once.count(code, guess);
 
-pub const WRONG: [(&str, Gray); 10] = [
+pub const WRONG: [(&str, Gray); 11] = [
     ("gray-includes-black", shared),
     ("gray-includes-black", |code, guess| guess.iter().filter(|peg| code.contains(peg)).count()),
     ("gray-includes-black", |code, guess| {
         let rest: Pegs = misses(code, guess).map(|at| code[at]).collect();
         shared(&rest, guess)
     }),
+    ("gray-includes-black", |code, guess| shared(code, &misses(code, guess).map(|at| guess[at]).collect::<Pegs>())),
     ("gray-counts-repeats", |code, guess| Counting::Guess.count(code, guess)),
     ("gray-counts-repeats", |code, guess| Counting::Code.count(code, guess)),
     ("gray-counts-repeats", |code, guess| {

@@ -145,7 +145,7 @@ impl Tosses {
             (None, _) if words::spells_a_number(reading.closing()) || !before.all.is_empty() => {
                 return doubt("no total was found");
             }
-            (None, _) => drop(finding.fail("total", "no total is given")),
+            (None, _) => drop(finding.fail("total", "no total is given, or it is the same whatever the pennies hit")),
             (Some(stated), _) if stated != total => self.fail(stated, finding),
             (_, Some((at, stated))) => drop(
                 finding

@@ -32,6 +32,15 @@ pub const WRONG: [(&str, Sees); 6] = [
     ("skips-first-row", |field, _, (row, col)| row > 0 && col > 0 && field.at(row, col)),
 ];
 
+/// Those that only the rules judge names.
+pub const ALSO_WRONG: [(&str, Sees); 3] = [
+    ("skips-last-row", |field, _, (row, col)| row + 1 < field.rows() as isize && field.at(row, col)),
+    ("skips-last-row", |field, _, (row, col)| col + 1 < field.cols() as isize && field.at(row, col)),
+    ("skips-last-row", |field, _, (row, col)| {
+        row + 1 < field.rows() as isize && col + 1 < field.cols() as isize && field.at(row, col)
+    }),
+];
+
 pub fn count(field: &Board, sees: Sees, (row, col): (usize, usize)) -> u32 {
     let own = (row as isize, col as isize);
     AROUND.iter().filter(|(down, right)| sees(field, own, (own.0 + down, own.1 + right))).count() as u32

@@ -228,4 +228,5 @@ pub(super) const HINTS: &[Hint] = &[
         "the result is wrong, though every square board is right. The numbers of rows and of columns can differ.",
     ),
     ("zero-for-dot", "you print 0 where a square has no mine around it. The handout asks for another character there."),
+    ("skips-last-row", "the last row or the last column is never counted as a neighbour. Is a bound one too small?"),
 ];

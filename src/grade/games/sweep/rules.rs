@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::counting::{self, RIGHT, WRONG};
+use super::counting::{self, ALSO_WRONG, RIGHT, WRONG};
 use super::{Header, Sweep, random_field};
 use crate::board::Board;
 use crate::dice::Dice;
@@ -72,8 +72,11 @@ pub fn check_counts(frame: &Frame, field: &Board) -> Finding {
         let message = format!("row {}, column {}: expected {wanted}, got {}", row + 1, col + 1, shown(cell));
         finding.fail(rule, message).place.get_or_insert(cell.place);
     }
-    for (id, sees) in
-        WRONG.into_iter().filter(|_| finding.holds("mines") && !finding.holds("counts")).collect::<Vec<_>>()
+    for (id, sees) in WRONG
+        .into_iter()
+        .chain(ALSO_WRONG)
+        .filter(|_| finding.holds("mines") && !finding.holds("counts"))
+        .collect::<Vec<_>>()
     {
         let fits = frame
             .cells()

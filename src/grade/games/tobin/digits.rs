@@ -137,6 +137,11 @@ impl Parts {
         !self.binary.is_empty()
     }
 
+    /// Whether binary digits, right or not, have been found.
+    pub fn has_bits(&self) -> bool {
+        self.is_sure() || !self.bits.is_empty()
+    }
+
     fn all_tokens(&self, text: &str, has_hex: bool) -> Vec<Token> {
         tokens(&self.wording.mask(&tidied(text, self.least_spaced)), has_hex)
     }

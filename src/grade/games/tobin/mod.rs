@@ -176,4 +176,5 @@ pub(super) const HINTS: &[Hint] = &[
     ("unpadded", "the leading zeros are missing."),
     ("reversed-bits", "the binary digits are in reverse order. The last digit is the ones."),
     ("lowercase-hex", "the hexadecimal digits are in lower case. The handout asks for capitals."),
+    ("first-one-lost", "the first 1 is missing. Does the loop stop while the number is still 1?"),
 ];

@@ -97,7 +97,12 @@ impl<const HEX: bool> Tobin<HEX> {
             Some(_) if is_answered => return doubt("it shows the right binary digits and other ones"),
             Some(Token { digits, .. }) => {
                 let is_reversed = [&wanted, &format!("{value:b}")].map(|right| reversed(right)).contains(digits);
-                finding.fail("binary", format!("expected {wanted}, got {digits}")).blame(is_reversed, "reversed-bits");
+                let is_headless =
+                    value.checked_ilog2().map(|top| value - (1 << top)) == u32::from_str_radix(digits, 2).ok();
+                finding
+                    .fail("binary", format!("expected {wanted}, got {digits}"))
+                    .blame(is_reversed, "reversed-bits")
+                    .blame(is_headless, "first-one-lost");
             }
             None => {}
         }
@@ -144,7 +149,11 @@ impl<const HEX: bool> Examiner for Reader<'_, HEX> {
     fn examine(&self, trial: &Trial, transcript: &Transcript) -> Ruling {
         let Some(value) = self.game.value_of(&trial.input) else { return doubt("the input is not one number") };
         match &mut self.parts.answer(&answer(transcript), HEX)[..] {
-            [] if self.parts.is_sure() => Ok(Finding::void("binary", "no binary digits are shown")),
+            [] if self.parts.has_bits() => {
+                let mut finding = Finding::void("binary", "no binary digits are shown");
+                finding.broken[0].blame(value == 1, "first-one-lost");
+                Ok(finding)
+            }
             [] => doubt("no digits were found that change with the number"),
             tokens => self.game.check_value(tokens, value),
         }
