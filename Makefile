@@ -45,14 +45,21 @@ dist: build wheel
 	tar -C dist -czf dist/$(DIST).tar.gz $(DIST)
 
 # One part alone: make bench PARTS=filters (or any other of these).
-PARTS ?= filters grader turns calls desk fairness
-bench: build
+PARTS ?= filters grader games turns calls desk fairness
+FIRST := $(or $(CARGO_TARGET_DIR),target)/first-release
+bench: build $(if $(filter games,$(PARTS)),$(FIRST)/bin/grade)
 	$(if $(filter filters,$(PARTS)),python3 benches/filters.py $(BIN))
 	$(if $(filter grader,$(PARTS)),python3 benches/grader.py $(BIN))
+	$(if $(filter games,$(PARTS)),python3 benches/games.py $(BIN) $(FIRST)/bin/grade)
 	$(if $(filter turns,$(PARTS)),python3 benches/turns.py $(BIN))
 	$(if $(filter calls,$(PARTS)),python3 benches/calls.py $(BIN))
 	$(if $(filter desk,$(PARTS)),python3 benches/desk.py $(BIN))
 	$(if $(filter fairness,$(PARTS)),$(RELEASE) cargo bench --locked --target $(HOST) --bench fairness)
+
+$(FIRST)/bin/grade:
+	mkdir -p $(FIRST)/source
+	git archive c9af911 | tar -x -C $(FIRST)/source
+	$(RELEASE) cargo install --path $(FIRST)/source --locked --target $(HOST) --bin grade --root $(FIRST)
 
 # Needs cargo-semver-checks, which takes too long to build in CI. There, tests/grade/released_paths.rs stands for it.
 semver:

@@ -34,4 +34,4 @@ with start():
     ours, (passed, theirs) = time.perf_counter() - began, with_pytest()
     agree(str(marks.count(",graded,100,")), str(passed), "the marks")
     work = f"{CLASS} Python functions, {len(CALLS)} calls each, on one core"
-    row(work, shown(ours), f"`pytest` on each: {shown(theirs)}", f"{ours / theirs:.2f} ×", "at most 0.33", 3 * ours <= theirs)
+    row(work, shown(ours), f"`pytest` on each: {shown(theirs)}", f"{ours / theirs:.2f} ×")

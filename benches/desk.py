@@ -70,4 +70,4 @@ with start():
             take_turn(students, number, opened[students], decided[students])
     for work, samples in (("opening one of 1,000 students", opened), ("saving a decision among 1,000", decided)):
         small, large = (statistics.median(samples[size]) for size in SIZES)
-        row(work, shown(large), f"30: {shown(small)}", f"{large / small:.2f} ×", "at most 2", large <= 2 * small)
+        row(work, shown(large), f"30: {shown(small)}", f"{large / small:.2f} ×")

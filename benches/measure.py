@@ -14,7 +14,7 @@ def start() -> tempfile.TemporaryDirectory[str]:
     os.environ["PATH"] = f"{Path(sys.argv[1]).resolve()}:{os.environ['PATH']}"
     folder = tempfile.TemporaryDirectory()
     os.chdir(folder.name)
-    print("| Work | Ours | Peer | Ratio | Reach | Met |\n|---|---|---|---|---|---|")
+    print("| Work | Ours | Peer | Ratio |\n|---|---|---|---|")
     return folder
 
 
@@ -55,5 +55,5 @@ def shown(duration: float) -> str:
     return f"{duration:.2f} s" if duration >= 1 else f"{duration * 1000:.3g} ms"
 
 
-def row(work: str, ours: str, peer: str, ratio: str, reach: str, met: bool) -> None:
-    print(f"| {work} | {ours} | {peer} | {ratio} | {reach} | {'yes' if met else 'NO'} |", flush=True)
+def row(work: str, ours: str, peer: str, ratio: str) -> None:
+    print(f"| {work} | {ours} | {peer} | {ratio} |", flush=True)

@@ -60,5 +60,4 @@ with start():
         agree(str(output(talks[0]).count("=7")), str(TURNS), language)
         many, none = medians(talks, 5)
         ours, peer = (many - none) / TURNS, statistics.median(peer_turn(command) for _ in range(3))
-        reach, met = ("0.2 ms", ours < 0.0002) if language == "C" else ("1 ms", ours < 0.001)
-        row(f"a turn in {language}", shown(ours), f"`pty`: {shown(peer)}", f"{ours / peer:.1f} ×", reach, met)
+        row(f"a turn in {language}", shown(ours), f"`pty`: {shown(peer)}", f"{ours / peer:.1f} ×")

@@ -55,11 +55,12 @@ pub fn name_of(path: &Path) -> &str {
     path.file_name().unwrap().to_str().unwrap()
 }
 
-/// A version manager's shim takes longer than most tests, so the Python behind one comes first.
+/// Tests start Python thousands of times, and one with no shim and no packages starts soonest. So that one comes first.
 static PATH: std::sync::LazyLock<String> = std::sync::LazyLock::new(|| {
-    let ask = "case $(command -v python3) in */shims/*) python3 -c 'import os, sys; print(os.path.dirname(sys.executable), end=\":\")'; esac";
-    let real = std::process::Command::new("sh").args(["-c", ask]).output().unwrap().stdout;
-    String::from_utf8(real).unwrap() + &std::env::var("PATH").unwrap()
+    let make = "bare/bin/python3 -c '' || { rm -rf bare; python3 -m venv --without-pip $$ && mv $$ bare; }";
+    let folder = env!("CARGO_TARGET_TMPDIR");
+    std::process::Command::new("sh").args(["-c", make]).current_dir(folder).output().unwrap();
+    format!("{folder}/bare/bin:{}", std::env::var("PATH").unwrap())
 });
 
 /// A shell command, with our binaries first on PATH.
