@@ -136,7 +136,16 @@ impl Life {
                 })
             });
             ids.extend((has_one_rule && self.show_every == 1).then_some("wrong-rule"));
-            ids.extend(right.slips().any(explains).then_some("wrong-neighbour"));
+            // The edges often have code of their own.
+            let is_inner =
+                |&(row, col): &(usize, usize)| (1..self.rows - 1).contains(&row) && (1..self.cols - 1).contains(&col);
+            let explains_inside = |wrong| {
+                boards.windows(2).all(|pair| {
+                    let made = self.next_frame(wrong, &pair[0]);
+                    made.squares().filter(is_inner).all(|(row, col)| made.get(row, col) == pair[1].get(row, col))
+                })
+            };
+            ids.extend((!explains_inside(right) && right.slips().any(explains_inside)).then_some("wrong-neighbour"));
         }
         ids
     }
