@@ -1,4 +1,5 @@
-//! Compiles the library that steadies a graded program's clock and entropy, and names this build of the judge.
+//! Compiles the library that steadies a graded program's clock and entropy, and the host for Java programs; and
+//! names this build of the judge.
 
 #[cfg(feature = "grader")]
 mod grader {
@@ -34,6 +35,17 @@ mod grader {
         command.status().is_ok_and(|status| status.success())
     }
 
+    /// Where this fails, as with no JDK, the classes are empty and `grade` compiles the host when it needs it.
+    fn compile_host(out: &Path) {
+        let mut command = std::process::Command::new("javac");
+        command.args(["--release", "8", "-proc:none", "src/grade/submission/host/AnswerkeyHost.java", "-d"]).arg(out);
+        if !command.output().is_ok_and(|output| output.status.success()) {
+            for inner in ["", "$Keys", "$Screen"] {
+                fs::write(out.join(format!("AnswerkeyHost{inner}.class")), b"").expect("OUT_DIR can be written");
+            }
+        }
+    }
+
     pub fn build() {
         println!("cargo::rerun-if-changed=src/grade");
         let mut hasher = DefaultHasher::new();
@@ -41,6 +53,7 @@ mod grader {
         let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
         fs::write(out.join("judge"), format!("{:016x}", hasher.finish())).expect("OUT_DIR can be written");
         let is_linux = env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "linux");
+        compile_host(&out);
         if !is_linux || !compile(&out.join("steady.so")) {
             fs::write(out.join("steady.so"), b"").expect("OUT_DIR can be written");
             if is_linux {

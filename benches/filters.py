@@ -66,7 +66,7 @@ def long_run(name: str) -> tuple[float, float]:
     theirs, golly, golly_peak = metered(f"bgolly -a HashLife -M 2048 -m {2**20} -i {2**20} {path}")
     agree(printed.strip(), golly_population(theirs), name)
     rounds = []
-    for _ in range(3):
+    for _ in range(3 if golly > 2 else 15):
         population, computing = output(f"{sys.executable} peer.py {path}").split()[-2:]
         agree(printed.strip(), population, name)
         rounds.append((seconds(ours), float(computing)))

@@ -165,4 +165,5 @@ fn a_host_changes_no_result() {
     let grade = |start: &str| desk.run(&format!("{start} grade class mkfield c --judge rules --format json")).ok();
     let hosted = grade("");
     assert!(hosted.contains("wrong-answer") && hosted == grade("ANSWERKEY_WITHOUT=host"));
+    assert!(hosted == grade("ANSWERKEY_WITHOUT=compiled-host"));
 }

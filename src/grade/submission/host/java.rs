@@ -10,6 +10,13 @@ use super::class_file::{ClassFile, Use};
 pub const HOST: &str = "AnswerkeyHost";
 pub const SOURCE: &str = include_str!("AnswerkeyHost.java");
 
+macro_rules! compiled {
+    ($($name:literal),*) => { [$(($name, include_bytes!(concat!(env!("OUT_DIR"), "/", $name)))),*] };
+}
+/// The host's files, which are empty if there was no JDK to build them with.
+pub const COMPILED: [(&str, &[u8]); 3] =
+    compiled!("AnswerkeyHost.class", "AnswerkeyHost$Keys.class", "AnswerkeyHost$Screen.class");
+
 /// What the host has its own form of.
 const REPLACED: [&str; 2] = ["java/lang/Math.random", "java/lang/System.exit"];
 /// The parts of the library that keep nothing from one run for the next, or only what the host puts back...

@@ -9,14 +9,29 @@ use std::path::{Path, PathBuf};
 pub(crate) use java::bundle;
 
 use super::fallback::Order;
-use super::{Builder, Files, Program};
-use crate::grade::sandbox::{Command, Resident, Sandbox};
+use super::language::Language;
+use super::{Builder, Files, Program, Toolchain};
+use crate::grade::sandbox::{Command, Folder, Resident, Sandbox, is_switched_off};
 
 const PYTHON: &str = include_str!("answerkey_host.py");
 /// The host puts back private parts of these two packages. Java 8, which lets it anyway, ignores the flags.
 const OPENED: [&str; 2] = ["--add-opens=java.base/java.util=ALL-UNNAMED", "--add-opens=java.base/java.io=ALL-UNNAMED"];
 
 impl<'w> Builder<'w> {
+    /// A folder with the host among its classes. To compile it takes as long as a submission does.
+    fn compiled_host(&self, language: &'static Language, toolchain: &Toolchain) -> Option<Folder> {
+        if java::COMPILED[0].1.is_empty() || is_switched_off("compiled-host") {
+            let entry = &format!("{}.java", java::HOST);
+            let order = Order { files: &Files::single(entry, java::SOURCE), language, entry, memory: 0 };
+            return self.build_with(&order, toolchain).ok()?.build;
+        }
+        let folder = self.workspace.folder().ok()?;
+        let classes = folder.path().join(".classes");
+        std::fs::create_dir(&classes).ok()?;
+        java::COMPILED.iter().try_for_each(|(name, bytes)| std::fs::write(classes.join(name), bytes)).ok()?;
+        Some(folder)
+    }
+
     /// The words that start a host for a Java `program` in place of `words`, and the folder that holds the host.
     fn java_host(&self, program: &Program, words: &[OsString]) -> Option<(Vec<OsString>, PathBuf)> {
         let (language, home) = (program.language?, program.build.as_ref()?.path());
@@ -27,12 +42,7 @@ impl<'w> Builder<'w> {
         }
         let classes = home.join(".hosted");
         std::fs::write(&classes, bundle(&java::files_under(&home.join(".classes"))?)?).ok()?;
-        let build = || {
-            let entry = &format!("{}.java", java::HOST);
-            let order = Order { files: &Files::single(entry, java::SOURCE), language, entry, memory: 0 };
-            self.build_with(&order, toolchain).ok()?.build
-        };
-        let host = self.java_host.get_or_init(build).as_ref()?.path();
+        let host = self.java_host.get_or_init(|| self.compiled_host(language, toolchain)).as_ref()?.path();
         let own =
             [class_path_flag.clone(), host.join(".classes").into(), java::HOST.into(), classes.into(), entry.clone()];
         let words = [tool].into_iter().chain(flags).cloned().chain(OPENED.map(Into::into)).chain(own);
