@@ -47,7 +47,7 @@ fn one_number_decides_all_that_a_program_draws() {
     }
 }
 
-/// `REPEATS=20 cargo test repeatable` grades each this often, and every other time beside two busy threads.
+/// `REPEATS=20 cargo test each_time -- --ignored` grades each this often, and every other time beside two busy threads.
 #[test]
 #[ignore = "slow: make test-long"]
 fn a_class_gets_the_same_results_each_time_idle_or_busy() {
@@ -165,5 +165,4 @@ fn a_host_changes_no_result() {
     let grade = |start: &str| desk.run(&format!("{start} grade class mkfield c --judge rules --format json")).ok();
     let hosted = grade("");
     assert!(hosted.contains("wrong-answer") && hosted == grade("ANSWERKEY_WITHOUT=host"));
-    assert!(hosted == grade("ANSWERKEY_WITHOUT=compiled-host"));
 }

@@ -46,7 +46,7 @@ const STDERR_KEPT: usize = 4096;
 pub static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// Whether `ANSWERKEY_WITHOUT` names this, to show how things go on a machine that lacks it.
-pub(crate) fn is_switched_off(name: &str) -> bool {
+fn is_switched_off(name: &str) -> bool {
     std::env::var("ANSWERKEY_WITHOUT").is_ok_and(|without| without.split(',').any(|own| own == name))
 }
 

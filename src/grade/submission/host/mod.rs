@@ -8,10 +8,9 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use java::bundle;
 
-use super::fallback::Order;
 use super::language::Language;
-use super::{Builder, Files, Program, Toolchain};
-use crate::grade::sandbox::{Command, Folder, Resident, Sandbox, is_switched_off};
+use super::{Builder, Files, Program};
+use crate::grade::sandbox::{Command, Folder, Resident, Sandbox};
 
 const PYTHON: &str = include_str!("answerkey_host.py");
 /// The host puts back private parts of these two packages. Java 8, which lets it anyway, ignores the flags.
@@ -19,12 +18,14 @@ const OPENED: [&str; 2] = ["--add-opens=java.base/java.util=ALL-UNNAMED", "--add
 
 impl<'w> Builder<'w> {
     /// A folder with the host among its classes. To compile it takes as long as a submission does.
-    fn compiled_host(&self, language: &'static Language, toolchain: &Toolchain) -> Option<Folder> {
-        if java::COMPILED[0].1.is_empty() || is_switched_off("compiled-host") {
-            let entry = &format!("{}.java", java::HOST);
-            let order = Order { files: &Files::single(entry, java::SOURCE), language, entry, memory: 0 };
-            return self.build_with(&order, toolchain).ok()?.build;
-        }
+    fn compile_host(&self, language: &'static Language) -> Option<Folder> {
+        let entry = &format!("{}.java", java::HOST);
+        self.build_entry(&Files::single(entry, java::SOURCE), language, entry, 0).ok()?.build
+    }
+
+    /// The same from the classes that came with `grade`, if any did.
+    fn unpack_host(&self) -> Option<Folder> {
+        java::COMPILED[0].1.first()?;
         let folder = self.workspace.folder().ok()?;
         let classes = folder.path().join(".classes");
         std::fs::create_dir(&classes).ok()?;
@@ -42,7 +43,8 @@ impl<'w> Builder<'w> {
         }
         let classes = home.join(".hosted");
         std::fs::write(&classes, bundle(&java::files_under(&home.join(".classes"))?)?).ok()?;
-        let host = self.java_host.get_or_init(|| self.compiled_host(language, toolchain)).as_ref()?.path();
+        let host =
+            self.java_host.get_or_init(|| self.unpack_host().or_else(|| self.compile_host(language))).as_ref()?.path();
         let own =
             [class_path_flag.clone(), host.join(".classes").into(), java::HOST.into(), classes.into(), entry.clone()];
         let words = [tool].into_iter().chain(flags).cloned().chain(OPENED.map(Into::into)).chain(own);
@@ -63,5 +65,23 @@ impl<'w> Builder<'w> {
         };
         let sandbox = Sandbox::new(self.workspace, &access).ok()?.furnished(program.furniture.clone());
         Some(Resident::new(sandbox, Command { words, ..usual }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grade::sandbox::{Protection, Workspace};
+
+    #[test]
+    fn the_host_compiles_to_the_classes_that_would_have_come_with_grade() {
+        let workspace = Workspace::new(Protection::available()).unwrap();
+        let (builder, language) = (Builder::new(&workspace, &[]), super::super::language::named("java").unwrap());
+        if builder.toolchain(language).is_ok() {
+            let folder = builder.compile_host(language).unwrap();
+            let classes = folder.path().join(".classes");
+            assert_eq!(java::files_under(&classes).unwrap().len(), java::COMPILED.len());
+            assert!(java::COMPILED.iter().all(|(name, _)| classes.join(name).is_file()));
+        }
     }
 }
