@@ -15,6 +15,11 @@ fn fits(shown: &[&str], printed: &[&str]) -> bool {
     }
 }
 
+fn is_heading(line: &str, anchor: &str) -> bool {
+    let words = line.to_lowercase().replace(|c: char| !c.is_alphanumeric() && !"- ".contains(c), "");
+    line.starts_with('#') && words.trim().replace(' ', "-") == anchor
+}
+
 /// Runs one page, and says how many commands it has.
 fn run_page(path: &Path) -> usize {
     let (page, desk, mut count) = (std::fs::read_to_string(path).unwrap(), Desk::new(), 0);
@@ -35,13 +40,15 @@ fn run_page(path: &Path) -> usize {
             count += 1;
         }
     }
-    for link in page
-        .split("](")
-        .skip(1)
-        .filter_map(|rest| rest.split([')', '#']).next())
-        .filter(|link| !link.starts_with("http"))
+    for link in
+        page.split("](").skip(1).filter_map(|rest| rest.split(')').next()).filter(|link| !link.starts_with("http"))
     {
-        assert!(path.with_file_name(link).exists() || link.is_empty(), "{}: {link}", path.display());
+        let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+        let target = std::fs::read(if file.is_empty() { path.to_owned() } else { path.with_file_name(file) });
+        let leads_there = |target: Vec<u8>| {
+            anchor.is_empty() || String::from_utf8_lossy(&target).lines().any(|line| is_heading(line, anchor))
+        };
+        assert!(target.is_ok_and(leads_there), "{}: {link}", path.display());
     }
     count
 }

@@ -71,7 +71,8 @@ impl Page {
         let sentences = text
             .split_inclusive(['\n', '.', '!', '?'])
             .scan(0, |at, sentence| Some((std::mem::replace(at, *at + sentence.len()) + sentence.len() - 1, sentence)));
-        let claims = sentences.filter_map(|(at, sentence)| Some((at, claim(sentence)?))).collect();
+        let claims =
+            sentences.filter_map(|(at, sentence)| Some((text.floor_char_boundary(at), claim(sentence)?))).collect();
         let bets: Vec<usize> =
             replies.iter().filter(|reply| matches!(reply.role, Role::Move(_))).map(|reply| reply.at).collect();
         let takes_bets_in_turn = bets.len() == 1
