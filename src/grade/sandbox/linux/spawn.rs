@@ -7,7 +7,7 @@
 
 use std::ffi::{CString, OsStr, c_char, c_int, c_long, c_void};
 use std::io;
-use std::os::fd::{AsRawFd, BorrowedFd, RawFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, RawFd};
 use std::os::unix::ffi::OsStrExt;
 use std::time::Duration;
 
@@ -142,6 +142,10 @@ pub fn start(runner: &Runner, command: &Command, streams: &[BorrowedFd<'_>], lim
     let words = command.words.iter().map(|word| text(word)).collect::<Result<Vec<_>, _>>()?;
     let env = command.env.iter().map(|(name, value)| CString::new([name.as_bytes(), b"=", value.as_bytes()].concat()));
     let env = env.collect::<Result<Vec<_>, _>>()?;
+    // The child puts its streams at the lowest numbers, so nothing that it still needs may lie there.
+    let out_of_the_way = |file: BorrowedFd<'_>| rustix::io::fcntl_dupfd_cloexec(file, streams.len() as RawFd);
+    let ruleset = runner.ruleset.as_ref().map(|ruleset| out_of_the_way(ruleset.as_fd())).transpose()?;
+    let streams = streams.iter().copied().map(out_of_the_way).collect::<Result<Vec<_>, _>>()?;
     let mut plan = Plan {
         words: pointers(&words),
         env: pointers(&env),
@@ -154,7 +158,7 @@ pub fn start(runner: &Runner, command: &Command, streams: &[BorrowedFd<'_>], lim
             (Resource::Nofile, 512),
             (Resource::Stack, 64 << 20),
         ],
-        ruleset: runner.ruleset.as_ref().map(AsRawFd::as_raw_fd),
+        ruleset: ruleset.as_ref().map(AsRawFd::as_raw_fd),
         filter: runner.filter.clone(),
         drop_powers: runner.drop_powers,
         user: runner.stranger.map(|stranger| stranger.id),
@@ -217,4 +221,20 @@ pub fn wait(id: i32) -> Option<Reaped> {
 pub fn group_of(id: i32) -> i32 {
     // SAFETY: the call takes and gives plain numbers.
     unsafe { libc::getpgid(id) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grade::sandbox::{Access, Protection};
+
+    #[test]
+    fn streams_may_take_the_numbers_of_the_ruleset_and_of_each_other() {
+        let (home, null) = (tempfile::tempdir().unwrap(), std::fs::File::open("/dev/null").unwrap());
+        let runner = Runner::new(home.path(), &Access::system(Vec::new()), &Protection::available()).unwrap();
+        let command = Command { words: vec!["/bin/true".into()], ..Command::default() };
+        let limits = crate::grade::model::settings::Settings::default().limits(0);
+        let id = start(&runner, &command, &[null.as_fd(); 200], &limits).unwrap();
+        assert_eq!(wait(id.as_raw_pid()).unwrap().status, 0);
+    }
 }
