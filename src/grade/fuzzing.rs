@@ -18,7 +18,7 @@ use super::model::ruling::Trial;
 use super::reading::transcript::{Role, Transcript};
 use super::reading::values::{Key, Said};
 use super::report::gradebook;
-use super::sandbox::{Ending, Keyboard, Move, Outcome, Ran, Workspace};
+use super::sandbox::{Keyboard, Move, Outcome, Ran, Workspace};
 use super::submission::language::c::repairs::Repaired;
 use super::submission::{Builder, Class, Files, arrays, host, language};
 use super::talk::clerk::{Clerk, Style};
@@ -54,8 +54,7 @@ static GAMES: LazyLock<Vec<Game>> = LazyLock::new(|| {
 fn converse<P: Player>(player: P, run: &str) -> (P, Transcript) {
     let (mut seat, (asked, last)) = (Seat::new(player), run.rsplit_once(WAIT).unwrap_or(("", run)));
     let _ = asked.split_terminator(WAIT).find(|said| seat.reply(said.as_bytes()) == Move::Stop);
-    let outcome = Outcome { ending: Ending::Exit(0), ..Outcome::printing(last) };
-    seat.leave(&Ran { outcome, stopped: None, went_by_silence: false })
+    seat.leave(&Ran { outcome: Outcome::printing(last), stopped: None, went_by_silence: false })
 }
 
 fn by_the_rules(rules: &dyn Rules, trial: &Trial, runs: &[&str]) -> Vec<Transcript> {

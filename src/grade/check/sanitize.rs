@@ -77,6 +77,10 @@ fn run(sandbox: &Sandbox<'_>, command: &Command, rerun: &Rerun, limits: &Limits)
     Some((seat.leave(&ran).1.printed(), ran.outcome))
 }
 
+fn ended_by_itself(outcome: &Outcome) -> bool {
+    matches!(outcome.ending, Ending::Exit(_) | Ending::Signal(_))
+}
+
 /// The array whose unset elements change what `program` prints on one of `reruns`.
 fn unset_array(
     builder: &Builder<'_>,
@@ -122,7 +126,8 @@ pub fn examine<'r>(
         ..*usual
     };
     let (mut notes, mut depends_on_luck) = (unset(&warnings, files), false);
-    let (is_compiler_sure, large, mut filled) = (!notes.is_empty(), refilled(program, &command), Vec::new());
+    let (is_compiler_sure, mut filled) = (!notes.is_empty(), Vec::new());
+    let large = if is_compiler_sure { None } else { refilled(program, &command) };
     for &rerun in &reruns {
         let Some((printed, outcome)) = run(&sandbox, &command, rerun, &limits) else { break };
         let found = overrun(&outcome.stderr, files);
@@ -134,7 +139,7 @@ pub fn examine<'r>(
             found.is_some() || !depends_on_luck && notes.is_empty() && differs() && prints_alike(&command);
         filled.push((rerun, printed));
         notes.extend(found.filter(|found| !notes.contains(found)));
-        if !matches!(outcome.ending, Ending::Exit(_) | Ending::Signal(_)) {
+        if !ended_by_itself(&outcome) {
             break;
         }
     }
@@ -154,7 +159,7 @@ pub fn examine<'r>(
     if notes.is_empty() {
         let printed = |command: &Command, rerun: &Rerun| {
             let ran = run(&sandbox, command, rerun, &limits);
-            ran.filter(|(_, outcome)| matches!(outcome.ending, Ending::Exit(_) | Ending::Signal(_))).map(|ran| ran.0)
+            ran.filter(|(_, outcome)| ended_by_itself(outcome)).map(|ran| ran.0)
         };
         notes.extend(unset_array(builder, (program, files), &reruns, printed));
     }

@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 /// The bytes of a cache line.
 pub const LINE: usize = 64;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Aligned {
     words: Vec<u64>,
     start: usize,

@@ -126,9 +126,7 @@ impl Lodger {
 
 impl Drop for Lodger {
     fn drop(&mut self) {
-        // The host is not reaped yet, so the group's id cannot have passed to anyone else.
-        let _ = rustix::process::kill_process_group(self.group, Signal::KILL);
-        let _ = watch::tell_warden(&self.group_file, None);
+        watch::end_group(&self.group_file, self.group);
         while spawn::wait(-self.group.as_raw_pid()).is_some() {}
     }
 }

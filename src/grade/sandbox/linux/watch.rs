@@ -93,6 +93,12 @@ pub fn tell_warden(file: &File, group: Option<Pid>) -> io::Result<()> {
     file.write_all_at(format!("{group:<11}\n").as_bytes(), 0)
 }
 
+/// Kills a group whose first process is not reaped yet, so that its id cannot have passed to anyone else.
+pub fn end_group(file: &File, group: Pid) {
+    let _ = rustix::process::kill_process_group(group, Signal::KILL);
+    let _ = tell_warden(file, None);
+}
+
 /// Watches until the run ends or must be ended, adding up the time `asleep`. It ends with the first process, or when
 /// there is a report on a host's `line`.
 pub fn watch(
@@ -168,9 +174,7 @@ pub fn run(
     let watched = tell_warden(&runner.group_file, Some(id))
         .and_then(|()| watch(runner, (id, None), (&mut streams, &mut stderr), limits, &mut asleep));
 
-    // The first process is not reaped yet, so the group's id cannot have passed to anyone else.
-    let _ = rustix::process::kill_process_group(id, Signal::KILL);
-    let _ = tell_warden(&runner.group_file, None);
+    end_group(&runner.group_file, id);
     let (mut status, mut cpu, mut peak) = (0, Duration::ZERO, 0);
     while let Some(reaped) = spawn::wait(-id.as_raw_pid()) {
         status = if reaped.id == id.as_raw_pid() { reaped.status } else { status };
