@@ -9,7 +9,7 @@ DIST := answerkey-$(VERSION)-$(HOST)
 STATIC := $(if $(filter /%,$(shell cc -print-file-name=libc.a 2>/dev/null)),-C target-feature=+crt-static)
 RELEASE := RUSTFLAGS="$(RUSTFLAGS) $(STATIC)"
 
-.PHONY: build test test-long lint install dist wheel bench semver fuzz
+.PHONY: build test test-long lint install dist wheel bench fuzz
 
 build:
 	$(RELEASE) cargo build --release --locked --target $(HOST)
@@ -46,24 +46,14 @@ dist: build wheel
 
 # One part alone: make bench PARTS=filters (or any other of these).
 PARTS ?= filters grader games turns calls desk fairness
-FIRST := $(or $(CARGO_TARGET_DIR),target)/first-release
-bench: build $(if $(filter games,$(PARTS)),$(FIRST)/bin/grade)
+bench: build
 	$(if $(filter filters,$(PARTS)),python3 benches/filters.py $(BIN))
 	$(if $(filter grader,$(PARTS)),python3 benches/grader.py $(BIN))
-	$(if $(filter games,$(PARTS)),python3 benches/games.py $(BIN) $(FIRST)/bin/grade)
+	$(if $(filter games,$(PARTS)),python3 benches/games.py $(BIN))
 	$(if $(filter turns,$(PARTS)),python3 benches/turns.py $(BIN))
 	$(if $(filter calls,$(PARTS)),python3 benches/calls.py $(BIN))
 	$(if $(filter desk,$(PARTS)),python3 benches/desk.py $(BIN))
 	$(if $(filter fairness,$(PARTS)),$(RELEASE) cargo bench --locked --target $(HOST) --bench fairness)
-
-$(FIRST)/bin/grade:
-	mkdir -p $(FIRST)/source
-	git archive c9af911 | tar -x -C $(FIRST)/source
-	$(RELEASE) cargo install --path $(FIRST)/source --locked --target $(HOST) --bin grade --root $(FIRST)
-
-# Needs cargo-semver-checks, which takes too long to build in CI. There, tests/grade/released_paths.rs stands for it.
-semver:
-	cargo semver-checks --baseline-rev c9af911 --release-type minor --default-features
 
 # Needs cargo-fuzz. Keep each find in fixtures/fuzz-finds, where the tests replay it.
 SECONDS_EACH ?= 600

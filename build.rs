@@ -38,7 +38,7 @@ mod grader {
     /// Where this fails, as with no JDK, the classes are empty and `grade` compiles the host when it needs it.
     fn compile_host(out: &Path) {
         let mut command = std::process::Command::new("javac");
-        command.args(["--release", "8", "-proc:none", "src/grade/submission/host/AnswerkeyHost.java", "-d"]).arg(out);
+        command.args(["--release", "8", "-proc:none", "src/grade/build/host/AnswerkeyHost.java", "-d"]).arg(out);
         if !command.output().is_ok_and(|output| output.status.success()) {
             for inner in ["", "$Keys", "$Screen"] {
                 fs::write(out.join(format!("AnswerkeyHost{inner}.class")), b"").expect("OUT_DIR can be written");

@@ -1,8 +1,8 @@
 //! The test of fairness on simulated programs: how often a fair one is failed, and how soon a biased one is.
 
 use answerkey::dice::Dice;
-use answerkey::grade::assignment::Assignment;
-use answerkey::grade::judge::fairness::{Draw, FALSE_ALARM, Tally, square};
+use answerkey::grade::testing::Assignment;
+use answerkey::grade::testing::{Draw, FALSE_ALARM, Tally, square};
 use answerkey::puzzle::craps;
 
 /// How a program draws a number under `n`.

@@ -4,8 +4,8 @@
 
 use std::sync::LazyLock;
 
-use answerkey::grade::assignment::{Assignment, names};
-use answerkey::grade::judge::reading::Screen;
+use answerkey::grade::testing::{Assignment, names};
+use answerkey::grade::testing::Screen;
 
 static ASSIGNMENTS: LazyLock<Vec<Assignment>> =
     LazyLock::new(|| names().into_iter().filter_map(Assignment::built_in).collect());

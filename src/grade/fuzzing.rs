@@ -5,25 +5,30 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use super::assignment::Assignment;
-use super::check::calls::line::Call;
-use super::check::calls::value::{Leeway, Value};
-use super::check::rules::{Rules, Sample};
-use super::check::source::{Demand, Source};
-use super::check::{Check, Handed, Work, suite};
-use super::games::{self, Exercise};
-use super::grader::marks::Marks;
-use super::model::results::{Graded, Results};
-use super::model::ruling::Trial;
-use super::reading::transcript::{Role, Transcript};
-use super::reading::values::{Key, Said};
-use super::report::gradebook;
-use super::sandbox::{Keyboard, Move, Outcome, Ran, Workspace};
-use super::submission::language::c::repairs::Repaired;
-use super::submission::{Builder, Class, Files, arrays, host, language};
-use super::talk::clerk::{Clerk, Style};
-use super::talk::{Answers, Habits, Player, Seat, Talker, fields};
 use crate::dice::Dice;
+use crate::grade::build::language::c::repairs::Repaired;
+use crate::grade::build::{Builder, arrays, host, language};
+use crate::grade::check::calls::line::Call;
+use crate::grade::check::calls::value::{Leeway, Value};
+use crate::grade::check::recorder::Seat;
+use crate::grade::check::source::{Demand, Source};
+use crate::grade::check::{Check, Handed, Work, suite};
+use crate::grade::dialogue::clerk::{Clerk, Style};
+use crate::grade::dialogue::{Answers, Habits, Player, Talker, fields};
+use crate::grade::games::{
+    Exercise, {self},
+};
+use crate::grade::intake::{Class, Files};
+use crate::grade::judge::rules::{Rules, Sample};
+use crate::grade::marks::Marks;
+use crate::grade::model::results::{Graded, Results};
+use crate::grade::model::rules::Trial;
+use crate::grade::model::run::{Move, Outcome};
+use crate::grade::reading::transcript::{Role, Transcript};
+use crate::grade::reading::values::{Key, Said};
+use crate::grade::report::gradebook;
+use crate::grade::sandbox::{Keyboard, Ran, Workspace};
+use crate::grade::spec::Assignment;
 
 /// Stands where a program waits for a reply.
 const WAIT: char = '\x01';
@@ -104,7 +109,7 @@ pub fn talk(bytes: &[u8]) {
 fn source(ending: &str, text: &str) {
     let name = format!("main.{ending}");
     let (Some(language), files) = (language::of(&name), Files::single(&name, text)) else { return };
-    let _ = (suite::listing::tests(language, text), super::review::highlight::listing(&name, text));
+    let _ = (suite::listing::tests(language, text), crate::grade::review::highlight::listing(&name, text));
     if ending.starts_with('c') {
         Repaired::new(&BTreeMap::from([(name.clone(), text.to_owned())]), &name).for_another_system();
         arrays::filled(&name, text, language, &mut Vec::new());

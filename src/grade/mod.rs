@@ -4,24 +4,30 @@
 //! A wrong mark is the worst bug. So a fault of the machine or of ours is a `grader-error`, and what cannot be
 //! told is `needs-review`; neither has a score.
 
-pub mod assignment;
+mod authoring;
+mod build;
 mod check;
 pub mod cli;
+mod dialogue;
+mod explain;
 #[doc(hidden)]
 pub mod fuzzing;
 mod games;
-pub mod grader;
+mod grader;
+mod intake;
+mod judge;
+mod marks;
 mod model;
 mod reading;
-mod released;
-pub mod report;
+mod report;
 mod review;
-pub mod sandbox;
-pub mod setup;
-pub mod submission;
-mod talk;
+mod sandbox;
+mod setup;
+mod spec;
+mod syntax;
+#[doc(hidden)]
+pub mod testing;
 
-pub use released::*;
 use sha2::{Digest, Sha256};
 
 /// Compiles a pattern that is part of the source.

@@ -1,7 +1,7 @@
 //! `list`, `show`, `cases`, `starter`, `doctor`, the help, and wrong calls.
 
 use answerkey::dice::Dice;
-use answerkey::grade::assignment::names;
+use answerkey::grade::testing::names;
 
 use crate::support::{Desk, can_run, listing, name_of, run};
 use crate::{RIGHT_C, only};

@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::{UnixDatagram, UnixListener};
 use std::process::Command;
 
-use answerkey::grade::sandbox::Protection;
+use answerkey::grade::testing::Protection;
 
 use crate::support::terminal::Terminal;
 use crate::support::{Desk, binaries, has};

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use answerkey::grade::assignment::mistake::hint;
-use answerkey::grade::assignment::{Assignment, names};
+use answerkey::grade::testing::hint;
+use answerkey::grade::testing::{Assignment, names};
 
 use crate::support::{Desk, read_fixture, run};
 use crate::{Fault, RIGHT, WRONG, by_name, only};

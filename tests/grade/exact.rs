@@ -1,6 +1,6 @@
 //! The exact judge.
 
-use answerkey::grade::assignment::names;
+use answerkey::grade::testing::names;
 
 use crate::commands::filter_for;
 use crate::support::{Desk, fixture, is_tried, listing, name_of, run, sample};

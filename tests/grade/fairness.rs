@@ -1,7 +1,7 @@
 //! The test of fairness, against simulated programs. `make bench` measures its rates; this checks its bounds.
 
 use answerkey::dice::Dice;
-use answerkey::grade::judge::fairness::{Series, Tally};
+use answerkey::grade::testing::{Series, Tally};
 
 /// `games` games of ten draws from a die whose faces have these weights.
 fn tally(weights: &[u32], games: usize, dice: &mut Dice) -> Tally {

@@ -1,8 +1,8 @@
 //! The reference's output in a random layout is accepted; with one cell or number changed, it never is.
 
 use answerkey::dice::Dice;
-use answerkey::grade::assignment::Assignment;
-use answerkey::grade::judge::reading::Screen;
+use answerkey::grade::testing::Assignment;
+use answerkey::grade::testing::Screen;
 
 type Cells = Vec<Vec<String>>;
 

@@ -27,8 +27,6 @@ mod limits;
 mod own;
 mod platforms;
 mod projects;
-mod released;
-mod released_paths;
 mod repeatable;
 mod reports;
 mod review;

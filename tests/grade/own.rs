@@ -1,6 +1,6 @@
 //! Teachers' own assignments, and variants of ours.
 
-use answerkey::grade::assignment::names;
+use answerkey::grade::testing::names;
 
 use crate::support::{Desk, read_fixture};
 use crate::{by_name, one_case, only, verdicts};

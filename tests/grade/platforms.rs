@@ -139,7 +139,7 @@ fn without_landlock_a_gradescope_submission_cannot_read_the_answers() {
 #[test]
 fn the_first_version_of_landlock_protects_files_too() {
     let desk = one_case();
-    if !answerkey::grade::sandbox::Protection::available().contains(&answerkey::grade::sandbox::Protection::Files) {
+    if !answerkey::grade::testing::Protection::available().contains(&answerkey::grade::testing::Protection::Files) {
         return leave_out("an old Landlock, since this kernel has none");
     }
     desk.write("notes", "the teacher's");

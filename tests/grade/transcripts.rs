@@ -1,8 +1,8 @@
 //! Single transcripts under the rules judge: odd layouts, doubt, and what must never pass.
 
 use answerkey::dice::Dice;
-use answerkey::grade::assignment::{Assignment, names};
-use answerkey::grade::judge::reading::Screen;
+use answerkey::grade::testing::Screen;
+use answerkey::grade::testing::{Assignment, names};
 use serde::Deserialize;
 
 use crate::support::{Desk, fixture, listing, read_fixture};

@@ -6,25 +6,28 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 
-use super::{crash, sheets};
+use crate::grade::build::{Builder, Method, Program};
+use crate::grade::intake::Submission;
+use crate::grade::judge::{crash, written_files};
 use crate::grade::model::case::Extras;
+use crate::grade::model::confinement::Limits;
+use crate::grade::model::run::{Ending, Outcome};
 use crate::grade::model::settings::Settings;
-use crate::grade::model::visible;
-use crate::grade::sandbox::{Command, Ending, Folder, Input, Invocation, Limits, Outcome, Sandbox, Workspace};
-use crate::grade::submission::{Builder, Method, Program, Submission, decode};
+use crate::grade::model::{decode, visible};
+use crate::grade::sandbox::{Command, Folder, Input, Invocation, Sandbox, Workspace};
 
 /// A built helper.
 pub struct Helper<'w> {
-    pub(crate) path: PathBuf,
-    pub(crate) program: Program,
-    pub(crate) limits: Limits,
+    pub path: PathBuf,
+    pub program: Program,
+    pub limits: Limits,
     workspace: &'w Workspace,
     /// The files that it writes, which count as its output.
     outputs: Vec<String>,
 }
 
 /// A helper that is ready to judge one run, as an ICPC validator does.
-pub(crate) struct Hearing<'h> {
+pub struct Hearing<'h> {
     sandbox: Sandbox<'h>,
     command: Command,
     limits: Limits,
@@ -38,7 +41,7 @@ impl<'w> Helper<'w> {
         Self::build_by(Method::default(), path, settings, workspace)
     }
 
-    pub(crate) fn build_by(method: Method, path: &Path, settings: &Settings, workspace: &'w Workspace) -> Result<Self> {
+    pub fn build_by(method: Method, path: &Path, settings: &Settings, workspace: &'w Workspace) -> Result<Self> {
         let usual = settings.limits(32 << 20);
         let limits =
             Limits { cpu: (10 * usual.cpu).max(Duration::from_secs(10)), memory: usual.memory.max(2 << 30), ..usual };
@@ -50,7 +53,7 @@ impl<'w> Helper<'w> {
         Ok(Self { path: path.to_owned(), program, limits, workspace, outputs })
     }
 
-    pub(crate) fn sandbox(&self) -> std::io::Result<Sandbox<'w>> {
+    pub fn sandbox(&self) -> std::io::Result<Sandbox<'w>> {
         self.program.sandbox(self.workspace)
     }
 
@@ -59,18 +62,18 @@ impl<'w> Helper<'w> {
         self.output_with(input, &Extras::default(), name)
     }
 
-    pub(crate) fn output_with(&self, input: &str, extras: &Extras, name: &str) -> Result<String> {
+    pub fn output_with(&self, input: &str, extras: &Extras, name: &str) -> Result<String> {
         let (sandbox, Extras { args, files, .. }) = (self.sandbox()?, extras);
         let invocation = Invocation { args, files, ..Invocation::of(Input::Piped(input.as_bytes())) };
         let outcome = sandbox.invoke(&self.program.command, invocation, &self.limits)?.outcome;
         match crash::failure(&outcome, &self.limits) {
             Some((_, cause)) => bail!("{} fails on {name}: it {cause}", self.path.display()),
-            None => Ok(decode(&[outcome.stdout, sheets::written(&sandbox, &self.outputs)].concat())),
+            None => Ok(decode(&[outcome.stdout, written_files::written(&sandbox, &self.outputs)].concat())),
         }
     }
 
     /// Makes it ready to judge a run on `input`.
-    pub(crate) fn hearing(&self, input: &str, answer: &str, flags: &[String]) -> std::io::Result<Hearing<'w>> {
+    pub fn hearing(&self, input: &str, answer: &str, flags: &[String]) -> std::io::Result<Hearing<'w>> {
         let folder = self.workspace.folder()?;
         let files = [("input", input), ("answer", answer)].map(|(name, text)| (folder.path().join(name), text));
         files.iter().try_for_each(|(path, text)| fs::write(path, text))?;
@@ -90,13 +93,7 @@ impl<'w> Helper<'w> {
         self.check_with(input, answer, output, &[])
     }
 
-    pub(crate) fn check_with(
-        &self,
-        input: &str,
-        answer: &str,
-        output: &[u8],
-        flags: &[String],
-    ) -> Result<Option<String>> {
+    pub fn check_with(&self, input: &str, answer: &str, output: &[u8], flags: &[String]) -> Result<Option<String>> {
         let hearing = self.hearing(input, answer, flags)?;
         hearing.ruling(&hearing.run(Input::Piped(output))?, "checker")
     }

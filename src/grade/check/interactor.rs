@@ -1,26 +1,31 @@
 //! An ICPC interactive validator: its stdout is the program's stdin, and the other way round.
 
-use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::io::{
+    PipeReader, PipeWriter, Read, Write, {self},
+};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use super::exact::Group;
 use super::helper::Helper;
-use super::{Bench, Cases, Check, Finding, Item, SHOWN_BYTES, Work, crash};
+use super::{Bench, Cases, Check, Finding, Item, SHOWN_BYTES, Work};
+use crate::grade::judge::crash;
 use crate::grade::model::case::Case;
+use crate::grade::model::confinement::Limits;
+use crate::grade::model::problem::Problem;
 use crate::grade::model::results::{Evidence, Verdict};
+use crate::grade::model::run::Ending;
 use crate::grade::model::settings::Settings;
 use crate::grade::reading::transcript::TYPED;
-use crate::grade::sandbox::{Ending, Input, Invocation, Limits};
-use crate::grade::submission::Problem;
+use crate::grade::sandbox::{Input, Invocation};
 
 /// How much of the exchange is kept.
 const MOST_KEPT: usize = 1 << 16;
 /// The program also waits while the validator starts and thinks.
 const VALIDATORS_TIME: Duration = Duration::from_secs(2);
 
-pub(crate) struct Interactor<'a> {
+pub struct Interactor<'a> {
     pub cases: Cases,
     pub groups: Vec<Group>,
     pub validator: Helper<'a>,

@@ -2,33 +2,30 @@
 //! it gives no mark, and knows no game.
 
 pub mod calls;
-pub mod crash;
+pub mod context;
 pub mod exact;
-pub mod fairness;
 mod harness;
 pub mod helper;
+pub mod host;
 pub mod interactor;
 pub mod player;
+pub mod recorder;
 pub mod rules;
-pub mod sanitize;
-pub mod sheets;
-mod shortcut;
 pub mod source;
 pub mod suite;
 pub mod values;
-mod work;
 
-pub(crate) use work::{Handed, Work};
-
+pub use self::context::{Handed, Work};
 use self::exact::{Attempt, Marker};
-use super::model::case::{Case, Extras};
-use super::model::results::{Evidence, Verdict};
-use super::model::visible;
-use super::sandbox::Sandbox;
-use super::submission::{Problem, Program};
+use crate::grade::build::Program;
+use crate::grade::model::case::{Case, Extras};
+use crate::grade::model::problem::Problem;
+use crate::grade::model::results::{Evidence, Verdict};
+use crate::grade::model::visible;
+use crate::grade::sandbox::Sandbox;
 
 /// One way to try a program.
-pub(crate) trait Check: Send + Sync {
+pub trait Check: Send + Sync {
     /// What can earn points.
     fn items(&self) -> Vec<Item>;
 
@@ -42,7 +39,7 @@ pub(crate) trait Check: Send + Sync {
 }
 
 /// Something that can earn points. In results it is a case.
-pub(crate) struct Item {
+pub struct Item {
     pub name: String,
     /// Whether `--hide` hides it.
     pub generated: bool,
@@ -58,7 +55,7 @@ impl Item {
 
 /// A teacher's cases, with all that goes with each.
 #[derive(Clone, Default)]
-pub(crate) struct Cases {
+pub struct Cases {
     pub all: Vec<Case>,
     pub weights: Vec<f64>,
     /// By the case's name.
@@ -92,7 +89,7 @@ impl Cases {
 }
 
 /// How many failing cases keep their run in the results, and how many bytes of it. The diagnosis keeps more.
-pub(crate) const SHOWN_FAILURES: usize = 2;
+pub const SHOWN_FAILURES: usize = 2;
 const SHOWN_BYTES: usize = 1500;
 
 /// Drops the runs of all but the first few failures.
@@ -103,7 +100,7 @@ fn keep_few_runs(mut findings: Vec<Finding>) -> Vec<Finding> {
 }
 
 /// A part of an item that is earned by itself.
-pub(crate) struct Part {
+pub struct Part {
     /// The rule under which its points are added up.
     pub rule: Option<&'static str>,
     /// What it is worth beside all other parts of the assignment.
@@ -112,7 +109,7 @@ pub(crate) struct Part {
 
 /// How one item went.
 #[derive(Clone, Default)]
-pub(crate) struct Finding {
+pub struct Finding {
     pub verdict: Verdict,
     pub message: String,
     /// How much of each part is earned, from 0 to 1. Parts past its end earn nothing.
@@ -140,7 +137,7 @@ pub(crate) struct Finding {
 
 /// All that one run was given.
 #[derive(Clone, Default)]
-pub(crate) struct Rerun {
+pub struct Rerun {
     pub extras: Extras,
     pub input: String,
     /// Whether the lines of `input` were typed, and not piped in.
@@ -174,10 +171,10 @@ impl Finding {
 }
 
 /// A program, ready to be tried.
-pub(crate) struct Bench<'a> {
+pub struct Bench<'a> {
     pub program: &'a Program,
     pub sandbox: &'a Sandbox<'a>,
-    pub shortcut: &'a dyn shortcut::Quick,
+    pub shortcut: &'a dyn host::Quick,
     /// What was forgiven or noticed.
     pub notes: Vec<String>,
 }

@@ -7,12 +7,17 @@ use anyhow::{Context, Result, bail};
 
 use super::browse::language_named;
 use super::{Exit, Subject, note, workspace};
-use crate::grade::assignment::own::template::Template;
-use crate::grade::assignment::{self, Assignment, Source};
-use crate::grade::grader::{Grader, infer};
+use crate::grade::authoring::infer;
+use crate::grade::build::language::{LANGUAGES, Language};
+use crate::grade::grader::Grader;
 use crate::grade::model::visible;
-use crate::grade::setup::{self, Platform};
-use crate::grade::submission::language::{LANGUAGES, Language};
+use crate::grade::setup::{
+    Platform, {self},
+};
+use crate::grade::spec::custom::template::Template;
+use crate::grade::spec::{
+    Assignment, Source, {self},
+};
 
 /// Start an assignment of your own, from your solution or from a small one that works
 #[derive(clap::Args, Debug)]
@@ -28,7 +33,7 @@ pub struct Init {
     #[arg(long, value_name = "SOLUTION")]
     from: Option<PathBuf>,
     /// Start a variant of this built-in assignment; with --from, its settings are worked out
-    #[arg(long, value_name = "ASSIGNMENT", value_parser = assignment::names())]
+    #[arg(long, value_name = "ASSIGNMENT", value_parser = spec::names())]
     base: Option<String>,
     /// The kind of example to start from
     #[arg(long, value_name = "KIND", default_value = "program", conflicts_with_all = ["from", "base"])]
@@ -82,7 +87,9 @@ impl Init {
     pub(super) fn run(self) -> Result<Exit> {
         let shown = self.dir.display();
         match (&self.base, &self.from) {
-            (None, Some(solution)) => return super::recording::from_solution(&self.dir, solution).map(|()| Exit::Done),
+            (None, Some(solution)) => {
+                return crate::grade::cli::recording::from_solution(&self.dir, solution).map(|()| Exit::Done);
+            }
             _ if !is_empty(&self.dir) => bail!("{shown} is not empty; name a new folder"),
             (Some(base), Some(solution)) => {
                 let inferred = infer::settings(base, solution, &workspace()?)?;

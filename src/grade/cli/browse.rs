@@ -6,10 +6,14 @@ use anyhow::{Result, bail};
 
 use super::authoring::write_files;
 use super::{Exit, Subject, note, print_text, workspace};
-use crate::grade::assignment::bundle::case_files;
-use crate::grade::assignment::{self, Assignment};
+use crate::grade::build::language::{
+    LANGUAGES, Language, {self},
+};
 use crate::grade::model::settings::Judge;
-use crate::grade::submission::language::{self, LANGUAGES, Language};
+use crate::grade::spec::bundle::case_files;
+use crate::grade::spec::{
+    Assignment, {self},
+};
 
 /// List the built-in assignments
 #[derive(clap::Args, Debug)]
@@ -64,7 +68,7 @@ impl List {
                     .map_or("", |exercise| exercise.summary())
             )
         };
-        print_text(&assignment::names().map(line).concat())
+        print_text(&spec::names().map(line).concat())
     }
 }
 

@@ -7,9 +7,13 @@ use anyhow::{Context, Result, bail};
 
 use super::{Exit, Subject, print_report, workspace};
 use crate::grade::grader::one_output::Saved;
-use crate::grade::model::results::{self, Diagnosis, Graded, Results, Run};
+use crate::grade::model::results::{
+    Diagnosis, Graded, Results, Run, {self},
+};
 use crate::grade::model::{decode, visible};
-use crate::grade::report::{self, Format};
+use crate::grade::report::{
+    Format, {self},
+};
 
 const MOST_BYTES: u64 = 64 << 20;
 
@@ -63,7 +67,8 @@ impl Check {
                 format!(": {}\n\n{}", diagnosis.detail, report::panel::evidence(&diagnosis.evidence))
             };
             let shown = graded.diagnosis.as_ref().map_or(String::new(), shown);
-            return super::print_text(&format!("{}{}\n", graded.cases[0].verdict, shown.trim_end())).map(|_| exit);
+            return crate::grade::cli::print_text(&format!("{}{}\n", graded.cases[0].verdict, shown.trim_end()))
+                .map(|_| exit);
         }
         let run = Run { tool: env!("CARGO_PKG_VERSION").to_owned(), settings, ..Run::default() };
         print_report(

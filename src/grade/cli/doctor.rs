@@ -3,10 +3,10 @@
 use anyhow::Result;
 
 use super::{Exit, print_text, workspace};
+use crate::grade::build::language::LANGUAGES;
+use crate::grade::build::{Builder, Libraries};
 use crate::grade::model::settings::Settings;
 use crate::grade::sandbox::Protection;
-use crate::grade::submission::language::LANGUAGES;
-use crate::grade::submission::{Builder, Libraries};
 
 /// Show which languages and protections work on this machine
 #[derive(clap::Args, Debug)]

@@ -10,15 +10,15 @@ use anyhow::{Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Exit, Subject, keep, note, print_report, workspace};
-use crate::grade::assignment::Assignment;
-use crate::grade::fingerprint;
-use crate::grade::grader::marks::Marks;
-use crate::grade::grader::store::{Origin, SOURCES, Store};
 use crate::grade::grader::{Grader, in_shard};
+use crate::grade::intake::Submission;
+use crate::grade::marks::Marks;
+use crate::grade::marks::store::{Origin, SOURCES, Store};
 use crate::grade::model::results::{Arrival, Lesson, Results, Shard, Status, Terms};
 use crate::grade::report::Options;
 use crate::grade::sandbox::{INTERRUPTED, Protection, Workspace};
-use crate::grade::submission::{self, Submission};
+use crate::grade::spec::Assignment;
+use crate::grade::{fingerprint, intake};
 
 /// The flags that `run` and `class` share.
 #[derive(clap::Args, Debug)]
@@ -196,7 +196,7 @@ impl Class {
         if running.out.as_ref().and_then(real).is_some_and(|out| Some(out) == real(&self.path)) {
             bail!("--out must not be the folder of submissions itself");
         }
-        let mut class = submission::Class::find(&self.path, running.out.as_ref().and_then(real).as_deref())?;
+        let mut class = intake::Class::find(&self.path, running.out.as_ref().and_then(real).as_deref())?;
         class.passed_over.iter().for_each(|name| note(&format!("{name} is not taken for a submission")));
         let class_hash = fingerprint(class.submissions.iter().map(|submission| &submission.name));
         let store = running.store(&assignment.name)?;

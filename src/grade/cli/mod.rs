@@ -12,7 +12,9 @@ mod stored;
 mod suggest;
 mod verify;
 
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{
+    BufWriter, IsTerminal, Write, {self},
+};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -20,15 +22,15 @@ use std::sync::atomic::Ordering;
 use anyhow::{Context, Result};
 use clap::Parser;
 
-use super::assignment::Assignment;
-use super::grader::marks::Marks;
-use super::grader::store::Store;
-use super::model::results::{Graded, Results, Status};
-use super::model::settings::{Flags, Settings};
-use super::model::visible;
-use super::report;
-use super::sandbox::{INTERRUPTED, Protection, Workspace};
 use crate::filter::say;
+use crate::grade::marks::Marks;
+use crate::grade::marks::store::Store;
+use crate::grade::model::results::{Graded, Results, Status};
+use crate::grade::model::settings::{Flags, Settings};
+use crate::grade::model::visible;
+use crate::grade::report;
+use crate::grade::sandbox::{INTERRUPTED, Protection, Workspace};
+use crate::grade::spec::Assignment;
 
 /// Grade first programming assignments against their answer key
 #[derive(Parser, Debug)]

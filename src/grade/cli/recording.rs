@@ -8,17 +8,19 @@ use anyhow::{Context, Result, anyhow, bail};
 use super::authoring::{is_empty, write_files};
 use super::replay::{Shown, show};
 use super::{note, workspace};
-use crate::grade::assignment::own::folder::contents;
-use crate::grade::assignment::{Assignment, Config};
-use crate::grade::check::crash;
+use crate::grade::build::language;
 use crate::grade::check::helper::Helper;
+use crate::grade::check::recorder::Seat;
+use crate::grade::dialogue::Typist;
+use crate::grade::intake::Submission;
+use crate::grade::judge::crash;
 use crate::grade::model::case::Contents;
 use crate::grade::model::settings::{Flags, Judge, Settings};
 use crate::grade::model::{decode, visible};
 use crate::grade::reading::transcript::{END_OF_INPUT, End};
 use crate::grade::sandbox::{Input, Invocation};
-use crate::grade::submission::{Submission, language};
-use crate::grade::talk::{Seat, Typist};
+use crate::grade::spec::custom::folder::contents;
+use crate::grade::spec::{Assignment, Config};
 use crate::text::plural;
 
 /// The solution's files, under the name that the reference will have.

@@ -6,14 +6,17 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 
 use super::{Exit, note, print_text, workspace};
-use crate::grade::check::crash;
+use crate::grade::build::Builder;
+use crate::grade::check::recorder::Seat;
+use crate::grade::dialogue::{Player, Typist};
+use crate::grade::intake::Submission;
+use crate::grade::judge::crash;
+use crate::grade::model::run::Move;
 use crate::grade::model::settings::{Judge, Settings};
 use crate::grade::model::{decode, visible};
 use crate::grade::reading::escapes;
 use crate::grade::reading::transcript::{Role, TYPED, Transcript};
-use crate::grade::sandbox::{Input, Invocation, Move, Sandbox};
-use crate::grade::submission::{Builder, Submission};
-use crate::grade::talk::{Player, Seat, Typist};
+use crate::grade::sandbox::{Input, Invocation, Sandbox};
 
 /// Run a program as the grader did, typing the lines of stdin as it waits for them
 #[derive(clap::Args, Debug)]

@@ -6,7 +6,9 @@ use anyhow::Result;
 
 use super::{Exit, note, print_text, workspace};
 use crate::grade::report::summary;
-use crate::grade::review::{self, Course, Desk, Server, queue};
+use crate::grade::review::{
+    Course, Desk, Server, queue, {self},
+};
 
 /// Go through a graded class in the browser
 #[derive(clap::Args, Debug)]

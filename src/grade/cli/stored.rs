@@ -5,13 +5,15 @@ mod mark;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-pub use mark::Mark;
 
+pub use self::mark::Mark;
 use super::{Exit, keep, note, print_report};
-use crate::grade::grader::marks::Marks;
-use crate::grade::grader::store::{Origin, Store};
+use crate::grade::marks::Marks;
+use crate::grade::marks::store::{Origin, Store};
 use crate::grade::model::results;
-use crate::grade::report::{self, Options};
+use crate::grade::report::{
+    Options, {self},
+};
 
 /// Merge stored results, and print them in any format
 #[derive(clap::Args, Debug)]

@@ -8,11 +8,11 @@ use indicatif::ProgressBar;
 
 use super::authoring::write_files;
 use super::{Exit, Subject, note, print_text, workspace};
+use crate::grade::authoring::suggest::{Suggestion, Suggestions};
 use crate::grade::grader::Grader;
-use crate::grade::grader::suggest::{Suggestion, Suggestions};
+use crate::grade::intake::Class;
 use crate::grade::model::visible;
 use crate::grade::sandbox::Protection;
-use crate::grade::submission::Class;
 use crate::text::plural;
 
 /// Find inputs that would fail submissions which pass every case

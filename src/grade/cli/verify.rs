@@ -7,15 +7,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use super::{Exit, print_text, workspace};
-use crate::grade::assignment::own::Own;
-use crate::grade::assignment::{Assignment, Case};
 use crate::grade::check::Cases;
 use crate::grade::grader::Grader;
+use crate::grade::intake::Submission;
 use crate::grade::model::results::{CaseResult, Graded, Status, Verdict};
+use crate::grade::model::run::Outcome;
 use crate::grade::model::settings::{Flags, Judge, Settings};
 use crate::grade::model::visible;
-use crate::grade::sandbox::{Outcome, Workspace};
-use crate::grade::submission::Submission;
+use crate::grade::sandbox::Workspace;
+use crate::grade::spec::custom::Own;
+use crate::grade::spec::{Assignment, Case};
 use crate::text::plural;
 
 /// Check an assignment's reference, its answers and its example submissions

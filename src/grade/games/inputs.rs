@@ -2,53 +2,53 @@
 
 use crate::board::Board;
 use crate::dice::Dice;
+use crate::grade::dialogue::Value;
 use crate::grade::model::case::generated_name;
-use crate::grade::model::ruling::Trial;
-use crate::grade::talk::Value;
+use crate::grade::model::rules::Trial;
 use crate::text::{Commas, Error, Lines, Number, Numbers, Result};
 
 /// Generated seeds stay under 2^31, so that any language's plain integer holds them.
-pub(crate) fn draw_seed(dice: &mut Dice) -> u64 {
+pub fn draw_seed(dice: &mut Dice) -> u64 {
     dice.below(1 << 31).into()
 }
 
 /// The lowest seed that reaches a branch. Searching, in place of listing seeds, keeps a variant's cases true.
-pub(crate) fn first_seed(reaches: impl Fn(u64) -> bool) -> Option<u64> {
+pub fn first_seed(reaches: impl Fn(u64) -> bool) -> Option<u64> {
     (0..2000).find(|&seed| reaches(seed))
 }
 
 /// Values as a submission gets them: one a line.
-pub(crate) fn one_a_line<T: std::fmt::Display>(values: impl IntoIterator<Item = T>) -> String {
+pub fn one_a_line<T: std::fmt::Display>(values: impl IntoIterator<Item = T>) -> String {
     values.into_iter().map(|value| format!("{value}\n")).collect()
 }
 
 /// The cases whose whole input is a seed, less those for which none was found.
-pub(crate) fn seeded(cases: impl IntoIterator<Item = (&'static str, Option<u64>)>) -> Vec<(&'static str, String)> {
+pub fn seeded(cases: impl IntoIterator<Item = (&'static str, Option<u64>)>) -> Vec<(&'static str, String)> {
     cases.into_iter().filter_map(|(name, seed)| Some((name, one_a_line([seed?])))).collect()
 }
 
 /// Every number in `input`.
-pub(crate) fn numbers(input: &str) -> Result<Vec<Number>> {
+pub fn numbers(input: &str) -> Result<Vec<Number>> {
     let mut lines = Lines::new(input.as_bytes());
     let mut numbers = Numbers::new(&mut lines, Commas::Doubtful);
     std::iter::from_fn(|| numbers.next_number().transpose()).collect()
 }
 
 /// The seed that opens `input`, and the numbers after it.
-pub(crate) fn seed_and_rest(input: &str) -> Result<(u64, Vec<Number>)> {
+pub fn seed_and_rest(input: &str) -> Result<(u64, Vec<Number>)> {
     let mut numbers = numbers(input)?;
     let seed = numbers.first().ok_or_else(|| Error::new("no seed"))?.within("SEED", 0..=u64::MAX)?;
     Ok((seed, numbers.split_off(1)))
 }
 
 /// The seed that is all of `input`.
-pub(crate) fn only_seed(input: &str) -> Result<u64> {
+pub fn only_seed(input: &str) -> Result<u64> {
     let (seed, rest) = seed_and_rest(input)?;
     rest.first().map_or(Ok(seed), |extra| Err(extra.error("too many values: the input is one seed")))
 }
 
 /// A seed and moves, with the moves halved, cut short, or one of them left out.
-pub(crate) fn with_fewer_moves(input: &str) -> Vec<String> {
+pub fn with_fewer_moves(input: &str) -> Vec<String> {
     let lines: Vec<&str> = input.lines().collect();
     let prefixes =
         [2, 3, lines.len() / 2 + 1, lines.len() - 1].into_iter().filter(|length| (2..lines.len()).contains(length));
@@ -58,7 +58,7 @@ pub(crate) fn with_fewer_moves(input: &str) -> Vec<String> {
 }
 
 /// The board with a part cut off or a square emptied, the smallest first.
-pub(crate) fn simpler_boards(board: &Board) -> Vec<Board> {
+pub fn simpler_boards(board: &Board) -> Vec<Board> {
     let (rows, cols) = (board.rows(), board.cols());
     let part = |top: usize, left: usize, rows: usize, cols: usize| {
         Board::from_fn(rows, cols, |row, col| board.get(top + row, left + col))
@@ -80,7 +80,7 @@ pub(crate) fn simpler_boards(board: &Board) -> Vec<Board> {
 }
 
 /// Trials for an assignment with no randomness: one run of each input.
-pub(crate) fn single_trials(
+pub fn single_trials(
     named: Vec<(&'static str, String)>,
     generated: impl Iterator<Item = String>,
     rules: &[&'static str],
@@ -92,7 +92,7 @@ pub(crate) fn single_trials(
 }
 
 /// An error for a setting outside `range`.
-pub(crate) fn within(
+pub fn within(
     key: &'static str,
     value: usize,
     range: std::ops::RangeInclusive<usize>,
@@ -105,18 +105,18 @@ pub(crate) fn within(
 }
 
 /// The eight steps to a square's neighbours.
-pub(crate) const AROUND: [(isize, isize); 8] = [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)];
+pub const AROUND: [(isize, isize); 8] = [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)];
 
 /// A value's name, and the words that ask for it.
-pub(crate) type Asked = (&'static str, &'static str);
+pub type Asked = (&'static str, &'static str);
 
-pub(crate) const ROWS: Asked = ("rows", "row|height|tall|line");
-pub(crate) const COLS: Asked = ("cols", "col|width|wide");
-pub(crate) const SIZE: Asked = ("size", "size|dimension|side|large|big");
-pub(crate) const DENSITY: Asked = ("density", "densit|probab|chance|fraction");
+pub const ROWS: Asked = ("rows", "row|height|tall|line");
+pub const COLS: Asked = ("cols", "col|width|wide");
+pub const SIZE: Asked = ("size", "size|dimension|side|large|big");
+pub const DENSITY: Asked = ("density", "densit|probab|chance|fraction");
 
 /// An error for a list of `asks` that names something not among `known`, or something twice.
-pub(crate) fn check_asks(asks: &[String], known: &[Asked]) -> std::result::Result<(), (&'static str, String)> {
+pub fn check_asks(asks: &[String], known: &[Asked]) -> std::result::Result<(), (&'static str, String)> {
     let is_good = |(at, name): (usize, &String)| known.iter().any(|(own, _)| own == name) && !asks[..at].contains(name);
     if asks.iter().enumerate().all(is_good) {
         return Ok(());
@@ -126,7 +126,7 @@ pub(crate) fn check_asks(asks: &[String], known: &[Asked]) -> std::result::Resul
 }
 
 /// The values that a program may ask for: first those in `asks`, which are due, in its order.
-pub(crate) fn asked_values(asks: &[String], known: impl IntoIterator<Item = (Asked, String)>) -> Vec<Value> {
+pub fn asked_values(asks: &[String], known: impl IntoIterator<Item = (Asked, String)>) -> Vec<Value> {
     let place = |value: &Value| asks.iter().position(|name| name == value.name);
     let mut values: Vec<Value> = known.into_iter().map(|(asked, text)| Value::new(asked, text, false)).collect();
     values.sort_by_key(|value| place(value).unwrap_or(usize::MAX));
@@ -134,7 +134,7 @@ pub(crate) fn asked_values(asks: &[String], known: impl IntoIterator<Item = (Ask
 }
 
 /// The usual ways to type a board of `*` and `.`: for each, its lines.
-pub(crate) fn board_forms(text: &str, others: &[(char, char)]) -> Vec<Vec<String>> {
+pub fn board_forms(text: &str, others: &[(char, char)]) -> Vec<Vec<String>> {
     let form = |(full, empty): (char, char), joint: &str| {
         let cell = |cell: char| if cell == '.' { empty } else { full }.to_string();
         text.lines().map(|line| line.chars().map(cell).collect::<Vec<_>>().join(joint)).collect()

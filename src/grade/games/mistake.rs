@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::grade::check::exact::compare::Comparison;
+use crate::grade::judge::exact::compare::Comparison;
 use crate::grade::model::case::Case;
 use crate::grade::model::settings::Compare;
 use crate::grade::regex;
@@ -60,7 +60,7 @@ impl<'a> Mistake<'a> {
     }
 
     /// Whether a program with this mistake would get `case` right, but for its spacing.
-    pub(crate) fn is_unseen_on(&self, case: &Case) -> bool {
+    pub fn is_unseen_on(&self, case: &Case) -> bool {
         matches!(self.predict(&case.input), Prediction::Prints(text) if text.split_whitespace().eq(case.answer.text().split_whitespace()))
     }
 
@@ -138,30 +138,17 @@ const OF_ANY_GAME: &[Hint] = &[
 ];
 
 const ALL_HINTS: [&[Hint]; 10] = [
-    super::sweep::HINTS,
-    super::mkfield::HINTS,
-    super::life::HINTS,
-    super::life_infinite::HINTS,
-    super::ant::HINTS,
-    super::pennypitch::HINTS,
-    super::tobin::HINTS,
-    super::craps::HINTS,
-    super::mastermind::HINTS,
+    crate::grade::games::sweep::HINTS,
+    crate::grade::games::mkfield::HINTS,
+    crate::grade::games::life::HINTS,
+    crate::grade::games::life_infinite::HINTS,
+    crate::grade::games::ant::HINTS,
+    crate::grade::games::pennypitch::HINTS,
+    crate::grade::games::tobin::HINTS,
+    crate::grade::games::craps::HINTS,
+    crate::grade::games::mastermind::HINTS,
     OF_ANY_GAME,
 ];
-
-/// The ids and symptoms of the first release. [`hint`] knows later ones too.
-pub const HINTS: [(&str, &str); 34] = {
-    // Each game's later hints follow its first ones.
-    const FIRST: [usize; 10] = [7, 3, 4, 1, 3, 2, 3, 4, 3, 4];
-    let (mut hints, mut game, mut own, mut at) = ([("", ""); 34], 0, 0, 0);
-    while at < hints.len() {
-        hints[at] = ALL_HINTS[game][own];
-        (game, own) = if own + 1 == FIRST[game] { (game + 1, 0) } else { (game, own + 1) };
-        at += 1;
-    }
-    hints
-};
 
 /// The symptom of the mistake `id`.
 pub fn hint(id: &str) -> &'static str {

@@ -2,14 +2,14 @@
 //! Nothing outside this folder knows a game.
 
 mod ant;
+pub mod candidates;
 mod craps;
-pub(crate) mod inputs;
-pub(crate) mod knobs;
+pub mod inputs;
 mod life;
 mod life_infinite;
 mod mastermind;
 pub mod mistake;
-pub(crate) mod mkfield;
+pub mod mkfield;
 mod pennypitch;
 mod sweep;
 mod tobin;
@@ -17,13 +17,13 @@ mod tobin;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use self::knobs::Knob;
+use self::candidates::Knob;
 use self::mistake::Mistake;
-use super::check::exact::RefusalJudge;
-use super::check::rules::Rules;
-use super::model::case::Answer;
-use super::reading::transcript::Transcript;
 use crate::dice::Dice;
+use crate::grade::judge::exact::RefusalJudge;
+use crate::grade::judge::rules::Rules;
+use crate::grade::model::case::Answer;
+use crate::grade::reading::transcript::Transcript;
 use crate::text::Result;
 
 /// A built-in assignment. Its fields are the settings that a variant may change.
@@ -99,7 +99,7 @@ pub trait Exercise: Send + Sync {
 }
 
 /// Makes a built-in assignment with the `[settings]` in the text of an `assignment.toml`.
-pub(crate) type Make = fn(&str) -> std::result::Result<Box<dyn Exercise>, toml::de::Error>;
+pub type Make = fn(&str) -> std::result::Result<Box<dyn Exercise>, toml::de::Error>;
 
 fn make<E: Exercise + DeserializeOwned + Default + 'static>(
     text: &str,
@@ -131,6 +131,6 @@ pub fn names() -> [&'static str; 10] {
 }
 
 /// What makes the built-in assignment called `name`.
-pub(crate) fn maker(name: &str) -> Option<Make> {
+pub fn maker(name: &str) -> Option<Make> {
     BUILT_IN.iter().find(|(own, _)| *own == name).map(|(_, make)| *make)
 }

@@ -7,12 +7,14 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::Result;
 
 use super::Grader;
+use crate::grade::build::language;
 use crate::grade::fingerprint;
-use crate::grade::grader::store::Store;
+use crate::grade::intake::{Files, Submission};
+use crate::grade::marks::store::Store;
+use crate::grade::model::problem::Problem;
 use crate::grade::model::results::{Graded, Lesson, Status};
 use crate::grade::model::visible;
 use crate::grade::sandbox::INTERRUPTED;
-use crate::grade::submission::{Files, Problem, Submission, language};
 
 /// A hash of the grader's own source. A result that another judge stored is graded again.
 const JUDGE: &str = include_str!(concat!(env!("OUT_DIR"), "/judge"));
@@ -53,19 +55,14 @@ impl Grader<'_> {
     }
 
     /// The files of `submission`, which `store` then keeps.
-    pub(crate) fn files_kept(&self, submission: &Submission, store: Option<&Store>) -> Result<Result<Files, Problem>> {
+    pub fn files_kept(&self, submission: &Submission, store: Option<&Store>) -> Result<Result<Files, Problem>> {
         let files = self.files_of(submission);
         store.zip(files.as_ref().ok()).iter().try_for_each(|(store, files)| store.keep_source(submission, files))?;
         Ok(files)
     }
 
     /// Grades `files`, and records what the review needs. The assignment must have learnt `lessons`.
-    pub(crate) fn grade_taught(
-        &self,
-        submission: &Submission,
-        files: &Result<Files, Problem>,
-        lessons: &[Lesson],
-    ) -> Graded {
+    pub fn grade_taught(&self, submission: &Submission, files: &Result<Files, Problem>, lessons: &[Lesson]) -> Graded {
         let mut graded = self.grade_files(submission, files);
         graded.about.lessons = Lesson::with_file(lessons, submission.entry.as_deref());
         graded.about.has_several_programs = graded.cases.is_empty()
@@ -115,7 +112,7 @@ impl Grader<'_> {
     }
 
     /// The same, for an assignment that has learnt `lessons`.
-    pub(crate) fn grade_class_taught(
+    pub fn grade_class_taught(
         &self,
         submissions: &[Submission],
         jobs: usize,

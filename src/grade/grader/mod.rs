@@ -1,47 +1,45 @@
 //! Grades one submission, or a class of them.
 
 mod class;
-mod diagnosis;
-pub(crate) mod infer;
-pub(crate) mod marks;
-mod obedience;
-pub(crate) mod one_output;
+pub mod one_output;
 mod score;
-mod shrink;
-pub(crate) mod store;
-pub(crate) mod suggest;
-mod symptom;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use anyhow::Result;
-pub use class::{ClassRun, Progress, in_shard};
 
-use super::assignment::Assignment;
-pub use super::check::exact::Marker;
-use super::check::values::Values;
-use super::check::{Check, Finding, Handed, Item, Work, sanitize};
-use super::fingerprint;
-use super::model::results::{self, CaseResult, Graded, LACKS_A_LIBRARY, Results, Run, Status, Verdict};
-use super::model::settings::Settings;
-use super::model::visible;
-use super::sandbox::{Protection, Workspace};
-use super::submission::language::{self, Language};
-use super::submission::{Builder, Files, Problem, Program, Submission};
+pub use self::class::{Progress, in_shard};
+use crate::grade::build::language::{
+    Language, {self},
+};
+use crate::grade::build::{Builder, Program};
+use crate::grade::check::values::Values;
+use crate::grade::check::{Check, Finding, Handed, Item, Work};
+use crate::grade::explain::{diagnosis, sanitize};
+use crate::grade::fingerprint;
+use crate::grade::intake::{Files, Submission};
+use crate::grade::model::problem::Problem;
+use crate::grade::model::results::{
+    CaseResult, Graded, LACKS_A_LIBRARY, Results, Run, Status, Verdict, {self},
+};
+use crate::grade::model::settings::Settings;
+use crate::grade::model::visible;
+use crate::grade::sandbox::{Protection, Workspace};
+use crate::grade::spec::Assignment;
 
 /// An assignment with its cases made, ready for any number of submissions.
 pub struct Grader<'a> {
-    assignment: &'a Assignment,
-    settings: &'a Settings,
-    builder: Builder<'a>,
+    pub assignment: &'a Assignment,
+    pub settings: &'a Settings,
+    pub builder: Builder<'a>,
     checks: Vec<Box<dyn Check + 'a>>,
     /// The items of all the checks.
     items: Vec<Item>,
     cases_hash: String,
     /// The values judge, once it has been wanted for a second opinion.
-    by_values: OnceLock<Option<Values<'a>>>,
+    pub by_values: OnceLock<Option<Values<'a>>>,
 }
 
 impl<'a> Grader<'a> {
@@ -72,12 +70,12 @@ impl<'a> Grader<'a> {
     }
 
     /// The files of `submission`, as this assignment needs them.
-    pub(crate) fn files_of(&self, submission: &Submission) -> Result<Files, Problem> {
+    pub fn files_of(&self, submission: &Submission) -> Result<Files, Problem> {
         submission.files_with(self.builder.method.commands.is_some())
     }
 
     /// Builds the program of `submission` as it is built for its cases.
-    pub(crate) fn build(&self, submission: &Submission) -> Result<Program, Problem> {
+    pub fn build(&self, submission: &Submission) -> Result<Program, Problem> {
         self.builder.build(&self.files_of(submission)?, &self.assignment.stems(), self.settings.limits(0).memory)
     }
 

@@ -3,15 +3,17 @@
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::score::score;
-use crate::grade::assignment::{Assignment, Source};
 use crate::grade::check::exact::Marker;
-use crate::grade::check::{Finding, Item, Part, rules};
+use crate::grade::check::{Finding, Item, Part};
+use crate::grade::judge::rules;
 use crate::grade::model::case::{Answer, Case};
 use crate::grade::model::results::{Diagnosis, Evidence, Graded, Verdict};
-use crate::grade::model::ruling::RANDOM;
+use crate::grade::model::rules::RANDOM;
+use crate::grade::model::run::Outcome;
 use crate::grade::model::settings::{Judge, Settings};
 use crate::grade::model::visible;
-use crate::grade::sandbox::{Outcome, Workspace};
+use crate::grade::sandbox::Workspace;
+use crate::grade::spec::{Assignment, Source};
 
 /// What a program read and printed.
 pub struct Saved {

@@ -1,7 +1,9 @@
 //! The one place where findings become a mark.
 
 use crate::grade::check::{Finding, Item};
-use crate::grade::model::results::{self, About, CaseResult, Graded, RuleResult, Status, Verdict};
+use crate::grade::model::results::{
+    About, CaseResult, Graded, RuleResult, Status, Verdict, {self},
+};
 
 /// The line among the rules for what runs forfeit by not ending well.
 const BAD_ENDING: &str = "bad-ending";
@@ -17,7 +19,7 @@ fn without_mark(cases: &[CaseResult]) -> Option<(Status, &CaseResult)> {
 }
 
 /// The result of `findings`, one for each of `items`, which share `points` by their worth.
-pub(crate) fn score(items: &[Item], findings: Vec<Finding>, points: f64) -> Graded {
+pub fn score(items: &[Item], findings: Vec<Finding>, points: f64) -> Graded {
     let unit =
         points / items.iter().flat_map(|item| &item.parts).map(|part| part.worth).sum::<f64>().max(f64::MIN_POSITIVE);
     let (mut cases, mut rules) = (Vec::new(), Vec::<RuleResult>::new());

@@ -33,11 +33,11 @@ impl Answer {
 }
 
 /// Files, by their paths.
-pub(crate) type Contents = std::collections::BTreeMap<String, Vec<u8>>;
+pub type Contents = std::collections::BTreeMap<String, Vec<u8>>;
 
 /// What a case has besides its input and its answer.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Extras {
+pub struct Extras {
     pub args: Vec<String>,
     /// What lies in the working folder at the start.
     pub files: Contents,
@@ -46,11 +46,11 @@ pub(crate) struct Extras {
 }
 
 /// Whether `--hide` hides a teacher's case of this name.
-pub(crate) fn is_hidden(name: &str) -> bool {
+pub fn is_hidden(name: &str) -> bool {
     name.starts_with("generated-") || name.starts_with("secret/") || name.starts_with("data/secret/")
 }
 
 /// The name of a case that comes from `--seed`.
-pub(crate) fn generated_name(number: usize) -> String {
+pub fn generated_name(number: usize) -> String {
     format!("generated-{number:02}")
 }

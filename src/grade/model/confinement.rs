@@ -59,3 +59,10 @@ impl Protection {
         }
     }
 }
+
+/// The most processes that a program may have at once.
+pub const MAX_PROCESSES: usize = 64;
+/// The most threads, over all its processes.
+pub const MAX_THREADS: usize = 512;
+/// The most files and folders that it may keep.
+pub const MAX_FILES: usize = 4096;

@@ -20,7 +20,7 @@ fn decode_as(usual: &'static Encoding, bytes: &[u8]) -> String {
 }
 
 /// The text of a file from someone else's computer.
-pub(crate) struct Guess {
+pub struct Guess {
     pub text: String,
     /// The encoding's name, if it is not Unicode.
     pub guessed: Option<&'static str>,
@@ -48,7 +48,7 @@ fn certain(bytes: &[u8]) -> Option<&'static Encoding> {
 
 /// The likeliest encoding of bytes that are not UTF-8. A few accents are too little to go on, so they are taken
 /// for Windows-1252; every other script shows by letters that stand together.
-pub(crate) fn likeliest(bytes: &[u8]) -> &'static Encoding {
+pub fn likeliest(bytes: &[u8]) -> &'static Encoding {
     /// With this many accented letters, the detector tells the Latin encodings apart.
     const ENOUGH_ACCENTS: usize = 12;
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
@@ -61,7 +61,7 @@ pub(crate) fn likeliest(bytes: &[u8]) -> &'static Encoding {
 }
 
 /// Text in any encoding.
-pub(crate) fn guess(bytes: &[u8]) -> Guess {
+pub fn guess(bytes: &[u8]) -> Guess {
     Guess::of(certain(bytes).unwrap_or_else(|| likeliest(bytes)), bytes)
 }
 
@@ -98,7 +98,7 @@ fn has_stray_backslash(source: &str) -> bool {
 
 /// Source code in any encoding. In three East Asian ones a character can end in the byte of a backslash, so a
 /// wrong guess there would change the program.
-pub(crate) fn guess_source(bytes: &[u8]) -> Guess {
+pub fn guess_source(bytes: &[u8]) -> Guess {
     let known = certain(bytes).or_else(|| declared(bytes).filter(|&encoding| fits(encoding, bytes)));
     let first = Guess::of(known.unwrap_or_else(|| likeliest(bytes)), bytes);
     if known.is_some() || !has_stray_backslash(&first.text) {

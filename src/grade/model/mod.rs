@@ -3,9 +3,11 @@
 pub mod case;
 pub mod confinement;
 pub mod encoding;
+pub mod problem;
 pub mod results;
-pub mod ruling;
+pub mod rules;
+pub mod run;
 pub mod settings;
 pub mod visible;
 
-pub use encoding::decode;
+pub use self::encoding::decode;

@@ -35,15 +35,15 @@ pub enum Compare {
 /// The values that a setting may have.
 pub struct Range(&'static str, f64, f64);
 
-pub(crate) const POINTS: Range = Range("the points", 0.01, 1e6);
-pub(crate) const TIME: Range = Range("the time limit, in seconds,", 0.01, 3600.0);
-pub(crate) const MEMORY: Range = Range("the memory limit, in MiB,", 8.0, 1_048_576.0);
-pub(crate) const CASES: Range = Range("the number of generated cases", 0.0, 10_000.0);
-pub(crate) const TOLERANCE: Range = Range("the tolerance", 0.0, 1.0);
-pub(crate) const WEIGHT: Range = Range("a weight or share", 0.0, 1e6);
+pub const POINTS: Range = Range("the points", 0.01, 1e6);
+pub const TIME: Range = Range("the time limit, in seconds,", 0.01, 3600.0);
+pub const MEMORY: Range = Range("the memory limit, in MiB,", 8.0, 1_048_576.0);
+pub const CASES: Range = Range("the number of generated cases", 0.0, 10_000.0);
+pub const TOLERANCE: Range = Range("the tolerance", 0.0, 1.0);
+pub const WEIGHT: Range = Range("a weight or share", 0.0, 1e6);
 
 impl Range {
-    pub(crate) fn check(&self, value: f64) -> Result<f64, String> {
+    pub fn check(&self, value: f64) -> Result<f64, String> {
         let Self(name, least, most) = *self;
         if (least..=most).contains(&value) { Ok(value) } else { Err(format!("{name} must be from {least} to {most}")) }
     }

@@ -117,7 +117,8 @@ impl Wording {
         }
         slots.retain(|_, held| held.len() == runs.len() && held.iter().flatten().all(|value| *value == held[0][0]));
         lines.retain(|line, count| {
-            *count == runs.len() && super::pieces::has_word(&super::pieces::with_plain_cells(line))
+            *count == runs.len()
+                && crate::grade::reading::pieces::has_word(&crate::grade::reading::pieces::with_plain_cells(line))
         });
         Self { slots: slots.into_keys().collect(), lines: lines.into_keys().map(str::to_owned).collect() }
     }

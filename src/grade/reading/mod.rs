@@ -7,29 +7,27 @@
 mod arrange;
 mod blocks;
 mod cells;
-pub(crate) mod contrast;
-pub(crate) mod escapes;
+pub mod contrast;
+pub mod escapes;
 mod labels;
-pub(crate) mod named;
+pub mod named;
 mod pieces;
 mod screen;
 mod strokes;
-pub(crate) mod transcript;
-pub(crate) mod values;
+pub mod transcript;
+pub mod values;
 pub mod words;
 
 use std::collections::BTreeSet;
 use std::sync::atomic::Ordering;
 
-use arrange::readings;
-use blocks::{Block, blocks};
-use cells::Spacing;
-pub use cells::{BLANK, Cell};
-pub use screen::Screen;
-
-use super::model::ruling::{Doubt, Finding, Ruling, doubt};
-
-use super::sandbox::INTERRUPTED;
+use self::arrange::readings;
+use self::blocks::{Block, blocks};
+use self::cells::Spacing;
+pub use self::cells::{BLANK, Cell};
+pub use self::screen::Screen;
+use crate::grade::model::rules::{Doubt, Finding, Ruling, doubt};
+use crate::grade::sandbox::INTERRUPTED;
 
 /// An output of up to this many bytes is read in every way before it is failed.
 const SHORT: usize = 2000;
@@ -107,7 +105,7 @@ impl Reading {
 }
 
 /// The boards of an output whose shape is not known: those of the shape that covers the most squares.
-pub(crate) fn drawn_boards(screen: &Screen) -> Vec<Frame> {
+pub fn drawn_boards(screen: &Screen) -> Vec<Frame> {
     /// Anything smaller may be a few numbers.
     const LEAST_SIDE: usize = 3;
     let variants = labels::variants(&pieces::variants(screen)[0], &[]);

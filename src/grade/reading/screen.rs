@@ -36,7 +36,11 @@ fn with_lists_laid_out(text: &str) -> String {
     let text = STRINGS.replace_all(&text, |list: &Captures<'_>| {
         let rows: Vec<String> =
             QUOTED.find_iter(&list[1]).map(|row| row.as_str()[1..row.len() - 1].to_owned()).collect();
-        if rows.iter().any(|row| super::pieces::has_word(row)) { list[0].to_owned() } else { stack(rows) }
+        if rows.iter().any(|row| crate::grade::reading::pieces::has_word(row)) {
+            list[0].to_owned()
+        } else {
+            stack(rows)
+        }
     });
     ENDS.replace_all(&text, "\n").into_owned()
 }
@@ -44,7 +48,7 @@ fn with_lists_laid_out(text: &str) -> String {
 impl Screen {
     /// Reads `output`, which is UTF-8 or else Windows-1252.
     pub fn new(output: &[u8]) -> Self {
-        let as_printed = super::escapes::without(&crate::grade::model::decode(output));
+        let as_printed = crate::grade::reading::escapes::without(&crate::grade::model::decode(output));
         Self { text: with_lists_laid_out(&as_printed), as_printed }
     }
 

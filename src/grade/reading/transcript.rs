@@ -54,7 +54,7 @@ pub enum End {
 
 /// How many lines of `text` could be rows of a board.
 pub fn row_count(text: &str) -> usize {
-    super::escapes::without(text)
+    crate::grade::reading::escapes::without(text)
         .lines()
         .filter(|line| !line.is_empty() && !pieces::has_word(&pieces::with_plain_cells(line)))
         .count()
@@ -83,7 +83,7 @@ impl Transcript {
     /// The whole conversation as one text, with nothing laid out.
     pub fn written(&self) -> String {
         let turns = self.turns.iter().map(|turn| format!("{}{}{}{}\n", turn.said, TYPED[0], turn.typed, TYPED[1]));
-        super::escapes::without(&(turns.collect::<String>() + &self.tail))
+        crate::grade::reading::escapes::without(&(turns.collect::<String>() + &self.tail))
     }
 
     /// The conversation that was [`written`](Self::written) as `text`, in which `input` was typed. If `text` shows

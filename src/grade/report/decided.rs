@@ -11,7 +11,7 @@ fn out_of(points: Points) -> String {
 }
 
 /// One decision on `graded`, without a word on whether it is stale.
-pub(crate) fn sentence(graded: &Graded, own: &Counted) -> String {
+pub fn sentence(graded: &Graded, own: &Counted) -> String {
     let score = number(own.counts.map_or(0.0, |points| points.score));
     line(&match (&own.decision.choice, own.counts) {
         (Choice::Total { note, .. }, _) => {
@@ -39,7 +39,7 @@ pub(crate) fn sentence(graded: &Graded, own: &Counted) -> String {
 }
 
 /// What lateness cost, beside the mark that was earned.
-pub(crate) fn penalty(graded: &Graded) -> Option<String> {
+pub fn penalty(graded: &Graded) -> Option<String> {
     let late = graded.penalty()?;
     let days = late.days.map_or(String::new(), |days| format!(" by {}", plural(days, "day")));
     let is_teachers = graded.decisions().iter().any(|own| matches!(own.decision.choice, Choice::DaysLate { .. }));

@@ -19,8 +19,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
-pub use super::grader::store::write_json;
-use super::model::results::{Graded, Results};
+pub use crate::grade::marks::store::write_json;
+use crate::grade::model::results::{Graded, Results};
 
 /// The form of a report.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]

@@ -6,9 +6,11 @@ use std::fs;
 use anyhow::{Context, Result};
 
 use super::{Format, html};
-use crate::grade::grader::marks::{JOURNAL, Marks};
-use crate::grade::grader::store::{STUDENTS, Store, replace};
-use crate::grade::model::results::{self, Results};
+use crate::grade::marks::store::{STUDENTS, Store, replace};
+use crate::grade::marks::{JOURNAL, Marks};
+use crate::grade::model::results::{
+    Results, {self},
+};
 
 impl Store {
     /// Applies the teacher's marks, and stores the results with their reports.
@@ -19,10 +21,10 @@ impl Store {
         }
         marks.apply(results);
         let results = &*results;
-        replace(&self.folder().join(results::FILE), true, |file| super::write_json(results, file))?;
+        replace(&self.folder().join(results::FILE), true, |file| crate::grade::report::write_json(results, file))?;
         self.back_up()?;
         replace(&self.folder().join("marks.csv"), false, |file| {
-            super::write(Format::Csv, results, &super::Options::default(), file)
+            crate::grade::report::write(Format::Csv, results, &crate::grade::report::Options::default(), file)
         })?;
         let (pages, folder) = (html::page_names(results), self.folder().join(STUDENTS));
         replace(&self.folder().join("report.html"), false, |file| html::write_class(results, Some(&pages), file))?;

@@ -11,10 +11,10 @@ use super::http::{Call, Reply};
 use super::steps::Conflict;
 use super::{Desk, Office, Order, Teaching, finish, held, screen, tryout};
 use crate::grade::fingerprint;
-use crate::grade::grader::marks::Step;
-use crate::grade::grader::store::kept;
+use crate::grade::marks::Step;
+use crate::grade::marks::store::kept;
+use crate::grade::model::run::Move;
 use crate::grade::report::html;
-use crate::grade::sandbox::Move;
 
 macro_rules! scripts {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("page/", $name)))),*] };

@@ -7,10 +7,10 @@ use regex::Regex;
 use serde::Serialize;
 use tree_sitter::Node;
 
+use crate::grade::build::language;
 use crate::grade::model::visible;
 use crate::grade::regex;
-use crate::grade::submission::language;
-use crate::grade::submission::syntax::Syntax;
+use crate::grade::syntax::Syntax;
 
 /// A longer file is cut, since it is no beginner's own writing. It is whole under `sources/`.
 const MOST_BYTES: usize = 200 << 10;
@@ -30,7 +30,7 @@ enum Colour {
 struct Piece(Colour, String);
 
 #[derive(Serialize)]
-pub(crate) struct Listing {
+pub struct Listing {
     path: String,
     lines: Vec<Vec<Piece>>,
     is_cut: bool,
@@ -94,7 +94,7 @@ fn colours(path: &str, text: &str) -> Vec<Colour> {
     colours
 }
 
-pub(crate) fn listing(path: &str, whole: &str) -> Listing {
+pub fn listing(path: &str, whole: &str) -> Listing {
     let end = whole.match_indices('\n').nth(MOST_LINES - 1).map_or(whole.len(), |(at, _)| at + 1);
     let text = &whole[..whole.floor_char_boundary(end.min(MOST_BYTES))];
     let (colours, mut start, mut lines) = (colours(path, text), 0, Vec::new());

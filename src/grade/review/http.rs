@@ -24,7 +24,7 @@ const GUARDS: &str = "Content-Security-Policy: default-src 'none'; script-src 's
     Cross-Origin-Resource-Policy: same-origin\r\nCross-Origin-Opener-Policy: same-origin\r\n\
     Referrer-Policy: same-origin\r\nX-Content-Type-Options: nosniff\r\nCache-Control: no-store\r\n";
 
-pub(crate) struct Server {
+pub struct Server {
     inner: tiny_http::Server,
     /// The address and the port.
     host: String,

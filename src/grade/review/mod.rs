@@ -3,13 +3,13 @@
 //! [`Desk`] and [`Course`] hold all the logic. `grade mark` calls them directly, and the page through `api`.
 
 mod api;
-mod course;
-mod desk;
+pub mod background_jobs;
 mod finish;
 pub(super) mod highlight;
 mod http;
-mod keeper;
+pub mod open_class;
 pub(super) mod queue;
+pub mod regrader;
 mod screen;
 mod steps;
 mod tryout;
@@ -18,18 +18,18 @@ use std::sync::atomic::Ordering;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
-pub(super) use course::Course;
-pub(super) use desk::Desk;
-pub(super) use http::Server;
-pub(super) use steps::{Order, Target, Teaching};
 
-use super::sandbox::INTERRUPTED;
+pub(super) use self::http::Server;
+pub(super) use self::open_class::Desk;
+pub(super) use self::regrader::Course;
+pub(super) use self::steps::{Order, Target, Teaching};
+use crate::grade::sandbox::INTERRUPTED;
 
 /// All that the threads of a review share.
 struct Office<'w> {
     desk: Mutex<Desk>,
     course: Course<'w>,
-    keeper: keeper::Keeper,
+    keeper: background_jobs::Keeper,
     tryouts: tryout::Tryouts,
 }
 
@@ -44,7 +44,7 @@ fn is_closing() -> bool {
 
 /// Serves the page until the process is interrupted, and then brings the stored reports up to date.
 pub(super) fn serve(server: &Server, desk: Desk, course: Course<'_>) -> Result<()> {
-    let keeper = keeper::Keeper::for_desk(&desk);
+    let keeper = background_jobs::Keeper::for_desk(&desk);
     let office = &Office { desk: Mutex::new(desk), course, keeper, tryouts: tryout::Tryouts::default() };
     std::thread::scope(|scope| {
         scope.spawn(|| office.keep_folder());

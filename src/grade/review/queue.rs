@@ -27,7 +27,7 @@ enum Kind {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub(crate) struct Group {
+pub struct Group {
     rank: u8,
     /// What `grade mark --group` calls it.
     pub id: String,
@@ -81,7 +81,7 @@ fn fault(graded: &Graded) -> Option<Group> {
     })
 }
 
-pub(crate) fn group_of(graded: &Graded) -> Group {
+pub fn group_of(graded: &Graded) -> Group {
     let sets_the_mark =
         |choice: &Choice| matches!(choice, Choice::Total { .. } | Choice::Rule { .. } | Choice::Rubric { .. });
     match graded.awaiting() {
@@ -105,7 +105,7 @@ pub(crate) fn group_of(graded: &Graded) -> Group {
 }
 
 /// Each group and who is in it.
-pub(crate) fn of(results: &Results) -> BTreeMap<Group, Vec<&Graded>> {
+pub fn of(results: &Results) -> BTreeMap<Group, Vec<&Graded>> {
     let mut groups = BTreeMap::<Group, Vec<&Graded>>::new();
     for graded in &results.submissions {
         groups.entry(group_of(graded)).or_default().push(graded);

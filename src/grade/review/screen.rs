@@ -5,10 +5,11 @@ use serde_json::{Value, json};
 
 use super::highlight::listing;
 use super::{Desk, queue};
+use crate::grade::build::language;
+use crate::grade::intake::Files;
 use crate::grade::model::results::{Evidence, Graded, Lateness, Verdict};
 use crate::grade::report::html::frames;
 use crate::grade::report::{decided, summary};
-use crate::grade::submission::{Files, language};
 
 /// One line of the queue.
 #[derive(Serialize)]

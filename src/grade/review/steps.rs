@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
 use super::Desk;
-use crate::grade::grader::marks::{Edit, Step, Swap, edited};
+use crate::grade::marks::{Edit, Step, Swap, edited};
 use crate::grade::model::results::{Choice, Decision, Graded, Lesson};
 use crate::grade::model::visible;
 use crate::text::plural;
@@ -26,7 +26,7 @@ impl std::fmt::Display for Conflict {
 impl std::error::Error for Conflict {}
 
 #[derive(Deserialize)]
-pub(crate) struct Target {
+pub struct Target {
     pub name: String,
     /// The [`Desk::version`] that the teacher saw. The command line shows nothing first, and so has none.
     pub version: Option<String>,
@@ -34,7 +34,7 @@ pub(crate) struct Target {
 
 /// The same edits for each of some students.
 #[derive(Deserialize)]
-pub(crate) struct Order {
+pub struct Order {
     pub students: Vec<Target>,
     pub edits: Vec<Edit>,
 }
@@ -42,7 +42,7 @@ pub(crate) struct Order {
 /// A change to the lessons of the class.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(crate) struct Teaching {
+pub struct Teaching {
     pub learn: Vec<Lesson>,
     /// The subjects of the lessons to drop.
     pub forget: Vec<String>,
@@ -58,7 +58,7 @@ impl Order {
 
 impl Step {
     /// Whether the grader must run again after it.
-    pub(crate) fn calls_for_a_regrade(&self) -> bool {
+    pub fn calls_for_a_regrade(&self) -> bool {
         let file = |decisions: &[Decision]| {
             decisions.iter().map(|own| own.choice.clone()).find(|choice| matches!(choice, Choice::File { .. }))
         };

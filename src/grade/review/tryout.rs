@@ -8,16 +8,19 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow, bail, ensure};
 use serde::Serialize;
 
-use super::course::Setting;
+use super::regrader::Setting;
 use super::steps::Conflict;
 use super::{Course, held, is_closing};
-use crate::grade::check::crash;
+use crate::grade::intake::Submission;
+use crate::grade::judge::crash;
+use crate::grade::model::confinement::Limits;
+use crate::grade::model::problem::Problem;
+use crate::grade::model::run::Move;
 use crate::grade::model::settings::{Judge, Settings};
 use crate::grade::model::{decode, visible};
 use crate::grade::reading::escapes;
 use crate::grade::reading::transcript::END_OF_INPUT;
-use crate::grade::sandbox::{Input, Invocation, Keyboard, Limits, Move, Stopped};
-use crate::grade::submission::{Problem, Submission};
+use crate::grade::sandbox::{Input, Invocation, Keyboard, Stopped};
 
 const LOOK: Duration = Duration::from_millis(10);
 /// A run that is forgotten is ended after this long, which is before the sandbox would call it a fault.

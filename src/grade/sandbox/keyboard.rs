@@ -3,19 +3,8 @@
 use std::io::{PipeReader, PipeWriter};
 use std::sync::atomic::AtomicBool;
 
-use super::Outcome;
 use crate::grade::model::case::Contents;
-
-/// What is done when a program waits.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Move {
-    /// These characters and Enter.
-    Line(String),
-    /// Ctrl-D.
-    EndOfInput,
-    /// Enough is seen, so the program is ended.
-    Stop,
-}
+use crate::grade::model::run::{Move, Outcome};
 
 /// The person at a terminal.
 pub trait Keyboard {
@@ -66,43 +55,4 @@ pub struct Ran {
     pub stopped: Option<Stopped>,
     /// Whether silence had to stand for waiting, since the system could not tell.
     pub went_by_silence: bool,
-}
-
-/// A program's output, up to its last line that is read.
-pub struct Printed {
-    /// What the keyboard has not been shown yet.
-    pub fresh: Vec<u8>,
-    /// All bytes so far.
-    pub total: usize,
-    lines_left: usize,
-    is_blank: bool,
-    pub is_cut: bool,
-}
-
-impl Printed {
-    pub fn new(most_lines: usize) -> Self {
-        Self { fresh: Vec::new(), total: 0, lines_left: most_lines, is_blank: true, is_cut: false }
-    }
-
-    /// The cut falls at the same byte however the output arrives.
-    pub fn add(&mut self, bytes: &[u8]) {
-        for line in bytes.split_inclusive(|&byte| byte == b'\n') {
-            self.is_cut |= self.lines_left == 0;
-            if self.is_cut {
-                return;
-            }
-            self.fresh.extend_from_slice(line);
-            self.total += line.len();
-            self.is_blank &= line.trim_ascii().is_empty();
-            if line.ends_with(b"\n") && !std::mem::replace(&mut self.is_blank, true) {
-                self.lines_left -= 1;
-            }
-        }
-    }
-
-    /// Takes what is fresh, up to `limit` bytes in all.
-    pub fn take(&mut self, limit: usize) -> Vec<u8> {
-        self.fresh.truncate(self.fresh.len().saturating_sub(self.total.saturating_sub(limit)));
-        std::mem::take(&mut self.fresh)
-    }
 }

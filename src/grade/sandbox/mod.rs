@@ -2,15 +2,15 @@
 
 mod access;
 mod console;
-mod furniture;
+pub mod hosted_runner;
 mod keyboard;
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(any(test, not(target_os = "linux")))]
 mod portable;
-mod resident;
 mod steady;
-mod stranger;
+pub mod unprivileged_user;
+pub mod workdir_files;
 mod workspace;
 
 use std::ffi::OsString;
@@ -18,27 +18,21 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, LazyLock};
-use std::time::Duration;
 
-pub use access::Access;
-pub(crate) use furniture::{Furniture, Laid};
-pub(crate) use keyboard::{Input, Invocation, Keyboard, Move, Printed, Ran, Stopped};
 #[cfg(target_os = "linux")]
 use linux as platform;
 #[cfg(not(target_os = "linux"))]
 use portable as platform;
-pub(crate) use resident::Resident;
-pub use workspace::{Folder, Workspace};
 
-use super::model::case::Contents;
-pub use super::model::confinement::{Limits, Protection, Protections};
+pub use self::access::Access;
+pub use self::hosted_runner::Resident;
+pub use self::keyboard::{Input, Invocation, Keyboard, Ran, Stopped};
+pub use self::workdir_files::{Furniture, Laid};
+pub use self::workspace::{Folder, Workspace};
+use crate::grade::model::case::Contents;
+pub use crate::grade::model::confinement::{Limits, Protection, Protections};
+use crate::grade::model::run::{Ending, Outcome};
 
-/// The most processes that a program may have at once.
-pub const MAX_PROCESSES: usize = 64;
-/// The most threads, over all its processes.
-pub const MAX_THREADS: usize = 512;
-/// The most files and folders that it may keep.
-pub const MAX_FILES: usize = 4096;
 /// How much of the start of stderr is kept, and how much of its end.
 const STDERR_KEPT: usize = 4096;
 
@@ -70,47 +64,6 @@ pub struct Command {
     pub folder: Option<PathBuf>,
 }
 
-/// How a run ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
-    /// By itself, with this code.
-    Exit(i32),
-    /// By this signal.
-    Signal(i32),
-    /// At the CPU limit.
-    Cpu,
-    /// At the backstop.
-    Asleep,
-    /// At the memory limit.
-    Memory,
-    /// At the output limit.
-    Output,
-    /// At the limit on files.
-    Disk,
-    /// At the limit on processes or threads.
-    Processes,
-}
-
-/// What a run did.
-#[derive(Clone, Debug)]
-pub struct Outcome {
-    /// How it ended.
-    pub ending: Ending,
-    /// Its output, up to the limit.
-    pub stdout: Vec<u8>,
-    /// The start and the end of its stderr.
-    pub stderr: String,
-    /// Its CPU time and its time asleep: what it would take on an idle machine.
-    pub time: Duration,
-}
-
-impl Outcome {
-    /// A run that printed `stdout` and ended well.
-    pub(crate) fn printing(stdout: impl Into<Vec<u8>>) -> Self {
-        Self { ending: Ending::Exit(0), stdout: stdout.into(), stderr: String::new(), time: Duration::ZERO }
-    }
-}
-
 /// A place to run programs, one after another, with fixed rights.
 pub struct Sandbox<'w> {
     workspace: &'w Workspace,
@@ -132,18 +85,18 @@ impl<'w> Sandbox<'w> {
         access.read.push(workspace.stubs());
         access.deny.push(workspace.root().to_owned());
         let runner = platform::Runner::new(home.path(), &access, &workspace.protections)?;
-        let admit = |stranger: stranger::Stranger| stranger.admit(workspace.root(), home.path(), &access);
+        let admit = |stranger: unprivileged_user::Stranger| stranger.admit(workspace.root(), home.path(), &access);
         let runner = runner.running_as(workspace.stranger().map_or(Ok(None), admit)?);
         Ok(Self { workspace, scratch, runner, furniture: Furniture::new(), _home: home })
     }
 
-    pub(crate) fn furnished(self, furniture: Furniture) -> Self {
+    pub fn furnished(self, furniture: Furniture) -> Self {
         Self { furniture, ..self }
     }
 
     /// The file of this name that the last run left in the scratch folder.
-    pub(crate) fn written(&self, name: &str) -> Option<Vec<u8>> {
-        furniture::take(&self.scratch, name)
+    pub fn written(&self, name: &str) -> Option<Vec<u8>> {
+        workdir_files::take(&self.scratch, name)
     }
 
     /// The scratch folder. It keeps what the last run left until [`run`](Self::run) is called again.
@@ -157,7 +110,7 @@ impl<'w> Sandbox<'w> {
     }
 
     /// As [`run`](Self::run), in any of the ways that a program can be run.
-    pub(crate) fn invoke(&self, command: &Command, invocation: Invocation<'_>, limits: &Limits) -> io::Result<Ran> {
+    pub fn invoke(&self, command: &Command, invocation: Invocation<'_>, limits: &Limits) -> io::Result<Ran> {
         let limits = self.make_ready(invocation.files, limits)?;
         let ready = self.dressed(command, invocation.args, invocation.randomness)?;
         let mut ran = self.runner.run(&ready, invocation.input, &limits)?;
@@ -171,7 +124,7 @@ impl<'w> Sandbox<'w> {
     /// Lays the scratch folder afresh, and gives the `limits` with room for what lies in it.
     fn make_ready(&self, files: &Contents, limits: &Limits) -> io::Result<Limits> {
         workspace::empty(&self.scratch)?;
-        let laid = furniture::lay(&self.scratch, &self.furniture, files)?;
+        let laid = workdir_files::lay(&self.scratch, &self.furniture, files)?;
         Ok(Limits { disk: limits.disk.saturating_add(laid), ..*limits })
     }
 
@@ -194,7 +147,7 @@ impl<'w> Sandbox<'w> {
 }
 
 /// A run with this variable is one under the sanitizers, which must be able to read their own process's map.
-pub(crate) const SANITIZER_OPTIONS: &str = "ASAN_OPTIONS";
+pub const SANITIZER_OPTIONS: &str = "ASAN_OPTIONS";
 
 /// The same for every program, so that no mark depends on the teacher's shell.
 const ENVIRONMENT: [(&str, &str); 7] = [

@@ -2,15 +2,20 @@
 
 #![cfg_attr(target_os = "linux", allow(dead_code))]
 
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::fs::{
+    File, {self},
+};
+use std::io::{
+    Read, Write, {self},
+};
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use super::keyboard::Printed;
-use super::{Access, Command, Ending, INTERRUPTED, Input, Limits, Move, Outcome, Protections, Ran, Stopped, keep_ends};
+use super::{Access, Command, INTERRUPTED, Input, Protections, Ran, Stopped, keep_ends};
+use crate::grade::model::confinement::Limits;
+use crate::grade::model::run::{Ending, Move, Outcome, Printed};
 
 /// A program that prints nothing for this long is taken to be waiting. It gets longer to start.
 const SILENCE: Duration = Duration::from_millis(60);
@@ -54,7 +59,7 @@ impl Lodger {
         self,
         _runner: &Runner,
         _order: &str,
-        _terminal: (&mut dyn super::Keyboard, usize),
+        _terminal: (&mut dyn crate::grade::sandbox::Keyboard, usize),
         _limits: &Limits,
     ) -> io::Result<(Option<Self>, Option<Ran>)> {
         match self {}
@@ -74,7 +79,7 @@ impl Runner {
         Ok(None)
     }
 
-    pub fn running_as(self, _stranger: Option<super::stranger::Stranger>) -> Self {
+    pub fn running_as(self, _stranger: Option<crate::grade::sandbox::unprivileged_user::Stranger>) -> Self {
         self
     }
 

@@ -1,14 +1,13 @@
 //! The temporary folder of one `grade` process. It is removed, and its programs are ended, even after `kill -9`.
 
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::{fs, io};
 
 use regex::Regex;
 
-use super::stranger::Stranger;
+use super::unprivileged_user::Stranger;
 use super::{Protections, platform};
 
 /// Holds every build and scratch folder.
@@ -38,13 +37,13 @@ impl Workspace {
         let mut workspace = Self { root, protections, made, stranger: None, _warden };
         workspace.stranger = Stranger::for_workspace(&workspace.root, &workspace.protections)?;
         fs::create_dir(workspace.stubs())?;
-        super::steady::install(&workspace.stubs())?;
-        super::console::install(&workspace.stubs())?;
+        crate::grade::sandbox::steady::install(&workspace.stubs())?;
+        crate::grade::sandbox::console::install(&workspace.stubs())?;
         Ok(workspace)
     }
 
     /// The user whom its programs run as, if that is not whoever grades.
-    pub(crate) fn stranger(&self) -> Option<Stranger> {
+    pub fn stranger(&self) -> Option<Stranger> {
         self.stranger
     }
 

@@ -10,13 +10,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use minijinja::{Environment, context};
 
-use super::assignment::Assignment;
-use super::check::suite::Framework;
-use super::model::settings::Settings;
-use super::model::visible::shell_word;
-use super::sandbox::Workspace;
-use super::submission::Commands;
-use super::submission::language::{self, LANGUAGES, Language};
+use crate::grade::build::Commands;
+use crate::grade::build::language::{
+    LANGUAGES, Language, {self},
+};
+use crate::grade::check::suite::Framework;
+use crate::grade::model::settings::Settings;
+use crate::grade::model::visible::shell_word;
+use crate::grade::sandbox::Workspace;
+use crate::grade::spec::Assignment;
 
 /// Where a course runs its grading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -146,7 +148,7 @@ impl Setup<'_> {
     }
 
     /// The same, with the binary or the wheel at `grader` going along in place of the running binary.
-    pub(crate) fn write_with(&self, grader: Option<&Path>, out: &Path, workspace: &Workspace) -> Result<Vec<PathBuf>> {
+    pub fn write_with(&self, grader: Option<&Path>, out: &Path, workspace: &Workspace) -> Result<Vec<PathBuf>> {
         if self.platform != Platform::Gradescope && self.settings.seed != 0 && self.settings.hide {
             bail!(
                 "students can read these files, so the seed would be no secret; drop --seed, or grade the hidden cases with `grade class`"

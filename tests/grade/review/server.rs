@@ -168,7 +168,7 @@ fn a_regrade_that_was_cut_short_is_carried_on() {
     desk.write("class/z.pdf", "");
     desk.write("class/a/new.py", RIGHT).write("class/a/old.py", format!("input()\n{HALF}")).run(GRADE).code(0);
     // While the folder is held, the choice is confirmed but its regrade cannot start.
-    let (held, server) = (answerkey::grade::store::Store::open(&desk.path("marks")).unwrap(), Server::of(&desk));
+    let (held, server) = (answerkey::grade::testing::Store::open(&desk.path("marks")).unwrap(), Server::of(&desk));
     let choice = json!({ "students": [{ "name": "a" }], "edits": [{ "set": { "kind": "file", "path": "new.py" } }] });
     server.address.ask("decide", &choice);
     drop((server, held));

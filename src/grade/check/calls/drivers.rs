@@ -6,12 +6,16 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use super::line::{Call, names};
+use crate::grade::build::language::{
+    Language, package_of, {self},
+};
+use crate::grade::build::{Program, folder_of, without_main};
 use crate::grade::check::Work;
 use crate::grade::check::harness::{PYTHON_LOADER, faulty_lines};
+use crate::grade::intake::Files;
+use crate::grade::model::problem::Problem;
 use crate::grade::regex;
-use crate::grade::submission::language::{self, Language, package_of};
-use crate::grade::submission::syntax::Syntax;
-use crate::grade::submission::{Files, Problem, Program, folder_of, without_main};
+use crate::grade::syntax::Syntax;
 
 pub struct Subject {
     pub files: Files,

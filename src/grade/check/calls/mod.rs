@@ -2,8 +2,8 @@
 //! goes in.
 
 mod drivers;
-pub(crate) mod line;
-pub(crate) mod value;
+pub mod line;
+pub mod value;
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -12,21 +12,24 @@ use anyhow::{anyhow, bail};
 use regex::Regex;
 
 use self::drivers::Subject;
-pub(crate) use self::line::Call;
+pub use self::line::Call;
 use self::value::{Leeway, Value};
-use super::harness::{self, Step};
-use super::{Check, Finding, Item, Rerun, Work, keep_few_runs, sanitize};
+use super::harness::{
+    Step, {self},
+};
+use super::{Check, Finding, Item, Rerun, Work, keep_few_runs};
+use crate::grade::explain::sanitize;
+use crate::grade::model::problem::Problem;
 use crate::grade::model::results::{Evidence, Verdict};
 use crate::grade::model::settings::Settings;
 use crate::grade::model::visible;
 use crate::grade::regex;
-use crate::grade::submission::Problem;
 
 const SHOWN_BYTES: usize = 1500;
 /// How much of a call or a value a message shows.
 const QUOTED: usize = 160;
 
-pub(crate) struct Calls<'a> {
+pub struct Calls<'a> {
     pub calls: Vec<Call>,
     pub tolerance: Option<f64>,
     /// The reference's language, in which the calls are written.

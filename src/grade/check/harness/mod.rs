@@ -7,13 +7,18 @@
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
 
-use super::{Work, crash};
+use super::Work;
+use crate::grade::build::Program;
+use crate::grade::build::language::{
+    Language, {self},
+};
+use crate::grade::intake::Files;
+use crate::grade::judge::crash;
+use crate::grade::model::confinement::Limits;
 use crate::grade::model::decode;
+use crate::grade::model::problem::Problem;
 use crate::grade::model::results::Verdict;
-use crate::grade::sandbox::Limits;
-use crate::grade::submission::language::{self, Language};
-use crate::grade::submission::syntax::Syntax;
-use crate::grade::submission::{Files, Problem, Program};
+use crate::grade::syntax::Syntax;
 
 /// The module that Python's harnesses share.
 pub const PYTHON_LOADER: (&str, &str) = ("answerkey_loader.py", include_str!("answerkey_loader.py"));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::grade::check::fairness::{Bias, FALSE_ALARM, Series, Tally};
+use crate::grade::judge::fairness::{Bias, FALSE_ALARM, Series, Tally};
 
 /// The player writes a line in it for each draw: `NAME VALUE LOW HIGH`.
 pub const FILE: &str = "draws.txt";

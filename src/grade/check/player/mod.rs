@@ -2,22 +2,27 @@
 
 mod draws;
 
-use std::io::{self, BufRead, BufReader, PipeReader, PipeWriter, Write};
+use std::io::{
+    BufRead, BufReader, PipeReader, PipeWriter, Write, {self},
+};
 use std::sync::atomic::AtomicBool;
 
 use self::draws::Draws;
 use super::helper::Helper;
+use super::recorder::Seat;
 use super::rules::Manner;
-use super::{Bench, Cases, Check, Finding, Item, Rerun, Work, crash};
+use super::{Bench, Cases, Check, Finding, Item, Rerun, Work};
+use crate::grade::dialogue::Player;
 use crate::grade::fingerprint;
+use crate::grade::judge::crash;
 use crate::grade::model::case::Case;
+use crate::grade::model::problem::Problem;
 use crate::grade::model::results::{Evidence, Verdict};
+use crate::grade::model::run::Move;
 use crate::grade::model::settings::{Judge, Settings};
 use crate::grade::reading::escapes;
 use crate::grade::reading::transcript::{END_OF_INPUT, End, Role, Transcript};
-use crate::grade::sandbox::{Input, Invocation, Move};
-use crate::grade::submission::Problem;
-use crate::grade::talk::{Player, Seat};
+use crate::grade::sandbox::{Input, Invocation};
 
 /// A game that takes more turns is ended, and the player is told that it is over.
 const MOST_TURNS: usize = 10_000;
@@ -27,7 +32,7 @@ const MORE_IF_SUSPECT: usize = 8;
 const WITHOUT_FAIRNESS: f64 = 0.5;
 const SHOWN_BYTES: usize = 16 << 10;
 
-pub(crate) struct Game<'a> {
+pub struct Game<'a> {
     pub cases: Cases,
     pub player: Helper<'a>,
     pub runs: usize,

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::series::Series;
-use crate::grade::model::ruling::Broken;
+use crate::grade::model::rules::Broken;
 
 /// A rule must have this share of all breaches: a rare one says little of a program that mostly breaks another.
 const TELLING_SHARE: f64 = 0.25;

@@ -1,90 +1,10 @@
-//! The rules judge: a program keeps its own randomness and layout, and what it shows must obey the assignment.
+//! Plays the trials of the rules judge with a program.
 
-mod blame;
-mod examiner;
-mod one_run;
-mod series;
-mod session;
-mod sitting;
-mod trials;
+pub mod blame;
+pub mod series;
+pub mod session;
+pub mod sitting;
+pub mod trials;
 
-pub(crate) use examiner::Plain;
-pub use examiner::{Examiner, Sample};
-pub use one_run::{Judged, judge};
-pub(crate) use session::{Manner, Session};
-pub(crate) use trials::Trials;
-
-use super::fairness::Series;
-use crate::dice::Dice;
-use crate::grade::model::ruling::{Rule, Ruling, Trial};
-use crate::grade::reading::Screen;
-use crate::grade::sandbox::Outcome;
-
-/// An assignment, as the rules judge sees it.
-pub trait Rules {
-    /// The rules and their shares.
-    fn rubric(&self) -> Vec<Rule>;
-
-    /// The inputs. Assignments with no randomness add `generated` more from `dice`.
-    fn trials(&self, dice: &mut Dice, generated: usize) -> Vec<Trial>;
-
-    /// Reads one output and checks it.
-    fn check(&self, input: &str, screen: &Screen) -> Ruling;
-
-    /// Who talks with one program and reads its runs, having studied `samples` of them. There may be none yet.
-    #[doc(hidden)]
-    fn examiner(&self, _samples: &[Sample<'_>]) -> Box<dyn Examiner + '_> {
-        Box::new(Plain { rules: self, script: examiner::line_by_line })
-    }
-
-    /// An output that was cut short, without any part of an answer that the cut has spoilt.
-    fn whole_part<'t>(&self, printed: &'t str) -> &'t str {
-        printed
-    }
-
-    /// Whether the draws of a program that breaks this rule, in no known way, can no longer be read off its games.
-    fn hides_draws(&self, _rule: &str) -> bool {
-        false
-    }
-
-    /// The number of the trial from which a program's dialogue is best learnt: one whose values all differ.
-    fn probe(&self) -> usize {
-        0
-    }
-
-    /// The setting that, if it did not fit the handout, would make a right program break `rule` by `mistake`.
-    fn setting_behind(&self, _rule: &str, _mistake: Option<&str>) -> Option<&'static str> {
-        None
-    }
-
-    /// The kinds of draw, if the assignment is random.
-    fn series(&self) -> Vec<Series> {
-        Vec::new()
-    }
-
-    /// An input of the exact judge, without its seed.
-    fn unseeded(&self, input: &str) -> String {
-        input.to_owned()
-    }
-
-    /// If the right answer to `input` is to refuse it, on either stream and with any exit code: the id of the
-    /// mistake of not doing so.
-    fn refusal(&self, _input: &str) -> Option<&'static str> {
-        None
-    }
-
-    /// Whether a run that ended with an error meant to, as a way to refuse its input.
-    fn means_to_stop(&self, _outcome: &Outcome) -> bool {
-        false
-    }
-
-    /// The mistakes that strike only in some games. A program that is always out by the same amount has another.
-    fn by_chance(&self) -> &[&str] {
-        &[]
-    }
-
-    /// Why an input file cannot be judged against, if it cannot.
-    fn validate(&self, _input: &str) -> crate::text::Result<()> {
-        Ok(())
-    }
-}
+pub use self::session::{Manner, Session};
+pub use self::trials::Trials;

@@ -5,12 +5,14 @@ use std::time::{Duration, SystemTime};
 
 use super::Session;
 use super::sitting::Sitting;
-use crate::grade::check::fairness::Tally;
-use crate::grade::check::{self, Bench};
+use crate::grade::check::{
+    Bench, {self},
+};
+use crate::grade::judge::fairness::Tally;
+use crate::grade::model::problem::Problem;
 use crate::grade::model::results::Verdict;
-use crate::grade::model::ruling::{Broken, Draw, Finding, Rule, Trial};
+use crate::grade::model::rules::{Broken, Draw, Finding, Rule, Trial};
 use crate::grade::model::visible;
-use crate::grade::submission::Problem;
 
 /// The most runs spent waiting for a rare branch. A game of Mastermind that cannot be steered is won once in 108.
 const MOST_RUNS: usize = 1500;

@@ -6,14 +6,20 @@ use std::time::Duration;
 use regex::Regex;
 
 use super::sitting::{Played, Sitting};
-use super::{Examiner, Rules, Sample};
 use crate::grade::check::Bench;
+use crate::grade::check::recorder::Seat;
+use crate::grade::dialogue::{
+    Answers, Fit, Habits, Talker, Trouble, {self},
+};
 use crate::grade::fingerprint;
-use crate::grade::model::ruling::Trial;
+use crate::grade::judge::rules::saved_output::BYTES_A_LINE;
+use crate::grade::judge::rules::{Examiner, Rules, Sample};
+use crate::grade::model::confinement::Limits;
+use crate::grade::model::problem::Problem;
+use crate::grade::model::rules::Trial;
+use crate::grade::model::run::Ending;
 use crate::grade::reading::transcript::Transcript;
-use crate::grade::sandbox::{Ending, Input, Invocation, Limits};
-use crate::grade::submission::Problem;
-use crate::grade::talk::{self, Answers, Fit, Habits, Seat, Talker, Trouble};
+use crate::grade::sandbox::{Input, Invocation};
 
 /// How many runs, over all trials, a program's wording is learnt from.
 const SAMPLES: usize = 24;
@@ -21,8 +27,6 @@ const SAMPLES: usize = 24;
 const MOST_LESSONS: usize = 3;
 /// Fewer runs than this are made alone, since a host takes as long to start and to try.
 const WORTH_A_HOST: usize = 12;
-/// Lines can be long, so an output is cut at this many bytes for each line that is read.
-pub(super) const BYTES_A_LINE: usize = 400;
 
 /// How a teacher says that programs are spoken to and read.
 #[derive(Clone, Debug, Default)]
@@ -201,7 +205,7 @@ impl<'a> Session<'a> {
         };
         let learnt = match self.most_tries {
             Some(tries) => self.habits.improved(tries, try_out)?,
-            None => talk::learn(&self.habits, try_out)?,
+            None => dialogue::learn(&self.habits, try_out)?,
         };
         Ok(std::mem::replace(&mut self.habits, learnt) != self.habits)
     }

@@ -4,17 +4,21 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Examiner, Rules};
-use crate::grade::check::{Rerun, crash};
+use crate::grade::build::Program;
+use crate::grade::check::Rerun;
+use crate::grade::dialogue::{Brief, Talked, Trouble};
+use crate::grade::judge::crash;
+use crate::grade::judge::rules::{Examiner, Rules};
 use crate::grade::model::case::Extras;
+use crate::grade::model::confinement::Limits;
 use crate::grade::model::results::{Evidence, Verdict};
-use crate::grade::model::ruling::{Doubt, Finding, Ruling, Trial, is_right};
-use crate::grade::model::visible::{self, shell_word};
+use crate::grade::model::rules::{Doubt, Finding, Ruling, Trial, is_right};
+use crate::grade::model::run::{Ending, Outcome};
+use crate::grade::model::visible::{
+    shell_word, {self},
+};
 use crate::grade::reading::transcript::{END_OF_INPUT, End, Role, Transcript};
 use crate::grade::regex;
-use crate::grade::sandbox::{Ending, Limits, Outcome};
-use crate::grade::submission::Program;
-use crate::grade::talk::{Brief, Talked, Trouble};
 
 /// How much of a transcript is stored.
 const TRANSCRIPT_BYTES: usize = 64 << 10;
@@ -173,9 +177,9 @@ impl Sitting {
     pub fn judge(rules: &dyn Rules, examiner: &dyn Examiner, trial: &Trial, mut played: Played) -> Self {
         let mut failure = played.failure();
         if rules.refusal(&trial.input).is_some()
-            && super::one_run::could_refuse(rules, &played.outcome, failure.as_ref())
+            && crate::grade::judge::rules::saved_output::could_refuse(rules, &played.outcome, failure.as_ref())
         {
-            played.transcript.tail += &super::one_run::complaint(&played.outcome);
+            played.transcript.tail += &crate::grade::judge::rules::saved_output::complaint(&played.outcome);
             (failure, played.talked.trouble) = (None, None);
         }
         let ruling = examine(examiner, trial, &played.transcript);

@@ -3,14 +3,15 @@
 use std::collections::BTreeSet;
 
 use super::series::{Faults, Runner, Series};
-use super::{Manner, Rules, Session, blame};
-use crate::grade::check::fairness::Tally;
+use super::{Manner, Session, blame};
 use crate::grade::check::{Bench, Check, Finding, Item, Part, Patience, Work};
+use crate::grade::judge::fairness::Tally;
+use crate::grade::judge::rules::Rules;
+use crate::grade::model::problem::Problem;
 use crate::grade::model::results::Verdict;
-use crate::grade::model::ruling::{Broken, RANDOM, Rule, Trial};
+use crate::grade::model::rules::{Broken, RANDOM, Rule, Trial};
 use crate::grade::model::settings::Settings;
 use crate::grade::model::visible;
-use crate::grade::submission::Problem;
 use crate::text::plural;
 
 /// What was right before a crash or an endless loop keeps its points. Yet such a run is not a whole answer, so if it
@@ -21,7 +22,7 @@ const SUSPECT_SHARE: f64 = 0.9;
 /// How many runs it then takes to make the suspicion sure.
 const RUNS_TO_BE_SURE: usize = 20;
 
-pub(crate) struct Trials<'a> {
+pub struct Trials<'a> {
     /// Gives the rules, which unlike their assignment need not be fit to share between threads.
     pub rules: Box<dyn (Fn() -> &'a dyn Rules) + Send + Sync + 'a>,
     pub rubric: Vec<Rule>,

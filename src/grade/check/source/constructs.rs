@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use tree_sitter::Node;
 
-use crate::grade::submission::syntax::{Function, Syntax, around, is_function, line_of, within};
+use crate::grade::syntax::{Function, Syntax, around, is_function, line_of, within};
 
 const FOR: [&str; 6] = [
     "for_statement",

@@ -6,20 +6,22 @@ mod names;
 use self::constructs::{Construct, Place};
 use self::names::Own;
 use super::{Check, Finding, Item, Work};
+use crate::grade::build::language::{
+    Language, {self},
+};
+use crate::grade::model::problem::Problem;
 use crate::grade::model::results::{Evidence, Verdict};
 use crate::grade::model::visible;
-use crate::grade::submission::Problem;
-use crate::grade::submission::language::{self, Language};
-use crate::grade::submission::syntax::Syntax;
+use crate::grade::syntax::Syntax;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Demand {
+pub struct Demand {
     /// A name or a construct.
     pub what: String,
     pub is_required: bool,
 }
 
-pub(crate) struct Source {
+pub struct Source {
     pub demands: Vec<Demand>,
     /// The share of all the points that breaking one costs.
     pub share: f64,

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tree_sitter::Node;
 
-use crate::grade::submission::syntax::{Syntax, around, is_function, line_of, within};
+use crate::grade::syntax::{Syntax, around, is_function, line_of, within};
 
 const NAMES: [&str; 7] = [
     "identifier",
@@ -264,7 +264,7 @@ pub fn uses(syntax: &Syntax<'_>, own: &Own) -> Vec<Use> {
             bindings.extend((binder.kind() != "keyword_argument" && !is_a_member).then_some((binder, scope)));
             skipped.insert(node.id());
         } else if node.kind() == "preproc_arg" {
-            let code = crate::grade::submission::language::code_of(syntax.language, text);
+            let code = crate::grade::build::language::code_of(syntax.language, text);
             found.extend(parts(&code).into_iter().filter(|word| !own.has(word)).map(|word| Use {
                 path: vec![word],
                 line,

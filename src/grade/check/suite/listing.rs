@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::grade::submission::language::Language;
-use crate::grade::submission::syntax::{Function, Syntax, around, is_class, is_function, line_of};
+use crate::grade::build::language::Language;
+use crate::grade::syntax::{Function, Syntax, around, is_class, is_function, line_of};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Framework {

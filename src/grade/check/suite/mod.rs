@@ -1,21 +1,27 @@
 //! A teacher's own pytest, unittest or JUnit 5 file. Each test is a case.
 
-pub(crate) mod listing;
+pub mod listing;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-pub(crate) use self::listing::Framework;
+pub use self::listing::Framework;
 use self::listing::Test;
-use super::harness::{self, PYTHON_LOADER, Step};
+use super::harness::{
+    PYTHON_LOADER, Step, {self},
+};
 use super::{Check, Finding, Item, Work, keep_few_runs};
+use crate::grade::build::language::{
+    Language, package_of, {self},
+};
+use crate::grade::build::{Program, folder_of};
+use crate::grade::intake::Files;
+use crate::grade::model::confinement::Limits;
+use crate::grade::model::problem::Problem;
 use crate::grade::model::results::{Evidence, Verdict};
 use crate::grade::model::settings::Settings;
 use crate::grade::model::visible;
 use crate::grade::reading::words::blank;
-use crate::grade::sandbox::Limits;
-use crate::grade::submission::language::{self, Language, package_of};
-use crate::grade::submission::{Files, Problem, Program, folder_of};
 
 /// What a framework takes to start is not the student's time.
 const FRAMEWORKS_TIME: Duration = Duration::from_secs(2);
@@ -23,7 +29,7 @@ const PYTHON: (&str, &str) = ("answerkey_suite.py", include_str!("answerkey_suit
 
 /// The teacher's file.
 #[derive(Clone, Debug)]
-pub(crate) struct TestFile {
+pub struct TestFile {
     pub name: String,
     pub text: String,
     pub language: &'static Language,
@@ -31,7 +37,7 @@ pub(crate) struct TestFile {
     pub tests: Vec<Test>,
 }
 
-pub(crate) struct Suite<'a> {
+pub struct Suite<'a> {
     pub file: &'a TestFile,
     pub weights: Vec<f64>,
     pub is_hidden: bool,

@@ -4,21 +4,25 @@ mod solution;
 mod styles;
 
 use self::solution::said;
-pub(crate) use self::solution::{Sheets, transcript_of};
+pub use self::solution::{Sheets, transcript_of};
+use super::recorder::Seat;
 use super::rules::Manner;
-use super::{Bench, Cases, Check, Finding, Item, Patience, Rerun, Work, crash, sheets};
+use super::{Bench, Cases, Check, Finding, Item, Patience, Rerun, Work};
+use crate::grade::dialogue::clerk::{Clerk, Style};
+use crate::grade::dialogue::fields::{
+    Field, {self},
+};
+use crate::grade::judge::{crash, written_files};
 use crate::grade::model::case::{Case, Extras};
-use crate::grade::model::decode;
+use crate::grade::model::confinement::Limits;
+use crate::grade::model::problem::Problem;
 use crate::grade::model::results::{Evidence, Verdict};
+use crate::grade::model::run::{Ending, Outcome};
 use crate::grade::model::settings::{Judge, Settings};
-use crate::grade::model::visible;
+use crate::grade::model::{decode, visible};
 use crate::grade::reading::transcript::{End, Role, Transcript};
 use crate::grade::reading::values::Fact;
-use crate::grade::sandbox::{Ending, Input, Invocation, Limits, Outcome};
-use crate::grade::submission::Problem;
-use crate::grade::talk::Seat;
-use crate::grade::talk::clerk::{Clerk, Style};
-use crate::grade::talk::fields::{self, Field};
+use crate::grade::sandbox::{Input, Invocation};
 
 /// What was right before a crash keeps its points, less this share.
 const FORFEIT: f64 = 0.1;
@@ -26,7 +30,7 @@ const SHOWN_BYTES: usize = 4000;
 /// How many of a run's faults its message tells.
 const MOST_TOLD: usize = 3;
 
-pub(crate) struct Values<'a> {
+pub struct Values<'a> {
     pub cases: Cases,
     pub sheets: Sheets,
     /// What was typed to the solution in each case.
@@ -105,7 +109,7 @@ impl<'a> Values<'a> {
         let (clerk, mut transcript) = seat.leave(&ran);
         solution::add_complaint(&mut transcript, &ran.outcome);
         Ok(Run {
-            written: decode(&sheets::written(bench.sandbox, &self.sheets.outputs)),
+            written: decode(&written_files::written(bench.sandbox, &self.sheets.outputs)),
             has_values_left: clerk.has_values_left(),
             asked: clerk.asked.iter().map(|question| question.key.clone()).collect(),
             unanswered: clerk.unanswered,

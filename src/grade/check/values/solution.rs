@@ -2,15 +2,18 @@
 
 use anyhow::{Result, bail};
 
+use crate::grade::check::Cases;
 use crate::grade::check::helper::Helper;
+use crate::grade::check::recorder::Seat;
 use crate::grade::check::rules::Manner;
-use crate::grade::check::{Cases, crash, sheets};
+use crate::grade::dialogue::Typist;
+use crate::grade::judge::{crash, written_files};
 use crate::grade::model::case::{Case, Extras};
 use crate::grade::model::decode;
+use crate::grade::model::run::{Ending, Outcome};
 use crate::grade::reading::transcript::{END_OF_INPUT, End, Transcript};
 use crate::grade::reading::values::{Fact, Key, Said};
-use crate::grade::sandbox::{Ending, Input, Invocation, Outcome};
-use crate::grade::talk::{Seat, Typist};
+use crate::grade::sandbox::{Input, Invocation};
 
 /// Every run has the same clock, so that a date is wording.
 pub const RANDOMNESS: u64 = 1;
@@ -51,7 +54,7 @@ pub fn transcript_of(
     match crash::failure(&ran.outcome, &solution.limits).filter(|_| transcript.end != End::Own) {
         Some((_, cause)) => bail!("{} fails on {name}: it {cause}", solution.path.display()),
         None if transcript.end == End::Left => bail!("{} asks for more input than {name} has", solution.path.display()),
-        None => Ok(transcript.written() + &decode(&sheets::written(&sandbox, outputs))),
+        None => Ok(transcript.written() + &decode(&written_files::written(&sandbox, outputs))),
     }
 }
 
@@ -77,7 +80,7 @@ pub fn said(
         said.lines.iter_mut().for_each(|line| line.row += rows_before + above);
         Some(said)
     };
-    sheets::split(transcript.tail.as_bytes(), outputs).into_iter().enumerate().map(sheet).collect()
+    written_files::split(transcript.tail.as_bytes(), outputs).into_iter().enumerate().map(sheet).collect()
 }
 
 /// The values on the screen, and in each file.
@@ -156,7 +159,7 @@ impl Sheets {
                         .for_each(|fault| *fault = format!("in {name}, {fault}"));
                     if self.are_written[*case][at] != sheets[at].is_some() {
                         let weight = found.len().max(1) - 1;
-                        found = vec![Fact::wrong(sheets::mismatch(name, sheets[at].is_none()), None)];
+                        found = vec![Fact::wrong(written_files::mismatch(name, sheets[at].is_none()), None)];
                         found.extend(vec![Fact { fault: None, ..found[0].clone() }; weight]);
                     }
                 }

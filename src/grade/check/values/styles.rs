@@ -3,10 +3,12 @@
 
 use super::{Run, Values};
 use crate::grade::check::{Bench, Finding};
+use crate::grade::dialogue::clerk::Style;
+use crate::grade::dialogue::fields::{
+    Form, Order, {self},
+};
+use crate::grade::model::problem::Problem;
 use crate::grade::model::results::Verdict;
-use crate::grade::submission::Problem;
-use crate::grade::talk::clerk::Style;
-use crate::grade::talk::fields::{self, Form, Order};
 
 /// What may answer a question that the solution does not ask, and how many such questions there may be.
 const ASIDES: [&str; 5] = ["Ada", "1", "y", "", "2"];

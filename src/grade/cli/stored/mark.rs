@@ -6,9 +6,9 @@ use anyhow::{Context, Result, bail};
 use clap::ArgGroup;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::super::{Exit, note, workspace};
 use super::open_in_turn;
-use crate::grade::grader::marks::{Edit, Step};
+use crate::grade::cli::{Exit, note, workspace};
+use crate::grade::marks::{Edit, Step};
 use crate::grade::model::results::{Choice, Lesson};
 use crate::grade::report::{decided, summary};
 use crate::grade::review::{Course, Desk, Order, Target, Teaching, queue};
@@ -198,7 +198,7 @@ impl Mark {
         }
     }
 
-    pub(in super::super) fn run(self) -> Result<Exit> {
+    pub(in crate::grade::cli) fn run(self) -> Result<Exit> {
         Desk::check_folder(&self.dir)?;
         let store = open_in_turn(&self.dir)?;
         let mut desk = Desk::open(&self.dir)?;

@@ -5,8 +5,10 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::grade::games::sweep::rules::commonest;
-use crate::grade::model::ruling::{Doubt, doubt};
-use crate::grade::reading::words::{self, LINK};
+use crate::grade::model::rules::{Doubt, doubt};
+use crate::grade::reading::words::{
+    LINK, {self},
+};
 use crate::grade::reading::{Frame, Screen};
 use crate::grade::regex;
 

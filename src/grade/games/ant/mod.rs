@@ -1,7 +1,7 @@
 //! The wandering ant.
 
+pub mod candidates;
 mod exit;
-mod knobs;
 mod mistakes;
 mod rules;
 mod talk;
@@ -9,13 +9,12 @@ mod trail;
 
 use serde::{Deserialize, Serialize};
 
+use super::candidates::Knob;
 use super::inputs::{draw_seed, first_seed, one_a_line, only_seed, seeded, within};
-use super::knobs::Knob;
 use super::mistake::{Hint, Mistake};
 use super::{Answer, Exercise};
 use crate::dice::Dice;
-
-use crate::grade::check::rules::Rules;
+use crate::grade::judge::rules::Rules;
 use crate::grade::reading::transcript::Transcript;
 use crate::puzzle::ant::{DIRECTIONS, Edge, SIZE, transcript};
 use crate::text::Result;
@@ -146,7 +145,7 @@ impl Exercise for Ant {
     }
 
     fn knobs(&self, seen: &[Transcript]) -> Vec<Knob> {
-        knobs::of(seen)
+        candidates::of(seen)
     }
 
     fn rules(&self) -> &dyn Rules {

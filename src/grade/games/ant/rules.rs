@@ -3,14 +3,18 @@
 use std::cell::RefCell;
 use std::ops::RangeInclusive;
 
-use super::exit::{self, Outside};
+use super::exit::{
+    Outside, {self},
+};
 use super::talk::Talk;
-use super::trail::{self, Trail};
+use super::trail::{
+    Trail, {self},
+};
 use super::{Ant, Edge};
 use crate::dice::Dice;
-use crate::grade::check::fairness::Series;
-use crate::grade::check::rules::{Examiner, Rules, Sample};
-use crate::grade::model::ruling::{Broken, Doubt, Finding, RANDOM, Rule, Ruling, Trial, doubt};
+use crate::grade::judge::fairness::Series;
+use crate::grade::judge::rules::{Examiner, Rules, Sample};
+use crate::grade::model::rules::{Broken, Doubt, Finding, RANDOM, Rule, Ruling, Trial, doubt};
 use crate::grade::reading::contrast::Wording;
 use crate::grade::reading::transcript::End;
 use crate::grade::reading::{Frame, Reading, Screen, Search, words};

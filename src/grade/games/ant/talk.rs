@@ -1,13 +1,13 @@
 //! Talks with a program that walks an ant.
 
 use super::Ant;
-use crate::grade::check::rules::{Examiner, Rules};
+use crate::grade::dialogue::{Brief, Fixed, Script};
 use crate::grade::games::inputs::{COLS, ROWS, SIZE, asked_values};
-use crate::grade::model::ruling::{Ruling, Trial};
+use crate::grade::judge::rules::{Examiner, Rules};
+use crate::grade::model::rules::{Ruling, Trial};
 use crate::grade::reading::Screen;
 use crate::grade::reading::contrast::Wording;
 use crate::grade::reading::transcript::{End, Transcript};
-use crate::grade::talk::{Brief, Fixed, Script};
 
 /// Of a walk that never ends, about this many frames are read.
 const FRAMES_IF_ENDLESS: usize = 60;

@@ -1,8 +1,8 @@
 //! Follows the ant from frame to frame.
 
-use crate::grade::check::fairness::UNTESTED;
 use crate::grade::games::sweep::rules::{commonest, shown};
-use crate::grade::model::ruling::{Doubt, Draw, Finding, doubt};
+use crate::grade::judge::fairness::UNTESTED;
+use crate::grade::model::rules::{Doubt, Draw, Finding, doubt};
 use crate::grade::reading::{Cell, Frame};
 use crate::puzzle::ant::DIRECTIONS;
 

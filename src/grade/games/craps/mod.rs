@@ -1,6 +1,6 @@
 //! Craps for two players.
 
-mod knobs;
+pub mod candidates;
 mod lone;
 mod page;
 mod reader;
@@ -10,13 +10,12 @@ mod talk;
 
 use serde::{Deserialize, Serialize};
 
+use super::candidates::Knob;
 use super::inputs::{check_asks, draw_seed, first_seed, one_a_line, seed_and_rest, with_fewer_moves, within};
-use super::knobs::Knob;
 use super::mistake::{Hint, Mistake};
 use super::{Answer, Exercise};
 use crate::dice::Dice;
-
-use crate::grade::check::rules::Rules;
+use crate::grade::judge::rules::Rules;
 use crate::grade::reading::transcript::Transcript;
 use crate::puzzle::craps::{GOAL, Game, STAKE, ending, outcome};
 use crate::text::Result;
@@ -212,7 +211,7 @@ impl Exercise for Craps {
     }
 
     fn knobs(&self, seen: &[Transcript]) -> Vec<Knob> {
-        knobs::of(self, seen)
+        candidates::of(self, seen)
     }
 
     fn rules(&self) -> &dyn Rules {

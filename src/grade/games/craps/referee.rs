@@ -8,7 +8,7 @@ use super::lone::account::Account;
 use super::lone::rolls::tidied;
 use super::page::Page;
 use super::reader::Roll;
-use crate::grade::model::ruling::Broken;
+use crate::grade::model::rules::Broken;
 use crate::grade::reading::transcript::{END_OF_INPUT, End, Role};
 use crate::puzzle::craps::outcome;
 
@@ -280,8 +280,9 @@ impl<'a> Referee<'a> {
     /// Checks what follows the turn that ends the game.
     fn check_ending(&mut self) -> Result<(), Halt> {
         let from = self.rolls[self.rolled - 1].from;
-        let starts_again =
-            |reply: &&super::page::Reply| reply.at > from && matches!(reply.role, Role::GoOn | Role::Value(_));
+        let starts_again = |reply: &&crate::grade::games::craps::page::Reply| {
+            reply.at > from && matches!(reply.role, Role::GoOn | Role::Value(_))
+        };
         let until = self.page.replies.iter().find(starts_again).map_or(self.page.text.len(), |reply| reply.at);
         let bets = self.bets.iter().filter(|(at, _)| self.page.takes_bets_in_turn && *at < until).count();
         if self.start_of(self.rolled) < until && self.rolled < self.rolls.len() || bets >= SPARE_BETS {

@@ -2,14 +2,16 @@
 
 use super::Craps;
 use super::lone::replay;
-use super::lone::rolls::{self, Roll};
+use super::lone::rolls::{
+    Roll, {self},
+};
 use super::talk::Talk;
 use crate::dice::Dice;
-use crate::grade::check::fairness::Series;
-use crate::grade::check::rules::{Examiner, Rules, Sample};
 use crate::grade::games::Exercise;
 use crate::grade::games::inputs::{numbers, one_a_line};
-use crate::grade::model::ruling::{Finding, RANDOM, Rule, Ruling, Trial, doubt};
+use crate::grade::judge::fairness::Series;
+use crate::grade::judge::rules::{Examiner, Rules, Sample};
+use crate::grade::model::rules::{Finding, RANDOM, Rule, Ruling, Trial, doubt};
 use crate::grade::reading::Screen;
 
 fn bets(input: &str) -> crate::text::Result<Vec<i64>> {

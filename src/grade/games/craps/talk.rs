@@ -6,11 +6,11 @@ use super::Craps;
 use super::page::Page;
 use super::reader::{Reader, Roll};
 use super::referee::{Halt, Referee};
-use crate::grade::check::rules::{Examiner, Sample};
+use crate::grade::dialogue::{Brief, Fit, Fixed, Moves, Script};
 use crate::grade::games::inputs::{Asked, asked_values};
-use crate::grade::model::ruling::{Finding, Ruling, Trial, doubt};
+use crate::grade::judge::rules::{Examiner, Sample};
+use crate::grade::model::rules::{Finding, Ruling, Trial, doubt};
 use crate::grade::reading::transcript::{Role, Transcript};
-use crate::grade::talk::{Brief, Fit, Fixed, Moves, Script};
 
 pub const ASKED: [Asked; 3] = [
     ("bankroll", "bank|start|initial|deposit|bring|buy|balance|money do you have|funds"),

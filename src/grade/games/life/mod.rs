@@ -1,7 +1,7 @@
 //! The Game of Life on a grid, from a random start.
 
+pub mod candidates;
 mod file;
-mod knobs;
 pub(super) mod naive;
 mod rules;
 mod talk;
@@ -10,20 +10,21 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
+use self::naive::{Beyond, NamedRule, Stepper};
+use super::candidates::Knob;
 use super::inputs::{check_asks, draw_seed, first_seed, one_a_line, only_seed, seeded, within};
-use super::knobs::Knob;
 use super::mistake::{Hint, Mistake};
 use super::mkfield::overlapping;
 use super::{Answer, Exercise};
 use crate::board::Board;
 use crate::dice::Dice;
-
-use crate::grade::check::rules::Rules;
+use crate::grade::judge::rules::Rules;
 use crate::grade::reading::transcript::Transcript;
-use crate::puzzle::life::{self, Edge, Options};
+use crate::puzzle::life::{
+    Edge, Options, {self},
+};
 use crate::puzzle::mkfield::place;
 use crate::text::Result;
-use naive::{Beyond, NamedRule, Stepper};
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -275,7 +276,7 @@ impl Exercise for Life {
     }
 
     fn knobs(&self, seen: &[Transcript]) -> Vec<Knob> {
-        knobs::of(seen)
+        candidates::of(seen)
     }
 
     fn rules(&self) -> &dyn Rules {

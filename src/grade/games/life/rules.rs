@@ -9,9 +9,11 @@ use super::talk::{GIVEN_STARTS, OBLONG, Talk};
 use super::{Life, Start};
 use crate::board::Board;
 use crate::dice::Dice;
-use crate::grade::check::fairness::{self, Series, UNTESTED};
-use crate::grade::check::rules::{Examiner, Rules, Sample};
-use crate::grade::model::ruling::{Broken, Finding, RANDOM, Rule, Ruling, Trial, doubt};
+use crate::grade::judge::fairness::{
+    Series, UNTESTED, {self},
+};
+use crate::grade::judge::rules::{Examiner, Rules, Sample};
+use crate::grade::model::rules::{Broken, Finding, RANDOM, Rule, Ruling, Trial, doubt};
 use crate::grade::reading::transcript::whole_boards;
 use crate::grade::reading::{BLANK, Frame, Reading, Screen, Search};
 use crate::grade::regex;

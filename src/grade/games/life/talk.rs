@@ -4,12 +4,12 @@ use super::rules::Stop;
 use super::{Life, Start};
 use crate::board::Board;
 use crate::dice::Dice;
-use crate::grade::check::rules::{Examiner, Rules};
+use crate::grade::dialogue::{Brief, Fixed, Moves, Script};
 use crate::grade::games::inputs::{Asked, COLS, DENSITY, ROWS, SIZE, asked_values, board_forms};
-use crate::grade::model::ruling::{Ruling, Trial};
+use crate::grade::judge::rules::{Examiner, Rules};
+use crate::grade::model::rules::{Ruling, Trial};
 use crate::grade::reading::Screen;
 use crate::grade::reading::transcript::{End, Transcript, row_count};
-use crate::grade::talk::{Brief, Fixed, Moves, Script};
 use crate::puzzle::mkfield::place;
 
 pub const ASKED: [Asked; 6] = [

@@ -5,14 +5,17 @@ mod rules;
 use serde::Deserialize;
 
 use super::inputs::simpler_boards;
-use super::life::naive::{self, Beyond, NamedRule, Stepper};
+use super::life::naive::{
+    Beyond, NamedRule, Stepper, {self},
+};
 use super::mistake::{Hint, Mistake};
 use super::{Answer, Exercise};
 use crate::board::Board;
 use crate::dice::Dice;
-
-use crate::grade::check::rules::Rules;
-use crate::puzzle::life::{self, ALPHABET, Edge, Form, Options};
+use crate::grade::judge::rules::Rules;
+use crate::puzzle::life::{
+    ALPHABET, Edge, Form, Options, {self},
+};
 use crate::simd::Level;
 use crate::text::{Error, Lines, Result, Rows, leading_number};
 

@@ -8,14 +8,14 @@ use regex::Regex;
 use super::{Cells, LifeInfinite, Room, corner, history, read};
 use crate::board::Board;
 use crate::dice::Dice;
-use crate::grade::check::rules::{Examiner, Plain, Rules, Sample};
+use crate::grade::dialogue::{Brief, Fixed, Moves, Value};
 use crate::grade::games::Exercise;
 use crate::grade::games::inputs::{board_forms, single_trials};
-use crate::grade::model::ruling::{Finding, Rule, Ruling, Trial, doubt};
+use crate::grade::judge::rules::{Examiner, Plain, Rules, Sample};
+use crate::grade::model::rules::{Finding, Rule, Ruling, Trial, doubt};
 use crate::grade::reading::transcript::{Transcript, row_count};
 use crate::grade::reading::{BLANK, Frame, Reading, Screen, Search};
 use crate::grade::regex;
-use crate::grade::talk::{Brief, Fixed, Moves, Value};
 
 /// The distance of a reading that shows nothing to make it believable.
 const UNBELIEVABLE: usize = usize::MAX;

@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::grade::reading::contrast::{self, wording};
+use crate::grade::reading::contrast::{
+    wording, {self},
+};
 use crate::grade::reading::transcript::{Role, Transcript};
 use crate::grade::reading::{escapes, words};
 use crate::grade::regex;

@@ -1,8 +1,8 @@
 //! Mastermind.
 
+pub mod candidates;
 mod codes;
 mod features;
-mod knobs;
 mod reader;
 mod replies;
 mod rules;
@@ -10,17 +10,16 @@ mod talk;
 
 use serde::{Deserialize, Serialize};
 
+use self::codes::Counting;
+use super::candidates::Knob;
 use super::inputs::{draw_seed, one_a_line, seed_and_rest, with_fewer_moves, within};
-use super::knobs::Knob;
 use super::mistake::{Hint, Mistake};
 use super::{Answer, Exercise};
 use crate::dice::Dice;
-
-use crate::grade::check::rules::Rules;
+use crate::grade::judge::rules::Rules;
 use crate::grade::reading::transcript::Transcript;
 use crate::puzzle::mastermind::{COST, Code, GUESSES, Game, Reply};
 use crate::text::{Number, Result};
-use codes::Counting;
 
 #[derive(Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -180,7 +179,7 @@ impl Exercise for Mastermind {
     }
 
     fn knobs(&self, seen: &[Transcript]) -> Vec<Knob> {
-        knobs::of(seen)
+        candidates::of(seen)
     }
 
     fn rules(&self) -> &dyn Rules {

@@ -6,7 +6,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::codes::{self, Counting, Pegs, WRONG};
+use super::codes::{
+    Counting, Pegs, WRONG, {self},
+};
 use super::features::{BLACK, Feature, Features, GRAY, Mark};
 use crate::grade::regex;
 

@@ -4,7 +4,9 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use crate::grade::reading::words::{self, LINK};
+use crate::grade::reading::words::{
+    LINK, {self},
+};
 use crate::grade::regex;
 use crate::puzzle::mastermind::{Code, Reply};
 
@@ -99,7 +101,7 @@ fn by_echo(text: &str, counts: &[Count], guesses: &[Code]) -> Replies {
         let start = line_start(echoes[at].0);
         let next = echoes[at..].iter().map(|echo| line_start(echo.0)).find(|&next| next > start).unwrap_or(text.len());
         let own: Vec<Count> = counts.iter().copied().filter(|count| (start + 1..=next).contains(&count.0)).collect();
-        if own.is_empty() && super::rules::says_won(&text[start..next]) {
+        if own.is_empty() && crate::grade::games::mastermind::rules::says_won(&text[start..next]) {
             break;
         }
         list.push((add_up(&own), own.last().map_or(echoes[at].0 + 4, |last| last.0)));

@@ -6,17 +6,21 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::codes::{Gray, WRONG};
-use super::replies::{self, Replies};
+use super::replies::{
+    Replies, {self},
+};
 use super::talk::Talk;
 use super::{Mastermind, guesses, reply_by};
 use crate::dice::Dice;
-use crate::grade::check::fairness::{Series, UNTESTED};
-use crate::grade::check::rules::{Examiner, Rules, Sample};
 use crate::grade::games::Exercise;
 use crate::grade::games::inputs::{numbers, one_a_line};
-use crate::grade::model::ruling::{Finding, RANDOM, Rule, Ruling, Trial, doubt};
+use crate::grade::judge::fairness::{Series, UNTESTED};
+use crate::grade::judge::rules::{Examiner, Rules, Sample};
+use crate::grade::model::rules::{Finding, RANDOM, Rule, Ruling, Trial, doubt};
 use crate::grade::reading::Screen;
-use crate::grade::reading::words::{self, LINK};
+use crate::grade::reading::words::{
+    LINK, {self},
+};
 use crate::grade::regex;
 use crate::puzzle::mastermind::{COST, Code, GUESSES, POINTS, Reply};
 

@@ -3,16 +3,20 @@
 mod player;
 
 use super::Mastermind;
-use super::codes::{self, Counting, Pegs, WRONG};
-use super::features::{self, answers};
+use super::codes::{
+    Counting, Pegs, WRONG, {self},
+};
+use super::features::{
+    answers, {self},
+};
 use super::reader::{Game, Reader};
 use super::rules::{says_lost, says_won};
-use crate::grade::check::fairness::UNTESTED;
-use crate::grade::check::rules::{Examiner, Rules, Sample};
-use crate::grade::model::ruling::{Finding, Ruling, Trial, doubt};
+use crate::grade::dialogue::{Fit, Script};
+use crate::grade::judge::fairness::UNTESTED;
+use crate::grade::judge::rules::{Examiner, Rules, Sample};
+use crate::grade::model::rules::{Finding, Ruling, Trial, doubt};
 use crate::grade::reading::transcript::{End, Role, Transcript};
 use crate::grade::reading::words;
-use crate::grade::talk::{Fit, Script};
 use crate::puzzle::mastermind::{COST, POINTS};
 
 /// Numbers in this range are taken for points.

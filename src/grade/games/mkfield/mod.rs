@@ -1,21 +1,20 @@
 //! Making a minefield.
 
-mod knobs;
-pub(crate) mod refusal;
+pub mod candidates;
+pub mod refusal;
 mod rules;
 
 use serde::{Deserialize, Serialize};
 
+use super::candidates::Knob;
 use super::inputs::{Asked, COLS, DENSITY, ROWS, SIZE, check_asks, draw_seed, first_seed, numbers, one_a_line, within};
-use super::knobs::Knob;
 use super::mistake::{Hint, Mistake, Prediction};
 use super::sweep::counting;
 use super::{Answer, Exercise};
 use crate::board::Board;
 use crate::dice::Dice;
-use crate::grade::check::exact::RefusalJudge;
-
-use crate::grade::check::rules::Rules;
+use crate::grade::judge::exact::RefusalJudge;
+use crate::grade::judge::rules::Rules;
 use crate::grade::reading::transcript::Transcript;
 use crate::puzzle::mkfield::{MAX_SIDE, SYMBOLS, place};
 use crate::puzzle::sweep::annotate;
@@ -284,7 +283,7 @@ impl Exercise for Mkfield {
     }
 
     fn knobs(&self, seen: &[Transcript]) -> Vec<Knob> {
-        knobs::of(seen)
+        candidates::of(seen)
     }
 
     fn rules(&self) -> &dyn Rules {

@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::grade::check::crash::cause;
-use crate::grade::check::exact::Refusal;
+use crate::grade::judge::crash::cause;
+use crate::grade::judge::exact::Refusal;
+use crate::grade::model::run::{Ending, Outcome};
 use crate::grade::regex;
-use crate::grade::sandbox::{Ending, Outcome};
 
 /// Whether the runtime reported an error that the program did not mean to raise.
 pub fn is_accident(outcome: &Outcome) -> bool {

@@ -8,15 +8,17 @@ use regex::Regex;
 use super::{ASKED, Mkfield, Request};
 use crate::board::Board;
 use crate::dice::Dice;
-use crate::grade::check::fairness::{self, Series};
-use crate::grade::check::rules::{Examiner, Plain, Rules, Sample};
+use crate::grade::dialogue::{Brief, Fixed, Value};
 use crate::grade::games::inputs::{asked_values, one_a_line};
 use crate::grade::games::sweep::rules::{check_counts, could_be_mine, is_field, judge_answer};
-use crate::grade::model::ruling::{Finding, RANDOM, Rule, Ruling, Trial, doubt};
+use crate::grade::judge::fairness::{
+    Series, {self},
+};
+use crate::grade::judge::rules::{Examiner, Plain, Rules, Sample};
+use crate::grade::model::rules::{Finding, RANDOM, Rule, Ruling, Trial, doubt};
+use crate::grade::model::run::Outcome;
 use crate::grade::reading::{Frame, Reading, Screen, Search, words};
 use crate::grade::regex;
-use crate::grade::sandbox::Outcome;
-use crate::grade::talk::{Brief, Fixed, Value};
 use crate::text::plural;
 
 /// The side of the field whose mines are tested for fairness.
@@ -259,7 +261,7 @@ impl Rules for Mkfield {
     }
 
     fn means_to_stop(&self, outcome: &Outcome) -> bool {
-        !super::refusal::is_accident(outcome)
+        !crate::grade::games::mkfield::refusal::is_accident(outcome)
     }
 
     fn validate(&self, input: &str) -> crate::text::Result<()> {

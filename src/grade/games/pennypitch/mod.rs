@@ -1,6 +1,6 @@
 //! Penny Pitch.
 
-mod knobs;
+pub mod candidates;
 mod prizes;
 mod rules;
 mod talk;
@@ -11,15 +11,14 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::Deserialize;
 
+use super::candidates::Knob;
 use super::inputs::{check_asks, draw_seed, first_seed, one_a_line, only_seed, seeded, within};
-use super::knobs::Knob;
 use super::mistake::{Hint, Mistake, Prediction};
 use super::mkfield::overlapping;
 use super::{Answer, Exercise};
 use crate::board::Board;
 use crate::dice::Dice;
-
-use crate::grade::check::rules::Rules;
+use crate::grade::judge::rules::Rules;
 use crate::grade::reading::transcript::Transcript;
 use crate::grade::regex;
 use crate::puzzle::mkfield::place;
@@ -177,7 +176,7 @@ impl Exercise for Pennypitch {
     }
 
     fn knobs(&self, seen: &[Transcript]) -> Vec<Knob> {
-        knobs::of(self, seen)
+        candidates::of(self, seen)
     }
 
     fn rules(&self) -> &dyn Rules {

@@ -6,10 +6,12 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::Pennypitch;
-use crate::grade::check::fairness;
 use crate::grade::games::inputs::within;
-use crate::grade::model::ruling::{Finding, Ruling, doubt};
-use crate::grade::reading::named::{self, Table};
+use crate::grade::judge::fairness;
+use crate::grade::model::rules::{Finding, Ruling, doubt};
+use crate::grade::reading::named::{
+    Table, {self},
+};
 use crate::grade::reading::{Screen, words};
 use crate::grade::regex;
 use crate::text::plural;

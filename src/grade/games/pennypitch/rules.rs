@@ -6,10 +6,12 @@ use super::talk::Talk;
 use super::total::Tosses;
 use super::{Pennypitch, Repeats};
 use crate::dice::Dice;
-use crate::grade::check::fairness::{self, Series};
-use crate::grade::check::rules::{Examiner, Rules, Sample};
 use crate::grade::games::sweep::rules::{commonest, shown};
-use crate::grade::model::ruling::{Broken, Doubt, Finding, RANDOM, Rule, Ruling, Trial, doubt};
+use crate::grade::judge::fairness::{
+    Series, {self},
+};
+use crate::grade::judge::rules::{Examiner, Rules, Sample};
+use crate::grade::model::rules::{Broken, Doubt, Finding, RANDOM, Rule, Ruling, Trial, doubt};
 use crate::grade::reading::{Cell, Frame, Reading, Screen, Search};
 
 /// Checks the total of a game whose boards are right.

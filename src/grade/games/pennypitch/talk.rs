@@ -5,13 +5,15 @@ use std::collections::BTreeSet;
 
 use super::Pennypitch;
 use super::total::last_numbers;
-use crate::grade::check::rules::{Examiner, Sample};
+use crate::grade::dialogue::{Brief, Fixed, Script};
 use crate::grade::games::inputs::{Asked, asked_values};
-use crate::grade::model::ruling::{Ruling, Trial};
+use crate::grade::judge::rules::{Examiner, Sample};
+use crate::grade::model::rules::{Ruling, Trial};
 use crate::grade::reading::Screen;
-use crate::grade::reading::contrast::{self, Slot, Wording};
+use crate::grade::reading::contrast::{
+    Slot, Wording, {self},
+};
 use crate::grade::reading::transcript::Transcript;
-use crate::grade::talk::{Brief, Fixed, Script};
 
 pub const PENNIES: Asked = ("pennies", "how many|number of");
 /// A slot that holds the total this often is where the total goes. Totals are small, so others agree by chance.

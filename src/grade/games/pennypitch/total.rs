@@ -5,10 +5,14 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::grade::model::ruling::{Doubt, Finding, doubt};
+use crate::grade::model::rules::{Doubt, Finding, doubt};
 use crate::grade::reading::Reading;
-use crate::grade::reading::contrast::{self, Slot};
-use crate::grade::reading::words::{self, LINK};
+use crate::grade::reading::contrast::{
+    Slot, {self},
+};
+use crate::grade::reading::words::{
+    LINK, {self},
+};
 use crate::grade::regex;
 
 /// The numbers in some words: those called a total, those called a score, and all of them.

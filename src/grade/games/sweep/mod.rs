@@ -1,19 +1,18 @@
 //! Minesweeper: count the mines around each square.
 
+pub mod candidates;
 pub(super) mod counting;
-mod knobs;
 pub(super) mod rules;
 
 use serde::{Deserialize, Serialize};
 
+use super::candidates::Knob;
 use super::inputs::simpler_boards;
-use super::knobs::Knob;
 use super::mistake::{Hint, Mistake, Prediction};
 use super::{Answer, Exercise};
 use crate::board::Board;
 use crate::dice::Dice;
-
-use crate::grade::check::rules::Rules;
+use crate::grade::judge::rules::Rules;
 use crate::grade::reading::transcript::Transcript;
 use crate::puzzle::sweep::{ALPHABET, Header, Symbols, annotate};
 use crate::simd::Level;
@@ -203,7 +202,7 @@ impl Exercise for Sweep {
     }
 
     fn knobs(&self, seen: &[Transcript]) -> Vec<Knob> {
-        knobs::of(self, seen)
+        candidates::of(self, seen)
     }
 
     fn rules(&self) -> &dyn Rules {

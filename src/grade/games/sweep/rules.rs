@@ -2,17 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use super::counting::{self, ALSO_WRONG, RIGHT, WRONG};
+use super::counting::{
+    ALSO_WRONG, RIGHT, WRONG, {self},
+};
 use super::{Header, Sweep, random_field};
 use crate::board::Board;
 use crate::dice::Dice;
-use crate::grade::check::rules::{Examiner, Plain, Rules, Sample};
+use crate::grade::dialogue::{Brief, Fixed, Moves, Value};
 use crate::grade::games::Exercise;
 use crate::grade::games::inputs::{board_forms, single_trials};
-use crate::grade::model::ruling::{Finding, Rule, Ruling, Trial, doubt};
+use crate::grade::judge::rules::{Examiner, Plain, Rules, Sample};
+use crate::grade::model::rules::{Finding, Rule, Ruling, Trial, doubt};
 use crate::grade::reading::transcript::Role;
 use crate::grade::reading::{BLANK, Cell, Frame, Reading, Screen, Search, words};
-use crate::grade::talk::{Brief, Fixed, Moves, Value};
 
 /// The count that a cell shows. A 9 is a common way to write a mine.
 pub fn count_in(cell: &Cell) -> Option<u32> {

@@ -1,17 +1,17 @@
 //! Decimal to binary and back, with or without hexadecimal.
 
+pub mod candidates;
 mod digits;
-mod knobs;
 mod rules;
 
 use serde::{Deserialize, Serialize};
 
+use super::candidates::Knob;
 use super::inputs::{numbers, one_a_line, within};
-use super::knobs::Knob;
 use super::mistake::{Hint, Mistake};
 use super::{Answer, Exercise};
 use crate::dice::Dice;
-use crate::grade::check::rules::Rules;
+use crate::grade::judge::rules::Rules;
 use crate::grade::reading::transcript::Transcript;
 use crate::puzzle::tobin::Version;
 use crate::text::{Error, Result};
@@ -164,7 +164,7 @@ impl<const HEX: bool> Exercise for Tobin<HEX> {
     }
 
     fn knobs(&self, seen: &[Transcript]) -> Vec<Knob> {
-        knobs::of(HEX, seen)
+        candidates::of(HEX, seen)
     }
 
     fn rules(&self) -> &dyn Rules {

@@ -1,15 +1,17 @@
 //! A conversion in any wording.
 
-use super::digits::{self, Parts, Token};
+use super::digits::{
+    Parts, Token, {self},
+};
 use super::{Tobin, reversed};
 use crate::dice::Dice;
-use crate::grade::check::rules::{Examiner, Rules, Sample};
+use crate::grade::dialogue::{Brief, Fixed, Script, Value};
 use crate::grade::games::Exercise;
 use crate::grade::games::inputs::single_trials;
-use crate::grade::model::ruling::{Finding, Rule, Ruling, Trial, doubt};
+use crate::grade::judge::rules::{Examiner, Rules, Sample};
+use crate::grade::model::rules::{Finding, Rule, Ruling, Trial, doubt};
 use crate::grade::reading::Screen;
 use crate::grade::reading::transcript::Transcript;
-use crate::grade::talk::{Brief, Fixed, Script, Value};
 
 /// This many single bits in a row are one number. Fewer are too, in a program whose runs show it.
 const PLAINLY_SPACED: usize = 4;

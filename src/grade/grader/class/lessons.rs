@@ -1,8 +1,8 @@
 //! Tells whom a lesson can affect, so that only they are graded again.
 
+use crate::grade::dialogue::plain;
+use crate::grade::intake::Files;
 use crate::grade::model::results::{Evidence, Graded, Lesson};
-use crate::grade::submission::Files;
-use crate::grade::talk::plain;
 
 /// Whether a program may print `phrase`: it was seen to, or its source holds the phrase's longest word.
 fn may_print(phrase: &str, graded: &Graded, files: &Files) -> bool {
@@ -17,7 +17,7 @@ fn may_print(phrase: &str, graded: &Graded, files: &Files) -> bool {
 impl Graded {
     /// Whether this result of `files` could be another under `lessons`. It records the lessons that it was made
     /// under. If one is gone it is not trusted, since a run that went well leaves no trace of what it needed.
-    pub(crate) fn is_behind(&self, files: &Files, lessons: &[Lesson]) -> bool {
+    pub fn is_behind(&self, files: &Files, lessons: &[Lesson]) -> bool {
         let known = &self.about.lessons;
         let bears = |lesson: &Lesson| matches!(lesson, Lesson::File { .. }) || may_print(lesson.subject(), self, files);
         known.iter().any(|lesson| !lessons.contains(lesson))

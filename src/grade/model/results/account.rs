@@ -75,14 +75,14 @@ pub struct Penalty {
 
 /// Something to which the grader gave points, and a teacher may give others.
 #[derive(Clone, Copy)]
-pub(crate) struct Part<'g> {
+pub struct Part<'g> {
     pub id: &'g str,
     pub points: Points,
 }
 
 impl Graded {
     /// Its rules, or its cases if it has no rules.
-    pub(crate) fn parts(&self) -> Vec<Part<'_>> {
+    pub fn parts(&self) -> Vec<Part<'_>> {
         let part = |id, score, max_score| Part { id, points: Points { score, max_score } };
         match &self.about.rules[..] {
             [] => self.cases.iter().map(|case| part(case.name.as_str(), case.score, case.max_score)).collect(),
@@ -91,7 +91,7 @@ impl Graded {
     }
 
     /// What the grader alone found.
-    pub(crate) fn standing(&self) -> Standing {
+    pub fn standing(&self) -> Standing {
         let (status, score) = match (&self.about.account, &self.about.teacher) {
             (Some(account), _) => return account.grader.clone(),
             (_, Some(own)) => (own.grader_status, own.grader_score),
@@ -101,7 +101,7 @@ impl Graded {
     }
 
     /// The decisions that went into it.
-    pub(crate) fn decisions(&self) -> Vec<Counted> {
+    pub fn decisions(&self) -> Vec<Counted> {
         match (&self.about.account, &self.about.teacher) {
             (Some(account), _) => account.decisions.clone(),
             (_, Some(own)) => {
@@ -116,34 +116,34 @@ impl Graded {
     }
 
     /// The points that the teacher gave in `slot`.
-    pub(crate) fn given(&self, slot: &str) -> Option<f64> {
+    pub fn given(&self, slot: &str) -> Option<f64> {
         let decisions = &self.about.account.as_ref()?.decisions;
         Some(decisions.iter().find(|own| own.decision.choice.slot() == slot)?.counts?.score)
     }
 
     /// Whether a decision was made on something that has changed since.
-    pub(crate) fn is_stale(&self) -> bool {
+    pub fn is_stale(&self) -> bool {
         self.decisions().iter().any(|own| own.stale)
     }
 
-    pub(crate) fn is_absent(&self) -> bool {
+    pub fn is_absent(&self) -> bool {
         self.about.account.as_ref().is_some_and(|account| account.is_absent)
     }
 
-    pub(crate) fn awaiting(&self) -> Option<Awaited> {
+    pub fn awaiting(&self) -> Option<Awaited> {
         self.about.account.as_ref()?.awaiting
     }
 
-    pub(crate) fn penalty(&self) -> Option<Penalty> {
+    pub fn penalty(&self) -> Option<Penalty> {
         self.about.account.as_ref()?.late
     }
 
-    pub(crate) fn has_full_marks(&self) -> bool {
+    pub fn has_full_marks(&self) -> bool {
         self.score.is_some_and(|score| score >= self.max_score)
     }
 
     /// Makes it the grader's own result again.
-    pub(crate) fn forget_decisions(&mut self) {
+    pub fn forget_decisions(&mut self) {
         let Standing { status, score, max_score, was_reworded } = self.standing();
         (self.status, self.score, self.max_score, self.about.teacher) = (status, score, max_score, None);
         if self.about.account.take().is_some() && status == Status::Graded {
@@ -155,7 +155,7 @@ impl Graded {
     }
 
     /// Takes the call for a teacher out of its diagnosis, and says if there was one.
-    pub(crate) fn drop_call_for_a_teacher(&mut self) -> bool {
+    pub fn drop_call_for_a_teacher(&mut self) -> bool {
         let Some(diagnosis) = &mut self.diagnosis else { return false };
         let rest = diagnosis.message.strip_suffix(CALL_FOR_A_TEACHER).map(|rest| format!("{rest}."));
         rest.map(|rest| diagnosis.message = rest).is_some()

@@ -57,7 +57,7 @@ pub enum Choice {
 
 impl Choice {
     /// What it settles. A later choice replaces an earlier one in the same slot.
-    pub(crate) fn slot(&self) -> String {
+    pub fn slot(&self) -> String {
         match self {
             Self::Total { .. } => "total".to_owned(),
             Self::Rule { id, .. } => format!("rule:{id}"),
@@ -73,7 +73,7 @@ impl Choice {
     }
 
     /// The slot in words.
-    pub(crate) fn label(&self) -> String {
+    pub fn label(&self) -> String {
         match self {
             Self::Total { .. } => "the mark".to_owned(),
             Self::Rule { id, .. } | Self::Rubric { id, .. } => id.clone(),
@@ -84,7 +84,7 @@ impl Choice {
         }
     }
 
-    pub(crate) fn points_mut(&mut self) -> Option<&mut f64> {
+    pub fn points_mut(&mut self) -> Option<&mut f64> {
         match self {
             Self::Total { points, .. }
             | Self::Rule { points, .. }
@@ -121,12 +121,12 @@ pub enum Lesson {
 
 impl Lesson {
     /// What one student is graded under: the lessons of the class, and any choice of a file.
-    pub(crate) fn with_file(of_the_class: &[Self], chosen: Option<&str>) -> Vec<Self> {
+    pub fn with_file(of_the_class: &[Self], chosen: Option<&str>) -> Vec<Self> {
         of_the_class.iter().cloned().chain(chosen.map(|path| Self::File { path: path.to_owned() })).collect()
     }
 
     /// The text that it reacts to, or the file that it names. One lesson is kept for each.
-    pub(crate) fn subject(&self) -> &str {
+    pub fn subject(&self) -> &str {
         let (Self::Answer { prompt: subject, .. } | Self::Word { other: subject, .. } | Self::File { path: subject }) =
             self;
         subject

@@ -16,14 +16,14 @@ mod upgrade;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-pub(crate) use account::{Account, Awaited, Counted, Part, Penalty, Points, Standing};
 use anyhow::{Context, Result, bail};
-pub(crate) use decisions::{Choice, Decision, Lesson};
-pub use evidence::Evidence;
-pub use merge::merge;
 use serde::{Deserialize, Serialize};
-pub(crate) use terms::{Arrival, Criterion, LatePolicy, Lateness, MINUTES_A_DAY, Terms};
 
+pub use self::account::{Account, Awaited, Counted, Part, Penalty, Points, Standing};
+pub use self::decisions::{Choice, Decision, Lesson};
+pub use self::evidence::Evidence;
+pub use self::merge::merge;
+pub use self::terms::{Arrival, Criterion, LatePolicy, Lateness, MINUTES_A_DAY, Terms};
 use super::confinement::Protections;
 use super::settings::Settings;
 
@@ -33,7 +33,7 @@ pub const VERSION: u64 = 1;
 pub const FILE: &str = "results.json";
 
 /// Stands for the reason when a run asks for a library: a program could spell a hidden input with the name.
-pub(crate) const LACKS_A_LIBRARY: &str = "it needs a library that is not installed here";
+pub const LACKS_A_LIBRARY: &str = "it needs a library that is not installed here";
 
 /// How one case went.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -286,13 +286,13 @@ pub fn rounded(score: f64, max_score: f64) -> f64 {
 }
 
 /// `value` to two places.
-pub(crate) fn hundredths(value: f64) -> f64 {
+pub fn hundredths(value: f64) -> f64 {
     (value * 100.0).round() / 100.0 + 0.0
 }
 
 impl Run {
     /// Whether marks from the two runs can be set side by side.
-    pub(crate) fn is_like(&self, other: &Self) -> bool {
+    pub fn is_like(&self, other: &Self) -> bool {
         (&self.tool, &self.settings, &self.cases_hash) == (&other.tool, &other.settings, &other.cases_hash)
     }
 }
@@ -340,7 +340,9 @@ impl Results {
             version: u64,
         }
         let path = if path.is_dir() { path.join(FILE) } else { path.to_owned() };
-        let text = super::decode(&std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?);
+        let text = crate::grade::model::decode(
+            &std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?,
+        );
         let not_results = || format!("{} is not a results file", path.display());
         let version = serde_json::from_str::<Head>(&text).with_context(not_results)?.version;
         if version != VERSION {
@@ -355,8 +357,8 @@ impl Results {
     }
 
     /// The place of the student called `name`, or an error that offers the nearest names.
-    pub(crate) fn position(&self, name: &str) -> Result<usize> {
-        let shown = super::visible::line(name, 300);
+    pub fn position(&self, name: &str) -> Result<usize> {
+        let shown = crate::grade::model::visible::line(name, 300);
         let names = || self.submissions.iter().map(|graded| graded.name.as_str());
         if let Some(at) = names().position(|own| own == name || own == shown) {
             return Ok(at);

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) const MINUTES_A_DAY: i64 = 24 * 60;
+pub const MINUTES_A_DAY: i64 = 24 * 60;
 
 /// What the assignment adds to the grader's mark, and takes from it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -58,7 +58,7 @@ pub struct Arrival {
 }
 
 impl Terms {
-    pub(crate) fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.rubric.is_empty() && self.late.is_none()
     }
 }

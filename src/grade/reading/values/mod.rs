@@ -18,18 +18,17 @@ mod vocabulary;
 
 use std::collections::BTreeSet;
 
-pub use page::Said;
-pub use vocabulary::is_same_label;
-
 use self::boards::Board;
 use self::figures::{Figure, Part};
 use self::lists::List;
 use self::numbers::Quantity;
 use self::page::Page;
+pub use self::page::Said;
 use self::phrases::Choice;
 use self::scalars::Scalars;
 use self::texts::Text;
 use self::token::{Notation, Token};
+pub use self::vocabulary::is_same_label;
 
 /// What is found of one value in one run.
 #[derive(Clone, Debug)]

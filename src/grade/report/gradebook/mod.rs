@@ -48,7 +48,7 @@ struct Row {
 }
 
 /// A gradebook with the marks in it.
-pub(crate) struct Filled {
+pub struct Filled {
     pub file: Vec<u8>,
     pub notices: Vec<Notice>,
 }
@@ -178,12 +178,12 @@ impl Sheet {
 }
 
 /// The site that exported `bytes`: Canvas if they are laid out as its gradebook, and else Moodle.
-pub(crate) fn site_of(bytes: &[u8]) -> Format {
+pub fn site_of(bytes: &[u8]) -> Format {
     if canvas::is_export(bytes) { Format::Canvas } else { Format::Moodle }
 }
 
 /// Fills in the gradebook that `bytes` are. `column` is the teacher's choice of one.
-pub(crate) fn fill(format: Format, results: &Results, bytes: &[u8], column: Option<&str>) -> Result<Filled> {
+pub fn fill(format: Format, results: &Results, bytes: &[u8], column: Option<&str>) -> Result<Filled> {
     let wanted = column.map_or(Wanted::Assignment(&results.assignment), Wanted::Chosen);
     let sheet = if format == Format::Canvas { canvas::read(bytes, wanted) } else { moodle::read(bytes, wanted) }?;
     let notices = summary::warnings(results).into_iter().chain(sheet.table.warning()).map(Notice::from).collect();

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
-pub(crate) enum Notice {
+pub enum Notice {
     /// A cell got another text.
     Changed {
         whose: String,

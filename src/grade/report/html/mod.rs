@@ -1,6 +1,6 @@
 //! HTML: a page for the teacher, and one for each student. Each is one file that loads nothing.
 
-pub(crate) mod frames;
+pub mod frames;
 
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -10,14 +10,14 @@ use anyhow::Result;
 use minijinja::{Environment, Value, context};
 
 use super::{decided, panel, summary};
-use crate::grade::assignment::mistake::hint;
 use crate::grade::fingerprint;
 use crate::grade::model::results::{CaseResult, Choice, Counted, Graded, Results, Status, Verdict};
 use crate::grade::model::visible;
+use crate::grade::spec::mistake::hint;
 
 /// In every page of ours.
 pub const SIGNATURE: &str = r#"<meta name="generator" content="answerkey">"#;
-pub(crate) const STYLE: &str = include_str!("style.css");
+pub const STYLE: &str = include_str!("style.css");
 /// In a larger class, the teacher's page shows the runs only of those who need review.
 const MOST_DETAILED: usize = 500;
 

@@ -9,7 +9,7 @@ use procfs::process::{Process, Stat};
 use rustix::process::Pid;
 
 use super::spawn;
-use crate::grade::sandbox::MAX_FILES;
+use crate::grade::model::confinement::MAX_FILES;
 
 #[derive(Debug, Default)]
 pub struct Usage {

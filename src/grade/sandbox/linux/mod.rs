@@ -2,7 +2,7 @@
 //! None of it needs root, a daemon, a container or a cgroup.
 
 mod filter;
-mod lodger;
+pub mod host_process;
 mod meter;
 mod pipes;
 mod rules;
@@ -17,11 +17,11 @@ use std::io;
 use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
 
-pub use lodger::Lodger;
-pub use warden::Warden;
-
-use super::stranger::Stranger;
-use super::{Access, Command, Input, Limits, Protection, Protections, Ran};
+pub use self::host_process::Lodger;
+pub use self::warden::Warden;
+use super::unprivileged_user::Stranger;
+use super::{Access, Command, Input, Protection, Protections, Ran};
+use crate::grade::model::confinement::Limits;
 
 /// The protections that this kernel has.
 pub fn available() -> Protections {
@@ -93,7 +93,7 @@ impl Runner {
                 watch::run(self, command, pipes, theirs, limits)
             }
             (Input::Linked(stdin, stdout, stop), _) => {
-                let linked = pipes::Linked { stop, printed: super::Printed::new(usize::MAX) };
+                let linked = pipes::Linked { stop, printed: crate::grade::model::run::Printed::new(usize::MAX) };
                 watch::run(self, command, linked, [stdin.into(), stdout.into()], limits)
             }
             (Input::Terminal(keyboard, most_lines), Ok(terminal)) => {

@@ -1,6 +1,8 @@
 //! Feeds a program a fixed input through a pipe, and collects what it prints.
 
-use std::io::{self, PipeReader, PipeWriter, Write};
+use std::io::{
+    PipeReader, PipeWriter, Write, {self},
+};
 use std::os::fd::OwnedFd;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -9,7 +11,7 @@ use rustix::event::{PollFd, PollFlags};
 use rustix::process::Pid;
 
 use super::watch::{Stderr, Streams, read_some};
-use crate::grade::sandbox::keyboard::Printed;
+use crate::grade::model::run::Printed;
 
 /// Our ends, each until it is done with.
 pub struct Pipes<'i> {

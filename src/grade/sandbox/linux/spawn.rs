@@ -15,7 +15,8 @@ use rustix::process::Pid;
 
 use super::Runner;
 use super::filter::Filter;
-use crate::grade::sandbox::{Command, Limits, SANITIZER_OPTIONS, steady, stranger};
+use crate::grade::model::confinement::Limits;
+use crate::grade::sandbox::{Command, SANITIZER_OPTIONS, steady, unprivileged_user};
 
 const STACK: usize = 64 << 10;
 /// Root keeps only CAP_DAC_OVERRIDE, to read toolchains in any home. Landlock still decides which files.
@@ -72,7 +73,7 @@ impl Plan {
         }
         forbid_new_powers()?;
         // This comes first, since it would undo PR_SET_PDEATHSIG.
-        self.user.map_or(Ok(()), stranger::become_user).map_err(|_| "setuid")?;
+        self.user.map_or(Ok(()), unprivileged_user::become_user).map_err(|_| "setuid")?;
         // SAFETY: these are plain system calls that neither allocate nor lock. Every pointer is to a local or
         // into the plan, which the suspended parent keeps alive; `words` and `env` end in a null pointer.
         unsafe {

@@ -1,7 +1,9 @@
 //! A terminal of the program's own, at which a reply is typed only when the program waits for one.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 use std::os::fd::OwnedFd;
 use std::os::unix::ffi::OsStringExt;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
@@ -11,13 +13,15 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Pid;
 use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
-use rustix::termios::{self, InputModes, LocalModes, OptionalActions, OutputModes, QueueSelector, Termios, Winsize};
+use rustix::termios::{
+    InputModes, LocalModes, OptionalActions, OutputModes, QueueSelector, Termios, Winsize, {self},
+};
 
 use super::meter::Usage;
 use super::waiting::{Lookout, Sight};
 use super::watch::{Stderr, Streams, read_some};
-use crate::grade::sandbox::keyboard::Printed;
-use crate::grade::sandbox::{Keyboard, Move};
+use crate::grade::model::run::{Move, Printed};
+use crate::grade::sandbox::Keyboard;
 
 /// A program is looked at this soon after it prints or is answered, and then less and less often.
 const FIRST_LOOK: Duration = Duration::from_micros(20);

@@ -1,7 +1,9 @@
 //! Tells whether a program waits for its terminal, from the call in which each of its threads is blocked.
 //! Time decides nothing here, so a busy machine changes no dialogue.
 
-use std::fs::{self, File};
+use std::fs::{
+    File, {self},
+};
 use std::io;
 use std::os::unix::fs::{FileExt, MetadataExt};
 

@@ -1,7 +1,9 @@
 //! Watches a running program, and stops it at a limit.
 
 use std::fs::File;
-use std::io::{self, PipeReader, Read};
+use std::io::{
+    PipeReader, Read, {self},
+};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::FileExt;
 use std::sync::atomic::Ordering;
@@ -10,12 +12,13 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, PidfdFlags, Signal, WaitId, WaitIdOptions};
 
-use super::meter::{self, Usage};
-use super::{Runner, spawn};
-use crate::grade::sandbox::keyboard::Printed;
-use crate::grade::sandbox::{
-    Command, Ending, INTERRUPTED, Limits, MAX_PROCESSES, MAX_THREADS, Outcome, Ran, Stopped, keep_ends,
+use super::meter::{
+    Usage, {self},
 };
+use super::{Runner, spawn};
+use crate::grade::model::confinement::{Limits, MAX_PROCESSES, MAX_THREADS};
+use crate::grade::model::run::{Ending, Outcome, Printed};
+use crate::grade::sandbox::{Command, INTERRUPTED, Ran, Stopped, keep_ends};
 
 /// How often the meters are read.
 pub const TICK: Duration = Duration::from_millis(10);

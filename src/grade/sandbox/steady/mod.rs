@@ -23,7 +23,7 @@ pub(super) fn install(folder: &Path) -> io::Result<()> {
 }
 
 pub(super) fn is_available() -> bool {
-    !LIBRARY.is_empty() && !super::is_switched_off("steady")
+    !LIBRARY.is_empty() && !crate::grade::sandbox::is_switched_off("steady")
 }
 
 /// Steadies `command` with the library in `folder`.

@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::rolls::PLAYERS;
-use crate::grade::reading::words::{self, Figure, LINK};
+use crate::grade::reading::words::{
+    Figure, LINK, {self},
+};
 use crate::grade::regex;
 
 /// The claims in one stretch of tidied text.

@@ -2,7 +2,7 @@
 
 use super::account::Account;
 use super::rolls::Roll;
-use crate::grade::model::ruling::{Broken, Doubt, doubt};
+use crate::grade::model::rules::{Broken, Doubt, doubt};
 use crate::puzzle::craps::{GOAL, STAKE, outcome};
 
 /// Why the replay stops.

@@ -2,12 +2,14 @@
 
 use super::{Talk, is_win};
 use crate::dice::Dice;
+use crate::grade::dialogue::{Brief, Moves, Script};
 use crate::grade::games::mastermind::Mastermind;
-use crate::grade::games::mastermind::codes::{self, Pegs};
+use crate::grade::games::mastermind::codes::{
+    Pegs, {self},
+};
 use crate::grade::games::mastermind::features::answers;
 use crate::grade::games::mastermind::rules::says_lost;
 use crate::grade::reading::transcript::Transcript;
-use crate::grade::talk::{Brief, Moves, Script};
 
 /// What stands between the symbols of a guess, in each form.
 const JOINTS: [&str; 5] = ["", " ", "\n", ",", ", "];

@@ -1,0 +1,74 @@
+//! One submission as the checks get it. Its program is built when a check first wants to run it.
+
+use std::ffi::OsString;
+
+use super::Bench;
+use super::host::Shortcut;
+use crate::grade::build::{Builder, Program};
+use crate::grade::intake::Files;
+use crate::grade::model::problem::Problem;
+use crate::grade::sandbox::Sandbox;
+
+#[derive(Clone, Copy)]
+pub enum Handed<'a> {
+    Files(&'a Files),
+    Command(&'a [OsString]),
+}
+
+pub struct Work<'a> {
+    pub builder: &'a Builder<'a>,
+    pub handed: Handed<'a>,
+    /// The names that its program's file is likely to have.
+    pub stems: &'a [&'a str],
+    pub memory: u64,
+    /// What was forgiven or noticed.
+    pub notes: Vec<String>,
+    /// Whether any of its code has run, and so could have put a hidden case into a message.
+    pub has_run: bool,
+    built: Option<Result<(Program, Sandbox<'a>), Problem>>,
+}
+
+impl<'a> Work<'a> {
+    pub fn new(builder: &'a Builder<'a>, handed: Handed<'a>, stems: &'a [&'a str], memory: u64) -> Self {
+        Self { builder, handed, stems, memory, notes: Vec::new(), has_run: false, built: None }
+    }
+
+    pub fn note(&mut self, notes: impl IntoIterator<Item = String>) {
+        for note in notes {
+            if !self.notes.contains(&note) {
+                self.notes.push(note);
+            }
+        }
+    }
+
+    /// Its source, for a check that `needs` it.
+    pub fn files(&self, needs: &str) -> Result<&'a Files, Problem> {
+        match self.handed {
+            Handed::Files(files) => Ok(files),
+            Handed::Command(_) => {
+                Err(Problem::Grader(format!("{needs} need the source; name its file or folder, not a command")))
+            }
+        }
+    }
+
+    fn build(&self) -> Result<(Program, Sandbox<'a>), Problem> {
+        let program = match self.handed {
+            Handed::Files(files) => self.builder.build(files, self.stems, self.memory)?,
+            Handed::Command(words) => self.builder.command(words)?,
+        };
+        let sandbox = program.sandbox(self.builder.workspace)?;
+        Ok((program, sandbox))
+    }
+
+    /// Lets `try_out` run the program.
+    pub fn on_bench<T>(&mut self, try_out: impl FnOnce(&mut Bench<'_>) -> Result<T, Problem>) -> Result<T, Problem> {
+        let built = self.built.take().unwrap_or_else(|| self.build());
+        let (program, sandbox) = self.built.insert(built).as_ref().map_err(Problem::clone)?;
+        let shortcut = &Shortcut::new(self.builder);
+        let mut bench = Bench { program, sandbox, shortcut, notes: program.notes.clone() };
+        self.has_run = true;
+        let (result, notes) = (try_out(&mut bench), bench.notes);
+        self.note(notes);
+        result
+    }
+}

@@ -1,0 +1,41 @@
+//! The person at the keyboard: questions become replies. It knows no game; a [`Script`] says what there is to type.
+//!
+//! Words suggest a reply, but do not decide it. Each point at which another reply could be meant is a choice among
+//! [`Habits`], and since a run can be repeated exactly, [`learn`] tries the others until the program is understood.
+
+pub mod clerk;
+pub mod fields;
+mod habits;
+mod learning;
+mod menu;
+mod question;
+mod script;
+mod talker;
+mod yes_no;
+
+pub use self::habits::Habits;
+pub use self::learning::{Fit, learn};
+pub use self::question::plain;
+pub use self::script::{Brief, Fixed, Moves, Script, Value};
+pub use self::talker::{Answers, Talked, Talker, Trouble};
+use crate::grade::model::run::Move;
+use crate::grade::reading::transcript::{END_OF_INPUT, Role, Transcript};
+
+/// Whoever replies to a program.
+pub trait Player {
+    /// What to do now that the program waits, and what that is meant as. The tail of `seen` is the question.
+    fn reply(&mut self, seen: &Transcript) -> (Move, Role);
+}
+
+/// Types given lines, whatever is asked, and stops when they run out.
+pub struct Typist<I>(pub I);
+
+impl<I: Iterator<Item = String>> Player for Typist<I> {
+    fn reply(&mut self, _seen: &Transcript) -> (Move, Role) {
+        let reply = self
+            .0
+            .next()
+            .map_or(Move::Stop, |line| if line == END_OF_INPUT { Move::EndOfInput } else { Move::Line(line) });
+        (reply, Role::Other)
+    }
+}

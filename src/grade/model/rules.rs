@@ -1,0 +1,133 @@
+//! Rules, the trials that test them, and what one output shows of them.
+
+/// A series and an outcome in it, by their numbers.
+pub type Draw = (usize, usize);
+
+/// The id of the rule that the draws are fair.
+pub const RANDOM: &str = "random";
+
+/// One line of a rubric.
+#[derive(Clone, Debug)]
+pub struct Rule {
+    /// Its name in results and in `assignment.toml`.
+    pub id: &'static str,
+    /// Its share of the points.
+    pub share: f64,
+    /// What it asks, for the handout.
+    pub text: String,
+}
+
+impl Rule {
+    /// A rule.
+    pub fn new(id: &'static str, share: u32, text: impl Into<String>) -> Self {
+        Self { id, share: share.into(), text: text.into() }
+    }
+}
+
+/// One input, and how often it is run.
+#[derive(Clone, Debug)]
+pub struct Trial {
+    /// Its name as a case.
+    pub name: String,
+    /// What the program reads.
+    pub input: String,
+    /// How many runs it takes.
+    pub runs: usize,
+    /// The rules that it tests.
+    pub rules: Vec<&'static str>,
+    /// Whether its draws are tested for fairness.
+    pub sampled: bool,
+    /// Whether it comes from `--seed`.
+    pub generated: bool,
+}
+
+impl Trial {
+    /// A named trial.
+    pub fn new(name: &str, input: String, runs: usize, rules: &[&'static str]) -> Self {
+        Self { name: name.to_owned(), input, runs, rules: rules.to_vec(), sampled: false, generated: false }
+    }
+
+    /// The trial whose draws are tested.
+    pub fn sampled(self) -> Self {
+        Self { sampled: true, ..self }
+    }
+}
+
+/// A rule that an output breaks.
+#[derive(Clone, Debug)]
+pub struct Broken {
+    /// The rule's id.
+    pub rule: &'static str,
+    /// The frame and square, and what is wrong there.
+    pub message: String,
+    /// The known mistakes that would give just this.
+    pub mistakes: Vec<&'static str>,
+    /// The line and column on the screen, from 1.
+    pub place: Option<(usize, usize)>,
+}
+
+/// What one readable output shows.
+#[derive(Clone, Debug, Default)]
+pub struct Finding {
+    /// The first breach of each rule that is broken.
+    pub broken: Vec<Broken>,
+    /// A breach that one run makes likely, and only most runs together make sure.
+    pub suspect: Option<Broken>,
+    /// How many squares are wrong, to choose the likeliest of several readings.
+    pub distance: usize,
+    /// The random draws.
+    pub draws: Vec<Draw>,
+    /// Whether the run left a rare branch untried, so that more runs are wanted.
+    pub wants_more: bool,
+    /// Whether the output is no answer at all, so that it earns none of the rules.
+    pub is_void: bool,
+    /// The rules that this output neither keeps nor breaks, since it never comes to them.
+    pub unseen: Vec<&'static str>,
+}
+
+impl Finding {
+    /// Records a breach, unless that rule is already broken.
+    pub fn fail(&mut self, rule: &'static str, message: impl Into<String>) -> &mut Broken {
+        let at = self.broken.iter().position(|broken| broken.rule == rule).unwrap_or_else(|| {
+            self.broken.push(Broken { rule, message: message.into(), mistakes: Vec::new(), place: None });
+            self.broken.len() - 1
+        });
+        &mut self.broken[at]
+    }
+
+    /// Whether `rule` is unbroken so far.
+    pub fn holds(&self, rule: &str) -> bool {
+        self.broken.iter().all(|broken| broken.rule != rule)
+    }
+
+    /// An output that breaks `rule` so that no other can be checked.
+    pub fn void(rule: &'static str, message: impl Into<String>) -> Self {
+        let mut finding = Self { is_void: true, ..Self::default() };
+        finding.fail(rule, message);
+        finding
+    }
+}
+
+impl Broken {
+    /// Names the mistake if `is_seen`.
+    pub fn blame(&mut self, is_seen: bool, mistake: &'static str) -> &mut Self {
+        self.mistakes.extend(is_seen.then_some(mistake));
+        self
+    }
+}
+
+/// Why an output cannot be judged.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Doubt(pub String);
+
+/// What an output shows, or why that cannot be told.
+pub type Ruling = Result<Finding, Doubt>;
+
+pub fn is_right(ruling: &Ruling) -> bool {
+    ruling.as_ref().is_ok_and(|finding| finding.broken.is_empty())
+}
+
+/// A ruling of doubt.
+pub fn doubt<T>(reason: impl Into<String>) -> Result<T, Doubt> {
+    Err(Doubt(reason.into()))
+}

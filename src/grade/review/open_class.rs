@@ -1,0 +1,120 @@
+//! A stored class, held in memory with the decisions on it, and kept in step with whoever else uses its folder.
+
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use anyhow::{Result, bail};
+
+use crate::grade::fingerprint;
+use crate::grade::intake::Files;
+use crate::grade::marks::store::{Store, kept};
+use crate::grade::marks::{Journal, MARKS, Marks, Step};
+use crate::grade::model::results::{
+    Graded, Results, {self},
+};
+
+/// Changes whenever a file is replaced.
+#[derive(PartialEq)]
+struct Stamp(Option<(u64, Option<SystemTime>)>);
+
+fn stamps(folder: &Path) -> [Stamp; 2] {
+    let stamp = |name| Stamp(folder.join(name).metadata().ok().map(|file| (file.len(), file.modified().ok())));
+    [results::FILE, MARKS].map(stamp)
+}
+
+/// A short token that changes when `value` does.
+fn token(value: &impl serde::Serialize) -> String {
+    fingerprint([serde_json::to_vec(value).unwrap_or_default()])[..16].to_owned()
+}
+
+pub struct Desk {
+    pub folder: PathBuf,
+    /// The class, sorted by name, with every decision applied.
+    pub results: Results,
+    pub marks: Marks,
+    pub journal: Journal,
+    /// Grows by one with each step, and each time that the results are read anew.
+    pub epoch: u64,
+    /// How the files were when they were read. There is none while they are being written from this very state.
+    stamps: Option<[Stamp; 2]>,
+}
+
+impl Desk {
+    /// Refuses what is not an `--out` folder.
+    pub fn check_folder(folder: &Path) -> Result<()> {
+        if !folder.join(results::FILE).is_file() {
+            bail!("{} holds no {}; name the folder that you gave to --out", folder.display(), results::FILE);
+        }
+        Ok(())
+    }
+
+    pub fn open(folder: &Path) -> Result<Self> {
+        Self::check_folder(folder)?;
+        let stamps = Some(stamps(folder));
+        let mut results = Store::read_results(folder)?;
+        let (mut marks, journal) = Marks::with_journal(folder)?;
+        marks.adopt(&results);
+        marks.apply(&mut results);
+        results.submissions.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(Self { folder: folder.canonicalize()?, results, marks, journal, epoch: 0, stamps })
+    }
+
+    /// Takes in what others have done to the folder. If they have done nothing, no file is read.
+    pub fn refresh(&mut self) -> Result<()> {
+        if self.stamps.as_ref().is_some_and(|known| *known != stamps(&self.folder)) || self.journal.has_shrunk() {
+            *self = Self { epoch: self.epoch + 1, ..Self::open(&self.folder)? };
+        }
+        for step in self.journal.read_on()?.to_vec() {
+            self.take_in(&step);
+        }
+        Ok(())
+    }
+
+    fn take_in(&mut self, step: &Step) {
+        self.marks.replay(step);
+        self.epoch += 1;
+        for name in step.students.keys() {
+            let (place, absentee) = (self.place(name), self.marks.absentee(name, &self.results));
+            let Results { run, submissions, .. } = &mut self.results;
+            match place {
+                Ok(at) if !submissions[at].is_absent() => self.marks.settle(&mut submissions[at], run),
+                Ok(at) => drop(submissions.splice(at..=at, absentee)),
+                Err(at) => drop(submissions.splice(at..at, absentee)),
+            }
+        }
+    }
+
+    /// Says that the folder is being written by this process, which holds it, or else that this is done. The
+    /// results that it writes need not be read again.
+    pub fn set_being_written(&mut self, is_so: bool) {
+        self.stamps = (!is_so).then(|| stamps(&self.folder));
+    }
+
+    fn place(&self, name: &str) -> Result<usize, usize> {
+        self.results.submissions.binary_search_by(|graded| graded.name.as_str().cmp(name))
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Graded> {
+        self.place(name).ok().map(|at| &self.results.submissions[at])
+    }
+
+    /// The student called `name`, or an error that offers the nearest names.
+    pub fn student(&self, name: &str) -> Result<&Graded> {
+        self.get(name).map_or_else(|| self.results.position(name).map(|at| &self.results.submissions[at]), Ok)
+    }
+
+    pub fn files(&self, graded: &Graded) -> Option<Files> {
+        kept(&self.folder, graded)?.files().ok()
+    }
+
+    /// Stands for all that a teacher saw of `graded` before deciding: the work, its result, and the decisions so far.
+    pub fn version(&self, graded: &Graded) -> String {
+        let (about, grader) = (&graded.about, graded.standing());
+        token(&(self.marks.of(&graded.name), &about.hash, &about.file, grader.score, graded.max_score))
+    }
+
+    /// The same for the lessons of the class.
+    pub fn lessons_version(&self) -> String {
+        token(&self.marks.lessons)
+    }
+}
