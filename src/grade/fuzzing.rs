@@ -10,22 +10,20 @@ use crate::grade::build::language::c::repairs::Repaired;
 use crate::grade::build::{Builder, arrays, host, language};
 use crate::grade::check::calls::line::Call;
 use crate::grade::check::calls::value::{Leeway, Value};
-use crate::grade::check::recorder::Seat;
+use crate::grade::check::recorder::TranscriptRecorder;
 use crate::grade::check::source::{Demand, Source};
-use crate::grade::check::{Check, Handed, Work, suite};
+use crate::grade::check::{Check, CheckContext, SubmissionInput, suite};
 use crate::grade::dialogue::clerk::{Clerk, Style};
-use crate::grade::dialogue::{Answers, Habits, Player, Talker, fields};
-use crate::grade::games::{
-    Exercise, {self},
-};
+use crate::grade::dialogue::{Answers, Player, ReplyChoices, Talker, fields};
+use crate::grade::games::{self, Game};
 use crate::grade::intake::{Class, Files};
 use crate::grade::judge::rules::{Rules, Sample};
 use crate::grade::marks::Marks;
 use crate::grade::model::results::{Graded, Results};
 use crate::grade::model::rules::Trial;
-use crate::grade::model::run::{Move, Outcome};
+use crate::grade::model::run::{Move, RunOutput};
 use crate::grade::reading::transcript::{Role, Transcript};
-use crate::grade::reading::values::{Key, Said};
+use crate::grade::reading::values::{ExpectedValues, PrintedText};
 use crate::grade::report::gradebook;
 use crate::grade::sandbox::{Keyboard, Ran, Workspace};
 use crate::grade::spec::Assignment;
@@ -43,13 +41,13 @@ const VERSIONS: [(&str, &str); 6] = [
 ];
 const ENDINGS: [&str; 6] = ["py", "java", "c", "cpp", "js", "rs"];
 
-type Game = (Box<dyn Exercise>, Trial);
+type FuzzedGame = (Box<dyn Game>, Trial);
 
-static GAMES: LazyLock<Vec<Game>> = LazyLock::new(|| {
+static GAMES: LazyLock<Vec<FuzzedGame>> = LazyLock::new(|| {
     let game = |(name, settings): (&str, &str)| {
-        let exercise = games::maker(name)?(&format!("[settings]\n{settings}")).ok()?;
-        let trial = exercise.rules().trials(&mut Dice::new(0), 0).swap_remove(0);
-        Some((exercise, trial))
+        let game = games::maker(name)?(&format!("[settings]\n{settings}")).ok()?;
+        let trial = game.rules().trials(&mut Dice::new(0), 0).swap_remove(0);
+        Some((game, trial))
     };
     let all = games::names().map(|name| (name, "")).into_iter().chain(VERSIONS);
     all.map(|version| game(version).unwrap_or_else(|| unreachable!("{version:?}"))).collect()
@@ -57,21 +55,21 @@ static GAMES: LazyLock<Vec<Game>> = LazyLock::new(|| {
 
 /// The conversation in which a program says `run` to `player`.
 fn converse<P: Player>(player: P, run: &str) -> (P, Transcript) {
-    let (mut seat, (asked, last)) = (Seat::new(player), run.rsplit_once(WAIT).unwrap_or(("", run)));
-    let _ = asked.split_terminator(WAIT).find(|said| seat.reply(said.as_bytes()) == Move::Stop);
-    seat.leave(&Ran { outcome: Outcome::printing(last), stopped: None, went_by_silence: false })
+    let (mut recorder, (asked, last)) = (TranscriptRecorder::new(player), run.rsplit_once(WAIT).unwrap_or(("", run)));
+    let _ = asked.split_terminator(WAIT).find(|said| recorder.reply(said.as_bytes()) == Move::Stop);
+    recorder.leave(&Ran { outcome: RunOutput::printing(last), stopped: None, went_by_silence: false })
 }
 
 fn by_the_rules(rules: &dyn Rules, trial: &Trial, runs: &[&str]) -> Vec<Transcript> {
-    let (first, habits, answers) = (rules.examiner(&[]), Habits::default(), Answers::new());
+    let (first, habits, answers) = (rules.referee(&[]), ReplyChoices::default(), Answers::new());
     let play = |(number, run): (usize, &&str)| {
         let (talker, transcript) = converse(Talker::new(first.script(trial, number), &habits, &answers, 1, false), run);
         talker.conclude(&transcript);
         transcript
     };
     let transcripts: Vec<Transcript> = runs.iter().enumerate().map(play).collect();
-    let examiner = rules.examiner(&transcripts.iter().map(|own| (trial, own)).collect::<Vec<Sample<'_>>>());
-    transcripts.iter().for_each(|transcript| drop(examiner.examine(trial, transcript)));
+    let referee = rules.referee(&transcripts.iter().map(|own| (trial, own)).collect::<Vec<Sample<'_>>>());
+    transcripts.iter().for_each(|transcript| drop(referee.examine(trial, transcript)));
     transcripts
 }
 
@@ -81,12 +79,12 @@ fn by_values(runs: &[&str]) {
         let (input, screen) = run.split_once(WAIT).unwrap_or(("", run));
         let transcript = Transcript::read(screen, input);
         let is_typed = transcript.count(Role::Move(0)) > 0;
-        (Said::of(input.lines().map(str::to_owned).collect(), &transcript, is_typed), transcript)
+        (PrintedText::of(input.lines().map(str::to_owned).collect(), &transcript, is_typed), transcript)
     };
-    let (said, transcripts): (Vec<Said>, Vec<Transcript>) = runs.iter().map(read).unzip();
+    let (said, transcripts): (Vec<PrintedText>, Vec<Transcript>) = runs.iter().map(read).unzip();
     let cases = said.len() / 2;
     if cases > 0 {
-        let key = Key::learn(&said[..cases], None, true);
+        let key = ExpectedValues::learn(&said[..cases], None, true);
         let _ = (key.describe(), key.may_be_in(0, runs[cases]));
         key.facts(&Vec::from_iter(0..cases), &said[cases..2 * cases]);
         let (fields, style, answers) = (fields::fields(&transcripts[0]), Style::default(), Answers::new());
@@ -101,7 +99,7 @@ pub fn talk(bytes: &[u8]) {
     let text = String::from_utf8_lossy(rest);
     let runs: Vec<&str> = text.split('\0').take(8).collect();
     match GAMES.get(usize::from(pick) % (2 * GAMES.len())) {
-        Some((exercise, trial)) => drop(exercise.knobs(&by_the_rules(exercise.rules(), trial, &runs))),
+        Some((game, trial)) => drop(game.setting_candidates(&by_the_rules(game.rules(), trial, &runs))),
         None => by_values(&runs),
     }
 }
@@ -121,7 +119,7 @@ fn source(ending: &str, text: &str) {
     let demands =
         ["recursion", "global", "loop", "format", "Arrays.sort", "sorted"].into_iter().enumerate().map(demand);
     let rules = Source { demands: demands.collect(), share: 1.0, callers: String::new() };
-    let _ = rules.run(&mut Work::new(&BUILDER, Handed::Files(&files), &[], 0));
+    let _ = rules.run(&mut CheckContext::new(&BUILDER, SubmissionInput::Files(&files), &[], 0));
 }
 
 fn call(line: &str) {

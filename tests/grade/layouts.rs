@@ -160,16 +160,13 @@ fn spoil_number(text: &str, labels: &[&str], dice: &mut Dice) -> Option<String> 
 
 fn holds(name: &str, rounds: u32, symbols: &[&[(&str, &str)]], labels: &[&str]) {
     let assignment = Assignment::built_in(name).unwrap();
-    let (exercise, mut dice) = (assignment.exercise().unwrap(), Dice::new(1));
-    let rules = exercise.rules();
+    let (game, mut dice) = (assignment.game().unwrap(), Dice::new(1));
+    let rules = game.rules();
     let own_inputs = rules.trials(&mut dice, rounds as usize);
     for round in 0..rounds {
-        let input = if rules.series().is_empty() {
-            own_inputs[round as usize].input.clone()
-        } else {
-            exercise.generate(&mut dice)
-        };
-        let canonical = exercise.answer(&input).unwrap().text().to_owned();
+        let input =
+            if rules.series().is_empty() { own_inputs[round as usize].input.clone() } else { game.generate(&mut dice) };
+        let canonical = game.answer(&input).unwrap().text().to_owned();
         let (mut parts, layout) = (parts(&canonical), Layout::random(&mut dice, name == "ant"));
         let (symbols, banner) = (
             pick(&mut dice, symbols),

@@ -9,12 +9,10 @@ use std::time::Duration;
 use super::fallback::Order;
 use super::instrument::ZEROES;
 use super::language::versions::Version;
-use super::language::{
-    Attempt, LANGUAGES, Language, Recipe, Setting, {self},
-};
+use super::language::{self, Attempt, LANGUAGES, Language, Recipe, Setting};
 use super::shell::Shell;
 use super::toolchain::{Toolchain, ask, on_path};
-use super::{Method, Program};
+use super::{BuildOptions, Program};
 use crate::grade::intake::Files;
 use crate::grade::model::confinement::Limits;
 use crate::grade::model::problem::Problem;
@@ -41,7 +39,7 @@ pub struct Builder<'w> {
     /// Where builds and runs take place.
     pub workspace: &'w Workspace,
     pub system: Access,
-    pub method: Method,
+    pub build_options: BuildOptions,
     toolchains: [OnceLock<Result<Toolchain, String>>; LANGUAGES.len()],
     /// Each language's other versions, the newest first.
     others: [OnceLock<Vec<Other>>; LANGUAGES.len()],
@@ -70,7 +68,7 @@ impl<'w> Builder<'w> {
         Self {
             workspace,
             system,
-            method: Method::default(),
+            build_options: BuildOptions::default(),
             toolchains: Default::default(),
             others: Default::default(),
             can_zero: Default::default(),
@@ -79,10 +77,10 @@ impl<'w> Builder<'w> {
         }
     }
 
-    /// The same builder, for an assignment that has a `method` of its own.
-    pub fn by(mut self, method: Method) -> Self {
-        self.system.read.extend(method.libraries.paths().cloned());
-        Self { method, ..self }
+    /// The same builder, for an assignment that has a `build_options` of its own.
+    pub fn by(mut self, build_options: BuildOptions) -> Self {
+        self.system.read.extend(build_options.libraries.paths().cloned());
+        Self { build_options, ..self }
     }
 
     /// The tools of `language`, or what to install.
@@ -94,7 +92,9 @@ impl<'w> Builder<'w> {
     }
 
     fn can_use(&self, toolchain: &Toolchain) -> bool {
-        self.workspace.stranger().is_none_or(|stranger| stranger.can_use(toolchain.read.iter().map(PathBuf::as_path)))
+        self.workspace
+            .unprivileged_user()
+            .is_none_or(|unprivileged_user| unprivileged_user.can_use(toolchain.read.iter().map(PathBuf::as_path)))
     }
 
     /// The newest installed version of `language` that `is_wanted` and runs a right program.
@@ -123,10 +123,10 @@ impl<'w> Builder<'w> {
     /// Finds the program among `files` and builds it. `stems` are the file names to prefer, and `memory` is the
     /// limit that a runtime should size its heap by.
     pub fn build(&self, files: &Files, stems: &[&str], memory: u64) -> Result<Program, Problem> {
-        if let Some(commands) = &self.method.commands {
+        if let Some(commands) = &self.build_options.commands {
             return self.build_by(commands, files);
         }
-        let files = self.method.arranged(files, stems);
+        let files = self.build_options.arranged(files, stems);
         let (language, entry) = language::choose(&files, stems)?;
         self.build_entry(&files, language, entry, memory)
     }
@@ -145,13 +145,14 @@ impl<'w> Builder<'w> {
     pub fn build_with(&self, order: &Order<'_>, toolchain: &Toolchain) -> Result<Program, Problem> {
         let (Order { files, language, entry, memory }, folder) = (*order, self.workspace.folder()?);
         let (home, is_usual) = (folder.path(), toolchain.tool == self.toolchain(language)?.tool);
-        let libraries = &self.method.libraries;
+        let libraries = &self.build_options.libraries;
         let can_zero = || {
             *self.can_zero[language.index()]
                 .get_or_init(|| ask(&toolchain.tool, &[ZEROES, "-E", "-x", "c", "-"]).is_ok())
         };
-        let fill = if self.method.zeroes && ["c", "cpp"].contains(&language.name) && can_zero() { ZEROES } else { "" };
-        let speed = if self.method.optimises { "-O2" } else { "" };
+        let fill =
+            if self.build_options.zeroes && ["c", "cpp"].contains(&language.name) && can_zero() { ZEROES } else { "" };
+        let speed = if self.build_options.optimises { "-O2" } else { "" };
         let recipe =
             (language.recipe)(&Setting { files, entry, toolchain, is_usual, home, memory, libraries, fill, speed });
         write_source(home, &recipe.source)?;
@@ -170,7 +171,7 @@ impl<'w> Builder<'w> {
         let console = uses_cmd.then(|| "its commands for the Windows console, such as cls, do nothing here".to_owned());
         Ok(Program {
             command: Command { words: run, path: vec![toolchain.bin()], env: libraries.variables(), folder: None },
-            furniture: self.method.furniture(),
+            workdir_files: self.build_options.workdir_files(),
             compiled_by: worked.words,
             notes: worked.notes.into_iter().chain(console).collect(),
             doubt: None,

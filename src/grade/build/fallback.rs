@@ -1,9 +1,7 @@
 //! Chooses the version of a language that builds a program. The usual one is tried first, and a program gets no 0
 //! for having been written for another.
 
-use super::language::versions::{
-    Python2, {self},
-};
+use super::language::versions::{self, Python2};
 use super::language::{Language, unrunnable};
 use super::{Builder, Program, Toolchain};
 use crate::grade::intake::Files;

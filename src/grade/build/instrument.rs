@@ -2,9 +2,7 @@
 
 use std::ffi::OsString;
 
-use super::arrays::{
-    Array, {self},
-};
+use super::arrays::{self, Array};
 use super::builder::{BUILD_LIMITS, make_executable};
 use super::language::PROGRAM;
 use super::{Builder, Program};

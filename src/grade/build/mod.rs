@@ -18,7 +18,7 @@ mod toolchain;
 pub use self::builder::Builder;
 pub use self::instrument::refilled;
 pub use self::libraries::Libraries;
-pub use self::options::{Method, folder_of, without_main};
+pub use self::options::{BuildOptions, folder_of, without_main};
 pub use self::program::Program;
 pub use self::teachers_commands::Commands;
 pub use self::toolchain::Toolchain;

@@ -5,15 +5,13 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::language::{
-    code_of, starts_a_program, stem, {self},
-};
+use super::language::{self, code_of, starts_a_program, stem};
 use super::{Commands, Libraries};
 use crate::grade::intake::Files;
-use crate::grade::model::case::Contents;
+use crate::grade::model::case::FileContents;
 use crate::grade::model::encoding::guess_source;
 use crate::grade::regex;
-use crate::grade::sandbox::{Furniture, Laid};
+use crate::grade::sandbox::{WorkdirFile, WorkdirFiles};
 
 /// What a driver or a suite may import that is not the submission.
 const KNOWN_MODULES: &str = "__future__ abc argparse array ast bisect builtins calendar cmath collections contextlib copy \
@@ -22,9 +20,9 @@ const KNOWN_MODULES: &str = "__future__ abc argparse array ast bisect builtins c
     sys tempfile textwrap time timeit traceback types typing unittest warnings";
 
 #[derive(Clone, Debug, Default)]
-pub struct Method {
+pub struct BuildOptions {
     /// Laid over the submission's own files.
-    pub support: Contents,
+    pub support: FileContents,
     pub commands: Option<Commands>,
     pub libraries: Libraries,
     /// The files that a program must write, which therefore are never laid for it.
@@ -53,7 +51,7 @@ pub fn folder_of(path: &str) -> &str {
     path.rfind('/').map_or("", |at| &path[..=at])
 }
 
-impl Method {
+impl BuildOptions {
     /// The file that a teacher's script imports from the submission, if there is just one.
     pub fn wanted_by(&self, path: &str, text: &str) -> Option<String> {
         static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
@@ -96,7 +94,7 @@ impl Method {
     }
 
     /// The submission without its copies of the teacher's files.
-    pub fn own_work<'f>(&self, files: &'f Files) -> Cow<'f, Files> {
+    pub fn students_files<'f>(&self, files: &'f Files) -> Cow<'f, Files> {
         let is_replaced = |path: &String| {
             self.support.keys().any(|own| path.strip_suffix(own).is_some_and(|above| folder_of(above) == above))
         };
@@ -109,7 +107,7 @@ impl Method {
 
     /// The submission with the teacher's source beside it. If that holds a driver, the program starts there.
     pub fn arranged<'f>(&self, files: &'f Files, stems: &[&str]) -> Cow<'f, Files> {
-        let mut all = self.own_work(files);
+        let mut all = self.students_files(files);
         let Some(first) = all.source.keys().next().cloned().filter(|_| self.support_source().next().is_some()) else {
             return all;
         };
@@ -145,8 +143,8 @@ impl Method {
     }
 
     /// The teacher's files that lie in the working folder.
-    pub fn furniture(&self) -> Furniture {
+    pub fn workdir_files(&self) -> WorkdirFiles {
         let data = self.support.iter().filter(|(path, _)| !language::is_wanted(path));
-        data.map(|(path, bytes)| (path.clone(), Laid::Bytes(bytes.clone()))).collect()
+        data.map(|(path, bytes)| (path.clone(), WorkdirFile::Bytes(bytes.clone()))).collect()
     }
 }

@@ -37,7 +37,7 @@ pub fn toolchain(word: &str) -> Option<Result<Toolchain, String>> {
 impl Builder<'_> {
     /// The program that `words` start. It may read the current folder, and the files that `words` name.
     pub fn command(&self, words: &[OsString]) -> Result<Program, Problem> {
-        if self.method.uses_files {
+        if self.build_options.uses_files {
             return Err(Problem::Grader(
                 "this assignment lays files beside a program, or reads those that it writes; name its source, not a command"
                     .to_owned(),
@@ -98,7 +98,7 @@ impl Builder<'_> {
             is_partial: false,
             by_hand: (None, line),
             handed_in,
-            furniture: Default::default(),
+            workdir_files: Default::default(),
             compiled_by: Vec::new(),
             build: None,
         })

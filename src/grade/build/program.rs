@@ -7,9 +7,9 @@ use regex::Regex;
 use super::language::{LANGUAGES, Language, unrunnable};
 use super::shell::Shell;
 use crate::grade::model::problem::Problem;
-use crate::grade::model::run::{Ending, Outcome};
+use crate::grade::model::run::{Ending, RunOutput};
 use crate::grade::model::visible;
-use crate::grade::sandbox::{Access, Command, Folder, Furniture, Sandbox, Workspace};
+use crate::grade::sandbox::{Access, Command, Folder, Sandbox, WorkdirFiles, Workspace};
 
 /// A submission that has been built, or a command.
 #[derive(Debug)]
@@ -33,7 +33,7 @@ pub struct Program {
     /// Whether one of its files did not build, though it may not need that one.
     pub is_partial: bool,
     /// What lies in its working folder.
-    pub furniture: Furniture,
+    pub workdir_files: WorkdirFiles,
     /// The command that built it, in its `build` folder.
     pub compiled_by: Vec<std::ffi::OsString>,
     pub build: Option<Folder>,
@@ -60,7 +60,7 @@ impl Program {
 
     /// A place to run it.
     pub fn sandbox<'w>(&self, workspace: &'w Workspace) -> std::io::Result<Sandbox<'w>> {
-        Sandbox::new(workspace, &self.access).map(|sandbox| sandbox.furnished(self.furniture.clone()))
+        Sandbox::new(workspace, &self.access).map(|sandbox| sandbox.with_workdir_files(self.workdir_files.clone()))
     }
 
     /// Makes a script start in the file at `path` among its source. The file in which it did start is passed to it.
@@ -70,7 +70,7 @@ impl Program {
     }
 
     /// How to start it when `randomness` decides its draws. Two runtimes need to be told.
-    pub fn steadied(&self, randomness: u64) -> Command {
+    pub fn command_with_randomness(&self, randomness: u64) -> Command {
         let mut command = self.command.clone();
         let flags = match command.words.first().and_then(|tool| std::path::Path::new(tool).file_stem()?.to_str()) {
             // Node mixes the ids of its threads into the entropy that seeds `Math.random`. A seed of 0 is none.
@@ -95,7 +95,7 @@ impl Program {
     }
 
     /// Gives the reason if a run failed for want of something that this machine lacks.
-    pub fn excuse(&self, outcome: &Outcome) -> Result<(), Problem> {
+    pub fn excuse(&self, outcome: &RunOutput) -> Result<(), Problem> {
         let Ending::Exit(code @ 1..) = outcome.ending else { return Ok(()) };
         if let Some(problem) = unrunnable::after_crashing(&outcome.stderr).or(self.doubt.clone().map(Problem::Review)) {
             return Err(problem);

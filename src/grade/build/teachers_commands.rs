@@ -7,10 +7,10 @@ use super::builder::{BUILD_LIMITS, make_executable};
 use super::toolchain::{installation, on_path};
 use super::{Builder, Program, language};
 use crate::grade::intake::Files;
-use crate::grade::model::case::Contents;
+use crate::grade::model::case::FileContents;
 use crate::grade::model::problem::Problem;
 use crate::grade::model::run::Ending;
-use crate::grade::sandbox::{Access, Command, Furniture, Laid, Sandbox};
+use crate::grade::sandbox::{Access, Command, Sandbox, WorkdirFile, WorkdirFiles};
 
 /// A larger file is not copied for each run, and so cannot be changed by one.
 const MOST_COPIED: u64 = 256 << 10;
@@ -54,9 +54,9 @@ impl Commands {
 
     /// All that was handed in, out of any folder that only wraps it. A course site renames what is uploaded, so a
     /// lone file also goes by the name that a command has for one with its ending.
-    fn contents(&self, files: &Files) -> Contents {
+    fn contents(&self, files: &Files) -> FileContents {
         let source = files.source.iter().map(|(path, text)| (path.clone(), text.clone().into_bytes()));
-        let mut all: Contents = source.chain(files.data.clone()).collect();
+        let mut all: FileContents = source.chain(files.data.clone()).collect();
         let named: Vec<String> = self.lines().flat_map(|line| words(line)).collect();
         while let Some(top) = all.keys().next().and_then(|path| path.split_once('/')).map(|(top, _)| format!("{top}/"))
             && all.keys().all(|path| path.starts_with(&top))
@@ -78,21 +78,21 @@ impl Commands {
 }
 
 /// Adds what a build has left in `folder`. A link could lead anywhere, so it is left out.
-fn collect(folder: &Path, above: &str, furniture: &mut Furniture) -> std::io::Result<()> {
+fn collect(folder: &Path, above: &str, workdir_files: &mut WorkdirFiles) -> std::io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let (name, about) = (format!("{above}{}", entry.file_name().to_string_lossy()), entry.metadata()?);
         if about.is_dir() && above.matches('/').count() < 32 {
-            collect(&entry.path(), &format!("{name}/"), furniture)?;
+            collect(&entry.path(), &format!("{name}/"), workdir_files)?;
         } else if about.is_file() {
             let bytes = (about.len() <= MOST_COPIED).then(|| fs::read(entry.path())).transpose()?;
             let is_program =
                 |bytes: &Vec<u8>| [&b"\x7FELF"[..], b"#!", b"\xCF\xFA"].iter().any(|start| bytes.starts_with(start));
             let laid = match bytes.filter(|bytes| !is_program(bytes)) {
-                Some(bytes) => Laid::Bytes(bytes),
-                None => make_executable(&entry.path()).map(|()| Laid::Link(entry.path()))?,
+                Some(bytes) => WorkdirFile::Bytes(bytes),
+                None => make_executable(&entry.path()).map(|()| WorkdirFile::Link(entry.path()))?,
             };
-            furniture.insert(name, laid);
+            workdir_files.insert(name, laid);
         }
     }
     Ok(())
@@ -114,7 +114,7 @@ fn failure(log: String) -> Problem {
 
 impl Builder<'_> {
     /// What the commands need to read, and where their tools are.
-    fn tools_for(&self, commands: &Commands, contents: &Contents) -> (Access, Vec<PathBuf>) {
+    fn tools_for(&self, commands: &Commands, contents: &FileContents) -> (Access, Vec<PathBuf>) {
         let (mut access, mut path) = (self.system.clone(), Vec::new());
         let named: Vec<String> = commands.lines().flat_map(|line| words(line)).collect();
         let of_files = contents.keys().filter_map(|name| language::of(name));
@@ -137,7 +137,7 @@ impl Builder<'_> {
         if contents.is_empty() {
             return Err(Problem::Review("no program found: nothing was handed in".to_owned()));
         }
-        contents.extend(self.method.support.clone());
+        contents.extend(self.build_options.support.clone());
         let home = folder.path();
         for (name, bytes) in &contents {
             let target = home.join(name);
@@ -148,7 +148,8 @@ impl Builder<'_> {
         }
         let (mut access, path) = self.tools_for(commands, &contents);
         access.read.push(home.to_owned());
-        let mut command = Command { words: Vec::new(), path, env: self.method.libraries.variables(), folder: None };
+        let mut command =
+            Command { words: Vec::new(), path, env: self.build_options.libraries.variables(), folder: None };
         if let Some(build) = &commands.build {
             let writing = Access { write: [access.write.clone(), vec![home.to_owned()]].concat(), ..access.clone() };
             let building = Command { words: in_shell(build), folder: Some(home.to_owned()), ..command.clone() };
@@ -160,11 +161,11 @@ impl Builder<'_> {
                 _ => return Err(Problem::Build(format!("`{build}` passed the limits of a build\n{}", outcome.stderr))),
             }
         }
-        let mut furniture = Furniture::new();
-        collect(home, "", &mut furniture)?;
-        furniture.retain(|name, _| !self.method.outputs.contains(name));
+        let mut workdir_files = WorkdirFiles::new();
+        collect(home, "", &mut workdir_files)?;
+        workdir_files.retain(|name, _| !self.build_options.outputs.contains(name));
         let started = words(&commands.run).into_iter().next().unwrap_or_default();
-        if started.strip_prefix("./").is_some_and(|name| !furniture.contains_key(name) && !cfg!(windows)) {
+        if started.strip_prefix("./").is_some_and(|name| !workdir_files.contains_key(name) && !cfg!(windows)) {
             return Err(Problem::Build(format!("error: there is no {started} to run, after the build")));
         }
         command.words = in_shell(&commands.run);
@@ -178,7 +179,7 @@ impl Builder<'_> {
             notes: Vec::new(),
             doubt: None,
             is_partial: false,
-            furniture,
+            workdir_files,
             compiled_by: Vec::new(),
             build: Some(folder),
         })

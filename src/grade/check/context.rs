@@ -2,22 +2,22 @@
 
 use std::ffi::OsString;
 
-use super::Bench;
-use super::host::Shortcut;
+use super::ProgramRunner;
+use super::host::Host;
 use crate::grade::build::{Builder, Program};
 use crate::grade::intake::Files;
 use crate::grade::model::problem::Problem;
 use crate::grade::sandbox::Sandbox;
 
 #[derive(Clone, Copy)]
-pub enum Handed<'a> {
+pub enum SubmissionInput<'a> {
     Files(&'a Files),
     Command(&'a [OsString]),
 }
 
-pub struct Work<'a> {
+pub struct CheckContext<'a> {
     pub builder: &'a Builder<'a>,
-    pub handed: Handed<'a>,
+    pub handed: SubmissionInput<'a>,
     /// The names that its program's file is likely to have.
     pub stems: &'a [&'a str],
     pub memory: u64,
@@ -28,8 +28,8 @@ pub struct Work<'a> {
     built: Option<Result<(Program, Sandbox<'a>), Problem>>,
 }
 
-impl<'a> Work<'a> {
-    pub fn new(builder: &'a Builder<'a>, handed: Handed<'a>, stems: &'a [&'a str], memory: u64) -> Self {
+impl<'a> CheckContext<'a> {
+    pub fn new(builder: &'a Builder<'a>, handed: SubmissionInput<'a>, stems: &'a [&'a str], memory: u64) -> Self {
         Self { builder, handed, stems, memory, notes: Vec::new(), has_run: false, built: None }
     }
 
@@ -44,8 +44,8 @@ impl<'a> Work<'a> {
     /// Its source, for a check that `needs` it.
     pub fn files(&self, needs: &str) -> Result<&'a Files, Problem> {
         match self.handed {
-            Handed::Files(files) => Ok(files),
-            Handed::Command(_) => {
+            SubmissionInput::Files(files) => Ok(files),
+            SubmissionInput::Command(_) => {
                 Err(Problem::Grader(format!("{needs} need the source; name its file or folder, not a command")))
             }
         }
@@ -53,21 +53,24 @@ impl<'a> Work<'a> {
 
     fn build(&self) -> Result<(Program, Sandbox<'a>), Problem> {
         let program = match self.handed {
-            Handed::Files(files) => self.builder.build(files, self.stems, self.memory)?,
-            Handed::Command(words) => self.builder.command(words)?,
+            SubmissionInput::Files(files) => self.builder.build(files, self.stems, self.memory)?,
+            SubmissionInput::Command(words) => self.builder.command(words)?,
         };
         let sandbox = program.sandbox(self.builder.workspace)?;
         Ok((program, sandbox))
     }
 
     /// Lets `try_out` run the program.
-    pub fn on_bench<T>(&mut self, try_out: impl FnOnce(&mut Bench<'_>) -> Result<T, Problem>) -> Result<T, Problem> {
+    pub fn with_runner<T>(
+        &mut self,
+        try_out: impl FnOnce(&mut ProgramRunner<'_>) -> Result<T, Problem>,
+    ) -> Result<T, Problem> {
         let built = self.built.take().unwrap_or_else(|| self.build());
         let (program, sandbox) = self.built.insert(built).as_ref().map_err(Problem::clone)?;
-        let shortcut = &Shortcut::new(self.builder);
-        let mut bench = Bench { program, sandbox, shortcut, notes: program.notes.clone() };
+        let host = &Host::new(self.builder);
+        let mut runner = ProgramRunner { program, sandbox, host, notes: program.notes.clone() };
         self.has_run = true;
-        let (result, notes) = (try_out(&mut bench), bench.notes);
+        let (result, notes) = (try_out(&mut runner), runner.notes);
         self.note(notes);
         result
     }

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::helper::Helper;
-use super::rules::Manner;
-use super::{Bench, Cases, Check, Finding, Item, Rerun, SHOWN_BYTES, Work};
+use super::rules::IoOptions;
+use super::teachers_program::TeachersProgram;
+use super::{Cases, Check, CheckContext, Finding, Item, ProgramRunner, Rerun, SHOWN_BYTES};
 use crate::grade::judge::exact::compare::{Comparison, Difference};
 use crate::grade::judge::exact::kattis::Validator;
 use crate::grade::judge::exact::{Refusal, RefusalJudge};
@@ -13,15 +13,15 @@ use crate::grade::model::case::{Answer, Case, Extras};
 use crate::grade::model::confinement::Limits;
 use crate::grade::model::problem::Problem;
 use crate::grade::model::results::{Evidence, Verdict};
-use crate::grade::model::run::{Ending, Outcome};
+use crate::grade::model::run::{Ending, RunOutput};
 use crate::grade::model::settings::{Compare, Settings};
 use crate::grade::sandbox::{Input, Invocation};
 
 /// Judges outputs against answers.
 pub struct Marker<'w> {
     pub comparison: Comparison,
-    pub checker: Option<Helper<'w>>,
-    pub manner: Manner,
+    pub checker: Option<TeachersProgram<'w>>,
+    pub io_options: IoOptions,
     pub refusals: Option<RefusalJudge>,
     /// By the case's name.
     pub extras: BTreeMap<String, Extras>,
@@ -36,7 +36,7 @@ pub struct Attempt {
     /// The case.
     pub case: Case,
     /// What the program did.
-    pub outcome: Outcome,
+    pub outcome: RunOutput,
     /// How it went.
     pub verdict: Verdict,
     /// What went wrong.
@@ -85,7 +85,7 @@ impl Marker<'_> {
     }
 
     /// What a run that ended badly had done before that.
-    fn before_failing(&self, case: &Case, outcome: &Outcome, message: String) -> String {
+    fn before_failing(&self, case: &Case, outcome: &RunOutput, message: String) -> String {
         let objection = match &self.checker {
             Some(_) if outcome.stdout.trim_ascii().is_empty() => return message,
             Some(checker) => checker.check_with(&case.input, case.answer.text(), &outcome.stdout, self.flags(case)),
@@ -100,7 +100,7 @@ impl Marker<'_> {
     }
 
     /// Judges what a program did on `case`.
-    pub fn judge(&self, case: Case, mut outcome: Outcome, limits: &Limits) -> Attempt {
+    pub fn judge(&self, case: Case, mut outcome: RunOutput, limits: &Limits) -> Attempt {
         let failure = crash::failure(&outcome, limits);
         let wrong = |message: Option<String>| {
             message.map_or((Verdict::Accepted, String::new(), None), |message| (Verdict::WrongAnswer, message, None))
@@ -143,22 +143,22 @@ impl Marker<'_> {
 
     /// All that a run on `case` is given.
     pub fn rerun(&self, case: &Case) -> Rerun {
-        let (extras, input) = self.manner.deliver_with(case, self.extras.get(&case.name));
+        let (extras, input) = self.io_options.deliver_with(case, self.extras.get(&case.name));
         Rerun { extras, input: input.to_owned(), ..Rerun::default() }
     }
 
     /// Runs the program on `case`, and judges it.
-    pub fn attempt(&self, bench: &Bench<'_>, case: Case, limits: &Limits) -> Result<Attempt, Problem> {
+    pub fn attempt(&self, runner: &ProgramRunner<'_>, case: Case, limits: &Limits) -> Result<Attempt, Problem> {
         let Rerun { extras: Extras { args, files, .. }, input, .. } = &self.rerun(&case);
         let invocation = Invocation { args, files, ..Invocation::of(Input::Piped(input.as_bytes())) };
-        let mut outcome = bench.sandbox.invoke(&bench.program.command, invocation, limits)?.outcome;
-        bench.program.excuse(&outcome)?;
-        outcome.stdout.extend(written_files::written(bench.sandbox, &self.outputs));
+        let mut outcome = runner.sandbox.invoke(&runner.program.command, invocation, limits)?.outcome;
+        runner.program.excuse(&outcome)?;
+        outcome.stdout.extend(written_files::written(runner.sandbox, &self.outputs));
         Ok(self.judge(case, outcome, limits))
     }
 }
 
-impl Manner {
+impl IoOptions {
     /// What a run on `case` gets beside its stdin, and that stdin.
     pub fn deliver_with<'c>(&self, case: &'c Case, extras: Option<&Extras>) -> (Extras, &'c str) {
         let (mut extras, (args, input)) = (extras.cloned().unwrap_or_default(), self.deliver(&case.input));
@@ -203,9 +203,9 @@ impl Check for Exact<'_> {
         self.cases.items()
     }
 
-    fn run(&self, work: &mut Work<'_>) -> Result<Vec<Finding>, Problem> {
-        let try_one = |bench: &Bench<'_>, case: &Case| {
-            let attempt = self.marker.attempt(bench, case.clone(), &self.settings.limits(case.answer.text().len()))?;
+    fn run(&self, context: &mut CheckContext<'_>) -> Result<Vec<Finding>, Problem> {
+        let try_one = |runner: &ProgramRunner<'_>, case: &Case| {
+            let attempt = self.marker.attempt(runner, case.clone(), &self.settings.limits(case.answer.text().len()))?;
             let finding = match attempt.verdict {
                 Verdict::Accepted => Finding::accepted(),
                 verdict => {
@@ -214,7 +214,7 @@ impl Check for Exact<'_> {
             };
             Ok(Finding { attempt: Some(attempt), rerun: Some(self.marker.rerun(case)), ..finding })
         };
-        let mut findings = work.on_bench(|bench| self.cases.try_each(|case| try_one(bench, case)))?;
+        let mut findings = context.with_runner(|runner| self.cases.try_each(|case| try_one(runner, case)))?;
         self.groups.iter().for_each(|group| group.apply(&mut findings));
         Ok(findings)
     }

@@ -5,23 +5,23 @@ use std::io;
 
 use crate::grade::build::{Builder, Program};
 use crate::grade::model::confinement::Limits;
-use crate::grade::sandbox::{Invocation, Ran, Resident};
+use crate::grade::sandbox::{HostedRunner, Invocation, Ran};
 
 /// A run that a host gives up is made again alone. So it is dropped after this many, if it gave up most.
 const MOST_GIVEN_UP: usize = 3;
 
 enum State<'a> {
     Untried,
-    Open { resident: Box<Resident<'a>>, given: usize, given_up: usize },
+    Open { hosted_runner: Box<HostedRunner<'a>>, given: usize, given_up: usize },
     Closed,
 }
 
-pub struct Shortcut<'a> {
+pub struct Host<'a> {
     builder: &'a Builder<'a>,
     state: RefCell<State<'a>>,
 }
 
-/// What a [`Bench`](crate::grade::check::Bench) needs of a shortcut, however long that lives.
+/// What a [`ProgramRunner`](crate::grade::check::Bench) needs of a shortcut, however long that lives.
 pub trait Quick {
     /// Opens it for `program`, and says whether that has happened just now. Whoever opens it must try it.
     fn open(&self, program: &Program) -> bool;
@@ -35,18 +35,18 @@ pub trait Quick {
     fn invoke(&self, invocation: Invocation<'_>, limits: &Limits) -> io::Result<Option<Ran>>;
 }
 
-impl<'a> Shortcut<'a> {
+impl<'a> Host<'a> {
     pub fn new(builder: &'a Builder<'a>) -> Self {
         Self { builder, state: RefCell::new(State::Untried) }
     }
 }
 
-impl Quick for Shortcut<'_> {
+impl Quick for Host<'_> {
     fn open(&self, program: &Program) -> bool {
         let is_untried = matches!(*self.state.borrow(), State::Untried);
         if is_untried {
-            let open = |resident| State::Open { resident: Box::new(resident), given: 0, given_up: 0 };
-            self.state.replace(self.builder.resident(program).map_or(State::Closed, open));
+            let open = |hosted_runner| State::Open { hosted_runner: Box::new(hosted_runner), given: 0, given_up: 0 };
+            self.state.replace(self.builder.hosted_runner(program).map_or(State::Closed, open));
         }
         is_untried && self.is_open()
     }
@@ -61,8 +61,8 @@ impl Quick for Shortcut<'_> {
 
     fn invoke(&self, invocation: Invocation<'_>, limits: &Limits) -> io::Result<Option<Ran>> {
         let mut state = self.state.borrow_mut();
-        let State::Open { resident, given, given_up } = &mut *state else { return Ok(None) };
-        let ran = resident.invoke(invocation, limits)?;
+        let State::Open { hosted_runner, given, given_up } = &mut *state else { return Ok(None) };
+        let ran = hosted_runner.invoke(invocation, limits)?;
         *given += usize::from(ran.is_some());
         *given_up += usize::from(ran.is_none());
         if *given_up > MOST_GIVEN_UP.max(*given) {

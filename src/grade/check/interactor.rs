@@ -1,15 +1,13 @@
 //! An ICPC interactive validator: its stdout is the program's stdin, and the other way round.
 
-use std::io::{
-    PipeReader, PipeWriter, Read, Write, {self},
-};
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use super::exact::Group;
-use super::helper::Helper;
-use super::{Bench, Cases, Check, Finding, Item, SHOWN_BYTES, Work};
+use super::teachers_program::TeachersProgram;
+use super::{Cases, Check, CheckContext, Finding, Item, ProgramRunner, SHOWN_BYTES};
 use crate::grade::judge::crash;
 use crate::grade::model::case::Case;
 use crate::grade::model::confinement::Limits;
@@ -28,7 +26,7 @@ const VALIDATORS_TIME: Duration = Duration::from_secs(2);
 pub struct Interactor<'a> {
     pub cases: Cases,
     pub groups: Vec<Group>,
-    pub validator: Helper<'a>,
+    pub validator: TeachersProgram<'a>,
     pub settings: &'a Settings,
 }
 
@@ -59,7 +57,7 @@ fn relay(mut from: PipeReader, mut to: PipeWriter, log: &Mutex<String>, is_reply
 }
 
 impl Interactor<'_> {
-    fn try_one(&self, bench: &Bench<'_>, case: &Case) -> Result<Finding, Problem> {
+    fn try_one(&self, runner: &ProgramRunner<'_>, case: &Case) -> Result<Finding, Problem> {
         let (extras, usual) = (self.cases.extras(case), self.settings.limits(0));
         let limits = Limits { asleep: usual.asleep + VALIDATORS_TIME, ..usual };
         let hearing = self.validator.hearing(&case.input, case.answer.text(), &extras.flags)?;
@@ -81,14 +79,14 @@ impl Interactor<'_> {
             });
             let input = Input::Linked(its_stdin, its_stdout, &is_rejected);
             let invocation = Invocation { args: &extras.args, files: &extras.files, ..Invocation::of(input) };
-            let ran = bench.sandbox.invoke(&bench.program.command, invocation, &limits);
+            let ran = runner.sandbox.invoke(&runner.program.command, invocation, &limits);
             has_ended.store(true, Ordering::SeqCst);
             drop(program_is_running);
             (ran, judging.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         });
         let outcome = ran?.outcome;
         let failure = crash::failure(&outcome, &limits).filter(|_| !is_rejected.load(Ordering::SeqCst));
-        failure.iter().try_for_each(|_| bench.program.excuse(&outcome))?;
+        failure.iter().try_for_each(|_| runner.program.excuse(&outcome))?;
         let (verdict, message) = match (hearing.ruling(&judged?, "interactor"), failure) {
             (Err(error), _) => (Verdict::GraderError, format!("{error:#}")),
             (_, Some((verdict, message))) if outcome.ending == Ending::Asleep => {
@@ -114,8 +112,8 @@ impl Check for Interactor<'_> {
         self.cases.items()
     }
 
-    fn run(&self, work: &mut Work<'_>) -> Result<Vec<Finding>, Problem> {
-        let mut findings = work.on_bench(|bench| self.cases.try_each(|case| self.try_one(bench, case)))?;
+    fn run(&self, context: &mut CheckContext<'_>) -> Result<Vec<Finding>, Problem> {
+        let mut findings = context.with_runner(|runner| self.cases.try_each(|case| self.try_one(runner, case)))?;
         self.groups.iter().for_each(|group| group.apply(&mut findings));
         Ok(findings)
     }

@@ -5,7 +5,6 @@ pub mod calls;
 pub mod context;
 pub mod exact;
 mod harness;
-pub mod helper;
 pub mod host;
 pub mod interactor;
 pub mod player;
@@ -13,9 +12,10 @@ pub mod recorder;
 pub mod rules;
 pub mod source;
 pub mod suite;
+pub mod teachers_program;
 pub mod values;
 
-pub use self::context::{Handed, Work};
+pub use self::context::{CheckContext, SubmissionInput};
 use self::exact::{Attempt, Marker};
 use crate::grade::build::Program;
 use crate::grade::model::case::{Case, Extras};
@@ -30,7 +30,7 @@ pub trait Check: Send + Sync {
     fn items(&self) -> Vec<Item>;
 
     /// One finding for each item, in their order.
-    fn run(&self, work: &mut Work<'_>) -> Result<Vec<Finding>, Problem>;
+    fn run(&self, context: &mut CheckContext<'_>) -> Result<Vec<Finding>, Problem>;
 
     /// What judges inputs other than its own, so that a failing one can be shrunk.
     fn marker(&self) -> Option<&Marker<'_>> {
@@ -171,15 +171,15 @@ impl Finding {
 }
 
 /// A program, ready to be tried.
-pub struct Bench<'a> {
+pub struct ProgramRunner<'a> {
     pub program: &'a Program,
     pub sandbox: &'a Sandbox<'a>,
-    pub shortcut: &'a dyn host::Quick,
+    pub host: &'a dyn host::Quick,
     /// What was forgiven or noticed.
     pub notes: Vec<String>,
 }
 
-impl Bench<'_> {
+impl ProgramRunner<'_> {
     pub fn note(&mut self, note: &str) {
         if !self.notes.iter().any(|known| known == note) {
             self.notes.push(note.to_owned());

@@ -7,12 +7,12 @@ use crate::grade::reading::transcript::{END_OF_INPUT, End, Transcript, Turn};
 use crate::grade::sandbox::{Keyboard, Ran, Stopped};
 
 /// Seats a player at a terminal, and keeps the transcript.
-pub struct Seat<P> {
+pub struct TranscriptRecorder<P> {
     pub player: P,
     transcript: Transcript,
 }
 
-impl<P: Player> Seat<P> {
+impl<P: Player> TranscriptRecorder<P> {
     pub fn new(player: P) -> Self {
         Self { player, transcript: Transcript::default() }
     }
@@ -31,7 +31,7 @@ impl<P: Player> Seat<P> {
     }
 }
 
-impl<P: Player> Keyboard for Seat<P> {
+impl<P: Player> Keyboard for TranscriptRecorder<P> {
     fn reply(&mut self, printed: &[u8]) -> Move {
         self.transcript.tail = decode(printed);
         let (reply, role) = self.player.reply(&self.transcript);

@@ -11,13 +11,9 @@ use crate::grade::authoring::infer;
 use crate::grade::build::language::{LANGUAGES, Language};
 use crate::grade::grader::Grader;
 use crate::grade::model::visible;
-use crate::grade::setup::{
-    Platform, {self},
-};
+use crate::grade::setup::{self, Platform};
 use crate::grade::spec::custom::template::Template;
-use crate::grade::spec::{
-    Assignment, Source, {self},
-};
+use crate::grade::spec::{self, Assignment, Source};
 
 /// Start an assignment of your own, from your solution or from a small one that works
 #[derive(clap::Args, Debug)]
@@ -123,7 +119,7 @@ impl Setup {
                 "warning: the bundled binary needs a C library as new as this machine's; one from `make install` does not, and --git builds one there",
             );
         }
-        if self.platform != Platform::Gradescope && matches!(assignment.source, Source::Own(_)) {
+        if self.platform != Platform::Gradescope && matches!(assignment.source, Source::Custom(_)) {
             note(
                 "warning: students can read these files, which hold the cases and their answers, though not your reference",
             );

@@ -6,14 +6,10 @@ use anyhow::{Result, bail};
 
 use super::authoring::write_files;
 use super::{Exit, Subject, note, print_text, workspace};
-use crate::grade::build::language::{
-    LANGUAGES, Language, {self},
-};
+use crate::grade::build::language::{self, LANGUAGES, Language};
 use crate::grade::model::settings::Judge;
 use crate::grade::spec::bundle::case_files;
-use crate::grade::spec::{
-    Assignment, {self},
-};
+use crate::grade::spec::{self, Assignment};
 
 /// List the built-in assignments
 #[derive(clap::Args, Debug)]
@@ -62,10 +58,7 @@ impl List {
         let line = |name: &str| {
             format!(
                 "{name:<14} {}\n",
-                Assignment::built_in(name)
-                    .as_ref()
-                    .and_then(Assignment::exercise)
-                    .map_or("", |exercise| exercise.summary())
+                Assignment::built_in(name).as_ref().and_then(Assignment::game).map_or("", |game| game.summary())
             )
         };
         print_text(&spec::names().map(line).concat())

@@ -7,13 +7,9 @@ use anyhow::{Context, Result, bail};
 
 use super::{Exit, Subject, print_report, workspace};
 use crate::grade::grader::one_output::Saved;
-use crate::grade::model::results::{
-    Diagnosis, Graded, Results, Run, {self},
-};
+use crate::grade::model::results::{self, Diagnosis, Graded, Results, Run};
 use crate::grade::model::{decode, visible};
-use crate::grade::report::{
-    Format, {self},
-};
+use crate::grade::report::{self, Format};
 
 const MOST_BYTES: u64 = 64 << 20;
 

@@ -37,10 +37,10 @@ impl Doctor {
                 protection.describe()
             )
         };
-        let instead = workspace.stranger().map_or(String::new(), |stranger| {
+        let instead = workspace.unprivileged_user().map_or(String::new(), |unprivileged_user| {
             format!(
                 "\nIn place of Landlock, programs run as user {}, who can read what is open to everyone.\n",
-                stranger.id
+                unprivileged_user.id
             )
         });
         print_text(&format!("\nProtections\n{}{instead}", Protection::ALL.map(line).concat()))

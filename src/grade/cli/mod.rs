@@ -12,9 +12,7 @@ mod stored;
 mod suggest;
 mod verify;
 
-use std::io::{
-    BufWriter, IsTerminal, Write, {self},
-};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;

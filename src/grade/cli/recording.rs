@@ -9,12 +9,12 @@ use super::authoring::{is_empty, write_files};
 use super::replay::{Shown, show};
 use super::{note, workspace};
 use crate::grade::build::language;
-use crate::grade::check::helper::Helper;
-use crate::grade::check::recorder::Seat;
-use crate::grade::dialogue::Typist;
+use crate::grade::check::recorder::TranscriptRecorder;
+use crate::grade::check::teachers_program::TeachersProgram;
+use crate::grade::dialogue::FixedReplies;
 use crate::grade::intake::Submission;
 use crate::grade::judge::crash;
-use crate::grade::model::case::Contents;
+use crate::grade::model::case::FileContents;
 use crate::grade::model::settings::{Flags, Judge, Settings};
 use crate::grade::model::{decode, visible};
 use crate::grade::reading::transcript::{END_OF_INPUT, End};
@@ -24,7 +24,7 @@ use crate::grade::spec::{Assignment, Config};
 use crate::text::plural;
 
 /// The solution's files, under the name that the reference will have.
-fn copy_of(solution: &Path) -> Result<(String, Contents)> {
+fn copy_of(solution: &Path) -> Result<(String, FileContents)> {
     let name = solution.file_name().unwrap_or_default().to_string_lossy().into_owned();
     if solution.is_file() && language::of(&name).is_some() {
         return Ok((name.clone(), [(name, std::fs::read(solution)?)].into()));
@@ -37,18 +37,18 @@ fn copy_of(solution: &Path) -> Result<(String, Contents)> {
 }
 
 /// Runs the solution once, with the lines of stdin typed to it. It gives those that it took.
-fn record(solution: &Helper<'_>) -> Result<String> {
+fn record(solution: &TeachersProgram<'_>) -> Result<String> {
     let lines = std::io::stdin().lines().map_while(Result::ok).chain([END_OF_INPUT.to_owned()]);
     let lines = lines.map(|line| line.trim_start_matches('\u{FEFF}').to_owned());
-    let (mut seat, sandbox) = (Seat::new(Shown(Typist(lines))), solution.sandbox()?);
+    let (mut recorder, sandbox) = (TranscriptRecorder::new(Shown(FixedReplies(lines))), solution.sandbox()?);
     let ran = sandbox.invoke(
         &solution.program.command,
-        Invocation::of(Input::Terminal(&mut seat, usize::MAX)),
+        Invocation::of(Input::Terminal(&mut recorder, usize::MAX)),
         &solution.limits,
     )?;
     show(&decode(&ran.outcome.stdout));
     crate::filter::say(&visible::text(&ran.outcome.stderr));
-    let (_, transcript) = seat.leave(&ran);
+    let (_, transcript) = recorder.leave(&ran);
     match crash::failure(&ran.outcome, &solution.limits).filter(|_| transcript.end != End::Own) {
         Some((_, cause)) => bail!("the solution {cause}"),
         None if transcript.end == End::Left => bail!("the solution asks for more input than it was given"),
@@ -77,7 +77,7 @@ pub fn from_solution(folder: &Path, path: &Path) -> Result<()> {
             format!("version = 1\nreference = {}\njudge = \"values\"\n", toml::Value::from(name)).into(),
         );
     }
-    let solution = Helper::build(path, &Settings { judge: Judge::Values, ..Settings::default() }, &workspace)?;
+    let solution = TeachersProgram::build(path, &Settings { judge: Judge::Values, ..Settings::default() }, &workspace)?;
     let (is_at_a_terminal, mut kept) = (std::io::stdin().is_terminal(), has_it);
     if is_at_a_terminal {
         note("your solution runs now. What you type in each run is kept as a case; try each kind of answer");

@@ -7,8 +7,8 @@ use anyhow::{Result, anyhow};
 
 use super::{Exit, note, print_text, workspace};
 use crate::grade::build::Builder;
-use crate::grade::check::recorder::Seat;
-use crate::grade::dialogue::{Player, Typist};
+use crate::grade::check::recorder::TranscriptRecorder;
+use crate::grade::dialogue::{FixedReplies, Player};
 use crate::grade::intake::Submission;
 use crate::grade::judge::crash;
 use crate::grade::model::run::Move;
@@ -76,12 +76,12 @@ impl Replay {
             None => builder.command(&self.command),
         };
         let program = built.map_err(|problem| anyhow!("cannot run it: {problem}"))?;
-        let mut seat = Seat::new(Shown(Typist(std::io::stdin().lines().map_while(Result::ok))));
-        let input = Input::Terminal(&mut seat, self.lines);
+        let mut recorder = TranscriptRecorder::new(Shown(FixedReplies(std::io::stdin().lines().map_while(Result::ok))));
+        let input = Input::Terminal(&mut recorder, self.lines);
         let invocation =
             Invocation { args: &self.argument, randomness: Some(self.randomness), ..Invocation::of(input) };
         let outcome = Sandbox::new(&workspace, &program.access)?
-            .invoke(&program.steadied(self.randomness), invocation, &limits)?
+            .invoke(&program.command_with_randomness(self.randomness), invocation, &limits)?
             .outcome;
         show(&decode(&outcome.stdout));
         crate::filter::say(&visible::text(&outcome.stderr));

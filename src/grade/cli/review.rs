@@ -6,9 +6,7 @@ use anyhow::Result;
 
 use super::{Exit, note, print_text, workspace};
 use crate::grade::report::summary;
-use crate::grade::review::{
-    Course, Desk, Server, queue, {self},
-};
+use crate::grade::review::{self, OpenClass, Regrader, Server, queue};
 
 /// Go through a graded class in the browser
 #[derive(clap::Args, Debug)]
@@ -30,7 +28,7 @@ pub struct Review {
 }
 
 /// No line starts with a student's own text.
-fn listed(desk: &Desk) -> String {
+fn listed(desk: &OpenClass) -> String {
     let mut lines = Vec::new();
     for (group, students) in queue::of(&desk.results) {
         let sign = if group.needs_a_person { '!' } else { '-' };
@@ -45,7 +43,7 @@ fn listed(desk: &Desk) -> String {
 
 impl Review {
     pub(super) fn run(self) -> Result<Exit> {
-        let desk = Desk::open(&self.dir)?;
+        let desk = OpenClass::open(&self.dir)?;
         if self.list {
             return print_text(&listed(&desk));
         }
@@ -61,7 +59,7 @@ impl Review {
                 }
             });
         }
-        let course = Course { folder: desk.folder.clone(), assignment: self.assignment, workspace: &workspace };
+        let course = Regrader { folder: desk.folder.clone(), assignment: self.assignment, workspace: &workspace };
         review::serve(&server, desk, course).map(|()| Exit::Done)
     }
 }

@@ -11,9 +11,7 @@ use super::{Exit, keep, note, print_report};
 use crate::grade::marks::Marks;
 use crate::grade::marks::store::{Origin, Store};
 use crate::grade::model::results;
-use crate::grade::report::{
-    Options, {self},
-};
+use crate::grade::report::{self, Options};
 
 /// Merge stored results, and print them in any format
 #[derive(clap::Args, Debug)]

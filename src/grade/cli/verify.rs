@@ -11,11 +11,11 @@ use crate::grade::check::Cases;
 use crate::grade::grader::Grader;
 use crate::grade::intake::Submission;
 use crate::grade::model::results::{CaseResult, Graded, Status, Verdict};
-use crate::grade::model::run::Outcome;
+use crate::grade::model::run::RunOutput;
 use crate::grade::model::settings::{Flags, Judge, Settings};
 use crate::grade::model::visible;
 use crate::grade::sandbox::Workspace;
-use crate::grade::spec::custom::Own;
+use crate::grade::spec::custom::CustomExercise;
 use crate::grade::spec::{Assignment, Case};
 use crate::text::plural;
 
@@ -81,7 +81,12 @@ fn check_values(assignment: &Assignment, cases: &Cases, settings: &Settings) -> 
     Ok(lines.into_iter().chain(values.sheets.constants().take(5).map(constant)).collect())
 }
 
-fn check_helpers(assignment: &Assignment, own: &Own, settings: &Settings, workspace: &Workspace) -> Result<Vec<Line>> {
+fn check_helpers(
+    assignment: &Assignment,
+    own: &CustomExercise,
+    settings: &Settings,
+    workspace: &Workspace,
+) -> Result<Vec<Line>> {
     let (cases, mut lines) = (assignment.all_cases(settings, workspace)?, Vec::new());
     if own.generator.is_some() {
         let again = assignment.cases(settings, workspace)?;
@@ -95,7 +100,7 @@ fn check_helpers(assignment: &Assignment, own: &Own, settings: &Settings, worksp
     let plainly = Settings { judge: Judge::Exact, ..settings.clone() };
     let marker = assignment.exact(cases.clone(), Vec::new(), &plainly, workspace)?.marker;
     let objection = |case: &Case, output: &str| {
-        let attempt = marker.judge(case.clone(), Outcome::printing(output), &settings.limits(0));
+        let attempt = marker.judge(case.clone(), RunOutput::printing(output), &settings.limits(0));
         (attempt.verdict != Verdict::Accepted).then(|| format!("{}: {}", case.name, attempt.message))
     };
     let answered: Vec<&Case> = cases.all.iter().filter(|case| !case.answer.text().is_empty()).collect();

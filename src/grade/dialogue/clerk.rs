@@ -2,13 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use super::fields::{
-    Field, Form, {self},
-};
-use super::question::{Kind, Question, plain};
-use super::yes_no::{
-    Policy, {self},
-};
+use super::fields::{self, Field, Form};
+use super::question::{Kind, Prompt, plain};
+use super::yes_no::{self, Policy};
 use super::{Answers, Player};
 use crate::grade::model::run::Move;
 use crate::grade::reading::transcript::{END_OF_INPUT, Role, Transcript};
@@ -36,17 +32,17 @@ pub struct Clerk<'a> {
     /// The keys of the questions that took a value.
     of_the_task: BTreeSet<String>,
     /// Every question, once, in order.
-    pub asked: Vec<Question>,
+    pub asked: Vec<Prompt>,
     asides: usize,
     /// A new question that came when nothing was left to type.
     pub unanswered: Option<String>,
 }
 
-fn is_yes_or_no(question: &Question) -> bool {
+fn is_yes_or_no(question: &Prompt) -> bool {
     question.sure_kind() == Some(Kind::YesOrNo) || question.sounds_like_yes_or_no()
 }
 
-fn offers_actions(question: &Question) -> bool {
+fn offers_actions(question: &Prompt) -> bool {
     question.menu.as_ref().is_some_and(|menu| menu.is_of_actions())
 }
 
@@ -71,8 +67,8 @@ impl<'a> Clerk<'a> {
     }
 
     /// The reply to a question that the solution does not ask, while values are still to be typed.
-    fn on_the_way(&self, question: &Question) -> Option<String> {
-        let is_theirs = |test: &dyn Fn(&Question) -> bool| {
+    fn on_the_way(&self, question: &Prompt) -> Option<String> {
+        let is_theirs = |test: &dyn Fn(&Prompt) -> bool| {
             test(question)
                 && !self
                     .unsent
@@ -106,7 +102,7 @@ impl<'a> Clerk<'a> {
         }
     }
 
-    fn leave(&mut self, question: &Question, seen: &Transcript) -> (Move, Role) {
+    fn leave(&mut self, question: &Prompt, seen: &Transcript) -> (Move, Role) {
         let line = |text: String| (Move::Line(text), Role::Leave);
         let is_asking = !seen.tail.trim().is_empty()
             && (!seen.tail.ends_with('\n') || seen.tail.trim_end().ends_with([':', '?', '>']));
@@ -135,7 +131,7 @@ impl<'a> Clerk<'a> {
 
 impl Player for Clerk<'_> {
     fn reply(&mut self, seen: &Transcript) -> (Move, Role) {
-        let question = Question::read(&seen.tail);
+        let question = Prompt::read(&seen.tail);
         if !question.text.is_empty()
             && self.asked.len() < MOST_ASIDES
             && self.asked.iter().all(|own| own.key != question.key)

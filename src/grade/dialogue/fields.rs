@@ -1,6 +1,6 @@
 //! What was typed to a solution, as values that another program may want in other lines or another order.
 
-use super::question::{Kind, Question};
+use super::question::{Kind, Prompt};
 use crate::grade::reading::transcript::{END_OF_INPUT, Role, Transcript};
 use crate::grade::reading::values::{is_same_label, naming_words};
 
@@ -12,7 +12,7 @@ const MOST_ORDERED: usize = 8;
 pub struct Field {
     pub text: String,
     /// The solution's question, and which of its lines this was.
-    pub question: Question,
+    pub question: Prompt,
     pub line: usize,
     /// The words that ask for this value and for no other.
     label: Vec<String>,
@@ -64,7 +64,7 @@ pub fn fields(solution: &Transcript) -> Vec<Field> {
         let are_numbers = words.len() > 1
             && words.iter().all(|word| word.parse::<f64>().is_ok())
             && words.join(" ") == turn.typed.trim();
-        let question = Question::read(&turn.said);
+        let question = Prompt::read(&turn.said);
         starts.extend((!question.text.is_empty()).then_some(fields.len()));
         let field = |text: &str| Field { text: text.to_owned(), question: question.clone(), line, label: Vec::new() };
         fields.extend(if are_numbers { words } else { vec![turn.typed.as_str()] }.into_iter().map(field));
@@ -143,11 +143,11 @@ pub struct Order {
 pub fn order(fields: &[Field], count: usize, heard: &Transcript) -> Order {
     let asked = heard.turns.iter().filter_map(|turn| match turn.role {
         Role::Move(at) if at < count => {
-            Some((at, Question::read(&turn.said))).filter(|(_, question)| !question.text.is_empty())
+            Some((at, Prompt::read(&turn.said))).filter(|(_, question)| !question.text.is_empty())
         }
         _ => None,
     });
-    let asked: Vec<(usize, Question)> = asked.collect();
+    let asked: Vec<(usize, Prompt)> = asked.collect();
     let (mut places, mut is_muddled) = (vec![None; count], false);
     for (number, (start, question)) in asked.iter().enumerate() {
         let words = naming_words(&question.text);

@@ -25,7 +25,7 @@ pub enum Point {
 
 /// For each point, which of its options is taken. The first is the one that the words suggest.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Habits(BTreeMap<Point, usize>);
+pub struct ReplyChoices(BTreeMap<Point, usize>);
 
 /// A point that a run came to.
 #[derive(Clone, Debug)]
@@ -38,7 +38,7 @@ pub struct Choice {
     pub has_spent: bool,
 }
 
-impl Habits {
+impl ReplyChoices {
     pub fn option(&self, point: &Point) -> usize {
         self.0.get(point).copied().unwrap_or(0)
     }

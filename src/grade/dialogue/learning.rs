@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
-use super::habits::Habits;
-use super::talker::Talked;
+use super::habits::ReplyChoices;
+use super::talker::DialogueSummary;
 
 /// The most runs that are spent while nothing is understood, and once the program seems merely wrong.
 const MOST_TRIES: usize = 120;
@@ -27,7 +27,7 @@ pub enum Fit {
 
 /// What makes one try better than another. Among equals the earlier stands, so a wrong program keeps the replies
 /// that its words suggest.
-fn merit(fit: Fit, talked: &Talked) -> (Fit, usize, bool) {
+fn merit(fit: Fit, talked: &DialogueSummary) -> (Fit, usize, bool) {
     // Only a right answer shows that the words of a question were misleading.
     if talked.overrules_words && fit != Fit::Right {
         return (Fit::Hopeless, 0, false);
@@ -38,22 +38,29 @@ fn merit(fit: Fit, talked: &Talked) -> (Fit, usize, bool) {
 }
 
 /// The habits under which `play` fares best, starting from `first`.
-pub fn learn<E>(first: &Habits, play: impl FnMut(&Habits) -> Result<(Fit, Talked), E>) -> Result<Habits, E> {
+pub fn learn<E>(
+    first: &ReplyChoices,
+    play: impl FnMut(&ReplyChoices) -> Result<(Fit, DialogueSummary), E>,
+) -> Result<ReplyChoices, E> {
     first.improved(MOST_TRIES, play)
 }
 
-impl Habits {
+impl ReplyChoices {
     /// As [`learn`], in at most so many `tries`.
-    pub fn improved<E>(&self, tries: usize, play: impl FnMut(&Habits) -> Result<(Fit, Talked), E>) -> Result<Self, E> {
+    pub fn improved<E>(
+        &self,
+        tries: usize,
+        play: impl FnMut(&ReplyChoices) -> Result<(Fit, DialogueSummary), E>,
+    ) -> Result<Self, E> {
         search(self, tries, play)
     }
 }
 
 fn search<E>(
-    first: &Habits,
+    first: &ReplyChoices,
     tries: usize,
-    mut play: impl FnMut(&Habits) -> Result<(Fit, Talked), E>,
-) -> Result<Habits, E> {
+    mut play: impl FnMut(&ReplyChoices) -> Result<(Fit, DialogueSummary), E>,
+) -> Result<ReplyChoices, E> {
     // Two tries in three follow those that got furthest. The third is the one that doubts the least, so that a false
     // trail cannot use them all up.
     let mut queues = [(); 2].map(|()| BinaryHeap::from([((Fit::Right, 0), Reverse((0, 0)), first.clone())]));

@@ -1,7 +1,7 @@
 //! The person at the keyboard: questions become replies. It knows no game; a [`Script`] says what there is to type.
 //!
 //! Words suggest a reply, but do not decide it. Each point at which another reply could be meant is a choice among
-//! [`Habits`], and since a run can be repeated exactly, [`learn`] tries the others until the program is understood.
+//! [`ReplyChoices`], and since a run can be repeated exactly, [`learn`] tries the others until the program is understood.
 
 pub mod clerk;
 pub mod fields;
@@ -13,11 +13,11 @@ mod script;
 mod talker;
 mod yes_no;
 
-pub use self::habits::Habits;
+pub use self::habits::ReplyChoices;
 pub use self::learning::{Fit, learn};
 pub use self::question::plain;
-pub use self::script::{Brief, Fixed, Moves, Script, Value};
-pub use self::talker::{Answers, Talked, Talker, Trouble};
+pub use self::script::{DialogueSpec, Fixed, Moves, Script, Value};
+pub use self::talker::{Answers, DialogueProblem, DialogueSummary, Talker};
 use crate::grade::model::run::Move;
 use crate::grade::reading::transcript::{END_OF_INPUT, Role, Transcript};
 
@@ -28,9 +28,9 @@ pub trait Player {
 }
 
 /// Types given lines, whatever is asked, and stops when they run out.
-pub struct Typist<I>(pub I);
+pub struct FixedReplies<I>(pub I);
 
-impl<I: Iterator<Item = String>> Player for Typist<I> {
+impl<I: Iterator<Item = String>> Player for FixedReplies<I> {
     fn reply(&mut self, _seen: &Transcript) -> (Move, Role) {
         let reply = self
             .0

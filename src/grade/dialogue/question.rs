@@ -21,7 +21,7 @@ pub enum Kind {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Question {
+pub struct Prompt {
     /// The prompt as it was printed; empty if the program waits without a word.
     pub text: String,
     /// The same in lower case, without accents.
@@ -42,7 +42,7 @@ pub fn find_word(text: &str, words: &str) -> Option<usize> {
     words.split('|').filter(|word| !word.is_empty()).filter_map(places).min()
 }
 
-impl Question {
+impl Prompt {
     /// The question at the end of `said`.
     pub fn read(said: &str) -> Self {
         let start = said.rmatch_indices('\n').nth(4 * MOST_LINES).map_or(0, |(at, _)| at);

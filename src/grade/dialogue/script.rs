@@ -1,6 +1,6 @@
 //! What an assignment has to type in one run.
 
-use crate::grade::model::case::Contents;
+use crate::grade::model::case::FileContents;
 use crate::grade::reading::transcript::Transcript;
 
 /// Something that a program may ask for before it starts its task.
@@ -32,7 +32,7 @@ pub enum Moves {
 
 /// What is known of a run before it starts.
 #[derive(Clone, Debug)]
-pub struct Brief {
+pub struct DialogueSpec {
     /// Those that are due come in the handout's order.
     pub values: Vec<Value>,
     /// The words that ask for a move, as in [`Value::words`].
@@ -47,10 +47,10 @@ pub struct Brief {
     /// Whether a program that never stops printing can still be judged in full.
     pub may_be_endless: bool,
     /// What lies in the program's working folder.
-    pub files: Contents,
+    pub files: FileContents,
 }
 
-impl Default for Brief {
+impl Default for DialogueSpec {
     fn default() -> Self {
         Self {
             values: Vec::new(),
@@ -60,14 +60,14 @@ impl Default for Brief {
             has_rounds: false,
             most_lines: 2000,
             may_be_endless: false,
-            files: Contents::new(),
+            files: FileContents::new(),
         }
     }
 }
 
 /// An assignment's side of one conversation.
 pub trait Script {
-    fn brief(&self) -> &Brief;
+    fn spec(&self) -> &DialogueSpec;
 
     /// The ways to write a move, by their numbers, with the likeliest for this `prompt` first.
     fn forms(&self, _prompt: &str) -> Vec<usize> {
@@ -85,7 +85,7 @@ pub trait Script {
 
 /// A script whose moves do not depend on what the program says.
 pub struct Fixed<'a> {
-    pub brief: Brief,
+    pub spec: DialogueSpec,
     /// All the moves, in each form.
     pub moves: Vec<Vec<String>>,
     pub is_enough: Box<dyn Fn(&Transcript) -> bool + 'a>,
@@ -93,14 +93,14 @@ pub struct Fixed<'a> {
 
 impl Fixed<'_> {
     /// A script that has seen enough as soon as its values are typed.
-    pub fn of(brief: Brief) -> Self {
-        Self { brief, moves: Vec::new(), is_enough: Box::new(|_| true) }
+    pub fn of(spec: DialogueSpec) -> Self {
+        Self { spec, moves: Vec::new(), is_enough: Box::new(|_| true) }
     }
 }
 
 impl Script for Fixed<'_> {
-    fn brief(&self) -> &Brief {
-        &self.brief
+    fn spec(&self) -> &DialogueSpec {
+        &self.spec
     }
 
     fn forms(&self, _prompt: &str) -> Vec<usize> {

@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::Player;
-use super::habits::{Choice, Habits, Point};
-use super::question::{Kind, Question, plain};
+use super::habits::{Choice, Point, ReplyChoices};
+use super::question::{Kind, Prompt, plain};
 use super::script::{Moves, Script};
 use crate::grade::model::run::Move;
 use crate::grade::reading::transcript::{END_OF_INPUT, End, Role, Transcript, row_count};
@@ -44,7 +44,7 @@ enum Tactic {
 
 /// Why a conversation did not go smoothly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Trouble {
+pub enum DialogueProblem {
     /// It keeps asking, whatever is typed.
     Stuck,
     /// It asks something new when nothing is left to type.
@@ -59,8 +59,8 @@ pub enum Trouble {
 
 /// What the talker knows of a conversation that is over.
 #[derive(Clone, Debug, Default)]
-pub struct Talked {
-    pub trouble: Option<Trouble>,
+pub struct DialogueSummary {
+    pub trouble: Option<DialogueProblem>,
     /// The last question, if the reply to it was a guess.
     pub guessed: Option<String>,
     /// The question at which the trouble most likely started.
@@ -82,7 +82,7 @@ pub struct Talked {
 
 pub struct Talker<'a> {
     script: Box<dyn Script + 'a>,
-    habits: &'a Habits,
+    habits: &'a ReplyChoices,
     answers: &'a Answers,
     seed: u64,
     /// For each value of the brief, whether it has been given.
@@ -92,7 +92,7 @@ pub struct Talker<'a> {
     /// The lines of a move that are still to be typed.
     unsent: VecDeque<String>,
     /// The last question that had words, which a silent wait carries on.
-    last: Question,
+    last: Prompt,
     /// How often each question has been asked.
     asked: BTreeMap<String, usize>,
     /// The questions that took a value or a move.
@@ -103,20 +103,20 @@ pub struct Talker<'a> {
     list_ends: usize,
     heard: BTreeSet<u64>,
     stale: usize,
-    talked: Talked,
+    talked: DialogueSummary,
 }
 
 impl<'a> Talker<'a> {
     /// With `has_arguments`, the values that are due went on the command line.
     pub fn new(
         script: Box<dyn Script + 'a>,
-        habits: &'a Habits,
+        habits: &'a ReplyChoices,
         answers: &'a Answers,
         seed: u64,
         has_arguments: bool,
     ) -> Self {
         Self {
-            given: script.brief().values.iter().map(|value| has_arguments && value.is_due).collect(),
+            given: script.spec().values.iter().map(|value| has_arguments && value.is_due).collect(),
             script,
             habits,
             answers,
@@ -124,7 +124,7 @@ impl<'a> Talker<'a> {
             moves_made: 0,
             form: None,
             unsent: VecDeque::new(),
-            last: Question::default(),
+            last: Prompt::default(),
             asked: BTreeMap::new(),
             of_the_task: BTreeSet::new(),
             first_taker: None,
@@ -132,7 +132,7 @@ impl<'a> Talker<'a> {
             list_ends: 0,
             heard: BTreeSet::new(),
             stale: 0,
-            talked: Talked::default(),
+            talked: DialogueSummary::default(),
         }
     }
 
@@ -150,25 +150,25 @@ impl<'a> Talker<'a> {
     }
 
     fn has_values_due(&self) -> bool {
-        self.script.brief().values.iter().zip(&self.given).any(|(value, is_given)| value.is_due && !is_given)
+        self.script.spec().values.iter().zip(&self.given).any(|(value, is_given)| value.is_due && !is_given)
     }
 
     fn has_seen_enough(&self, seen: &Transcript) -> bool {
-        let has_moved = self.moves_made > 0 || self.script.brief().moves == Moves::None;
+        let has_moved = self.moves_made > 0 || self.script.spec().moves == Moves::None;
         !self.has_values_due() && has_moved && self.script.has_seen_enough(seen)
     }
 
     /// The kind of reply that the words ask for, if they ask for one.
-    fn suggested(&self, question: &Question) -> Option<Tactic> {
-        let brief = self.script.brief();
+    fn suggested(&self, question: &Prompt) -> Option<Tactic> {
+        let spec = self.script.spec();
         let names_the_task =
-            question.names(brief.move_words) || brief.values.iter().any(|value| question.names(value.words));
+            question.names(spec.move_words) || spec.values.iter().any(|value| question.names(value.words));
         let is_menu = question.menu.as_ref().is_some_and(|menu| {
             !names_the_task
-                || question.names("choice|option|select|menu") && !question.names(brief.move_words)
+                || question.names("choice|option|select|menu") && !question.names(spec.move_words)
                 || menu.is_of_actions() && !question.text.contains(['?', ':'])
         });
-        let is_answered_list = matches!(brief.moves, Moves::List(_)) && self.list_ends == 0 && names_the_task;
+        let is_answered_list = matches!(spec.moves, Moves::List(_)) && self.list_ends == 0 && names_the_task;
         Some(match question.sure_kind() {
             Some(Kind::YesOrNo) => Tactic::YesOrNo,
             Some(Kind::Name) => Tactic::Name,
@@ -176,7 +176,7 @@ impl<'a> Talker<'a> {
             Some(Kind::Enter) if !is_answered_list => Tactic::Say(String::new()),
             _ if is_menu => Tactic::Menu,
             // "Another number? (-1 to quit)" wants the number.
-            _ if names_the_task && question.quit_word().is_some() && !brief.has_rounds => Tactic::Next,
+            _ if names_the_task && question.quit_word().is_some() && !spec.has_rounds => Tactic::Next,
             _ if question.sounds_like_yes_or_no() => Tactic::YesOrNo,
             _ if names_the_task => Tactic::Next,
             _ => return None,
@@ -184,10 +184,10 @@ impl<'a> Talker<'a> {
     }
 
     /// Every kind of reply that the question could want, the likeliest first.
-    fn tactics(&self, question: &Question, suggested: Option<Tactic>) -> Vec<Tactic> {
+    fn tactics(&self, question: &Prompt, suggested: Option<Tactic>) -> Vec<Tactic> {
         let values = self
             .script
-            .brief()
+            .spec()
             .values
             .iter()
             .enumerate()
@@ -223,7 +223,7 @@ impl<'a> Talker<'a> {
         all
     }
 
-    fn teachers_answer(&self, seen: &Transcript, question: &Question) -> Option<String> {
+    fn teachers_answer(&self, seen: &Transcript, question: &Prompt) -> Option<String> {
         let near: Vec<&str> = seen.tail.lines().rev().filter(|line| !line.trim().is_empty()).take(3).collect();
         let within = |text: &str| {
             self.answers.iter().filter(|(part, _)| text.contains(&plain(part))).max_by_key(|(part, _)| part.len())
@@ -239,22 +239,22 @@ impl<'a> Talker<'a> {
     /// Whether the last replies have brought nothing that was not said before.
     fn is_stuck(&mut self, seen: &Transcript) -> bool {
         let mut hasher = DefaultHasher::new();
-        let brief = self.script.brief();
-        let is_game = brief.has_rounds || brief.moves == Moves::Answered;
+        let spec = self.script.spec();
+        let is_game = spec.has_rounds || spec.moves == Moves::Answered;
         // A terse game has few things to say, but they come in ever new orders.
         seen.said().rev().take(if is_game { SAID_TOGETHER } else { 1 }).for_each(|said| said.hash(&mut hasher));
         let was_move = seen.turns.last().is_some_and(|turn| matches!(turn.role, Role::Move(_)));
         let takes_a_list =
-            was_move && (seen.tail.trim().is_empty() || matches!(self.script.brief().moves, Moves::List(_)));
+            was_move && (seen.tail.trim().is_empty() || matches!(self.script.spec().moves, Moves::List(_)));
         let is_news = self.heard.insert(hasher.finish()) || takes_a_list || row_count(&seen.tail) > 2;
         self.stale = if is_news { 0 } else { self.stale + 1 };
         self.stale >= if is_game { PATIENCE_IN_A_GAME } else { PATIENCE } || seen.turns.len() >= MOST_TURNS
     }
 
     /// What is known now that the conversation is over.
-    pub fn conclude(mut self, transcript: &Transcript) -> Talked {
+    pub fn conclude(mut self, transcript: &Transcript) -> DialogueSummary {
         let last = transcript.turns.last().map(|turn| turn.role);
-        let brief = self.script.brief();
+        let spec = self.script.spec();
         let answers_to_moves = transcript
             .turns
             .iter()
@@ -262,12 +262,12 @@ impl<'a> Talker<'a> {
             .filter(|(turn, _)| matches!(turn.role, Role::Move(_)));
         let answers: Vec<&str> = answers_to_moves.map(|(_, said)| said.trim()).collect();
         let answered = answers.iter().filter(|said| !said.is_empty()).count();
-        let opening = |said: &str| Question::read(said.lines().next().unwrap_or_default()).key;
-        self.talked.lost_a_move = brief.moves == Moves::Answered
+        let opening = |said: &str| Prompt::read(said.lines().next().unwrap_or_default()).key;
+        self.talked.lost_a_move = spec.moves == Moves::Answered
             && self.first_taker.as_ref().is_some_and(|key| self.asked[key] == 1)
             && answers.len() > 2
             && !answers[1..].iter().any(|later| opening(later) == opening(answers[0]));
-        let is_silent = brief.moves == Moves::Answered && 2 * answered < self.moves_made;
+        let is_silent = spec.moves == Moves::Answered && 2 * answered < self.moves_made;
         // A yes that has worked before is understood, and the game has come to its own end, as when the money is gone.
         let ignored_a_yes = last == Some(Role::GoOn)
             && self.asked.get(&self.last.key).is_none_or(|&count| count == 1)
@@ -275,24 +275,24 @@ impl<'a> Talker<'a> {
             && !transcript.tail.contains(|c: char| c.is_ascii_digit());
         let left_a_game = transcript.before_leaving().is_some_and(|before| !self.has_seen_enough(&before));
         let found_a_way_out = self.talked.overrules_words && transcript.turns.len() < LEAST_TURNS;
-        let ended_early = brief.has_rounds && (ignored_a_yes || left_a_game || found_a_way_out);
+        let ended_early = spec.has_rounds && (ignored_a_yes || left_a_game || found_a_way_out);
         let troubles = [
-            (transcript.end == End::Failed, Trouble::Failed),
-            (ended_early, Trouble::EndedEarly),
-            (is_silent, Trouble::Silent),
+            (transcript.end == End::Failed, DialogueProblem::Failed),
+            (ended_early, DialogueProblem::EndedEarly),
+            (is_silent, DialogueProblem::Silent),
         ];
         self.talked.trouble =
             self.talked.trouble.or(troubles.into_iter().find(|(is_so, _)| *is_so).map(|(_, trouble)| trouble));
-        self.talked.is_complete = !self.has_values_due() && (self.moves_made > 0 || brief.moves == Moves::None);
-        let due = brief.values.iter().zip(&self.given).filter(|(value, is_given)| value.is_due && **is_given).count();
-        Talked { delivered: due + self.moves_made.min(1), progress: self.asked.len(), ..self.talked }
+        self.talked.is_complete = !self.has_values_due() && (self.moves_made > 0 || spec.moves == Moves::None);
+        let due = spec.values.iter().zip(&self.given).filter(|(value, is_given)| value.is_due && **is_given).count();
+        DialogueSummary { delivered: due + self.moves_made.min(1), progress: self.asked.len(), ..self.talked }
     }
 }
 
 impl Player for Talker<'_> {
     fn reply(&mut self, seen: &Transcript) -> (Move, Role) {
         if self.is_stuck(seen) {
-            self.talked.trouble = Some(Trouble::Stuck);
+            self.talked.trouble = Some(DialogueProblem::Stuck);
             return (Move::Stop, Role::Other);
         }
         let goodbyes =
@@ -300,7 +300,7 @@ impl Player for Talker<'_> {
         if goodbyes >= MOST_GOODBYES {
             return (Move::Stop, Role::Leave);
         }
-        let mut question = Question::read(&seen.tail);
+        let mut question = Prompt::read(&seen.tail);
         self.quit_word = question.quit_word().or(self.quit_word.take());
         if let Some(line) = self.unsent.pop_front() {
             self.of_the_task.insert(question.key);

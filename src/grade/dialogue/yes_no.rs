@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::question::Question;
+use super::question::Prompt;
 use crate::grade::regex;
 
 const USUAL: [(&str, &str); 16] = [
@@ -42,7 +42,7 @@ pub enum Policy {
 }
 
 /// The ways to write yes and no, with those that the question offers first.
-pub fn spellings(question: &Question) -> Vec<(String, String)> {
+pub fn spellings(question: &Prompt) -> Vec<(String, String)> {
     static PAIR: LazyLock<Regex> =
         LazyLock::new(|| regex(r#"(?i)\b(\w{1,4})['")\]]*\s*(?:/|\||\bor\b)\s*['"(\[]*(n\w{0,3}|[0-9])\b"#));
     static KEY: LazyLock<Regex> = LazyLock::new(|| regex(r#"(?:^|[\s'"(\[])([0-9]|[B-HJ-Zb-z])(?:['")\]:,=-]|\s|$)"#));
@@ -67,7 +67,7 @@ pub fn spellings(question: &Question) -> Vec<(String, String)> {
 }
 
 /// The policies, with the one that the words suggest first.
-pub fn policies(question: &Question, has_rounds: bool) -> Vec<Policy> {
+pub fn policies(question: &Prompt, has_rounds: bool) -> Vec<Policy> {
     let is_one_step = question.names("roll|toss|throw|guess|next|continue|step");
     let first = if question.names("instruction|rule|help|remind|explan|how to|hint|cheat|debug|save|custom") {
         Policy::Decline

@@ -1,21 +1,17 @@
 //! Tells a student what to fix: the simplest run that fails, and the known mistake that explains it.
 
-use super::second_opinion::{
-    Obedience, {self},
-};
+use super::second_opinion::{self, Obedience};
 use super::shrink::{Budget, Shrinker, size};
 use super::symptom;
 use crate::grade::check::exact::{Attempt, Marker};
-use crate::grade::check::{Bench, Check, Finding, Item, Work};
-use crate::grade::games::Exercise;
-use crate::grade::games::mistake::{
-    Seen, {self},
-};
+use crate::grade::check::{Check, CheckContext, Finding, Item, ProgramRunner};
+use crate::grade::games::Game;
+use crate::grade::games::mistake::{self, Seen};
 use crate::grade::grader::Grader;
 use crate::grade::judge::crash;
 use crate::grade::model::problem::Problem;
 use crate::grade::model::results::{Diagnosis, Evidence, Verdict};
-use crate::grade::model::run::{Ending, Outcome};
+use crate::grade::model::run::{Ending, RunOutput};
 use crate::grade::model::settings::Settings;
 use crate::grade::model::visible;
 
@@ -78,15 +74,15 @@ fn starts_with_a_blank_line(marker: &Marker<'_>, attempt: &Attempt) -> bool {
 }
 
 /// The ways of reading that work at a keyboard, and fail when the input is piped in.
-fn misread_input(bench: &Bench<'_>, settings: &Settings, failures: &[&Attempt]) -> Option<&'static str> {
-    let all = |test: fn(&Outcome) -> bool| failures.iter().all(|attempt| test(&attempt.outcome));
+fn misread_input(runner: &ProgramRunner<'_>, settings: &Settings, failures: &[&Attempt]) -> Option<&'static str> {
+    let all = |test: fn(&RunOutput) -> bool| failures.iter().all(|attempt| test(&attempt.outcome));
     if all(crash::has_no_console) {
         Some("no-console")
     } else {
-        let lost_its_place = |outcome: &Outcome| outcome.stderr.contains("java.util.NoSuchElementException");
+        let lost_its_place = |outcome: &RunOutput| outcome.stderr.contains("java.util.NoSuchElementException");
         // With the same input typed, each line reaches the reader that asked for it.
         let typed = |attempt: &&Attempt| {
-            second_opinion::ends_well_if_typed(bench, settings, &attempt.case.input).unwrap_or(false)
+            second_opinion::ends_well_if_typed(runner, settings, &attempt.case.input).unwrap_or(false)
         };
         (all(lost_its_place) && failures.first().is_some_and(typed)).then_some("new-reader-each-time")
     }
@@ -95,15 +91,14 @@ fn misread_input(bench: &Bench<'_>, settings: &Settings, failures: &[&Attempt]) 
 /// Diagnoses runs that have answers, by comparing them with known mistakes and by shrinking.
 fn of_attempts(
     grader: &Grader<'_>,
-    bench: &Bench<'_>,
+    runner: &ProgramRunner<'_>,
     marker: &Marker<'_>,
     attempts: &[&Attempt],
 ) -> Result<Option<Advice>, Problem> {
-    let (settings, exercise) = (grader.settings, grader.assignment.exercise());
+    let (settings, game) = (grader.settings, grader.assignment.game());
     let failures: Vec<&Attempt> =
         attempts.iter().copied().filter(|attempt| attempt.verdict != Verdict::Accepted).collect();
-    let (catalogue, runs) =
-        (exercise.map_or(Vec::new(), Exercise::mistakes), attempts.iter().map(seen).collect::<Vec<_>>());
+    let (catalogue, runs) = (game.map_or(Vec::new(), Game::mistakes), attempts.iter().map(seen).collect::<Vec<_>>());
     let has_blank_start = failures.iter().all(|attempt| starts_with_a_blank_line(marker, attempt));
     let known = catalogue.iter().find(|mistake| !has_blank_start && mistake.explains(&runs));
     // A student cannot be shown a hidden case, so a named one is taken where there is one.
@@ -116,13 +111,13 @@ fn of_attempts(
     };
     let id = (known.map(|known| known.id).or(has_blank_start.then_some("blank-first-line")))
         .or(failures.iter().all(has_prompts).then_some("prompt-in-output"))
-        .or_else(|| misread_input(bench, settings, &failures));
+        .or_else(|| misread_input(runner, settings, &failures));
 
     let (mut best, mut place, mut rules_judge_accepts) =
         (first.clone(), format!("the case {}", first.case.name), false);
     let mut remark = String::new();
-    if let Some(exercise) = exercise {
-        let (rules, limits, mut budget) = (exercise.rules(), settings.limits(0), Budget::like(attempts));
+    if let Some(game) = game {
+        let (rules, limits, mut budget) = (game.rules(), settings.limits(0), Budget::like(attempts));
         let is_unexplained_game = !rules.series().is_empty() && id.is_none();
         let passed = (attempts.len() - failures.len()) as f64 / attempts.len() as f64;
         let may_have_own_draws = is_unexplained_game && passed < MOST_PASSED_BY_CHANCE && budget.timeouts == 0;
@@ -132,11 +127,11 @@ fn of_attempts(
         rules_judge_accepts = second_opinion::outputs_obey(rules, attempts, &limits);
         if !rules_judge_accepts && (may_have_own_draws || may_want_a_terminal) {
             rules_judge_accepts =
-                second_opinion::passes_sample(bench, settings, rules, &grader.assignment.config.manner())?;
+                second_opinion::passes_sample(runner, settings, rules, &grader.assignment.config.io_options())?;
             budget.runs = budget.runs.saturating_sub(second_opinion::SAMPLE_RUNS);
         }
-        best = Shrinker { bench, marker, settings, exercise, known }.shrink(attempts, &mut budget, best)?;
-        place = exercise.describe(&best.case.input);
+        best = Shrinker { runner, marker, settings, game, known }.shrink(attempts, &mut budget, best)?;
+        place = game.describe(&best.case.input);
         remark = match is_unexplained_game.then(|| second_opinion::of(rules, &best, &limits)) {
             Some(Obedience::Obeys) => {
                 " That output obeys the rules: only the wording, the layout or the order of draws differs.".to_owned()
@@ -145,15 +140,15 @@ fn of_attempts(
             _ => String::new(),
         };
     }
-    let values_judge_accepts = second_opinion::has_the_values(grader, bench, attempts);
+    let values_judge_accepts = second_opinion::has_the_values(grader, runner, attempts);
     let given = marker.rerun(&best.case);
     let diagnosis = Diagnosis {
         evidence: best.evidence(SHOWN_BYTES),
         mistake: id.map(str::to_owned),
         message: sentence(Some(&place), id)
-            + &id.map_or_else(|| symptom::of_attempt(&best, exercise.is_none()), |_| String::new())
+            + &id.map_or_else(|| symptom::of_attempt(&best, game.is_none()), |_| String::new())
             + &remark,
-        command: bench
+        command: runner
             .program
             .command_line_with(&given.extras.args, &given.input)
             .filter(|_| given.extras.files.is_empty()),
@@ -166,7 +161,7 @@ fn of_attempts(
 /// Picks the finding that stands for them all: one that needs a teacher, or else the simplest that is not hidden.
 fn of_findings(grader: &Grader<'_>, items: &[Item], findings: &[Finding]) -> Option<Diagnosis> {
     // In a game of chance the input says little.
-    let exercise = grader.assignment.exercise().filter(|exercise| exercise.rules().series().is_empty());
+    let game = grader.assignment.game().filter(|game| game.rules().series().is_empty());
     let shown =
         items.iter().zip(findings).filter_map(|(item, finding)| Some((item, finding, finding.evidence.as_ref()?)));
     let (item, finding, evidence) = shown.min_by_key(|(item, finding, evidence)| {
@@ -176,10 +171,10 @@ fn of_findings(grader: &Grader<'_>, items: &[Item], findings: &[Finding]) -> Opt
             is_hidden,
             finding.question.is_none(),
             finding.mistake.is_none(),
-            exercise.map(|_| evidence.input.len()),
+            game.map(|_| evidence.input.len()),
         )
     })?;
-    let place = exercise.filter(|_| finding.advice.is_none()).map(|exercise| exercise.describe(&evidence.input));
+    let place = game.filter(|_| finding.advice.is_none()).map(|game| game.describe(&evidence.input));
     let mistake = finding.mistake.filter(|_| finding.verdict != Verdict::Unreadable);
     let message = match finding.verdict {
         _ if finding.question.is_some() => {
@@ -203,7 +198,7 @@ fn of_findings(grader: &Grader<'_>, items: &[Item], findings: &[Finding]) -> Opt
 /// What to say of the `findings` of one check, unless all is well.
 pub fn diagnose(
     grader: &Grader<'_>,
-    work: &mut Work<'_>,
+    context: &mut CheckContext<'_>,
     check: &dyn Check,
     findings: &[Finding],
 ) -> Result<Option<Advice>, Problem> {
@@ -211,5 +206,5 @@ pub fn diagnose(
         return Ok(of_findings(grader, &check.items(), findings).map(Advice::from));
     };
     let attempts: Vec<&Attempt> = findings.iter().filter_map(|finding| finding.attempt.as_ref()).collect();
-    work.on_bench(|bench| of_attempts(grader, bench, marker, &attempts))
+    context.with_runner(|runner| of_attempts(grader, runner, marker, &attempts))
 }

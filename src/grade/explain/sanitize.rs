@@ -6,11 +6,11 @@ use regex::Regex;
 
 use crate::grade::build::{Builder, Program, arrays, refilled};
 use crate::grade::check::Rerun;
-use crate::grade::check::recorder::Seat;
-use crate::grade::dialogue::Typist;
+use crate::grade::check::recorder::TranscriptRecorder;
+use crate::grade::dialogue::FixedReplies;
 use crate::grade::intake::Files;
 use crate::grade::model::confinement::Limits;
-use crate::grade::model::run::{Ending, Outcome};
+use crate::grade::model::run::{Ending, RunOutput};
 use crate::grade::regex;
 use crate::grade::sandbox::{Command, Input, Invocation, Sandbox};
 
@@ -70,18 +70,18 @@ fn unset(warnings: &str, files: &Files) -> Vec<String> {
 }
 
 /// All that a run printed, and how it ended.
-fn run(sandbox: &Sandbox<'_>, command: &Command, rerun: &Rerun, limits: &Limits) -> Option<(String, Outcome)> {
-    let mut seat = Seat::new(Typist(rerun.input.lines().map(str::to_owned)));
+fn run(sandbox: &Sandbox<'_>, command: &Command, rerun: &Rerun, limits: &Limits) -> Option<(String, RunOutput)> {
+    let mut recorder = TranscriptRecorder::new(FixedReplies(rerun.input.lines().map(str::to_owned)));
     let input =
-        if rerun.is_typed { Input::Terminal(&mut seat, usize::MAX) } else { Input::Piped(rerun.input.as_bytes()) };
+        if rerun.is_typed { Input::Terminal(&mut recorder, usize::MAX) } else { Input::Piped(rerun.input.as_bytes()) };
     let randomness = rerun.is_typed.then_some(rerun.randomness);
     let ran = sandbox
         .invoke(command, Invocation { args: &rerun.extras.args, files: &rerun.extras.files, input, randomness }, limits)
         .ok()?;
-    Some((seat.leave(&ran).1.printed(), ran.outcome))
+    Some((recorder.leave(&ran).1.printed(), ran.outcome))
 }
 
-fn ended_by_itself(outcome: &Outcome) -> bool {
+fn ended_by_itself(outcome: &RunOutput) -> bool {
     matches!(outcome.ending, Ending::Exit(_) | Ending::Signal(_))
 }
 

@@ -2,10 +2,10 @@
 
 use crate::dice::Dice;
 use crate::grade::check::exact::Attempt;
-use crate::grade::check::recorder::Seat;
-use crate::grade::check::rules::{Manner, Session};
-use crate::grade::check::{Bench, Finding};
-use crate::grade::dialogue::Typist;
+use crate::grade::check::recorder::TranscriptRecorder;
+use crate::grade::check::rules::{IoOptions, Session};
+use crate::grade::check::{Finding, ProgramRunner};
+use crate::grade::dialogue::FixedReplies;
 use crate::grade::grader::Grader;
 use crate::grade::judge::rules::Rules;
 use crate::grade::judge::{crash, rules};
@@ -40,7 +40,7 @@ pub fn of(rules: &dyn Rules, attempt: &Attempt, limits: &Limits) -> Obedience {
     }
     match rules::judge(rules, &rules.unseeded(&attempt.case.input), &attempt.outcome, limits).result {
         Ok(finding) => finding
-            .broken
+            .breaches
             .into_iter()
             .chain(finding.suspect)
             .next()
@@ -68,24 +68,24 @@ pub fn outputs_obey(rules: &dyn Rules, attempts: &[&Attempt], limits: &Limits) -
 
 /// Whether the program passes a sample of the rules judge's own conversations.
 pub fn passes_sample(
-    bench: &Bench<'_>,
+    runner: &ProgramRunner<'_>,
     settings: &Settings,
     rules: &dyn Rules,
-    manner: &Manner,
+    io_options: &IoOptions,
 ) -> Result<bool, Problem> {
-    let mut bench = Bench { notes: Vec::new(), ..*bench };
+    let mut runner = ProgramRunner { notes: Vec::new(), ..*runner };
     let limits = Settings { judge: Judge::Rules, ..settings.clone() }.limits(0);
     let (mut session, mut trials) =
-        (Session::new(rules, manner, settings.seed, limits), rules.trials(&mut Dice::new(0), 0));
+        (Session::new(rules, io_options, settings.seed, limits), rules.trials(&mut Dice::new(0), 0));
     let each = LEAST_SAMPLE.div_ceil(trials.len().max(1));
     trials.iter_mut().for_each(|trial| trial.runs = trial.runs.min(each));
-    if !session.is_understood(&mut bench, &trials)? {
+    if !session.is_understood(&mut runner, &trials)? {
         return Ok(false);
     }
-    session.study(&mut bench, &trials)?;
+    session.study(&mut runner, &trials)?;
     for (trial, run) in trials.iter().flat_map(|trial| (0..trial.runs).map(move |run| (trial, run))) {
-        let sitting = session.sit(&mut bench, trial, run)?;
-        if sitting.fault.is_some() || sitting.finding.is_none_or(|finding| !finding.broken.is_empty()) {
+        let sitting = session.sit(&mut runner, trial, run)?;
+        if sitting.fault.is_some() || sitting.finding.is_none_or(|finding| !finding.breaches.is_empty()) {
             return Ok(false);
         }
     }
@@ -93,15 +93,15 @@ pub fn passes_sample(
 }
 
 /// Whether the program runs to a proper end when `input` is typed a line at a time.
-pub fn ends_well_if_typed(bench: &Bench<'_>, settings: &Settings, input: &str) -> Result<bool, Problem> {
-    let mut seat = Seat::new(Typist(input.lines().chain([END_OF_INPUT]).map(str::to_owned)));
-    let invocation = Invocation::of(Input::Terminal(&mut seat, usize::MAX));
-    let ran = bench.sandbox.invoke(&bench.program.command, invocation, &settings.limits(0))?;
+pub fn ends_well_if_typed(runner: &ProgramRunner<'_>, settings: &Settings, input: &str) -> Result<bool, Problem> {
+    let mut recorder = TranscriptRecorder::new(FixedReplies(input.lines().chain([END_OF_INPUT]).map(str::to_owned)));
+    let invocation = Invocation::of(Input::Terminal(&mut recorder, usize::MAX));
+    let ran = runner.sandbox.invoke(&runner.program.command, invocation, &settings.limits(0))?;
     Ok(ran.outcome.ending == Ending::Exit(0) && ran.stopped.is_none())
 }
 
 /// Whether the values judge accepts every case of a teacher's own assignment that the exact judge does not.
-pub fn has_the_values(grader: &Grader<'_>, bench: &Bench<'_>, attempts: &[&Attempt]) -> bool {
+pub fn has_the_values(grader: &Grader<'_>, runner: &ProgramRunner<'_>, attempts: &[&Attempt]) -> bool {
     let ran_to_an_end = |attempt: &&Attempt| matches!(attempt.outcome.ending, Ending::Exit(_));
     if !grader.assignment.has_plain_cases() || !attempts.iter().all(ran_to_an_end) {
         return false;
@@ -124,5 +124,5 @@ pub fn has_the_values(grader: &Grader<'_>, bench: &Bench<'_>, attempts: &[&Attem
     let may_be_right = attempts.iter().enumerate().all(has_numbers)
         || attempts.iter().all(|attempt| attempt.verdict != Verdict::Accepted);
     let is_right = |findings: Vec<Finding>| findings.iter().all(|finding| finding.verdict == Verdict::Accepted);
-    may_be_right && values.try_out(&mut Bench { notes: Vec::new(), ..*bench }).is_ok_and(is_right)
+    may_be_right && values.try_out(&mut ProgramRunner { notes: Vec::new(), ..*runner }).is_ok_and(is_right)
 }

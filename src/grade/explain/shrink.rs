@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use crate::grade::check::Bench;
+use crate::grade::check::ProgramRunner;
 use crate::grade::check::exact::{Attempt, Marker};
-use crate::grade::games::Exercise;
+use crate::grade::games::Game;
 use crate::grade::games::mistake::Mistake;
 use crate::grade::model::case::Case;
 use crate::grade::model::confinement::Limits;
@@ -58,10 +58,10 @@ pub fn size(case: &Case) -> (usize, usize, &str) {
 
 /// All that is needed to try a program on simpler inputs.
 pub struct Shrinker<'a> {
-    pub bench: &'a Bench<'a>,
+    pub runner: &'a ProgramRunner<'a>,
     pub marker: &'a Marker<'a>,
     pub settings: &'a Settings,
-    pub exercise: &'a dyn Exercise,
+    pub game: &'a dyn Game,
     /// The mistake that explains the failures so far.
     pub known: Option<&'a Mistake<'a>>,
 }
@@ -69,11 +69,11 @@ pub struct Shrinker<'a> {
 impl Shrinker<'_> {
     /// Tries simpler and simpler inputs, keeping each that fails in the same way.
     pub fn shrink(&self, attempts: &[&Attempt], budget: &mut Budget, mut best: Attempt) -> Result<Attempt, Problem> {
-        let Self { bench, marker, settings, exercise, known } = *self;
+        let Self { runner, marker, settings, game, known } = *self;
         let mut tried: BTreeSet<String> = attempts.iter().map(|attempt| attempt.case.input.clone()).collect();
         'smaller: loop {
-            for input in exercise.smaller(&best.case.input) {
-                let Ok(answer) = exercise.answer(&input) else { continue };
+            for input in game.smaller(&best.case.input) {
+                let Ok(answer) = game.answer(&input) else { continue };
                 let case = Case { input, answer, ..best.case.clone() };
                 // Where the mistake is known, its model says for nothing which inputs are not worth a run.
                 let would_pass = || known.is_some_and(|known| known.is_unseen_on(&case));
@@ -85,7 +85,7 @@ impl Shrinker<'_> {
                     continue;
                 }
                 let limits = budget.limits(settings.limits(case.answer.text().len()));
-                let attempt = marker.attempt(bench, case, &limits)?;
+                let attempt = marker.attempt(runner, case, &limits)?;
                 budget.spend(attempt.outcome.ending);
                 if attempt.verdict == best.verdict {
                     best = attempt;

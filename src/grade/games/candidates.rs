@@ -19,7 +19,7 @@ pub enum Proof {
 }
 
 /// Settings that are chosen together.
-pub struct Knob {
+pub struct SettingCandidates {
     /// The settings that an option replaces. The first names the knob.
     pub keys: Vec<&'static str>,
     pub options: Vec<Table>,
@@ -35,7 +35,7 @@ pub fn whole(number: usize) -> Value {
     Value::Integer(number as i64)
 }
 
-impl Knob {
+impl SettingCandidates {
     pub fn of<T: Into<Value>>(key: &'static str, proof: Proof, values: impl IntoIterator<Item = T>) -> Self {
         Self::joint(&[key], proof, values.into_iter().map(|value| option([(key, value.into())])))
     }

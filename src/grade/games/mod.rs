@@ -17,7 +17,7 @@ mod tobin;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use self::candidates::Knob;
+use self::candidates::SettingCandidates;
 use self::mistake::Mistake;
 use crate::dice::Dice;
 use crate::grade::judge::exact::RefusalJudge;
@@ -27,7 +27,7 @@ use crate::grade::reading::transcript::Transcript;
 use crate::text::Result;
 
 /// A built-in assignment. Its fields are the settings that a variant may change.
-pub trait Exercise: Send + Sync {
+pub trait Game: Send + Sync {
     /// One line for `grade list`.
     fn summary(&self) -> &'static str;
 
@@ -90,7 +90,7 @@ pub trait Exercise: Send + Sync {
 
     /// The settings that a solution could have, given conversations with it under the present ones.
     #[doc(hidden)]
-    fn knobs(&self, _seen: &[Transcript]) -> Vec<Knob> {
+    fn setting_candidates(&self, _seen: &[Transcript]) -> Vec<SettingCandidates> {
         Vec::new()
     }
 
@@ -99,11 +99,11 @@ pub trait Exercise: Send + Sync {
 }
 
 /// Makes a built-in assignment with the `[settings]` in the text of an `assignment.toml`.
-pub type Make = fn(&str) -> std::result::Result<Box<dyn Exercise>, toml::de::Error>;
+pub type Make = fn(&str) -> std::result::Result<Box<dyn Game>, toml::de::Error>;
 
-fn make<E: Exercise + DeserializeOwned + Default + 'static>(
+fn make<E: Game + DeserializeOwned + Default + 'static>(
     text: &str,
-) -> std::result::Result<Box<dyn Exercise>, toml::de::Error> {
+) -> std::result::Result<Box<dyn Game>, toml::de::Error> {
     #[derive(Deserialize)]
     struct Part<E> {
         settings: Option<E>,

@@ -121,7 +121,7 @@ impl Grader<'_> {
         progress: Progress<'_>,
     ) -> Result<ClassRun> {
         let next = AtomicUsize::new(0);
-        let work = || -> Result<Vec<(Graded, bool)>> {
+        let context = || -> Result<Vec<(Graded, bool)>> {
             let mut done = Vec::new();
             while let Some(submission) =
                 submissions.get(next.fetch_add(1, Ordering::Relaxed)).filter(|_| !INTERRUPTED.load(Ordering::Relaxed))
@@ -135,7 +135,7 @@ impl Grader<'_> {
             Ok(done)
         };
         let finished: Vec<_> = std::thread::scope(|scope| {
-            let workers: Vec<_> = (0..jobs.min(submissions.len())).map(|_| scope.spawn(work)).collect();
+            let workers: Vec<_> = (0..jobs.min(submissions.len())).map(|_| scope.spawn(context)).collect();
             workers
                 .into_iter()
                 .map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))

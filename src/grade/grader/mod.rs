@@ -11,19 +11,15 @@ use std::sync::OnceLock;
 use anyhow::Result;
 
 pub use self::class::{Progress, in_shard};
-use crate::grade::build::language::{
-    Language, {self},
-};
+use crate::grade::build::language::{self, Language};
 use crate::grade::build::{Builder, Program};
 use crate::grade::check::values::Values;
-use crate::grade::check::{Check, Finding, Handed, Item, Work};
+use crate::grade::check::{Check, CheckContext, Finding, Item, SubmissionInput};
 use crate::grade::explain::{diagnosis, sanitize};
 use crate::grade::fingerprint;
 use crate::grade::intake::{Files, Submission};
 use crate::grade::model::problem::Problem;
-use crate::grade::model::results::{
-    CaseResult, Graded, LACKS_A_LIBRARY, Results, Run, Status, Verdict, {self},
-};
+use crate::grade::model::results::{self, CaseResult, Graded, LACKS_A_LIBRARY, Results, Run, Status, Verdict};
 use crate::grade::model::settings::Settings;
 use crate::grade::model::visible;
 use crate::grade::sandbox::{Protection, Workspace};
@@ -52,7 +48,7 @@ impl<'a> Grader<'a> {
     ) -> Result<Self> {
         let plan = assignment.plan(settings, workspace)?;
         let items = plan.checks.iter().flat_map(|check| check.items()).collect();
-        let builder = Builder::new(workspace, &[secrets, &assignment.secrets()].concat()).by(plan.method);
+        let builder = Builder::new(workspace, &[secrets, &assignment.secrets()].concat()).by(plan.build_options);
         Ok(Self {
             assignment,
             settings,
@@ -71,7 +67,7 @@ impl<'a> Grader<'a> {
 
     /// The files of `submission`, as this assignment needs them.
     pub fn files_of(&self, submission: &Submission) -> Result<Files, Problem> {
-        submission.files_with(self.builder.method.commands.is_some())
+        submission.files_with(self.builder.build_options.commands.is_some())
     }
 
     /// Builds the program of `submission` as it is built for its cases.
@@ -86,7 +82,7 @@ impl<'a> Grader<'a> {
 
     /// The language of a student's own program, and its file.
     fn choose(&self, files: &Files) -> Option<(&'static Language, String)> {
-        let own = self.builder.method.own_work(files);
+        let own = self.builder.build_options.students_files(files);
         language::choose(&own, &self.assignment.stems()).ok().map(|(language, entry)| (language, entry.to_owned()))
     }
 
@@ -94,11 +90,11 @@ impl<'a> Grader<'a> {
         let chosen = files.as_ref().ok().and_then(|files| self.choose(files));
         let mut notes = submission.notes.clone();
         let marked = files.as_ref().map_err(Problem::clone).and_then(|files| {
-            let built_by_us = chosen.as_ref().filter(|_| self.builder.method.commands.is_none());
-            let choice =
-                built_by_us.and_then(|(_, entry)| language::choice(&self.builder.method.own_work(files), entry));
+            let built_by_us = chosen.as_ref().filter(|_| self.builder.build_options.commands.is_none());
+            let choice = built_by_us
+                .and_then(|(_, entry)| language::choice(&self.builder.build_options.students_files(files), entry));
             notes.extend(files.notes.iter().cloned().chain(choice));
-            let marked = self.mark(Handed::Files(files));
+            let marked = self.mark(SubmissionInput::Files(files));
             // Nothing has shown yet that the toolchain works, so it must prove itself before anyone is blamed.
             let is_proof = |case: &CaseResult| case.verdict == Verdict::Accepted && case.max_score > 0.0;
             if let Some((language, _)) =
@@ -121,7 +117,7 @@ impl<'a> Grader<'a> {
     /// Grades a program that is already built.
     pub fn grade_command(&self, words: &[OsString]) -> Graded {
         let name = words.iter().map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
-        let mut graded = self.conclude(&name, self.mark(Handed::Command(words)));
+        let mut graded = self.conclude(&name, self.mark(SubmissionInput::Command(words)));
         let contents = words.iter().map(|word| {
             std::fs::metadata(word)
                 .is_ok_and(|file| file.is_file())
@@ -134,16 +130,16 @@ impl<'a> Grader<'a> {
     }
 
     /// What the sanitizers find in a program's runs, the failing ones first.
-    fn sanitize(&self, work: &mut Work<'_>, findings: &[Finding]) -> Result<Vec<String>, Problem> {
+    fn sanitize(&self, context: &mut CheckContext<'_>, findings: &[Finding]) -> Result<Vec<String>, Problem> {
         let mut ran: Vec<&Finding> = findings.iter().filter(|finding| finding.rerun.is_some()).collect();
-        let (Handed::Files(files), false) = (work.handed, ran.is_empty()) else { return Ok(Vec::new()) };
+        let (SubmissionInput::Files(files), false) = (context.handed, ran.is_empty()) else { return Ok(Vec::new()) };
         ran.sort_by_key(|finding| finding.verdict == Verdict::Accepted);
         let (own, reruns) =
-            (self.builder.method.own_work(files), ran.iter().filter_map(|finding| finding.rerun.as_ref()));
-        work.on_bench(|bench| {
+            (self.builder.build_options.students_files(files), ran.iter().filter_map(|finding| finding.rerun.as_ref()));
+        context.with_runner(|runner| {
             Ok(sanitize::examine(
                 &self.builder,
-                bench.program,
+                runner.program,
                 &own,
                 reruns,
                 ran[0].verdict != Verdict::Accepted,
@@ -152,10 +148,10 @@ impl<'a> Grader<'a> {
         })
     }
 
-    fn run_checks(&self, work: &mut Work<'_>) -> Result<Graded, Problem> {
+    fn run_checks(&self, context: &mut CheckContext<'_>) -> Result<Graded, Problem> {
         let (mut findings, mut advice) = (Vec::new(), None);
         for check in &self.checks {
-            let found = match check.run(work) {
+            let found = match check.run(context) {
                 // What does not build for one check may still earn the points of another.
                 Err(Problem::Build(log)) if self.checks.len() > 1 => {
                     let diagnosis = diagnosis::of_build(&log);
@@ -166,20 +162,20 @@ impl<'a> Grader<'a> {
                 found => found?,
             };
             if advice.is_none() {
-                advice = diagnosis::diagnose(self, work, check.as_ref(), &found)?;
+                advice = diagnosis::diagnose(self, context, check.as_ref(), &found)?;
             }
             findings.extend(found);
         }
-        let causes = self.sanitize(work, &findings)?;
+        let causes = self.sanitize(context, &findings)?;
         if let Some((advice, cause)) = advice.as_mut().zip(causes.first()) {
             advice.diagnosis.message +=
                 &format!(" The cause may be that {cause}{}", if cause.ends_with('?') { "" } else { "." });
         }
-        work.note(causes);
+        context.note(causes);
         // A student who lacks the teacher's files cannot repeat a run.
         advice
             .iter_mut()
-            .filter(|_| !self.builder.method.support.is_empty())
+            .filter(|_| !self.builder.build_options.support.is_empty())
             .for_each(|advice| advice.diagnosis.command = None);
         let mut graded = score::score(&self.items, findings, self.settings.points);
         graded.about.values_judge_accepts = advice.as_ref().is_some_and(|advice| advice.values_judge_accepts);
@@ -187,11 +183,12 @@ impl<'a> Grader<'a> {
         Ok(Graded { diagnosis: advice.map(|advice| advice.diagnosis), ..graded })
     }
 
-    fn mark(&self, handed: Handed<'_>) -> Result<Graded, Problem> {
+    fn mark(&self, handed: SubmissionInput<'_>) -> Result<Graded, Problem> {
         let stems = self.assignment.stems();
-        let mut work = Work::new(&self.builder, handed, &stems, self.settings.limits(0).memory);
-        let mut graded = match std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.run_checks(&mut work))) {
-            Ok(Err(problem @ Problem::Review(_))) if work.has_run => {
+        let mut context = CheckContext::new(&self.builder, handed, &stems, self.settings.limits(0).memory);
+        let mut graded = match std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.run_checks(&mut context)))
+        {
+            Ok(Err(problem @ Problem::Review(_))) if context.has_run => {
                 let mut graded = self.unrun(problem);
                 graded.about.hidden_reason = Some(LACKS_A_LIBRARY.to_owned());
                 graded
@@ -200,7 +197,7 @@ impl<'a> Grader<'a> {
             // A bug of ours on one odd output must not cost the rest of the class their marks.
             Err(_) => return Err(Problem::Grader("answerkey has a bug; please report it".to_owned())),
         };
-        graded.about.notes = work.notes;
+        graded.about.notes = context.notes;
         Ok(graded)
     }
 

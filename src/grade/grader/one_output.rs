@@ -9,7 +9,7 @@ use crate::grade::judge::rules;
 use crate::grade::model::case::{Answer, Case};
 use crate::grade::model::results::{Diagnosis, Evidence, Graded, Verdict};
 use crate::grade::model::rules::RANDOM;
-use crate::grade::model::run::Outcome;
+use crate::grade::model::run::RunOutput;
 use crate::grade::model::settings::{Judge, Settings};
 use crate::grade::model::visible;
 use crate::grade::sandbox::Workspace;
@@ -25,15 +25,15 @@ pub struct Saved {
 impl Saved {
     fn by_answer(&self, assignment: &Assignment, settings: &Settings, workspace: &Workspace) -> Result<Finding> {
         let answer = match &assignment.source {
-            Source::BuiltIn(exercise) => {
-                exercise.answer(&self.input).map_err(|error| anyhow!("{}: {error}", self.input_name))?
+            Source::BuiltIn(game) => {
+                game.answer(&self.input).map_err(|error| anyhow!("{}: {error}", self.input_name))?
             }
-            Source::Own(own) => Answer::Text(own.answer(&self.input, settings, workspace)?),
+            Source::Custom(own) => Answer::Text(own.answer(&self.input, settings, workspace)?),
         };
         let case = Case { name: String::new(), input: self.input.clone(), answer, generated: false };
         let attempt = Marker::new(assignment, settings, workspace)?.judge(
             case,
-            Outcome::printing(&self.output[..]),
+            RunOutput::printing(&self.output[..]),
             &settings.limits(0),
         );
         let earned = vec![f64::from(attempt.verdict == Verdict::Accepted)];
@@ -53,9 +53,9 @@ impl Saved {
     }
 
     fn by_rules(&self, assignment: &Assignment, settings: &Settings, ids: &[&str]) -> Result<Finding> {
-        let rules = assignment.exercise().context("this assignment has no rules")?.rules();
+        let rules = assignment.game().context("this assignment has no rules")?.rules();
         rules.validate(&self.input).map_err(|error| anyhow!("{}: {error}", self.input_name))?;
-        let judged = rules::judge(rules, &self.input, &Outcome::printing(&self.output[..]), &settings.limits(0));
+        let judged = rules::judge(rules, &self.input, &RunOutput::printing(&self.output[..]), &settings.limits(0));
         let fault = |verdict: Verdict, message: &str, place| Finding {
             evidence: Some(Evidence::new(&self.input, None, judged.screen.text().as_bytes(), "", place, 64 << 10)),
             ..Finding::of(verdict, visible::line(message, 500))
@@ -67,10 +67,12 @@ impl Saved {
         let earned = ids
             .iter()
             .map(|id| {
-                f64::from(!shown.is_void && shown.holds(id) && (shown.broken.is_empty() || !shown.unseen.contains(id)))
+                f64::from(
+                    !shown.is_void && shown.holds(id) && (shown.breaches.is_empty() || !shown.unseen.contains(id)),
+                )
             })
             .collect();
-        Ok(match (shown.broken.first(), &shown.suspect) {
+        Ok(match (shown.breaches.first(), &shown.suspect) {
             (Some(broken), _) => {
                 let mistake = if let [only] = broken.mistakes[..] { Some(only) } else { None };
                 Finding { earned, mistake, ..fault(Verdict::WrongAnswer, &broken.message, broken.place) }

@@ -1,9 +1,7 @@
 //! The one place where findings become a mark.
 
 use crate::grade::check::{Finding, Item};
-use crate::grade::model::results::{
-    About, CaseResult, Graded, RuleResult, Status, Verdict, {self},
-};
+use crate::grade::model::results::{self, About, CaseResult, Graded, RuleResult, Status, Verdict};
 
 /// The line among the rules for what runs forfeit by not ending well.
 const BAD_ENDING: &str = "bad-ending";

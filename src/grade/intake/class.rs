@@ -8,12 +8,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::archive::{
-    CLASS_ROOM, Entry, Origin, list_archive, list_folder, {self},
-};
-use super::download_names::{
-    Download, {self},
-};
+use super::archive::{self, CLASS_ROOM, Entry, Origin, list_archive, list_folder};
+use super::download_names::{self, Download};
 use super::{Files, uploads};
 use crate::grade::build::language;
 use crate::grade::model::problem::Problem;

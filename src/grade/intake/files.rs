@@ -3,9 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::archive::{
-    Entry, Origin, is_zip, {self},
-};
+use super::archive::{self, Entry, Origin, is_zip};
 use super::notebook;
 use crate::grade::build::language;
 use crate::grade::fingerprint;

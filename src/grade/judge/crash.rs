@@ -6,7 +6,7 @@ use regex::Regex;
 
 use crate::grade::model::confinement::{Limits, MAX_FILES, MAX_PROCESSES, MAX_THREADS};
 use crate::grade::model::results::Verdict;
-use crate::grade::model::run::{Ending, Outcome};
+use crate::grade::model::run::{Ending, RunOutput};
 use crate::grade::model::visible;
 use crate::grade::regex;
 
@@ -23,7 +23,7 @@ pub fn cause(stderr: &str) -> Option<&str> {
 }
 
 /// Whether the program was still asking for input when there was none left.
-pub fn met_end_of_input(outcome: &Outcome) -> bool {
+pub fn met_end_of_input(outcome: &RunOutput) -> bool {
     static END: LazyLock<Regex> = LazyLock::new(|| {
         regex(r"EOFError|NoSuchElementException|(?i)end[- ]of[- ]file|#<eof>|UnexpectedEof|USE_AFTER_CLOSE")
     });
@@ -31,13 +31,13 @@ pub fn met_end_of_input(outcome: &Outcome) -> bool {
 }
 
 /// Whether it crashed because Java gives no console to a program whose input is piped in.
-pub fn has_no_console(outcome: &Outcome) -> bool {
+pub fn has_no_console(outcome: &RunOutput) -> bool {
     cause(&outcome.stderr)
         .is_some_and(|cause| cause.contains("NullPointerException") && cause.contains("java.io.Console"))
 }
 
 /// Whether it crashed in making sense of what was typed, so that another reply might have done.
-pub fn choked_on_input(outcome: &Outcome) -> bool {
+pub fn choked_on_input(outcome: &RunOutput) -> bool {
     static CHOKE: LazyLock<Regex> = LazyLock::new(|| {
         regex(
             r"invalid literal|could not convert|InputMismatch|NumberFormat|StringIndexOutOfBounds|string index out of range|values to unpack|KeyError|Parse\w+Error|no parse|\bsto[ild]\b",
@@ -57,7 +57,7 @@ fn signal_name(signal: i32) -> String {
 }
 
 /// The verdict and the message for any ending but exit code 0.
-pub fn failure(outcome: &Outcome, limits: &Limits) -> Option<(Verdict, String)> {
+pub fn failure(outcome: &RunOutput, limits: &Limits) -> Option<(Verdict, String)> {
     static NO_MEMORY: LazyLock<Regex> = LazyLock::new(|| {
         regex(
             r"OutOfMemoryError: (?:Java heap|GC)|heap out of memory|(?m)^MemoryError|std::bad_alloc|memory allocation of \d+ bytes failed",

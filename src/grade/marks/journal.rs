@@ -1,12 +1,8 @@
 //! Every change that a teacher has made, a line each. A change is confirmed only once its line is on the disk.
 
 use std::collections::BTreeMap;
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    Read, Seek, SeekFrom, Write, {self},
-};
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 

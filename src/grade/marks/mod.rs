@@ -18,9 +18,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::edit::{Edit, edited};
 pub use self::journal::{JOURNAL, Journal, Step, Swap};
-use crate::grade::model::results::{
-    Choice, Decision, Graded, Lesson, Results, Run, Terms, {self},
-};
+use crate::grade::model::results::{self, Choice, Decision, Graded, Lesson, Results, Run, Terms};
 
 pub const MARKS: &str = "marks.json";
 

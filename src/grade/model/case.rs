@@ -33,14 +33,14 @@ impl Answer {
 }
 
 /// Files, by their paths.
-pub type Contents = std::collections::BTreeMap<String, Vec<u8>>;
+pub type FileContents = std::collections::BTreeMap<String, Vec<u8>>;
 
 /// What a case has besides its input and its answer.
 #[derive(Clone, Debug, Default)]
 pub struct Extras {
     pub args: Vec<String>,
     /// What lies in the working folder at the start.
-    pub files: Contents,
+    pub files: FileContents,
     /// What follows the usual arguments of the program that judges it.
     pub flags: Vec<String>,
 }

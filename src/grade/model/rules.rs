@@ -1,5 +1,7 @@
 //! Rules, the trials that test them, and what one output shows of them.
 
+use super::outcome::Question;
+
 /// A series and an outcome in it, by their numbers.
 pub type Draw = (usize, usize);
 
@@ -55,7 +57,7 @@ impl Trial {
 
 /// A rule that an output breaks.
 #[derive(Clone, Debug)]
-pub struct Broken {
+pub struct Breach {
     /// The rule's id.
     pub rule: &'static str,
     /// The frame and square, and what is wrong there.
@@ -68,11 +70,11 @@ pub struct Broken {
 
 /// What one readable output shows.
 #[derive(Clone, Debug, Default)]
-pub struct Finding {
+pub struct Observations {
     /// The first breach of each rule that is broken.
-    pub broken: Vec<Broken>,
+    pub breaches: Vec<Breach>,
     /// A breach that one run makes likely, and only most runs together make sure.
-    pub suspect: Option<Broken>,
+    pub suspect: Option<Breach>,
     /// How many squares are wrong, to choose the likeliest of several readings.
     pub distance: usize,
     /// The random draws.
@@ -85,19 +87,19 @@ pub struct Finding {
     pub unseen: Vec<&'static str>,
 }
 
-impl Finding {
+impl Observations {
     /// Records a breach, unless that rule is already broken.
-    pub fn fail(&mut self, rule: &'static str, message: impl Into<String>) -> &mut Broken {
-        let at = self.broken.iter().position(|broken| broken.rule == rule).unwrap_or_else(|| {
-            self.broken.push(Broken { rule, message: message.into(), mistakes: Vec::new(), place: None });
-            self.broken.len() - 1
+    pub fn fail(&mut self, rule: &'static str, message: impl Into<String>) -> &mut Breach {
+        let at = self.breaches.iter().position(|broken| broken.rule == rule).unwrap_or_else(|| {
+            self.breaches.push(Breach { rule, message: message.into(), mistakes: Vec::new(), place: None });
+            self.breaches.len() - 1
         });
-        &mut self.broken[at]
+        &mut self.breaches[at]
     }
 
     /// Whether `rule` is unbroken so far.
     pub fn holds(&self, rule: &str) -> bool {
-        self.broken.iter().all(|broken| broken.rule != rule)
+        self.breaches.iter().all(|broken| broken.rule != rule)
     }
 
     /// An output that breaks `rule` so that no other can be checked.
@@ -108,7 +110,7 @@ impl Finding {
     }
 }
 
-impl Broken {
+impl Breach {
     /// Names the mistake if `is_seen`.
     pub fn blame(&mut self, is_seen: bool, mistake: &'static str) -> &mut Self {
         self.mistakes.extend(is_seen.then_some(mistake));
@@ -116,18 +118,9 @@ impl Broken {
     }
 }
 
-/// Why an output cannot be judged.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Doubt(pub String);
-
 /// What an output shows, or why that cannot be told.
-pub type Ruling = Result<Finding, Doubt>;
+pub type Ruling = Result<Observations, Question>;
 
 pub fn is_right(ruling: &Ruling) -> bool {
-    ruling.as_ref().is_ok_and(|finding| finding.broken.is_empty())
-}
-
-/// A ruling of doubt.
-pub fn doubt<T>(reason: impl Into<String>) -> Result<T, Doubt> {
-    Err(Doubt(reason.into()))
+    ruling.as_ref().is_ok_and(|finding| finding.breaches.is_empty())
 }

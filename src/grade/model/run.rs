@@ -25,7 +25,7 @@ pub enum Ending {
 
 /// What a run did.
 #[derive(Clone, Debug)]
-pub struct Outcome {
+pub struct RunOutput {
     /// How it ended.
     pub ending: Ending,
     /// Its output, up to the limit.
@@ -36,7 +36,7 @@ pub struct Outcome {
     pub time: Duration,
 }
 
-impl Outcome {
+impl RunOutput {
     /// A run that printed `stdout` and ended well.
     pub fn printing(stdout: impl Into<Vec<u8>>) -> Self {
         Self { ending: Ending::Exit(0), stdout: stdout.into(), stderr: String::new(), time: Duration::ZERO }

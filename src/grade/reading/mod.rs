@@ -26,7 +26,8 @@ use self::blocks::{Block, blocks};
 use self::cells::Spacing;
 pub use self::cells::{BLANK, Cell};
 pub use self::screen::Screen;
-use crate::grade::model::rules::{Doubt, Finding, Ruling, doubt};
+use crate::grade::model::outcome::{Question, ask_teacher};
+use crate::grade::model::rules::{Observations, Ruling};
 use crate::grade::sandbox::INTERRUPTED;
 
 /// An output of up to this many bytes is read in every way before it is failed.
@@ -145,24 +146,24 @@ impl Search<'_> {
             pieces::variants(screen).iter().flat_map(|pieces| labels::variants(pieces, self.shapes)).collect();
         // Blank cells can only be told by counting columns, which is tried once plain cells have failed.
         let tiers = [Spacing::PLAIN.to_vec(), Spacing::counted()];
-        let (mut undecided, mut unexplained, mut misfit, mut failure) = (None, false, None, None::<Finding>);
+        let (mut undecided, mut unexplained, mut misfit, mut failure) = (None, false, None, None::<Observations>);
         let mut sure = None;
         for spacings in tiers {
             for (pieces, spacing) in
                 variants.iter().flat_map(|pieces| spacings.iter().map(move |&spacing| (pieces, spacing)))
             {
                 if INTERRUPTED.load(Ordering::Relaxed) {
-                    return Some(doubt("interrupted"));
+                    return Some(ask_teacher("interrupted"));
                 }
                 for blocks in blocks(pieces, spacing) {
                     for reading in readings(pieces, &blocks, self.shapes, self.is_board)
                         .take_while(|_| !INTERRUPTED.load(Ordering::Relaxed))
                     {
                         match (self.check)(&reading) {
-                            Ok(finding) if finding.broken.is_empty() && !reading.has_lookalike() => {
+                            Ok(finding) if finding.breaches.is_empty() && !reading.has_lookalike() => {
                                 return Some(Ok(finding));
                             }
-                            Ok(finding) if finding.broken.is_empty() => unexplained = true,
+                            Ok(finding) if finding.breaches.is_empty() => unexplained = true,
                             Ok(_) if !reading.strays.is_empty() => unexplained = true,
                             Ok(finding) if failure.as_ref().is_some_and(|best| best.distance <= finding.distance) => {}
                             Ok(finding) => failure = Some(finding),
@@ -185,16 +186,16 @@ impl Search<'_> {
             return Some(Ok(finding));
         }
         match (undecided, misfit) {
-            (Some(Doubt(reason)), _) => Some(doubt(reason)),
+            (Some(Question { text: reason, .. }), _) => Some(ask_teacher(reason)),
             (None, Some((rows, cols))) => {
                 let (height, width) = self.shapes[0];
-                Some(Ok(Finding::void(
+                Some(Ok(Observations::void(
                     self.size_rule,
                     format!("the board has {rows} rows of {cols} squares, not {height} of {width}"),
                 )))
             }
             (None, None) => {
-                unexplained.then(|| doubt("some lines look like rows, but fit in no board of the right size"))
+                unexplained.then(|| ask_teacher("some lines look like rows, but fit in no board of the right size"))
             }
         }
     }

@@ -8,9 +8,7 @@ use anyhow::{Context, Result};
 use super::{Format, html};
 use crate::grade::marks::store::{STUDENTS, Store, replace};
 use crate::grade::marks::{JOURNAL, Marks};
-use crate::grade::model::results::{
-    Results, {self},
-};
+use crate::grade::model::results::{self, Results};
 
 impl Store {
     /// Applies the teacher's marks, and stores the results with their reports.

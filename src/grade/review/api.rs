@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::http::{Call, Reply};
 use super::steps::Conflict;
-use super::{Desk, Office, Order, Teaching, finish, held, screen, tryout};
+use super::{Office, OpenClass, Order, Teaching, finish, held, screen, tryout};
 use crate::grade::fingerprint;
 use crate::grade::marks::Step;
 use crate::grade::marks::store::kept;
@@ -86,13 +86,13 @@ fn reply(kind: &'static str, body: impl Into<Vec<u8>>) -> Reply {
 }
 
 impl Office<'_> {
-    fn desk(&self) -> Result<MutexGuard<'_, Desk>> {
+    fn desk(&self) -> Result<MutexGuard<'_, OpenClass>> {
         let mut desk = held(&self.desk);
         desk.refresh().map(|()| desk)
     }
 
     /// Makes a step, and tells the page what it has changed.
-    fn step(&self, needs_grader: bool, make: impl FnOnce(&mut Desk) -> Result<Step>) -> Result<Value> {
+    fn step(&self, needs_grader: bool, make: impl FnOnce(&mut OpenClass) -> Result<Step>) -> Result<Value> {
         if needs_grader {
             let setting = self.desk()?.setting();
             self.course.check(&setting)?;

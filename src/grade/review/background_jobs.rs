@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-use super::{Desk, Office, held, is_closing};
+use super::{Office, OpenClass, held, is_closing};
 use crate::grade::marks::Step;
 use crate::grade::marks::store::Store;
 
@@ -60,11 +60,11 @@ struct Chores {
     status: Status,
 }
 
-pub(super) struct Keeper(Mutex<Chores>);
+pub(super) struct BackgroundJobs(Mutex<Chores>);
 
-impl Keeper {
+impl BackgroundJobs {
     /// An earlier review may have been killed before it had caught up, so this one starts by making sure.
-    pub fn for_desk(desk: &Desk) -> Self {
+    pub fn for_desk(desk: &OpenClass) -> Self {
         let keeper = Self(Mutex::default());
         if !desk.journal.steps.is_empty() {
             keeper.write_in(Duration::ZERO);

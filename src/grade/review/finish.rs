@@ -7,9 +7,7 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use crate::grade::model::results::Results;
-use crate::grade::report::gradebook::{
-    Filled, {self},
-};
+use crate::grade::report::gradebook::{self, Filled};
 use crate::grade::report::html;
 
 /// The gradebook that `bytes` are, of whichever site, with the marks in it.

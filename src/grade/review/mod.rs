@@ -1,6 +1,6 @@
 //! The teacher's desk: what needs a person, the decisions on it, and the page that serves both.
 //!
-//! [`Desk`] and [`Course`] hold all the logic. `grade mark` calls them directly, and the page through `api`.
+//! [`OpenClass`] and [`Regrader`] hold all the logic. `grade mark` calls them directly, and the page through `api`.
 
 mod api;
 pub mod background_jobs;
@@ -20,16 +20,16 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use anyhow::Result;
 
 pub(super) use self::http::Server;
-pub(super) use self::open_class::Desk;
-pub(super) use self::regrader::Course;
+pub(super) use self::open_class::OpenClass;
+pub(super) use self::regrader::Regrader;
 pub(super) use self::steps::{Order, Target, Teaching};
 use crate::grade::sandbox::INTERRUPTED;
 
 /// All that the threads of a review share.
 struct Office<'w> {
-    desk: Mutex<Desk>,
-    course: Course<'w>,
-    keeper: background_jobs::Keeper,
+    desk: Mutex<OpenClass>,
+    course: Regrader<'w>,
+    keeper: background_jobs::BackgroundJobs,
     tryouts: tryout::Tryouts,
 }
 
@@ -43,8 +43,8 @@ fn is_closing() -> bool {
 }
 
 /// Serves the page until the process is interrupted, and then brings the stored reports up to date.
-pub(super) fn serve(server: &Server, desk: Desk, course: Course<'_>) -> Result<()> {
-    let keeper = background_jobs::Keeper::for_desk(&desk);
+pub(super) fn serve(server: &Server, desk: OpenClass, course: Regrader<'_>) -> Result<()> {
+    let keeper = background_jobs::BackgroundJobs::for_desk(&desk);
     let office = &Office { desk: Mutex::new(desk), course, keeper, tryouts: tryout::Tryouts::default() };
     std::thread::scope(|scope| {
         scope.spawn(|| office.keep_folder());

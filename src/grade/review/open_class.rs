@@ -9,9 +9,7 @@ use crate::grade::fingerprint;
 use crate::grade::intake::Files;
 use crate::grade::marks::store::{Store, kept};
 use crate::grade::marks::{Journal, MARKS, Marks, Step};
-use crate::grade::model::results::{
-    Graded, Results, {self},
-};
+use crate::grade::model::results::{self, Graded, Results};
 
 /// Changes whenever a file is replaced.
 #[derive(PartialEq)]
@@ -27,7 +25,7 @@ fn token(value: &impl serde::Serialize) -> String {
     fingerprint([serde_json::to_vec(value).unwrap_or_default()])[..16].to_owned()
 }
 
-pub struct Desk {
+pub struct OpenClass {
     pub folder: PathBuf,
     /// The class, sorted by name, with every decision applied.
     pub results: Results,
@@ -39,7 +37,7 @@ pub struct Desk {
     stamps: Option<[Stamp; 2]>,
 }
 
-impl Desk {
+impl OpenClass {
     /// Refuses what is not an `--out` folder.
     pub fn check_folder(folder: &Path) -> Result<()> {
         if !folder.join(results::FILE).is_file() {

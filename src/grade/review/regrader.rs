@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::Desk;
+use super::OpenClass;
 use crate::grade::grader::Grader;
 use crate::grade::intake::Submission;
 use crate::grade::marks::store::{Origin, Store, kept, secrets_in};
@@ -17,7 +17,7 @@ use crate::grade::spec::Assignment;
 
 const AGAIN: &str = "run `grade class` again with this --out; your decisions are kept";
 
-pub struct Course<'w> {
+pub struct Regrader<'w> {
     pub folder: PathBuf,
     /// Where the assignment is now, if it has moved.
     pub assignment: Option<PathBuf>,
@@ -40,7 +40,7 @@ pub struct Regraded {
 /// Told how many are done, and of how many.
 pub type Counter<'c> = &'c (dyn Fn(usize, usize) + Sync);
 
-impl Desk {
+impl OpenClass {
     pub fn setting(&self) -> Setting {
         let Results { assignment, run, .. } = &self.results;
         Setting { assignment: assignment.clone(), run: run.clone(), lessons: self.marks.lessons.clone() }
@@ -60,7 +60,7 @@ impl Desk {
     }
 }
 
-impl Course<'_> {
+impl Regrader<'_> {
     fn open(&self, name: &str, origin: Option<&Origin>) -> Result<Assignment> {
         let found = match (self.assignment.as_deref(), origin) {
             (Some(folder), _) => Assignment::open(&Path::new(".").join(folder).to_string_lossy()),
@@ -115,7 +115,7 @@ impl Course<'_> {
 
     /// Grades again whoever the lessons could affect, and stores the class with its reports.
     pub fn regrade(&self, store: &Store, counter: Counter<'_>) -> Result<Vec<Regraded>> {
-        let desk = Desk::open(&self.folder)?;
+        let desk = OpenClass::open(&self.folder)?;
         let (earlier, submissions): (Vec<&Graded>, Vec<Submission>) = desk.behind().into_iter().unzip();
         let (mut results, done) = (desk.results.clone(), AtomicUsize::new(0));
         let mut fresh = Vec::new();

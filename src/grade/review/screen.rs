@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::highlight::listing;
-use super::{Desk, queue};
+use super::{OpenClass, queue};
 use crate::grade::build::language;
 use crate::grade::intake::Files;
 use crate::grade::model::results::{Evidence, Graded, Lateness, Verdict};
@@ -30,7 +30,7 @@ struct Run<'g> {
     view: Option<frames::View<'g>>,
 }
 
-pub(super) fn entry<'g>(desk: &Desk, graded: &'g Graded) -> Entry<'g> {
+pub(super) fn entry<'g>(desk: &OpenClass, graded: &'g Graded) -> Entry<'g> {
     let penalty = graded.penalty().map(|late| late.points);
     Entry {
         name: &graded.name,
@@ -42,11 +42,11 @@ pub(super) fn entry<'g>(desk: &Desk, graded: &'g Graded) -> Entry<'g> {
 }
 
 /// The step that Undo would take back.
-pub(super) fn last_step(desk: &Desk) -> Option<Value> {
+pub(super) fn last_step(desk: &OpenClass) -> Option<Value> {
     desk.journal.standing().next().map(|step| json!({ "number": step.number, "what": step.what }))
 }
 
-pub(super) fn class(desk: &Desk) -> Value {
+pub(super) fn class(desk: &OpenClass) -> Value {
     let results = &desk.results;
     let lessons = desk.marks.lessons.iter().map(|own| json!({ "subject": own.subject(), "text": own.to_string() }));
     json!({
@@ -102,7 +102,7 @@ fn arrival(graded: &Graded) -> Option<String> {
     Some(told + if arrival.extension_minutes > 0 { " The assignment grants an extension." } else { "" })
 }
 
-pub(super) fn student(desk: &Desk, graded: &Graded, file: Option<&str>) -> Value {
+pub(super) fn student(desk: &OpenClass, graded: &Graded, file: Option<&str>) -> Value {
     let (files, grader) = (desk.files(graded), graded.standing());
     let decisions = graded.decisions().into_iter().map(|own| {
         let (choice, points) = (&own.decision.choice, own.counts.map(|points| points.score));

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
-use super::Desk;
+use super::OpenClass;
 use crate::grade::marks::{Edit, Step, Swap, edited};
 use crate::grade::model::results::{Choice, Decision, Graded, Lesson};
 use crate::grade::model::visible;
@@ -28,7 +28,7 @@ impl std::error::Error for Conflict {}
 #[derive(Deserialize)]
 pub struct Target {
     pub name: String,
-    /// The [`Desk::version`] that the teacher saw. The command line shows nothing first, and so has none.
+    /// The [`OpenClass::version`] that the teacher saw. The command line shows nothing first, and so has none.
     pub version: Option<String>,
 }
 
@@ -102,7 +102,7 @@ fn checked(lesson: &Lesson) -> Result<Lesson> {
     })
 }
 
-impl Desk {
+impl OpenClass {
     /// Stores the step that `make` draws up from the folder's very latest state. It is on the disk when this returns.
     fn commit(&mut self, make: impl FnOnce(&Self) -> Result<Step>) -> Result<Step> {
         let turn = self.journal.turn()?;

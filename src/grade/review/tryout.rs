@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::regrader::Setting;
 use super::steps::Conflict;
-use super::{Course, held, is_closing};
+use super::{Regrader, held, is_closing};
 use crate::grade::intake::Submission;
 use crate::grade::judge::crash;
 use crate::grade::model::confinement::Limits;
@@ -32,7 +32,7 @@ const MOST_BYTES: usize = 512 << 10;
 #[derive(Clone, Serialize)]
 #[serde(rename_all = "lowercase")]
 enum Piece {
-    Said(String),
+    PrintedText(String),
     Typed(String),
     Error(String),
 }
@@ -99,7 +99,7 @@ impl Chair<'_> {
     }
 
     /// Runs the program, and says how it ended.
-    fn run(&mut self, course: &Course<'_>, request: Request) -> Result<String> {
+    fn run(&mut self, course: &Regrader<'_>, request: Request) -> Result<String> {
         let usual = Settings { judge: Judge::Rules, ..request.settings }.limits(0);
         let limits = Limits { cpu: usual.cpu.max(Duration::from_secs(10)), output: MOST_BYTES, ..usual };
         course.with_grader(&request.setting, |grader, assignment| {
@@ -111,13 +111,17 @@ impl Chair<'_> {
                 built => built?,
             };
             self.update(|latest| latest.view.state = State::Running);
-            let args = [assignment.config.manner().arguments, request.arguments].concat();
+            let args = [assignment.config.io_options().arguments, request.arguments].concat();
             // A steadied run skips its pauses, so nobody waits for them.
             let randomness = std::hash::RandomState::new().hash_one(self.id) >> 32;
             let input = Input::Terminal(self, MOST_LINES);
             let invocation = Invocation { args: &args, randomness: Some(randomness), ..Invocation::of(input) };
-            let ran = program.sandbox(course.workspace)?.invoke(&program.steadied(randomness), invocation, &limits)?;
-            self.show(Piece::Said, &decode(&ran.outcome.stdout));
+            let ran = program.sandbox(course.workspace)?.invoke(
+                &program.command_with_randomness(randomness),
+                invocation,
+                &limits,
+            )?;
+            self.show(Piece::PrintedText, &decode(&ran.outcome.stdout));
             self.show(Piece::Error, &ran.outcome.stderr);
             Ok(match (ran.stopped, crash::failure(&ran.outcome, &limits)) {
                 (Some(Stopped::ByKeyboard), _) => "It was stopped.".to_owned(),
@@ -131,7 +135,7 @@ impl Chair<'_> {
 
 impl Keyboard for Chair<'_> {
     fn reply(&mut self, printed: &[u8]) -> Move {
-        self.show(Piece::Said, &decode(printed));
+        self.show(Piece::PrintedText, &decode(printed));
         while !is_closing() && self.started.elapsed() < LONGEST {
             let next = self.update(|Latest { view, moves, .. }| {
                 let next = moves.pop_front();
@@ -177,7 +181,7 @@ impl Tryouts {
     }
 
     /// Carries out each run that is asked for, until the review closes.
-    pub fn attend(&self, course: &Course<'_>) {
+    pub fn attend(&self, course: &Regrader<'_>) {
         std::thread::scope(|scope| {
             while !is_closing() {
                 let mut latest = held(&self.0);

@@ -10,14 +10,14 @@ use super::{Command, Input, Invocation, Ran, Sandbox, platform, steady};
 use crate::grade::model::confinement::Limits;
 
 /// Plays runs of one program on a terminal, in a sandbox of its own.
-pub struct Resident<'w> {
+pub struct HostedRunner<'w> {
     // Dropped first, since it ends what runs in the sandbox.
-    lodger: Option<platform::Lodger>,
+    host_process: Option<platform::HostProcess>,
     sandbox: Sandbox<'w>,
     host: Command,
 }
 
-impl<'w> Resident<'w> {
+impl<'w> HostedRunner<'w> {
     /// Whether runs can be told apart inside one runtime here. That takes the library that steadies them.
     pub fn is_possible() -> bool {
         steady::is_available() && !crate::grade::sandbox::is_switched_off("host")
@@ -25,7 +25,7 @@ impl<'w> Resident<'w> {
 
     /// One that starts `host` when it is first wanted, and again whenever it has had to be ended.
     pub fn new(sandbox: Sandbox<'w>, host: Command) -> Self {
-        Self { lodger: None, sandbox, host }
+        Self { host_process: None, sandbox, host }
     }
 
     /// As [`Sandbox::invoke`], but only a run that ends well, and far within `limits`, is given. Any other must be
@@ -41,16 +41,17 @@ impl<'w> Resident<'w> {
         let Limits { cpu, asleep, memory, .. } = *limits;
         let limits = self.sandbox.make_ready(invocation.files, limits)?;
         let limits = Limits { cpu: cpu / 4, asleep: asleep / 4, memory: memory / 2, ..limits };
-        if self.lodger.is_none() {
+        if self.host_process.is_none() {
             // With another number than the run's, so that a host which kept it would be found out.
             let mut host = self.sandbox.dressed(&self.host, &[], Some(!randomness >> 1))?;
             host.env.push((steady::HOSTED, "1".into()));
-            self.lodger = self.sandbox.runner.lodge(&host, &limits)?;
+            self.host_process = self.sandbox.runner.start_host(&host, &limits)?;
         }
-        let Some(lodger) = self.lodger.take() else { return Ok(None) };
+        let Some(host_process) = self.host_process.take() else { return Ok(None) };
         let order = invocation.args.iter().fold(randomness.to_string(), |order, word| format!("{order}\t{word}"));
-        let (lodger, mut ran) = lodger.run(&self.sandbox.runner, &order, (keyboard, most_lines), &limits)?;
-        self.lodger = lodger;
+        let (host_process, mut ran) =
+            host_process.run(&self.sandbox.runner, &order, (keyboard, most_lines), &limits)?;
+        self.host_process = host_process;
         ran.iter_mut().for_each(|ran| ran.outcome.stderr = self.sandbox.workspace.scrub(&ran.outcome.stderr));
         Ok(ran)
     }

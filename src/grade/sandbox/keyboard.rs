@@ -3,8 +3,8 @@
 use std::io::{PipeReader, PipeWriter};
 use std::sync::atomic::AtomicBool;
 
-use crate::grade::model::case::Contents;
-use crate::grade::model::run::{Move, Outcome};
+use crate::grade::model::case::FileContents;
+use crate::grade::model::run::{Move, RunOutput};
 
 /// The person at a terminal.
 pub trait Keyboard {
@@ -25,7 +25,7 @@ pub struct Invocation<'a> {
     /// What follows the program's own command.
     pub args: &'a [String],
     /// What is laid in its working folder.
-    pub files: &'a Contents,
+    pub files: &'a FileContents,
     pub input: Input<'a>,
     /// Decides its clock and its entropy. With none, it has the machine's.
     pub randomness: Option<u64>,
@@ -34,7 +34,7 @@ pub struct Invocation<'a> {
 impl<'a> Invocation<'a> {
     /// A run that is given nothing but `input`.
     pub fn of(input: Input<'a>) -> Self {
-        static NO_FILES: Contents = Contents::new();
+        static NO_FILES: FileContents = FileContents::new();
         Self { args: &[], files: &NO_FILES, input, randomness: None }
     }
 }
@@ -51,7 +51,7 @@ pub enum Stopped {
 #[derive(Clone, Debug)]
 pub struct Ran {
     /// On a terminal, its streams hold only what came after the last reply. A run that was stopped exits with 0.
-    pub outcome: Outcome,
+    pub outcome: RunOutput,
     pub stopped: Option<Stopped>,
     /// Whether silence had to stand for waiting, since the system could not tell.
     pub went_by_silence: bool,

@@ -25,13 +25,13 @@ use linux as platform;
 use portable as platform;
 
 pub use self::access::Access;
-pub use self::hosted_runner::Resident;
+pub use self::hosted_runner::HostedRunner;
 pub use self::keyboard::{Input, Invocation, Keyboard, Ran, Stopped};
-pub use self::workdir_files::{Furniture, Laid};
+pub use self::workdir_files::{WorkdirFile, WorkdirFiles};
 pub use self::workspace::{Folder, Workspace};
-use crate::grade::model::case::Contents;
+use crate::grade::model::case::FileContents;
 pub use crate::grade::model::confinement::{Limits, Protection, Protections};
-use crate::grade::model::run::{Ending, Outcome};
+use crate::grade::model::run::{Ending, RunOutput};
 
 /// How much of the start of stderr is kept, and how much of its end.
 const STDERR_KEPT: usize = 4096;
@@ -69,7 +69,7 @@ pub struct Sandbox<'w> {
     workspace: &'w Workspace,
     scratch: PathBuf,
     runner: platform::Runner,
-    furniture: Furniture,
+    workdir_files: WorkdirFiles,
     // Dropped last, since the runner keeps a file in it.
     _home: Folder,
 }
@@ -85,13 +85,15 @@ impl<'w> Sandbox<'w> {
         access.read.push(workspace.stubs());
         access.deny.push(workspace.root().to_owned());
         let runner = platform::Runner::new(home.path(), &access, &workspace.protections)?;
-        let admit = |stranger: unprivileged_user::Stranger| stranger.admit(workspace.root(), home.path(), &access);
-        let runner = runner.running_as(workspace.stranger().map_or(Ok(None), admit)?);
-        Ok(Self { workspace, scratch, runner, furniture: Furniture::new(), _home: home })
+        let admit = |unprivileged_user: unprivileged_user::UnprivilegedUser| {
+            unprivileged_user.admit(workspace.root(), home.path(), &access)
+        };
+        let runner = runner.running_as(workspace.unprivileged_user().map_or(Ok(None), admit)?);
+        Ok(Self { workspace, scratch, runner, workdir_files: WorkdirFiles::new(), _home: home })
     }
 
-    pub fn furnished(self, furniture: Furniture) -> Self {
-        Self { furniture, ..self }
+    pub fn with_workdir_files(self, workdir_files: WorkdirFiles) -> Self {
+        Self { workdir_files, ..self }
     }
 
     /// The file of this name that the last run left in the scratch folder.
@@ -105,7 +107,7 @@ impl<'w> Sandbox<'w> {
     }
 
     /// Runs `command` on `input`, in an empty scratch folder. An error is the grader's, never the program's.
-    pub fn run(&self, command: &Command, input: &[u8], limits: &Limits) -> io::Result<Outcome> {
+    pub fn run(&self, command: &Command, input: &[u8], limits: &Limits) -> io::Result<RunOutput> {
         self.invoke(command, Invocation::of(Input::Piped(input)), limits).map(|ran| ran.outcome)
     }
 
@@ -122,9 +124,9 @@ impl<'w> Sandbox<'w> {
     }
 
     /// Lays the scratch folder afresh, and gives the `limits` with room for what lies in it.
-    fn make_ready(&self, files: &Contents, limits: &Limits) -> io::Result<Limits> {
+    fn make_ready(&self, files: &FileContents, limits: &Limits) -> io::Result<Limits> {
         workspace::empty(&self.scratch)?;
-        let laid = workdir_files::lay(&self.scratch, &self.furniture, files)?;
+        let laid = workdir_files::lay(&self.scratch, &self.workdir_files, files)?;
         Ok(Limits { disk: limits.disk.saturating_add(laid), ..*limits })
     }
 

@@ -2,12 +2,8 @@
 
 #![cfg_attr(target_os = "linux", allow(dead_code))]
 
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    Read, Write, {self},
-};
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::atomic::Ordering;
@@ -15,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use super::{Access, Command, INTERRUPTED, Input, Protections, Ran, Stopped, keep_ends};
 use crate::grade::model::confinement::Limits;
-use crate::grade::model::run::{Ending, Move, Outcome, Printed};
+use crate::grade::model::run::{Ending, Move, Printed, RunOutput};
 
 /// A program that prints nothing for this long is taken to be waiting. It gets longer to start.
 const SILENCE: Duration = Duration::from_millis(60);
@@ -52,9 +48,9 @@ impl Warden {
 }
 
 /// No runtime stays between runs here.
-pub enum Lodger {}
+pub enum HostProcess {}
 
-impl Lodger {
+impl HostProcess {
     pub fn run(
         self,
         _runner: &Runner,
@@ -75,11 +71,11 @@ impl Runner {
         Ok(Self { home: home.to_owned() })
     }
 
-    pub fn lodge(&self, _host: &Command, _limits: &Limits) -> io::Result<Option<Lodger>> {
+    pub fn start_host(&self, _host: &Command, _limits: &Limits) -> io::Result<Option<HostProcess>> {
         Ok(None)
     }
 
-    pub fn running_as(self, _stranger: Option<crate::grade::sandbox::unprivileged_user::Stranger>) -> Self {
+    pub fn running_as(self, _stranger: Option<crate::grade::sandbox::unprivileged_user::UnprivilegedUser>) -> Self {
         self
     }
 
@@ -146,7 +142,7 @@ impl Runner {
         keep_ends(&mut complaints, &fs::read(stderr)?);
         let (ending, stderr) =
             (ending.ok_or(io::ErrorKind::Interrupted)?, String::from_utf8_lossy(&complaints).into_owned());
-        let outcome = Outcome { ending, stdout: printed.take(limits.output), stderr, time: started.elapsed() };
+        let outcome = RunOutput { ending, stdout: printed.take(limits.output), stderr, time: started.elapsed() };
         Ok(Ran { outcome, stopped, went_by_silence })
     }
 }

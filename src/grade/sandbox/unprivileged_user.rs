@@ -12,26 +12,26 @@ const NOBODY: u32 = 65534;
 
 /// The user whom programs run as.
 #[derive(Clone, Copy, Debug)]
-pub struct Stranger {
+pub struct UnprivilegedUser {
     pub id: u32,
     /// Whether the user was named, so that no program may run as root instead.
     is_demanded: bool,
 }
 
-impl Stranger {
+impl UnprivilegedUser {
     /// The user for a workspace at `root`, if one is needed and can be had.
     pub(super) fn for_workspace(root: &Path, protections: &Protections) -> io::Result<Option<Self>> {
         let named = std::env::var(VARIABLE).ok().map(|id| id.parse::<u32>());
         let named = named.transpose().map_err(|_| io::Error::other(format!("{VARIABLE} must be a user's number")))?;
-        let stranger = Self { id: named.unwrap_or(NOBODY), is_demanded: named.is_some() };
-        if protections.contains(&Protection::Files) || stranger.id == 0 || !system::is_root() {
+        let unprivileged_user = Self { id: named.unwrap_or(NOBODY), is_demanded: named.is_some() };
+        if protections.contains(&Protection::Files) || unprivileged_user.id == 0 || !system::is_root() {
             return Ok(None);
-        } else if !system::can_become(stranger.id) {
-            return stranger.give_up("root cannot change its user here");
+        } else if !system::can_become(unprivileged_user.id) {
+            return unprivileged_user.give_up("root cannot change its user here");
         } else if !root.parent().is_some_and(system::is_open) {
-            return stranger.give_up("the temporary folder is closed to others");
+            return unprivileged_user.give_up("the temporary folder is closed to others");
         }
-        system::let_through(root).map(|()| Some(stranger))
+        system::let_through(root).map(|()| Some(unprivileged_user))
     }
 
     fn give_up(self, cause: &str) -> io::Result<Option<Self>> {
@@ -67,9 +67,7 @@ impl Stranger {
 
 #[cfg(target_os = "linux")]
 mod system {
-    use std::fs::{
-        Metadata, Permissions, {self},
-    };
+    use std::fs::{self, Metadata, Permissions};
     use std::io;
     use std::os::unix::fs::{MetadataExt, PermissionsExt};
     use std::path::Path;

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::grade::model::case::Contents;
+use crate::grade::model::case::FileContents;
 
 #[derive(Clone, Debug)]
-pub enum Laid {
+pub enum WorkdirFile {
     /// A file that the program may change.
     Bytes(Vec<u8>),
     /// One that it may only read or run, and which stays where it is.
@@ -15,10 +15,10 @@ pub enum Laid {
 }
 
 /// What lies in the working folder at the start of every run.
-pub type Furniture = BTreeMap<String, Laid>;
+pub type WorkdirFiles = BTreeMap<String, WorkdirFile>;
 
-/// Lays `files`, and the `furniture` that is not in their way, in an empty `folder`. It says how many bytes that took.
-pub(super) fn lay(folder: &Path, furniture: &Furniture, files: &Contents) -> io::Result<u64> {
+/// Lays `files`, and the `workdir_files` that is not in their way, in an empty `folder`. It says how many bytes that took.
+pub(super) fn lay(folder: &Path, workdir_files: &WorkdirFiles, files: &FileContents) -> io::Result<u64> {
     let place = |name: &str| {
         let path = folder.join(name);
         fs::create_dir_all(path.parent().unwrap_or(folder)).map(|()| path)
@@ -31,13 +31,13 @@ pub(super) fn lay(folder: &Path, furniture: &Furniture, files: &Contents) -> io:
         fs::write(place(name)?, bytes)
     };
     files.iter().try_for_each(|(name, bytes)| write(name, bytes))?;
-    for (name, laid) in furniture.iter().filter(|(name, _)| is_free(name)) {
+    for (name, laid) in workdir_files.iter().filter(|(name, _)| is_free(name)) {
         match laid {
-            Laid::Bytes(bytes) => write(name, bytes)?,
+            WorkdirFile::Bytes(bytes) => write(name, bytes)?,
             #[cfg(unix)]
-            Laid::Link(target) => std::os::unix::fs::symlink(target, place(name)?)?,
+            WorkdirFile::Link(target) => std::os::unix::fs::symlink(target, place(name)?)?,
             #[cfg(not(unix))]
-            Laid::Link(target) => drop(fs::copy(target, place(name)?)?),
+            WorkdirFile::Link(target) => drop(fs::copy(target, place(name)?)?),
         }
     }
     Ok(size)

@@ -7,7 +7,7 @@ use std::{fs, io};
 
 use regex::Regex;
 
-use super::unprivileged_user::Stranger;
+use super::unprivileged_user::UnprivilegedUser;
 use super::{Protections, platform};
 
 /// Holds every build and scratch folder.
@@ -16,7 +16,7 @@ pub struct Workspace {
     /// The protections that its sandboxes apply.
     pub protections: Protections,
     made: AtomicU64,
-    stranger: Option<Stranger>,
+    unprivileged_user: Option<UnprivilegedUser>,
     _warden: platform::Warden,
 }
 
@@ -34,8 +34,8 @@ impl Workspace {
         // On Windows a canonical path starts with `\\?\`, which compilers and Java do not take.
         let root = if cfg!(windows) { std::path::absolute(root)? } else { root.canonicalize()? };
         let (_warden, made) = (platform::Warden::start(&root)?, AtomicU64::new(0));
-        let mut workspace = Self { root, protections, made, stranger: None, _warden };
-        workspace.stranger = Stranger::for_workspace(&workspace.root, &workspace.protections)?;
+        let mut workspace = Self { root, protections, made, unprivileged_user: None, _warden };
+        workspace.unprivileged_user = UnprivilegedUser::for_workspace(&workspace.root, &workspace.protections)?;
         fs::create_dir(workspace.stubs())?;
         crate::grade::sandbox::steady::install(&workspace.stubs())?;
         crate::grade::sandbox::console::install(&workspace.stubs())?;
@@ -43,8 +43,8 @@ impl Workspace {
     }
 
     /// The user whom its programs run as, if that is not whoever grades.
-    pub fn stranger(&self) -> Option<Stranger> {
-        self.stranger
+    pub fn unprivileged_user(&self) -> Option<UnprivilegedUser> {
+        self.unprivileged_user
     }
 
     /// The folder itself.

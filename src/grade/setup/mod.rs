@@ -11,9 +11,7 @@ use anyhow::{Context, Result, bail};
 use minijinja::{Environment, context};
 
 use crate::grade::build::Commands;
-use crate::grade::build::language::{
-    LANGUAGES, Language, {self},
-};
+use crate::grade::build::language::{self, LANGUAGES, Language};
 use crate::grade::check::suite::Framework;
 use crate::grade::model::settings::Settings;
 use crate::grade::model::visible::shell_word;
@@ -73,7 +71,7 @@ impl Setup<'_> {
 
     /// The commands of `install.sh` that get what the assignment itself needs.
     fn extras(&self) -> Result<Vec<String>> {
-        let method = self.assignment.method()?;
+        let method = self.assignment.build_options()?;
         let framework = self.assignment.own().and_then(|own| Some(own.suite.as_ref()?.1.framework));
         let package = match framework {
             Some(Framework::Pytest) => Some("packages python3-pytest"),

@@ -8,14 +8,14 @@ use super::keys::SUPPORT;
 use super::{Assignment, config};
 use crate::grade::check::Cases;
 use crate::grade::intake::Submission;
-use crate::grade::model::case::Contents;
+use crate::grade::model::case::FileContents;
 use crate::grade::model::settings::Settings;
 use crate::grade::model::visible::shell_word;
 use crate::grade::sandbox::Workspace;
 
 /// The files of `cases`, without the hidden ones unless they are wanted.
-pub fn case_files(cases: &Cases, has_hidden: bool) -> Contents {
-    let mut files = Contents::new();
+pub fn case_files(cases: &Cases, has_hidden: bool) -> FileContents {
+    let mut files = FileContents::new();
     for case in cases.all.iter().filter(|case| has_hidden || !case.generated) {
         let (extras, name) = (cases.extras(case), &case.name);
         files.extend(
@@ -29,14 +29,14 @@ pub fn case_files(cases: &Cases, has_hidden: bool) -> Contents {
     files
 }
 
-fn under(folder: &str, files: Contents) -> impl Iterator<Item = (String, Vec<u8>)> {
+fn under(folder: &str, files: FileContents) -> impl Iterator<Item = (String, Vec<u8>)> {
     files.into_iter().map(move |(path, bytes)| (format!("{folder}/{path}"), bytes))
 }
 
 impl Assignment {
     /// The `.calls` files, with each answer stated.
-    pub fn call_files(&self, settings: &Settings, workspace: &Workspace, has_hidden: bool) -> Result<Contents> {
-        let mut files = Contents::new();
+    pub fn call_files(&self, settings: &Settings, workspace: &Workspace, has_hidden: bool) -> Result<FileContents> {
+        let mut files = FileContents::new();
         for call in self
             .calls(settings, workspace)?
             .iter()
@@ -50,15 +50,15 @@ impl Assignment {
     }
 
     /// Its files; none if it is built in as it stands. Secret cases go along only `with_secrets`.
-    pub fn bundle(&self, settings: &Settings, workspace: &Workspace, with_secrets: bool) -> Result<Contents> {
-        let (mut files, Some(folder)) = (Contents::new(), &self.folder) else { return Ok(Contents::new()) };
-        let (mut config, method): (toml::Table, _) = (self.config.text().parse()?, self.method()?);
+    pub fn bundle(&self, settings: &Settings, workspace: &Workspace, with_secrets: bool) -> Result<FileContents> {
+        let (mut files, Some(folder)) = (FileContents::new(), &self.folder) else { return Ok(FileContents::new()) };
+        let (mut config, build_options): (toml::Table, _) = (self.config.text().parse()?, self.build_options()?);
         config.extend([("version".to_owned(), 1.into()), ("name".to_owned(), self.name.as_str().into())]);
         config.retain(|key, _| key != "reference" && key != "generator");
-        files.extend(under(SUPPORT, method.support));
+        files.extend(under(SUPPORT, build_options.support));
         for name in self.config.own.libraries.iter().map(|name| name.get_ref()) {
             let jar = format!("{}.jar", name.trim_end_matches(".jar"));
-            let found = method.libraries.jars.iter().find(|path| path.ends_with(&jar));
+            let found = build_options.libraries.jars.iter().find(|path| path.ends_with(&jar));
             files.extend(found.map(|path| std::fs::read(path).map(|bytes| (jar, bytes))).transpose()?);
         }
         match self.own() {

@@ -2,21 +2,21 @@
 
 use anyhow::{Context, Result, bail};
 
-use super::custom::Own;
+use super::custom::CustomExercise;
 use super::{Assignment, Source};
-use crate::grade::build::{Builder, Method, language};
+use crate::grade::build::{BuildOptions, Builder, language};
 use crate::grade::check::calls::Calls;
 use crate::grade::check::exact::{Exact, Group, Marker};
 use crate::grade::check::interactor::Interactor;
-use crate::grade::check::player::Game;
+use crate::grade::check::player::PlayerCheck;
 use crate::grade::check::rules::Trials;
 use crate::grade::check::suite::Suite;
 use crate::grade::check::values::Values;
-use crate::grade::check::{Cases, Check, Handed, Work};
+use crate::grade::check::{Cases, Check, CheckContext, SubmissionInput};
 use crate::grade::fingerprint;
 use crate::grade::intake::Submission;
 use crate::grade::judge::exact::compare::Comparison;
-use crate::grade::model::case::{Contents, is_hidden};
+use crate::grade::model::case::{FileContents, is_hidden};
 use crate::grade::model::results::Verdict;
 use crate::grade::model::settings::{Judge, Settings};
 use crate::grade::sandbox::Workspace;
@@ -24,7 +24,7 @@ use crate::grade::sandbox::Workspace;
 /// What every submission is put through.
 pub struct Plan<'a> {
     pub checks: Vec<Box<dyn Check + 'a>>,
-    pub method: Method,
+    pub build_options: BuildOptions,
     /// A hash of the cases, their answers and their weights.
     pub hash: String,
 }
@@ -35,23 +35,23 @@ impl<'w> Marker<'w> {
         let comparison = Comparison {
             compare: settings.compare,
             tolerance: assignment.tolerance(),
-            is_board: assignment.exercise().is_some_and(|exercise| exercise.is_board()),
+            is_board: assignment.game().is_some_and(|game| game.is_board()),
         };
         let own = assignment.own();
         let checker = own.and_then(|own| Some(own.helper(own.checker.as_deref()?, settings, workspace)));
         Ok(Self {
             comparison,
-            refusals: assignment.exercise().and_then(|exercise| exercise.refusals()),
-            manner: assignment.config.manner(),
+            refusals: assignment.game().and_then(|game| game.refusals()),
+            io_options: assignment.config.io_options(),
             checker: checker.transpose()?,
             extras: Default::default(),
-            outputs: own.map_or(Vec::new(), |own| own.method.outputs.clone()),
+            outputs: own.map_or(Vec::new(), |own| own.build_options.outputs.clone()),
             is_kattis: own.is_some_and(|own| own.package.is_some()),
         })
     }
 }
 
-fn hash_of(files: &Contents) -> Option<String> {
+fn hash_of(files: &FileContents) -> Option<String> {
     (!files.is_empty()).then(|| fingerprint(files.iter().flat_map(|(path, bytes)| [path.as_bytes(), bytes])))
 }
 
@@ -74,30 +74,30 @@ impl Assignment {
             Err(_) if self.config.judge != Some(Judge::Rules) => vec![1.0; trials.len()],
             weights => weights?,
         };
-        let exercise = self.exercise().context("this assignment has no rules")?;
+        let game = self.game().context("this assignment has no rules")?;
         Ok(Trials {
-            rules: Box::new(|| exercise.rules()),
+            rules: Box::new(|| game.rules()),
             rubric,
             trials,
             weights,
-            manner: self.config.manner(),
+            io_options: self.config.io_options(),
             settings,
         })
     }
 
-    pub fn own(&self) -> Option<&Own> {
-        if let Source::Own(own) = &self.source { Some(own) } else { None }
+    pub fn own(&self) -> Option<&CustomExercise> {
+        if let Source::Custom(own) = &self.source { Some(own) } else { None }
     }
 
     fn tolerance(&self) -> Option<f64> {
         self.config.tolerance.as_ref().map(|tolerance| *tolerance.get_ref())
     }
 
-    pub fn method(&self) -> Result<Method> {
+    pub fn build_options(&self) -> Result<BuildOptions> {
         match (self.own(), &self.folder) {
-            (Some(own), _) => Ok(own.method.clone()),
-            (None, Some(folder)) => self.config.method(folder),
-            (None, None) => Ok(Method::default()),
+            (Some(own), _) => Ok(own.build_options.clone()),
+            (None, Some(folder)) => self.config.build_options(folder),
+            (None, None) => Ok(BuildOptions::default()),
         }
     }
 
@@ -123,8 +123,8 @@ impl Assignment {
 
     /// The values judge, for `cases` whose answers are the solution's transcripts.
     pub fn by_values<'a>(&self, cases: Cases, settings: &'a Settings) -> Result<Values<'a>> {
-        let outputs = self.own().map_or(&[][..], |own| &own.method.outputs);
-        let values = Values::new(cases, outputs, self.config.manner(), self.tolerance(), settings);
+        let outputs = self.own().map_or(&[][..], |own| &own.build_options.outputs);
+        let values = Values::new(cases, outputs, self.config.io_options(), self.tolerance(), settings);
         if values.sheets.describe().is_empty() {
             bail!(
                 "the solution of {} prints nothing after its input, so the values judge has nothing to look for",
@@ -144,15 +144,20 @@ impl Assignment {
     /// Lets `try_out` work on the reference as on a submission.
     fn on_the_reference(
         &self,
-        own: &Own,
+        own: &CustomExercise,
         settings: &Settings,
         workspace: &Workspace,
-        try_out: impl FnOnce(&mut Work<'_>) -> Result<()>,
+        try_out: impl FnOnce(&mut CheckContext<'_>) -> Result<()>,
     ) -> Result<()> {
         let Some(path) = &own.reference else { return Ok(()) };
         let (files, builder) =
-            (Submission::at(path, None)?.files()?, Builder::new(workspace, &[]).by(own.method.clone()));
-        try_out(&mut Work::new(&builder, Handed::Files(&files), &self.stems(), settings.limits(0).memory))
+            (Submission::at(path, None)?.files()?, Builder::new(workspace, &[]).by(own.build_options.clone()));
+        try_out(&mut CheckContext::new(
+            &builder,
+            SubmissionInput::Files(&files),
+            &self.stems(),
+            settings.limits(0).memory,
+        ))
     }
 
     /// The calls, each with its answer.
@@ -197,11 +202,11 @@ impl Assignment {
         Ok(match self.own() {
             Some(own) if let Some(path) = &own.player => {
                 let runs = self.config.own.runs.as_ref().map_or(1, |runs| *runs.get_ref() as usize);
-                Box::new(Game {
+                Box::new(PlayerCheck {
                     cases,
                     player: own.helper(path, settings, workspace)?,
                     runs,
-                    manner: self.config.manner(),
+                    io_options: self.config.io_options(),
                     settings,
                 })
             }
@@ -217,11 +222,11 @@ impl Assignment {
     }
 
     /// The teacher's own code that calls a student's.
-    pub(super) fn callers(&self, method: &Method) -> String {
+    pub(super) fn callers(&self, build_options: &BuildOptions) -> String {
         let calls = self.own().into_iter().flat_map(|own| {
             own.calls.iter().map(|call| &call.text).chain(own.suite.iter().map(|(_, file)| &file.text))
         });
-        let support = method.support.iter().filter(|(path, _)| language::of(path).is_some());
+        let support = build_options.support.iter().filter(|(path, _)| language::of(path).is_some());
         calls
             .cloned()
             .chain(support.map(|(_, bytes)| String::from_utf8_lossy(bytes).into_owned()))
@@ -232,8 +237,8 @@ impl Assignment {
     /// Makes the cases, and builds the teacher's programs.
     pub fn plan<'a>(&'a self, settings: &'a Settings, workspace: &'a Workspace) -> Result<Plan<'a>> {
         // The file holds the weights, the tolerance and a variant's settings.
-        let (mut hash, mut checks, method) =
-            (vec![self.config.text().to_owned()], Vec::<Box<dyn Check>>::new(), self.method()?);
+        let (mut hash, mut checks, build_options) =
+            (vec![self.config.text().to_owned()], Vec::<Box<dyn Check>>::new(), self.build_options()?);
         if settings.judge == Judge::Rules {
             let check = self.by_the_rules(settings)?;
             hash.extend(check.trials.iter().flat_map(|trial| [trial.name.clone(), trial.input.clone()]));
@@ -272,16 +277,18 @@ impl Assignment {
                 calls.map(|calls| Box::new(calls) as _).into_iter().chain(suite.map(|suite| Box::new(suite) as _)),
             );
         }
-        checks.extend(self.config.source_rules(self.callers(&method)).map(|rules| Box::new(rules) as _));
+        checks.extend(self.config.source_rules(self.callers(&build_options)).map(|rules| Box::new(rules) as _));
         for judge in self.own().into_iter().flat_map(|own| [&own.checker, &own.player, &own.interactor]).flatten() {
             hash.push(Submission::at(judge, None)?.files()?.hash());
         }
         hash.extend(
-            hash_of(&method.support).into_iter().chain(self.own().and_then(|own| Some(own.package.as_ref()?.hashed()))),
+            hash_of(&build_options.support)
+                .into_iter()
+                .chain(self.own().and_then(|own| Some(own.package.as_ref()?.hashed()))),
         );
         Ok(Plan {
             checks,
-            method: Method { zeroes: settings.judge == Judge::Values, ..method },
+            build_options: BuildOptions { zeroes: settings.judge == Judge::Values, ..build_options },
             hash: fingerprint(hash),
         })
     }

@@ -11,13 +11,11 @@ use toml::Spanned;
 use wildmatch::WildMatchPattern;
 
 use super::keys::Keys;
-use crate::grade::check::rules::Manner;
-use crate::grade::games::{Exercise, Make};
+use crate::grade::check::rules::IoOptions;
+use crate::grade::games::{Game, Make};
 use crate::grade::model::decode;
 use crate::grade::model::rules::Rule;
-use crate::grade::model::settings::{
-    Compare, Flags, Judge, Settings, {self},
-};
+use crate::grade::model::settings::{self, Compare, Flags, Judge, Settings};
 
 pub const FILE: &str = "assignment.toml";
 const VERSION: i64 = 1;
@@ -224,7 +222,7 @@ impl Config {
     }
 
     /// How programs are to be spoken to and read.
-    pub fn manner(&self) -> Manner {
+    pub fn io_options(&self) -> IoOptions {
         let reply = |value: &toml::Value| value.as_str().map_or(value.to_string(), str::to_owned);
         let pattern = |others: &Vec<String>| {
             let mut others: Vec<String> = others.iter().map(|word| regex::escape(word.trim())).collect();
@@ -234,7 +232,7 @@ impl Config {
         let mut words: Vec<_> = self.words.iter().collect();
         // "nicht gewonnen" must be found before "gewonnen".
         words.sort_by_key(|(_, others)| std::cmp::Reverse(others.iter().map(String::len).max()));
-        Manner {
+        IoOptions {
             answers: self.answers.iter().map(|(part, value)| (part.get_ref().clone(), reply(value))).collect(),
             words: words.into_iter().map(|(word, others)| (word.get_ref().clone(), pattern(others))).collect(),
             arguments: self.arguments.clone(),
@@ -243,16 +241,16 @@ impl Config {
     }
 
     /// The built-in assignment that `make` makes, with this file's `[settings]`.
-    pub(super) fn exercise(&self, make: Make) -> Result<Box<dyn Exercise>> {
-        let mut exercise = make(self.text()).map_err(|error| self.explain(&error))?;
-        exercise.switch_off(
+    pub(super) fn game(&self, make: Make) -> Result<Box<dyn Game>> {
+        let mut game = make(self.text()).map_err(|error| self.explain(&error))?;
+        game.switch_off(
             self.shares.iter().filter(|(_, share)| **share == 0.0).map(|(id, _)| id.get_ref().clone()).collect(),
         );
-        exercise.check_settings().map_err(|(key, cause)| {
+        game.check_settings().map_err(|(key, cause)| {
             let place = self.settings.keys().find(|own| own.get_ref() == key).or(self.settings.keys().next());
             self.error(place.map_or(0..0, Spanned::span), cause)
         })?;
-        Ok(exercise)
+        Ok(game)
     }
 
     /// The weight of each of `names`. The longest pattern that fits a name decides, and the default is 1.
@@ -282,7 +280,7 @@ impl Config {
     pub(super) fn apply_shares(&self, rubric: &mut [Rule]) -> Result<()> {
         let ids = rubric.iter().map(|rule| rule.id).collect::<Vec<_>>().join(", ");
         let usual = self.base.as_ref().and_then(|base| crate::grade::games::maker(base.get_ref())?("").ok());
-        let usual = usual.map(|exercise| exercise.rules().rubric()).unwrap_or_default();
+        let usual = usual.map(|game| game.rules().rubric()).unwrap_or_default();
         for (key, &share) in &self.shares {
             let id = key.get_ref();
             let cause = match rubric.iter_mut().find(|rule| rule.id == id) {

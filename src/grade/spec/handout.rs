@@ -3,7 +3,7 @@
 use anyhow::Result;
 use minijinja::{Environment, context};
 
-use super::custom::Own;
+use super::custom::CustomExercise;
 use super::{Assignment, Case, Source};
 use crate::grade::check::Cases;
 use crate::grade::check::calls::Call;
@@ -26,15 +26,15 @@ impl Assignment {
         let is_plain = self.own().is_none_or(|own| {
             own.runs_a_program() && settings.judge != Judge::Values && own.player.is_none() && own.interactor.is_none()
         });
-        if let (Source::Own(_), true) =
-            (&self.source, own_text.is_some() || !is_plain || self.own().is_some_and(Own::has_extras))
+        if let (Source::Custom(_), true) =
+            (&self.source, own_text.is_some() || !is_plain || self.own().is_some_and(CustomExercise::has_extras))
         {
             return Ok(own_text.unwrap_or(format!("# {}\n", self.name)) + &asked);
         }
         let (mut task, mut shown, mut rubric, mut is_random) =
             (format!("# {}\n", self.name), String::new(), Vec::new(), false);
-        if let Some(exercise) = self.exercise() {
-            let (template, values) = exercise.handout();
+        if let Some(game) = self.game() {
+            let (template, values) = game.handout();
             let text = templates.render_str(template, context! { exact => judge != Some(Judge::Rules), ..values })?;
             (task, shown) = text
                 .split_once(RULES_PART)
@@ -47,22 +47,22 @@ impl Assignment {
                 .map(|rule| (rule.id, rule.text.clone(), (1000.0 * rule.share / total).round() / 10.0))
                 .map(|(id, text, share)| (id, text, share.to_string()))
                 .collect();
-            is_random = !exercise.rules().series().is_empty();
+            is_random = !game.rules().series().is_empty();
         }
-        let few = Settings { cases: usize::from(self.exercise().is_none()), ..settings.clone() };
+        let few = Settings { cases: usize::from(self.game().is_none()), ..settings.clone() };
         let example = if judge == Some(Judge::Rules) {
             None
         } else {
             self.cases(&few, workspace)?.into_iter().find(|case| !case.name.contains("secret/"))
         };
-        let manner = self.config.manner();
+        let io_options = self.config.io_options();
         let (input, answer) = example.map(|case| (case.input, case.answer.text().to_owned())).unwrap_or_default();
         let values = context! {
                    task, shown, rubric, is_random, input, answer, own_text,
                    exact => judge != Some(Judge::Rules),
-                   rules => judge != Some(Judge::Exact) && self.exercise().is_some(),
+                   rules => judge != Some(Judge::Exact) && self.game().is_some(),
                    compare => settings.compare,
-        arguments => manner.arguments.join(" "), passes_values => manner.passes_values,
+        arguments => io_options.arguments.join(" "), passes_values => io_options.passes_values,
                    time => settings.time_limit.to_string(),
                    memory => settings.memory_limit,
                };
@@ -72,13 +72,13 @@ impl Assignment {
     /// What is asked besides a plain output, for `asked.md`.
     fn asked(&self, settings: &Settings, workspace: &Workspace) -> Result<minijinja::Value> {
         const MOST_CALLS: usize = 8;
-        let (method, own) = (self.method()?, self.own());
+        let (build_options, own) = (self.build_options()?, self.own());
         let rules = self.config.source_rules(String::new());
         let demands = rules.iter().flat_map(|rules| &rules.demands).map(|demand| {
             (demand.is_required, demand.describe(), demand.describe() == demand.what && demand.what != "recursion")
         });
         let is_public = |case: &Case| !(case.name.contains("secret/") || settings.hide && case.generated);
-        let has_extras = own.is_some_and(Own::has_extras);
+        let has_extras = own.is_some_and(CustomExercise::has_extras);
         let is_by_values = settings.judge == Judge::Values && self.has_plain_cases();
         let mut cases =
             if is_by_values || has_extras { self.all_cases(settings, workspace)? } else { Cases::default() };
@@ -102,13 +102,13 @@ impl Assignment {
             tolerance => self.config.tolerance.as_ref().map(|tolerance| tolerance.get_ref().to_string()),
             calls => shown[..shown.len().min(MOST_CALLS)], more_calls => calls.len() > shown.len().min(MOST_CALLS),
             tests => suite.map(|(_, file)| file.tests.iter().map(|test| &test.name).collect::<Vec<_>>()),
-            wanted => suite.and_then(|(_, file)| method.wanted_by(&file.name, &file.text)),
+            wanted => suite.and_then(|(_, file)| build_options.wanted_by(&file.name, &file.text)),
             has_player => own.is_some_and(|own| own.player.is_some()),
             has_interactor => own.is_some_and(|own| own.interactor.is_some()),
-            support => method.support.keys().collect::<Vec<_>>(),
-            outputs => method.outputs,
-            build => method.commands.as_ref().map(|commands| &commands.build),
-            run => method.commands.as_ref().map(|commands| &commands.run),
+            support => build_options.support.keys().collect::<Vec<_>>(),
+            outputs => build_options.outputs,
+            build => build_options.commands.as_ref().map(|commands| &commands.build),
+            run => build_options.commands.as_ref().map(|commands| &commands.run),
             libraries => self.config.own.libraries.iter().map(|name| name.get_ref()).collect::<Vec<_>>(),
             demands => demands.collect::<Vec<_>>(),
             share => rules.as_ref().map(|rules| (rules.share * 100.0).round().to_string()),

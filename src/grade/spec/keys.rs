@@ -8,7 +8,7 @@ use toml::Spanned;
 
 use super::Config;
 use super::custom::folder::contents;
-use crate::grade::build::{Commands, Method};
+use crate::grade::build::{BuildOptions, Commands};
 use crate::grade::check::source::{Demand, Source};
 use crate::grade::model::settings::Judge;
 
@@ -109,7 +109,7 @@ impl Config {
     }
 
     /// How the submissions of the assignment in `folder` are built.
-    pub(super) fn method(&self, folder: &Path) -> Result<Method> {
+    pub(super) fn build_options(&self, folder: &Path) -> Result<BuildOptions> {
         let text = |text: &Spanned<String>| text.get_ref().clone();
         let (support, outputs) =
             (contents(&folder.join(SUPPORT))?, self.own.outputs.iter().map(text).collect::<Vec<_>>());
@@ -122,17 +122,17 @@ impl Config {
                 format!("{tool} is not installed; a program that the build makes starts with ./"),
             ));
         }
-        let mut method = Method {
+        let mut build_options = BuildOptions {
             uses_files: !support.is_empty() || !outputs.is_empty(),
             support,
             commands,
             outputs,
-            ..Method::default()
+            ..BuildOptions::default()
         };
         for name in &self.own.libraries {
-            method.libraries.add(name.get_ref(), folder).map_err(|cause| self.error(name.span(), cause))?;
+            build_options.libraries.add(name.get_ref(), folder).map_err(|cause| self.error(name.span(), cause))?;
         }
-        Ok(method)
+        Ok(build_options)
     }
 
     /// The check of `[source]`. A rule that costs nothing is off.

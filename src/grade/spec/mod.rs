@@ -14,10 +14,10 @@ use anyhow::{Result, bail};
 use toml::Spanned;
 
 pub use self::config::Config;
-use self::custom::Own;
+use self::custom::CustomExercise;
 use crate::dice::Dice;
 use crate::grade::games;
-pub use crate::grade::games::{Exercise, mistake, names};
+pub use crate::grade::games::{Game, mistake, names};
 use crate::grade::model::case::generated_name;
 pub use crate::grade::model::case::{Answer, Case};
 use crate::grade::model::rules::{RANDOM, Rule, Trial};
@@ -28,9 +28,9 @@ use crate::grade::sandbox::Workspace;
 #[allow(clippy::large_enum_variant, reason = "there is one to a run, and its variants are released")]
 pub enum Source {
     /// From the library.
-    BuiltIn(Box<dyn Exercise>),
+    BuiltIn(Box<dyn Game>),
     /// From a teacher's folder.
-    Own(Own),
+    Custom(CustomExercise),
 }
 
 /// An assignment, ready to be graded.
@@ -45,8 +45,8 @@ pub struct Assignment {
     pub folder: Option<PathBuf>,
 }
 
-fn built_in(name: &str, config: &Config) -> Option<Result<Box<dyn Exercise>>> {
-    games::maker(name).map(|make| config.exercise(make))
+fn built_in(name: &str, config: &Config) -> Option<Result<Box<dyn Game>>> {
+    games::maker(name).map(|make| config.game(make))
 }
 
 impl Assignment {
@@ -93,7 +93,7 @@ impl Assignment {
                 };
                 Source::BuiltIn(built_in(base.get_ref(), &config).ok_or_else(unknown)??)
             }
-            None => Source::Own(Own::read(&folder, &config)?),
+            None => Source::Custom(CustomExercise::read(&folder, &config)?),
         };
         if folder.join(custom::kattis::FILE).is_file() {
             let (time, memory) = custom::kattis::limits(&folder)?;
@@ -102,7 +102,7 @@ impl Assignment {
             limits.time = limits.time.take().or(time.map(|time| Spanned::new(0..0, time)));
             limits.memory = limits.memory.take().or(memory.map(|memory| Spanned::new(0..0, memory.clamp(8, 1 << 20))));
         }
-        if matches!(&source, Source::BuiltIn(exercise) if exercise.needs_rules().is_some()) {
+        if matches!(&source, Source::BuiltIn(game) if game.needs_rules().is_some()) {
             config.judge.get_or_insert(Judge::Rules);
         }
         let name = config
@@ -113,16 +113,16 @@ impl Assignment {
     }
 
     /// The built-in assignment that it is or starts from.
-    pub fn exercise(&self) -> Option<&dyn Exercise> {
+    pub fn game(&self) -> Option<&dyn Game> {
         match &self.source {
-            Source::BuiltIn(exercise) => Some(exercise.as_ref()),
-            Source::Own(_) => None,
+            Source::BuiltIn(game) => Some(game.as_ref()),
+            Source::Custom(_) => None,
         }
     }
 
     /// An `assignment.toml` for a variant of this assignment, with each setting at its default.
     pub fn variant_template(&self) -> String {
-        let settings = self.exercise().map_or("", Exercise::default_settings);
+        let settings = self.game().map_or("", Game::default_settings);
         format!(
             "version = 1\nbase = \"{}\"\n\n# judge = \"rules\"\n# points = 100\n\n[settings]\n{settings}",
             self.name
@@ -131,15 +131,12 @@ impl Assignment {
 
     /// The names that its program's file is likely to have.
     pub fn stems(&self) -> Vec<&str> {
-        [self.name.as_str()]
-            .into_iter()
-            .chain(self.exercise().map_or(&[][..], Exercise::stems).iter().copied())
-            .collect()
+        [self.name.as_str()].into_iter().chain(self.game().map_or(&[][..], Game::stems).iter().copied()).collect()
     }
 
     /// The files that no submission may read.
     pub fn secrets(&self) -> Vec<PathBuf> {
-        let own = if let Source::Own(own) = &self.source { own.secrets() } else { Vec::new() };
+        let own = if let Source::Custom(own) = &self.source { own.secrets() } else { Vec::new() };
         let inside = self
             .folder
             .iter()
@@ -150,29 +147,29 @@ impl Assignment {
     /// The cases of the exact judge: the named ones, then the generated ones.
     pub fn cases(&self, settings: &Settings, workspace: &Workspace) -> Result<Vec<Case>> {
         let mut dice = Dice::new(settings.seed);
-        let exercise = match &self.source {
-            Source::BuiltIn(exercise) => exercise,
-            Source::Own(own) => return own.cases(settings, workspace).map(|cases| cases.all),
+        let game = match &self.source {
+            Source::BuiltIn(game) => game,
+            Source::Custom(own) => return own.cases(settings, workspace).map(|cases| cases.all),
         };
         if settings.judge == Judge::Values {
             bail!(
                 "--judge values is for an assignment of your own; for {}, --judge rules takes any wording",
                 self.name
             );
-        } else if let Some(setting) = exercise.needs_rules() {
+        } else if let Some(setting) = game.needs_rules() {
             bail!("with this value of {setting}, {} has no fixed answers; only --judge rules can mark it", self.name);
         }
-        let named = exercise.named().into_iter().map(|(name, input)| (name.to_owned(), input, false));
-        let generated = (1..=settings.cases).map(|number| (generated_name(number), exercise.generate(&mut dice), true));
+        let named = game.named().into_iter().map(|(name, input)| (name.to_owned(), input, false));
+        let generated = (1..=settings.cases).map(|number| (generated_name(number), game.generate(&mut dice), true));
         named
             .chain(generated)
-            .map(|(name, input, generated)| Ok(Case { answer: exercise.answer(&input)?, name, input, generated }))
+            .map(|(name, input, generated)| Ok(Case { answer: game.answer(&input)?, name, input, generated }))
             .collect()
     }
 
     /// The rubric and the trials of the rules judge. A rule with a share of 0 is in neither.
     pub fn trials(&self, settings: &Settings) -> Result<(Vec<Rule>, Vec<Trial>)> {
-        let Some(rules) = self.exercise().map(Exercise::rules) else {
+        let Some(rules) = self.game().map(Game::rules) else {
             bail!(
                 "--judge rules is for the built-in assignments and their variants; give {} --judge values or a checker instead",
                 self.name

@@ -13,14 +13,12 @@ use std::rc::Rc;
 use anyhow::{Context, Result, anyhow, bail};
 use toml::Table;
 
-use self::sample::{Fared, Size};
+use self::sample::{FitScore, Size};
 use crate::grade::build::Builder;
-use crate::grade::check::rules::Manner;
-use crate::grade::check::{Bench, Handed, Work};
-use crate::grade::games::candidates::{Knob, Proof};
-use crate::grade::games::{
-    Exercise, Make, {self},
-};
+use crate::grade::check::rules::IoOptions;
+use crate::grade::check::{CheckContext, ProgramRunner, SubmissionInput};
+use crate::grade::games::candidates::{Proof, SettingCandidates};
+use crate::grade::games::{self, Game, Make};
 use crate::grade::intake::Submission;
 use crate::grade::model::problem::Problem;
 use crate::grade::model::settings::Settings;
@@ -38,12 +36,12 @@ pub struct Inferred {
 
 struct Climb<'a, 'b> {
     make: Make,
-    bench: &'a mut Bench<'b>,
+    runner: &'a mut ProgramRunner<'b>,
     defaults: &'a Table,
-    manner: Manner,
+    io_options: IoOptions,
     size: Size,
     /// How the solution fared under each text of settings.
-    tried: BTreeMap<String, Rc<Fared>>,
+    tried: BTreeMap<String, Rc<FitScore>>,
     settings: Table,
     /// For each setting that could not be told, why.
     untold: BTreeMap<&'static str, String>,
@@ -51,29 +49,29 @@ struct Climb<'a, 'b> {
 
 impl Climb<'_, '_> {
     /// The assignment with `settings`, if they go together.
-    fn exercise(&self, settings: &Table) -> Option<Box<dyn Exercise>> {
-        let exercise = (self.make)(&format!("[settings]\n{}", file::lines(settings))).ok()?;
-        exercise.check_settings().is_ok().then_some(exercise)
+    fn game(&self, settings: &Table) -> Option<Box<dyn Game>> {
+        let game = (self.make)(&format!("[settings]\n{}", file::lines(settings))).ok()?;
+        game.check_settings().is_ok().then_some(game)
     }
 
-    fn fare(&mut self, settings: &Table) -> Result<Rc<Fared>, Problem> {
+    fn fare(&mut self, settings: &Table) -> Result<Rc<FitScore>, Problem> {
         let key = file::lines(&self.defaults.clone().into_iter().chain(settings.clone()).collect());
         if !self.tried.contains_key(&key) {
-            let fared = match self.exercise(settings) {
-                Some(exercise) => sample::take(self.bench, exercise.rules(), &self.manner, self.size)?,
-                None => Fared::unfit(),
+            let fared = match self.game(settings) {
+                Some(game) => sample::take(self.runner, game.rules(), &self.io_options, self.size)?,
+                None => FitScore::unfit(),
             };
             self.tried.insert(key.clone(), Rc::new(fared));
         }
         Ok(Rc::clone(&self.tried[&key]))
     }
 
-    fn present(&mut self) -> Result<Rc<Fared>, Problem> {
+    fn present(&mut self) -> Result<Rc<FitScore>, Problem> {
         self.fare(&self.settings.clone())
     }
 
     /// Takes the first of the best options, unless all are worse than the present settings.
-    fn turn(&mut self, knob: &Knob) -> Result<(), Problem> {
+    fn turn(&mut self, knob: &SettingCandidates) -> Result<(), Problem> {
         let (present, mut rest) = (self.present()?, self.settings.clone());
         rest.retain(|key, _| !knob.keys.contains(&key));
         let mut tried = Vec::new();
@@ -102,9 +100,9 @@ impl Climb<'_, '_> {
     }
 
     /// The knob of this number, as the runs under the present settings show it.
-    fn knob(&mut self, number: usize) -> Result<Option<Knob>, Problem> {
+    fn knob(&mut self, number: usize) -> Result<Option<SettingCandidates>, Problem> {
         let present = self.present()?;
-        Ok(self.exercise(&self.settings).and_then(|exercise| exercise.knobs(&present.seen).into_iter().nth(number)))
+        Ok(self.game(&self.settings).and_then(|game| game.setting_candidates(&present.seen).into_iter().nth(number)))
     }
 
     fn climb(&mut self) -> Result<(), Problem> {
@@ -125,9 +123,9 @@ impl Climb<'_, '_> {
     }
 
     /// Finds the settings, and gives how the solution fares under them in as many runs as a student's would get.
-    fn run(&mut self) -> Result<Rc<Fared>, Problem> {
+    fn run(&mut self) -> Result<Rc<FitScore>, Problem> {
         if self.present()?.wants_arguments {
-            self.manner.passes_values = true;
+            self.io_options.passes_values = true;
             self.tried.clear();
         }
         self.climb()?;
@@ -146,21 +144,26 @@ pub fn settings(base: &str, solution: &Path, workspace: &Workspace) -> Result<In
     let (usual, shown) = (make("")?, solution.display());
     let unrun = |problem: Problem| anyhow!("{shown} cannot be run: {problem}");
     let (builder, files) = (Builder::new(workspace, &[]), Submission::at(solution, None)?.files().map_err(unrun)?);
-    let mut work = Work::new(&builder, Handed::Files(&files), usual.stems(), Settings::default().limits(0).memory);
+    let mut context = CheckContext::new(
+        &builder,
+        SubmissionInput::Files(&files),
+        usual.stems(),
+        Settings::default().limits(0).memory,
+    );
     let mut all: Table = toml::from_str(usual.default_settings())?;
-    let found = work.on_bench(|bench| {
+    let found = context.with_runner(|runner| {
         let (tried, settings, untold) = Default::default();
         let mut climb = Climb {
             make,
-            bench,
+            runner,
             defaults: &all,
-            manner: Manner::default(),
+            io_options: IoOptions::default(),
             size: Size::Small,
             tried,
             settings,
             untold,
         };
-        Ok((climb.run()?, climb.manner.passes_values, climb.settings, climb.untold))
+        Ok((climb.run()?, climb.io_options.passes_values, climb.settings, climb.untold))
     });
     let (fared, passes_values, settings, mut untold) = found.map_err(unrun)?;
     if let Some(fault) = fared.fault.as_ref().filter(|_| !fared.was_read) {

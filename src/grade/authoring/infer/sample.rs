@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::dice::Dice;
-use crate::grade::check::Bench;
-use crate::grade::check::rules::{Manner, Session};
+use crate::grade::check::ProgramRunner;
+use crate::grade::check::rules::{IoOptions, Session};
 use crate::grade::judge::rules::Rules;
 use crate::grade::model::problem::Problem;
 use crate::grade::model::results::Verdict;
@@ -26,7 +26,7 @@ pub enum Size {
 }
 
 #[derive(Default)]
-pub struct Fared {
+pub struct FitScore {
     pub merit: i64,
     /// The first thing that was wrong, or could not be read.
     pub fault: Option<String>,
@@ -36,25 +36,30 @@ pub struct Fared {
     pub seen: Vec<Transcript>,
 }
 
-impl Fared {
+impl FitScore {
     /// How a solution fares under settings that do not go together.
     pub fn unfit() -> Self {
         Self { merit: i64::MIN, fault: Some("the settings do not go together".to_owned()), ..Self::default() }
     }
 }
 
-pub fn take(bench: &mut Bench<'_>, rules: &dyn Rules, manner: &Manner, size: Size) -> Result<Fared, Problem> {
+pub fn take(
+    runner: &mut ProgramRunner<'_>,
+    rules: &dyn Rules,
+    io_options: &IoOptions,
+    size: Size,
+) -> Result<FitScore, Problem> {
     let settings = Settings { judge: Judge::Rules, ..Settings::default() };
     let mut trials = rules.trials(&mut Dice::new(settings.seed), settings.cases);
     let most = if size == Size::Small { SMALL_SAMPLE.div_ceil(trials.len().max(1)) } else { usize::MAX };
     trials.iter_mut().for_each(|trial| trial.runs = trial.runs.min(most));
-    let mut session = Session::new(rules, manner, settings.seed, settings.limits(0));
+    let mut session = Session::new(rules, io_options, settings.seed, settings.limits(0));
     session.most_tries = (size == Size::Small).then_some(SMALL_SAMPLE);
-    session.study(bench, &trials)?;
+    session.study(runner, &trials)?;
     // For each rule, the runs that kept it and those that did not.
-    let (mut fared, mut counts) = (Fared::default(), BTreeMap::<&str, (f64, f64)>::new());
+    let (mut fared, mut counts) = (FitScore::default(), BTreeMap::<&str, (f64, f64)>::new());
     for (trial, run) in trials.iter().flat_map(|trial| (0..trial.runs).map(move |run| (trial, run))) {
-        let sitting = session.sit(bench, trial, run)?;
+        let sitting = session.sit(runner, trial, run)?;
         let finding = sitting.finding.as_ref().filter(|finding| sitting.fault.is_none() && !finding.is_void);
         fared.was_read |= finding.is_some();
         for rule in &trial.rules {
@@ -64,7 +69,7 @@ pub fn take(bench: &mut Bench<'_>, rules: &dyn Rules, manner: &Manner, size: Siz
                 None => *broken += 1.0,
             }
         }
-        let breaches = sitting.finding.iter().flat_map(|finding| &finding.broken).map(|broken| &broken.message);
+        let breaches = sitting.finding.iter().flat_map(|finding| &finding.breaches).map(|broken| &broken.message);
         let fault = sitting.fault.iter().map(|(_, message)| message).chain(breaches).next();
         fared.fault = fared.fault.or(fault.map(|message| visible::line(message, 300)));
         fared.wants_arguments |= sitting.fault.is_some() && sitting.played.wants_arguments();
@@ -78,5 +83,5 @@ pub fn take(bench: &mut Bench<'_>, rules: &dyn Rules, manner: &Manner, size: Siz
         if broken > 0.0 { BROKEN * broken / (kept + broken) } else { KEPT * kept.min(1.0) }
     };
     let merits = rules.rubric().into_iter().map(|rule| rule.share * merit(counts.remove(rule.id).unwrap_or_default()));
-    Ok(Fared { merit: merits.sum::<f64>().round() as i64, ..fared })
+    Ok(FitScore { merit: merits.sum::<f64>().round() as i64, ..fared })
 }

@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering;
 use anyhow::{Context, Result, bail};
 
 use crate::dice::Dice;
-use crate::grade::check::{Cases, Check, Handed, Work};
+use crate::grade::check::{Cases, Check, CheckContext, SubmissionInput};
 use crate::grade::grader::{Grader, Progress};
 use crate::grade::intake::Submission;
 use crate::grade::model::case::{Answer, Case};
@@ -92,16 +92,17 @@ impl Grader<'_> {
     /// Why `submission` fails each case of `wide`, if it passes every case of `usual`.
     fn partings(&self, submission: &Submission, [usual, wide]: [&dyn Check; 2]) -> Option<Vec<Option<String>>> {
         let (files, stems) = (self.files_of(submission).ok()?, self.assignment.stems());
-        let mut work = Work::new(&self.builder, Handed::Files(&files), &stems, self.settings.limits(0).memory);
+        let mut context =
+            CheckContext::new(&self.builder, SubmissionInput::Files(&files), &stems, self.settings.limits(0).memory);
         usual
-            .run(&mut work)
+            .run(&mut context)
             .ok()
             .filter(|findings| findings.iter().all(|finding| finding.verdict == Verdict::Accepted))?;
         let is_a_fault = |verdict: Verdict| {
             !matches!(verdict, Verdict::Accepted | Verdict::Skipped | Verdict::Unreadable | Verdict::GraderError)
         };
         Some(
-            wide.run(&mut work)
+            wide.run(&mut context)
                 .ok()?
                 .into_iter()
                 .map(|finding| is_a_fault(finding.verdict).then_some(finding.message))
@@ -129,7 +130,7 @@ impl Grader<'_> {
         let cases = self.assignment.all_cases(self.settings, self.builder.workspace)?;
         let (known, wide) = (cases.all.len(), self.widened(cases.clone(), tries)?);
         let (checks, pending) = ([self.check_of(cases)?, self.check_of(wide.clone())?], Mutex::new(class.iter()));
-        let work = || {
+        let context = || {
             let next = || pending.lock().ok()?.next().filter(|_| !INTERRUPTED.load(Ordering::Relaxed));
             let one = |submission: &Submission| {
                 let partings = self.partings(submission, [checks[0].as_ref(), checks[1].as_ref()]);
@@ -139,7 +140,7 @@ impl Grader<'_> {
             std::iter::from_fn(next).filter_map(one).collect::<Vec<_>>()
         };
         let mut passing: Vec<(String, Vec<Option<String>>)> = std::thread::scope(|scope| {
-            let workers: Vec<_> = (0..jobs).map(|_| scope.spawn(work)).collect();
+            let workers: Vec<_> = (0..jobs).map(|_| scope.spawn(context)).collect();
             workers
                 .into_iter()
                 .flat_map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))

@@ -10,7 +10,7 @@ pub use self::java::bundle;
 use super::language::Language;
 use super::{Builder, Program};
 use crate::grade::intake::Files;
-use crate::grade::sandbox::{Command, Folder, Resident, Sandbox};
+use crate::grade::sandbox::{Command, Folder, HostedRunner, Sandbox};
 
 const PYTHON: &str = include_str!("answerkey_host.py");
 /// The host puts back private parts of these two packages. Java 8, which lets it anyway, ignores the flags.
@@ -52,9 +52,9 @@ impl<'w> Builder<'w> {
     }
 
     /// A runtime in which `program` can be played many times, if it is of a kind that allows that.
-    pub fn resident(&self, program: &Program) -> Option<Resident<'w>> {
-        let (usual, mut access) = (program.steadied(0), program.access.clone());
-        let words = match (program.language.filter(|_| Resident::is_possible())?.name, &usual.words[..]) {
+    pub fn hosted_runner(&self, program: &Program) -> Option<HostedRunner<'w>> {
+        let (usual, mut access) = (program.command_with_randomness(0), program.access.clone());
+        let words = match (program.language.filter(|_| HostedRunner::is_possible())?.name, &usual.words[..]) {
             ("python", [tool, script]) => vec![tool.clone(), "-c".into(), PYTHON.into(), script.clone()],
             ("java", words) => {
                 let (words, host) = self.java_host(program, words)?;
@@ -63,8 +63,8 @@ impl<'w> Builder<'w> {
             }
             _ => return None,
         };
-        let sandbox = Sandbox::new(self.workspace, &access).ok()?.furnished(program.furniture.clone());
-        Some(Resident::new(sandbox, Command { words, ..usual }))
+        let sandbox = Sandbox::new(self.workspace, &access).ok()?.with_workdir_files(program.workdir_files.clone());
+        Some(HostedRunner::new(sandbox, Command { words, ..usual }))
     }
 }
 

@@ -6,11 +6,9 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use super::line::{Call, names};
-use crate::grade::build::language::{
-    Language, package_of, {self},
-};
+use crate::grade::build::language::{self, Language, package_of};
 use crate::grade::build::{Program, folder_of, without_main};
-use crate::grade::check::Work;
+use crate::grade::check::CheckContext;
 use crate::grade::check::harness::{PYTHON_LOADER, faulty_lines};
 use crate::grade::intake::Files;
 use crate::grade::model::problem::Problem;
@@ -85,10 +83,10 @@ impl Subject {
         self.syntaxes().flat_map(of_file).collect()
     }
 
-    fn script(&self, work: &Work<'_>, harness: (&str, &str), more: (&str, &str)) -> Result<Built, Problem> {
+    fn script(&self, context: &CheckContext<'_>, harness: (&str, &str), more: (&str, &str)) -> Result<Built, Problem> {
         let (mut files, folder) = (self.files.clone(), folder_of(&self.entry));
         files.source.extend([harness, more].map(|(name, text)| (format!("{folder}{name}"), text.to_owned())));
-        let mut program = work.builder.build_entry(&files, self.language, &self.entry, work.memory)?;
+        let mut program = context.builder.build_entry(&files, self.language, &self.entry, context.memory)?;
         program.start_in(&format!("{folder}{}", harness.0));
         Ok(Built { program: Some(program), refused: BTreeMap::new() })
     }
@@ -144,7 +142,7 @@ impl Subject {
         (start, "}\n".to_owned())
     }
 
-    fn compiled(&self, work: &Work<'_>, calls: &[(usize, &Call)]) -> Result<Built, Problem> {
+    fn compiled(&self, context: &CheckContext<'_>, calls: &[(usize, &Call)]) -> Result<Built, Problem> {
         static PRIVATE: LazyLock<Regex> = LazyLock::new(|| regex(r"\bprivate(\s+static\b)"));
         static UNDEFINED: LazyLock<Regex> =
             LazyLock::new(|| regex(r#"undefined reference to [`‘](\w+)|"_(\w+)", referenced"#));
@@ -172,10 +170,11 @@ impl Subject {
                 )
             };
             files.source.insert(name.clone(), format!("{start}{}{end}", open.iter().map(line).collect::<String>()));
-            let log = match open.first().map(|_| work.builder.build_entry(&files, self.language, &name, work.memory)) {
-                Some(Err(Problem::Build(log))) => log,
-                built => return Ok(Built { program: built.transpose()?, refused }),
-            };
+            let log =
+                match open.first().map(|_| context.builder.build_entry(&files, self.language, &name, context.memory)) {
+                    Some(Err(Problem::Build(log))) => log,
+                    built => return Ok(Built { program: built.transpose()?, refused }),
+                };
             let known = refused.len() + are_void.len();
             let mut newly_void = BTreeSet::new();
             for (line, words) in faulty_lines(&log, &name, &self.files) {
@@ -200,15 +199,15 @@ impl Subject {
         }
     }
 
-    pub fn build(&self, work: &Work<'_>, calls: &[(usize, &Call)]) -> Result<Built, Problem> {
+    pub fn build(&self, context: &CheckContext<'_>, calls: &[(usize, &Call)]) -> Result<Built, Problem> {
         match self.language.name {
-            "python" => self.script(work, ("answerkey_calls.py", include_str!("answerkey_calls.py")), PYTHON_LOADER),
+            "python" => self.script(context, ("answerkey_calls.py", include_str!("answerkey_calls.py")), PYTHON_LOADER),
             "javascript" => {
                 let name = format!("{}.guarded", &self.entry[folder_of(&self.entry).len()..]);
                 let source = guarded(self.language, &self.files.source[&self.entry]);
-                self.script(work, ("answerkey_calls.cjs", include_str!("answerkey_calls.cjs")), (&name, &source))
+                self.script(context, ("answerkey_calls.cjs", include_str!("answerkey_calls.cjs")), (&name, &source))
             }
-            "java" | "c" | "cpp" => self.compiled(work, calls),
+            "java" | "c" | "cpp" => self.compiled(context, calls),
             _ => Err(Problem::Review(format!("it is in {}, whose functions cannot be called", self.language.title))),
         }
     }

@@ -14,10 +14,8 @@ use regex::Regex;
 use self::drivers::Subject;
 pub use self::line::Call;
 use self::value::{Leeway, Value};
-use super::harness::{
-    Step, {self},
-};
-use super::{Check, Finding, Item, Rerun, Work, keep_few_runs};
+use super::harness::{self, Step};
+use super::{Check, CheckContext, Finding, Item, Rerun, keep_few_runs};
 use crate::grade::explain::sanitize;
 use crate::grade::model::problem::Problem;
 use crate::grade::model::results::{Evidence, Verdict};
@@ -63,7 +61,12 @@ fn missing<'s>(call: &Call, said: &'s str, defined: &BTreeSet<String>) -> Option
 }
 
 impl Calls<'_> {
-    fn steps(&self, work: &mut Work<'_>, subject: &Subject, wanted: &[usize]) -> Result<Vec<(usize, Step)>, Problem> {
+    fn steps(
+        &self,
+        context: &mut CheckContext<'_>,
+        subject: &Subject,
+        wanted: &[usize],
+    ) -> Result<Vec<(usize, Step)>, Problem> {
         let (mut steps, limits) = (Vec::new(), self.settings.limits(0));
         // A program can read the calls that it is built with, so the secret ones are built and run apart.
         for is_hidden in [false, true] {
@@ -72,7 +75,7 @@ impl Calls<'_> {
                 .map(|&at| (at, &self.calls[at]))
                 .filter(|(_, call)| call.is_hidden == is_hidden)
                 .collect();
-            let Some(built) = calls.first().map(|_| subject.build(work, &calls)).transpose()? else { continue };
+            let Some(built) = calls.first().map(|_| subject.build(context, &calls)).transpose()? else { continue };
             let open: Vec<(usize, &Call)> =
                 calls.into_iter().filter(|(at, _)| !built.refused.contains_key(at)).collect();
             let order = |(at, call): &(usize, &Call)| {
@@ -84,27 +87,34 @@ impl Calls<'_> {
             let Some(program) = built.program else { continue };
             // Only a new process gives C its global variables afresh.
             let batch = if ["c", "cpp"].contains(&subject.language.name) { 1 } else { usize::MAX };
-            steps.extend(open.iter().map(|(at, _)| *at).zip(harness::run(work, &program, &orders, batch, &limits)?));
+            steps.extend(open.iter().map(|(at, _)| *at).zip(harness::run(context, &program, &orders, batch, &limits)?));
             if !is_hidden && wanted.len() == self.calls.len() && self.calls.iter().all(|call| call.answer.is_some()) {
                 let reruns: Vec<Rerun> = orders
                     .chunks(1)
                     .map(|order| Rerun { input: harness::orders("-", order), ..Rerun::default() })
                     .collect();
-                work.note(sanitize::examine(work.builder, &program, &subject.files, reruns.iter(), false, &limits));
+                context.note(sanitize::examine(
+                    context.builder,
+                    &program,
+                    &subject.files,
+                    reruns.iter(),
+                    false,
+                    &limits,
+                ));
             }
         }
         steps.sort_by_key(|(at, _)| *at);
         Ok(steps)
     }
 
-    fn subject(&self, work: &Work<'_>) -> Result<Subject, Problem> {
+    fn subject(&self, context: &CheckContext<'_>) -> Result<Subject, Problem> {
         let (files, language, entry) =
-            harness::subject(work, "calls", &|name| self.calls.iter().any(|call| call.uses(name)))?;
+            harness::subject(context, "calls", &|name| self.calls.iter().any(|call| call.uses(name)))?;
         Ok(Subject { files, language, entry })
     }
 
     /// Takes the answers that the calls do not state from the `reference`.
-    pub fn learn(&mut self, reference: &mut Work<'_>) -> anyhow::Result<()> {
+    pub fn learn(&mut self, reference: &mut CheckContext<'_>) -> anyhow::Result<()> {
         let cannot = |problem: Problem| anyhow!("cannot call the reference: {}", problem.to_string().trim_end());
         let subject = self.subject(reference).map_err(cannot)?;
         let open: Vec<usize> = (0..self.calls.len()).filter(|&at| self.calls[at].answer.is_none()).collect();
@@ -262,9 +272,9 @@ impl Check for Calls<'_> {
         self.calls.iter().map(|call| Item::whole(&call.name, call.is_hidden, call.weight)).collect()
     }
 
-    fn run(&self, work: &mut Work<'_>) -> Result<Vec<Finding>, Problem> {
-        let subject = self.subject(work)?;
-        let steps = self.steps(work, &subject, &(0..self.calls.len()).collect::<Vec<_>>())?;
+    fn run(&self, context: &mut CheckContext<'_>) -> Result<Vec<Finding>, Problem> {
+        let subject = self.subject(context)?;
+        let steps = self.steps(context, &subject, &(0..self.calls.len()).collect::<Vec<_>>())?;
         let findings: Vec<Finding> =
             steps.iter().map(|(at, step)| self.judge(&self.calls[*at], step, &subject)).collect();
         let cannot_read = |step: &Step| {
@@ -286,7 +296,7 @@ impl Check for Calls<'_> {
                 && step.report("changed").is_some()
                 && !matches!(call.answer, Some(Value::Changes(_) | Value::Nothing))
         });
-        work.note(changes.map(|(call, _)| {
+        context.note(changes.map(|(call, _)| {
             format!("{} changes its argument, which its caller may not expect", visible::line(&call.expression, QUOTED))
         }));
         Ok(keep_few_runs(findings))

@@ -1,8 +1,6 @@
 //! What a call returns, as a value that belongs to no language. It is written as Python would write it.
 
-use std::fmt::{
-    Display, Write, {self},
-};
+use std::fmt::{self, Display, Write};
 
 const MOST_NESTED: usize = 64;
 /// How far a decimal may be off, unless the teacher says. Single precision is within it.

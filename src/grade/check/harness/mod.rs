@@ -7,11 +7,9 @@
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
 
-use super::Work;
+use super::CheckContext;
 use crate::grade::build::Program;
-use crate::grade::build::language::{
-    Language, {self},
-};
+use crate::grade::build::language::{self, Language};
 use crate::grade::intake::Files;
 use crate::grade::judge::crash;
 use crate::grade::model::confinement::Limits;
@@ -68,15 +66,15 @@ pub fn orders(secret: &str, lines: &[String]) -> String {
 
 /// Takes one step for each of `lines`, and at most `batch` of them in one process.
 pub fn run(
-    work: &mut Work<'_>,
+    context: &mut CheckContext<'_>,
     program: &Program,
     lines: &[String],
     batch: usize,
     limits: &Limits,
 ) -> Result<Vec<Step>, Problem> {
-    let (sandbox, mut done) = (program.sandbox(work.builder.workspace)?, Vec::<Step>::new());
-    work.note(program.notes.clone());
-    work.has_run = true;
+    let (sandbox, mut done) = (program.sandbox(context.builder.workspace)?, Vec::<Step>::new());
+    context.note(program.notes.clone());
+    context.has_run = true;
     while done.len() < lines.len() {
         let secret = format!("{:016x}", RandomState::new().hash_one(done.len()));
         let wanted = &lines[done.len()..lines.len().min(done.len().saturating_add(batch))];
@@ -105,11 +103,11 @@ pub fn run(
 
 /// The student's files, their language, and the file that holds the functions or classes that `uses` names.
 pub fn subject(
-    work: &Work<'_>,
+    context: &CheckContext<'_>,
     needs: &str,
     uses: &dyn Fn(&str) -> bool,
 ) -> Result<(Files, &'static Language, String), Problem> {
-    let files = work.builder.method.own_work(work.files(needs)?).into_owned();
+    let files = context.builder.build_options.students_files(context.files(needs)?).into_owned();
     let defines_any = |path: &&String| {
         let syntax = language::of(path).and_then(|language| Syntax::parse(language, &files.source[*path]));
         syntax.is_some_and(|own| {
@@ -121,7 +119,7 @@ pub fn subject(
         files.source.keys().filter(|_| files.source.len() > 1 && files.entry.is_none()).filter(defines_any).collect();
     let are_compiled =
         defining.iter().all(|path| language::of(path).is_some_and(|own| ["java", "c", "cpp"].contains(&own.name)));
-    let chosen = language::choose(&files, work.stems).map(|(_, entry)| entry.to_owned());
+    let chosen = language::choose(&files, context.stems).map(|(_, entry)| entry.to_owned());
     let entry = match (&defining[..], chosen) {
         (_, Ok(chosen)) if defining.is_empty() || defining.contains(&&chosen) => chosen,
         ([only], _) => (*only).clone(),
@@ -130,7 +128,7 @@ pub fn subject(
     };
     let language =
         language::of(&entry).ok_or_else(|| Problem::Review(format!("{entry} is in no language that is supported")))?;
-    Ok((work.builder.method.with_support(files, &entry), language, entry))
+    Ok((context.builder.build_options.with_support(files, &entry), language, entry))
 }
 
 /// The lines of the file called `name` at which a compiler's `log` finds fault, each with the compiler's words.

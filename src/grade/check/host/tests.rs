@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use crate::grade::build::Builder;
-use crate::grade::check::recorder::Seat;
-use crate::grade::dialogue::Typist;
+use crate::grade::check::recorder::TranscriptRecorder;
+use crate::grade::dialogue::FixedReplies;
 use crate::grade::intake::Files;
 use crate::grade::model::confinement::Limits;
 use crate::grade::model::problem::Problem;
@@ -20,22 +20,26 @@ fn given(file: &str, source: &str) -> Option<Option<usize>> {
         Err(Problem::Grader(_)) if std::env::var_os("ANSWERKEY_TEST_ALL").is_none() => return None,
         built => built.unwrap(),
     };
-    let (sandbox, Some(mut resident)) = (program.sandbox(&workspace).unwrap(), builder.resident(&program)) else {
+    let (sandbox, Some(mut hosted_runner)) = (program.sandbox(&workspace).unwrap(), builder.hosted_runner(&program))
+    else {
         return Some(None);
     };
     let seen = |number: u64, invoke: &mut dyn FnMut(Invocation<'_>) -> Option<Ran>| {
-        let (mut seat, args) =
-            (Seat::new(Typist([format!("{number}"), "é".into()].into_iter())), [format!("a {number}")]);
+        let (mut recorder, args) = (
+            TranscriptRecorder::new(FixedReplies([format!("{number}"), "é".into()].into_iter())),
+            [format!("a {number}")],
+        );
         let ran = invoke(Invocation {
             args: &args,
             randomness: Some(number),
-            ..Invocation::of(Input::Terminal(&mut seat, 40))
+            ..Invocation::of(Input::Terminal(&mut recorder, 40))
         })?;
-        Some((seat.leave(&ran).1, ran.outcome.ending, ran.outcome.stderr))
+        Some((recorder.leave(&ran).1, ran.outcome.ending, ran.outcome.stderr))
     };
     let mut is_given = |&number: &u64| {
-        let hosted = seen(number, &mut |run| resident.invoke(run, &limits).unwrap());
-        let alone = || seen(number, &mut |run| sandbox.invoke(&program.steadied(number), run, &limits).ok());
+        let hosted = seen(number, &mut |run| hosted_runner.invoke(run, &limits).unwrap());
+        let alone =
+            || seen(number, &mut |run| sandbox.invoke(&program.command_with_randomness(number), run, &limits).ok());
         hosted.inspect(|hosted| assert_eq!(Some(hosted), alone().as_ref(), "{source}")).is_some()
     };
     Some(Some([5, 6, 5, 7].iter().filter(|number| is_given(number)).count()))

@@ -2,16 +2,14 @@
 
 mod draws;
 
-use std::io::{
-    BufRead, BufReader, PipeReader, PipeWriter, Write, {self},
-};
+use std::io::{self, BufRead, BufReader, PipeReader, PipeWriter, Write};
 use std::sync::atomic::AtomicBool;
 
 use self::draws::Draws;
-use super::helper::Helper;
-use super::recorder::Seat;
-use super::rules::Manner;
-use super::{Bench, Cases, Check, Finding, Item, Rerun, Work};
+use super::recorder::TranscriptRecorder;
+use super::rules::IoOptions;
+use super::teachers_program::TeachersProgram;
+use super::{Cases, Check, CheckContext, Finding, Item, ProgramRunner, Rerun};
 use crate::grade::dialogue::Player;
 use crate::grade::fingerprint;
 use crate::grade::judge::crash;
@@ -32,11 +30,11 @@ const MORE_IF_SUSPECT: usize = 8;
 const WITHOUT_FAIRNESS: f64 = 0.5;
 const SHOWN_BYTES: usize = 16 << 10;
 
-pub struct Game<'a> {
+pub struct PlayerCheck<'a> {
     pub cases: Cases,
-    pub player: Helper<'a>,
+    pub player: TeachersProgram<'a>,
     pub runs: usize,
-    pub manner: Manner,
+    pub io_options: IoOptions,
     pub settings: &'a Settings,
 }
 
@@ -44,12 +42,13 @@ pub struct Game<'a> {
 struct Opponent<'m> {
     to: PipeWriter,
     from: BufReader<PipeReader>,
-    manner: &'m Manner,
+    io_options: &'m IoOptions,
 }
 
 impl Opponent<'_> {
     fn tell(&mut self, text: &str, is_waiting: bool) {
-        let heard = self.manner.translated(&Transcript { tail: escapes::without(text), ..Transcript::default() }).tail;
+        let heard =
+            self.io_options.translated(&Transcript { tail: escapes::without(text), ..Transcript::default() }).tail;
         // A player that has made up its mind need not listen.
         let _ =
             self.to.write_all(format!("{}\n", serde_json::json!({ "text": heard, "waiting": is_waiting })).as_bytes());
@@ -72,26 +71,30 @@ impl Player for Opponent<'_> {
     }
 }
 
-impl Game<'_> {
+impl PlayerCheck<'_> {
     /// Plays one game. The finding holds its transcript, whatever the verdict.
-    fn play(&self, bench: &Bench<'_>, case: &Case, run: usize, draws: &mut Draws) -> Result<Finding, Problem> {
+    fn play(&self, runner: &ProgramRunner<'_>, case: &Case, run: usize, draws: &mut Draws) -> Result<Finding, Problem> {
         let (mut extras, limits) =
             (self.cases.extras(case), Settings { judge: Judge::Rules, ..self.settings.clone() }.limits(0));
-        extras.args.splice(0..0, self.manner.arguments.clone());
+        extras.args.splice(0..0, self.io_options.arguments.clone());
         let named = fingerprint([&self.settings.seed.to_string(), &case.name, &run.to_string()]);
         let randomness = u64::from_str_radix(&named[..8], 16).unwrap_or(0) >> 1;
-        let hearing =
-            self.player.hearing(&case.input, case.answer.text(), &[])?.steadied(&self.player.program, randomness ^ 1);
+        let hearing = self
+            .player
+            .hearing(&case.input, case.answer.text(), &[])?
+            .command_with_randomness(&self.player.program, randomness ^ 1);
         let ((its_stdin, to), (from, its_stdout), never) = (io::pipe()?, io::pipe()?, AtomicBool::new(false));
         let (played, judged) = std::thread::scope(|scope| {
             let judging = scope.spawn(|| hearing.run(Input::Linked(its_stdin, its_stdout, &never)));
-            let mut seat = Seat::new(Opponent { to, from: BufReader::new(from), manner: &self.manner });
-            let input = Input::Terminal(&mut seat, usize::MAX);
+            let mut recorder =
+                TranscriptRecorder::new(Opponent { to, from: BufReader::new(from), io_options: &self.io_options });
+            let input = Input::Terminal(&mut recorder, usize::MAX);
             let invocation =
                 Invocation { args: &extras.args, files: &extras.files, input, randomness: Some(randomness) };
-            let played = bench.sandbox.invoke(&bench.program.steadied(randomness), invocation, &limits);
+            let played =
+                runner.sandbox.invoke(&runner.program.command_with_randomness(randomness), invocation, &limits);
             let played = played.map(move |ran| {
-                let (mut opponent, transcript) = seat.leave(&ran);
+                let (mut opponent, transcript) = recorder.leave(&ran);
                 opponent.tell(&transcript.tail, false);
                 drop(opponent.to);
                 let _ = io::copy(&mut opponent.from, &mut io::sink());
@@ -100,7 +103,7 @@ impl Game<'_> {
             (played, judging.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         });
         let (outcome, transcript) = played?;
-        bench.program.excuse(&outcome)?;
+        runner.program.excuse(&outcome)?;
         let failure = crash::failure(&outcome, &limits).filter(|_| transcript.end != End::Own);
         let drawn = draws.add(&hearing.feedback(draws::FILE).unwrap_or_default());
         let (verdict, message) =
@@ -121,7 +124,7 @@ impl Game<'_> {
                 None,
                 SHOWN_BYTES,
             )),
-            command: rerun.command(bench.program),
+            command: rerun.command(runner.program),
             advice: (verdict == Verdict::WrongAnswer)
                 .then(|| format!("It goes wrong in game {} of the case {}.", run + 1, case.name)),
             rerun: Some(rerun),
@@ -129,13 +132,13 @@ impl Game<'_> {
         })
     }
 
-    fn try_one(&self, bench: &Bench<'_>, case: &Case) -> Result<Finding, Problem> {
+    fn try_one(&self, runner: &ProgramRunner<'_>, case: &Case) -> Result<Finding, Problem> {
         let (mut draws, mut last) = (Draws::default(), Finding::default());
         for run in 0..MORE_IF_SUSPECT * self.runs {
             if run >= self.runs && !draws.are_suspect() {
                 break;
             }
-            last = self.play(bench, case, run, &mut draws)?;
+            last = self.play(runner, case, run, &mut draws)?;
             if last.verdict != Verdict::Accepted {
                 return Ok(last);
             }
@@ -157,12 +160,12 @@ impl Game<'_> {
     }
 }
 
-impl Check for Game<'_> {
+impl Check for PlayerCheck<'_> {
     fn items(&self) -> Vec<Item> {
         self.cases.items()
     }
 
-    fn run(&self, work: &mut Work<'_>) -> Result<Vec<Finding>, Problem> {
-        work.on_bench(|bench| self.cases.try_each(|case| self.try_one(bench, case)))
+    fn run(&self, context: &mut CheckContext<'_>) -> Result<Vec<Finding>, Problem> {
+        context.with_runner(|runner| self.cases.try_each(|case| self.try_one(runner, case)))
     }
 }

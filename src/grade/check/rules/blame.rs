@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::series::Series;
-use crate::grade::model::rules::Broken;
+use crate::grade::model::rules::Breach;
 
 /// A rule must have this share of all breaches: a rare one says little of a program that mostly breaks another.
 const TELLING_SHARE: f64 = 0.25;
@@ -17,7 +17,7 @@ const MOST_TRIED: usize = 20;
 /// Whether `rule` is broken in some runs of a trial and not in others, or in different ways.
 fn varies(all: &[Series], rule: &str) -> bool {
     all.iter().any(|series| {
-        let own = series.broken.iter().filter(|(_, broken)| broken.rule == rule);
+        let own = series.breaches.iter().filter(|(_, broken)| broken.rule == rule);
         let messages: Vec<&str> = own.map(|(_, broken)| broken.message.as_str()).collect();
         (1..series.runs).contains(&messages.len()) || messages.iter().collect::<BTreeSet<_>>().len() > 1
     })
@@ -25,7 +25,7 @@ fn varies(all: &[Series], rule: &str) -> bool {
 
 /// The mistake that nearly every breach of some rule points to.
 pub fn named_mistake(all: &[Series], by_chance: &[&str]) -> Option<&'static str> {
-    let breaches: Vec<&Broken> = all.iter().flat_map(|series| &series.broken).map(|(_, broken)| broken).collect();
+    let breaches: Vec<&Breach> = all.iter().flat_map(|series| &series.breaches).map(|(_, broken)| broken).collect();
     let is_random = all.iter().any(|series| series.runs > 1);
     let is_named = |&(rule, id): &(&str, &'static str)| {
         let of_rule = || breaches.iter().filter(|broken| broken.rule == rule);

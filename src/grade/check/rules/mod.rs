@@ -6,5 +6,5 @@ pub mod session;
 pub mod sitting;
 pub mod trials;
 
-pub use self::session::{Manner, Session};
+pub use self::session::{IoOptions, Session};
 pub use self::trials::Trials;

@@ -5,13 +5,11 @@ use std::time::{Duration, SystemTime};
 
 use super::Session;
 use super::sitting::Sitting;
-use crate::grade::check::{
-    Bench, {self},
-};
+use crate::grade::check::{self, ProgramRunner};
 use crate::grade::judge::fairness::Tally;
 use crate::grade::model::problem::Problem;
 use crate::grade::model::results::Verdict;
-use crate::grade::model::rules::{Broken, Draw, Finding, Rule, Trial};
+use crate::grade::model::rules::{Breach, Draw, Observations, Rule, Trial};
 use crate::grade::model::visible;
 
 /// The most runs spent waiting for a rare branch. A game of Mastermind that cannot be steered is won once in 108.
@@ -31,7 +29,7 @@ const REPEATS_TO_SLOW_DOWN: usize = 2;
 #[derive(Default)]
 pub struct Faults {
     pub failed: Option<check::Finding>,
-    pub broken: Option<check::Finding>,
+    pub breaches: Option<check::Finding>,
     pub unreadable: Option<check::Finding>,
     pub suspect: Option<check::Finding>,
 }
@@ -53,8 +51,8 @@ pub struct Series {
     pub failed_at_the_end: usize,
     pub unreadable: usize,
     /// Every breach, with the number of its run.
-    pub broken: Vec<(usize, Broken)>,
-    pub suspects: Vec<Broken>,
+    pub breaches: Vec<(usize, Breach)>,
+    pub suspects: Vec<Breach>,
     pub records: BTreeMap<&'static str, Record>,
     pub first: Faults,
     /// One run that was read, to show when only the randomness is at fault.
@@ -68,7 +66,7 @@ pub struct Runner<'a, 'b> {
     pub session: Session<'a>,
     /// The rules that are on.
     pub rubric: &'a [Rule],
-    pub bench: &'a mut Bench<'b>,
+    pub runner: &'a mut ProgramRunner<'b>,
     pub tally: Tally,
     /// Whether the program repeats itself within a second, and so is run once a second.
     pub follows_the_clock: bool,
@@ -81,7 +79,7 @@ fn wait_for_the_next_second() {
 
 impl Series {
     /// Counts, for each rule of `trial`, what a run that `has_failed` or not showed of it.
-    fn keep_records(&mut self, trial: &Trial, finding: Option<&Finding>, has_failed: bool) {
+    fn keep_records(&mut self, trial: &Trial, finding: Option<&Observations>, has_failed: bool) {
         let is_kept = |rule: &&str| {
             finding.is_some_and(|finding| !finding.is_void && finding.holds(rule) && !finding.unseen.contains(rule))
         };
@@ -97,20 +95,20 @@ impl Series {
 
 impl Runner<'_, '_> {
     /// Makes one run, and adds it to `series`. It gives what was read, if a whole answer was.
-    fn run_once(&mut self, trial: &Trial, series: &mut Series) -> Result<Option<Finding>, Problem> {
-        let Sitting { played, mut finding, fault, question, .. } = self.session.sit(self.bench, trial, series.runs)?;
+    fn run_once(&mut self, trial: &Trial, series: &mut Series) -> Result<Option<Observations>, Problem> {
+        let Sitting { played, mut finding, fault, question, .. } = self.session.sit(self.runner, trial, series.runs)?;
         series.runs += 1;
         if let Some(finding) = &mut finding {
-            let is_on = |broken: &Broken| self.rubric.iter().any(|rule| rule.id == broken.rule);
-            finding.broken.retain(|broken| finding.is_void || is_on(broken));
+            let is_on = |broken: &Breach| self.rubric.iter().any(|rule| rule.id == broken.rule);
+            finding.breaches.retain(|broken| finding.is_void || is_on(broken));
             finding.suspect.take_if(|suspect| !is_on(suspect));
             // A fault in a rule that this trial does not test would otherwise cost nothing here.
-            finding.is_void |= finding.broken.iter().any(|broken| !trial.rules.contains(&broken.rule));
+            finding.is_void |= finding.breaches.iter().any(|broken| !trial.rules.contains(&broken.rule));
         }
         let record = |first: &mut Option<check::Finding>, verdict: Verdict, message: &str, place| {
             first.get_or_insert_with(|| check::Finding {
                 evidence: Some(played.evidence(trial, place)),
-                command: played.command(self.bench.program),
+                command: played.command(self.runner.program),
                 question: question.clone(),
                 rerun: Some(played.rerun()),
                 ..check::Finding::of(verdict, visible::line(message, 500))
@@ -126,8 +124,8 @@ impl Runner<'_, '_> {
                 series.keep_records(trial, finding.as_ref(), true);
             }
             (None, Some(finding)) => {
-                finding.broken.iter().for_each(|broken| {
-                    record(&mut series.first.broken, Verdict::WrongAnswer, &broken.message, broken.place)
+                finding.breaches.iter().for_each(|broken| {
+                    record(&mut series.first.breaches, Verdict::WrongAnswer, &broken.message, broken.place)
                 });
                 finding.suspect.iter().for_each(|suspect| {
                     record(&mut series.first.suspect, Verdict::WrongAnswer, &suspect.message, suspect.place)
@@ -136,7 +134,7 @@ impl Runner<'_, '_> {
                     record(&mut series.sample, Verdict::Accepted, "", None);
                 }
                 series.keep_records(trial, Some(&finding), finding.is_void);
-                series.broken.extend(finding.broken.iter().map(|broken| (series.runs, broken.clone())));
+                series.breaches.extend(finding.breaches.iter().map(|broken| (series.runs, broken.clone())));
                 series.suspects.extend(finding.suspect.clone());
                 return Ok((!finding.is_void).then_some(finding));
             }
@@ -150,7 +148,7 @@ impl Runner<'_, '_> {
             let may_miss_a_place = trial.sampled && !self.tally.has_seen_every_place() && self.tally.bias().is_none();
             return series.runs < MOST_SLOW_RUNS && (games < trial.runs.div_ceil(4) || may_miss_a_place);
         }
-        let is_clean = series.failed + series.unreadable + series.broken.len() == 0;
+        let is_clean = series.failed + series.unreadable + series.breaches.len() == 0;
         let is_undecided = series.missed_rare_branch && is_clean
             || trial.sampled && series.failed + series.unreadable == 0 && self.tally.wants_more(trial.runs);
         (games < trial.runs || is_undecided) && series.runs < MOST_RUNS
@@ -165,7 +163,7 @@ impl Runner<'_, '_> {
             let draws = finding.map(|finding| finding.draws).filter(|draws| trial.sampled && !draws.is_empty());
             let is_repeat = draws.as_ref().is_some_and(|draws| !last.is_empty() && *draws == last);
             repeats = if is_repeat { repeats + 1 } else { 0 };
-            self.follows_the_clock |= self.bench.program.reads_the_clock && repeats >= REPEATS_TO_SLOW_DOWN;
+            self.follows_the_clock |= self.runner.program.reads_the_clock && repeats >= REPEATS_TO_SLOW_DOWN;
             if !is_repeat {
                 games += 1;
                 draws.iter().for_each(|draws| self.tally.add(draws));
@@ -186,7 +184,7 @@ impl Runner<'_, '_> {
             {
                 return Ok(series);
             } else if self.session.spent > MOST_TIME {
-                self.bench.note("it runs for so long that fewer games than usual were checked");
+                self.runner.note("it runs for so long that fewer games than usual were checked");
                 return Ok(series);
             } else if self.follows_the_clock {
                 wait_for_the_next_second();

@@ -6,14 +6,12 @@ use std::time::Duration;
 use regex::Regex;
 
 use super::sitting::{Played, Sitting};
-use crate::grade::check::Bench;
-use crate::grade::check::recorder::Seat;
-use crate::grade::dialogue::{
-    Answers, Fit, Habits, Talker, Trouble, {self},
-};
+use crate::grade::check::ProgramRunner;
+use crate::grade::check::recorder::TranscriptRecorder;
+use crate::grade::dialogue::{self, Answers, DialogueProblem, Fit, ReplyChoices, Talker};
 use crate::grade::fingerprint;
 use crate::grade::judge::rules::saved_output::BYTES_A_LINE;
-use crate::grade::judge::rules::{Examiner, Rules, Sample};
+use crate::grade::judge::rules::{Referee, Rules, Sample};
 use crate::grade::model::confinement::Limits;
 use crate::grade::model::problem::Problem;
 use crate::grade::model::rules::Trial;
@@ -30,7 +28,7 @@ const WORTH_A_HOST: usize = 12;
 
 /// How a teacher says that programs are spoken to and read.
 #[derive(Clone, Debug, Default)]
-pub struct Manner {
+pub struct IoOptions {
     pub answers: Answers,
     /// Each of the judge's words, and what finds the teacher's words for it.
     pub words: Vec<(String, Regex)>,
@@ -40,7 +38,7 @@ pub struct Manner {
     pub passes_values: bool,
 }
 
-impl Manner {
+impl IoOptions {
     /// The arguments and the stdin of a run whose input is fixed.
     pub fn deliver<'i>(&self, input: &'i str) -> (Vec<String>, &'i str) {
         let values = input.split_whitespace().filter(|_| self.passes_values).map(str::to_owned);
@@ -59,11 +57,11 @@ impl Manner {
 
 pub struct Session<'a> {
     rules: &'a dyn Rules,
-    manner: &'a Manner,
+    io_options: &'a IoOptions,
     seed: u64,
     limits: Limits,
-    examiner: Box<dyn Examiner + 'a>,
-    habits: Habits,
+    referee: Box<dyn Referee + 'a>,
+    habits: ReplyChoices,
     lessons: usize,
     /// A lower limit than usual on the runs of one lesson. With it, a move that is refused for ever brings no new one.
     pub most_tries: Option<usize>,
@@ -90,14 +88,14 @@ fn has_passed_a_limit(played: &Played) -> bool {
 }
 
 impl<'a> Session<'a> {
-    pub fn new(rules: &'a dyn Rules, manner: &'a Manner, seed: u64, limits: Limits) -> Self {
-        let (examiner, habits) = (rules.examiner(&[]), Habits::default());
+    pub fn new(rules: &'a dyn Rules, io_options: &'a IoOptions, seed: u64, limits: Limits) -> Self {
+        let (referee, habits) = (rules.referee(&[]), ReplyChoices::default());
         Self {
             rules,
-            manner,
+            io_options,
             seed,
             limits,
-            examiner,
+            referee,
             habits,
             lessons: 0,
             most_tries: None,
@@ -115,21 +113,27 @@ impl<'a> Session<'a> {
         u64::from_str_radix(&fingerprint([&self.seed.to_string(), name, &run.to_string()])[..8], 16).unwrap_or(0) >> 1
     }
 
-    fn play(&self, bench: &mut Bench<'_>, habits: &Habits, trial: &Trial, run: usize) -> Result<Played, Problem> {
-        self.play_in(Place::Anywhere, bench, habits, trial, run)
+    fn play(
+        &self,
+        runner: &mut ProgramRunner<'_>,
+        habits: &ReplyChoices,
+        trial: &Trial,
+        run: usize,
+    ) -> Result<Played, Problem> {
+        self.play_in(Place::Anywhere, runner, habits, trial, run)
     }
 
     fn play_in(
         &self,
         place: Place,
-        bench: &mut Bench<'_>,
-        habits: &Habits,
+        runner: &mut ProgramRunner<'_>,
+        habits: &ReplyChoices,
         trial: &Trial,
         run: usize,
     ) -> Result<Played, Problem> {
-        let (script, randomness) = (self.examiner.script(trial, run), self.randomness(trial, run));
-        let brief = script.brief().clone();
-        let values = brief.values.iter().filter(|value| value.is_due && self.manner.passes_values);
+        let (script, randomness) = (self.referee.script(trial, run), self.randomness(trial, run));
+        let spec = script.spec().clone();
+        let values = spec.values.iter().filter(|value| value.is_due && self.io_options.passes_values);
         let mut arguments: Vec<_> = values.map(|value| (value.name, value.text.clone())).collect();
         // A value that is listed twice answers being asked again, which a command line cannot be.
         arguments.truncate(
@@ -138,67 +142,84 @@ impl<'a> Session<'a> {
                 .unwrap_or(usize::MAX),
         );
         let args: Vec<String> =
-            self.manner.arguments.iter().cloned().chain(arguments.into_iter().map(|(_, text)| text)).collect();
-        let mut seat =
-            Seat::new(Talker::new(script, habits, &self.manner.answers, randomness, self.manner.passes_values));
-        let limits = Limits { output: self.limits.output.min(BYTES_A_LINE * brief.most_lines), ..self.limits };
+            self.io_options.arguments.iter().cloned().chain(arguments.into_iter().map(|(_, text)| text)).collect();
+        let mut recorder = TranscriptRecorder::new(Talker::new(
+            script,
+            habits,
+            &self.io_options.answers,
+            randomness,
+            self.io_options.passes_values,
+        ));
+        let limits = Limits { output: self.limits.output.min(BYTES_A_LINE * spec.most_lines), ..self.limits };
         let invocation = Invocation {
             args: &args,
-            files: &brief.files,
+            files: &spec.files,
             randomness: Some(randomness),
-            ..Invocation::of(Input::Terminal(&mut seat, brief.most_lines))
+            ..Invocation::of(Input::Terminal(&mut recorder, spec.most_lines))
         };
-        let was_hosted = place == Place::Anywhere && bench.shortcut.is_open();
+        let was_hosted = place == Place::Anywhere && runner.host.is_open();
         let ran = if was_hosted {
-            bench.shortcut.invoke(invocation, &limits)?
+            runner.host.invoke(invocation, &limits)?
         } else {
-            Some(bench.sandbox.invoke(&bench.program.steadied(randomness), invocation, &limits)?)
+            Some(runner.sandbox.invoke(&runner.program.command_with_randomness(randomness), invocation, &limits)?)
         };
-        let Some(ran) = ran else { return self.play_in(Place::Alone, bench, habits, trial, run) };
-        bench.program.excuse(&ran.outcome)?;
+        let Some(ran) = ran else { return self.play_in(Place::Alone, runner, habits, trial, run) };
+        runner.program.excuse(&ran.outcome)?;
         if ran.went_by_silence {
-            bench.note("this system cannot tell when a program waits, so replies were typed after a silence");
+            runner.note("this system cannot tell when a program waits, so replies were typed after a silence");
         }
-        let (talker, shown) = seat.leave(&ran);
-        let (talked, transcript) = (talker.conclude(&shown), self.manner.translated(&shown));
-        Ok(Played { shown, transcript, talked, outcome: ran.outcome, randomness, args, brief, limits, was_hosted })
+        let (talker, shown) = recorder.leave(&ran);
+        let (talked, transcript) = (talker.conclude(&shown), self.io_options.translated(&shown));
+        Ok(Played { shown, transcript, talked, outcome: ran.outcome, randomness, args, spec, limits, was_hosted })
     }
 
     /// Whether the run that gave `first` comes again. A host is kept only if it gives that run twice, for a runtime may
     /// do some things only once.
-    fn repeats(&self, bench: &mut Bench<'_>, trial: &Trial, first: &Played, wants_host: bool) -> Result<bool, Problem> {
-        if wants_host && bench.shortcut.open(bench.program) {
+    fn repeats(
+        &self,
+        runner: &mut ProgramRunner<'_>,
+        trial: &Trial,
+        first: &Played,
+        wants_host: bool,
+    ) -> Result<bool, Problem> {
+        if wants_host && runner.host.open(runner.program) {
             let mut is_alike =
-                || self.play(bench, &self.habits, trial, 0).map(|again| again.was_hosted && again.is_like(first));
+                || self.play(runner, &self.habits, trial, 0).map(|again| again.was_hosted && again.is_like(first));
             if is_alike()? && is_alike()? {
                 return Ok(true);
             }
-            bench.shortcut.close();
+            runner.host.close();
         }
-        Ok(self.play(bench, &self.habits, trial, 0)?.shown == first.shown)
+        Ok(self.play(runner, &self.habits, trial, 0)?.shown == first.shown)
     }
 
     /// Plays a hosted run again alone, if it is the first to show one of its faults.
-    fn confirm(&mut self, bench: &mut Bench<'_>, trial: &Trial, run: usize, sitting: &Sitting) -> Result<(), Problem> {
-        let breaches = sitting.finding.iter().flat_map(|finding| finding.broken.iter().chain(&finding.suspect));
+    fn confirm(
+        &mut self,
+        runner: &mut ProgramRunner<'_>,
+        trial: &Trial,
+        run: usize,
+        sitting: &Sitting,
+    ) -> Result<(), Problem> {
+        let breaches = sitting.finding.iter().flat_map(|finding| finding.breaches.iter().chain(&finding.suspect));
         let faults = breaches.map(|broken| broken.rule).chain(sitting.fault.as_ref().map(|_| ""));
         let known = self.confirmed.len();
         self.confirmed.extend(faults.filter(|_| sitting.played.was_hosted));
         if self.confirmed.len() > known
-            && !self.play_in(Place::Alone, bench, &self.habits, trial, run)?.is_like(&sitting.played)
+            && !self.play_in(Place::Alone, runner, &self.habits, trial, run)?.is_like(&sitting.played)
         {
-            bench.shortcut.close();
+            runner.host.close();
             self.was_misled = true;
         }
         Ok(())
     }
 
     /// Learns the dialogue from one run. It says whether anything has changed.
-    fn learn(&mut self, bench: &mut Bench<'_>, trial: &Trial, run: usize) -> Result<bool, Problem> {
+    fn learn(&mut self, runner: &mut ProgramRunner<'_>, trial: &Trial, run: usize) -> Result<bool, Problem> {
         self.lessons += 1;
-        let try_out = |habits: &Habits| {
-            let played = self.play(bench, habits, trial, run)?;
-            let gauge = |transcript: &Transcript| self.rules.examiner(&[(trial, transcript)]).gauge(trial, transcript);
+        let try_out = |habits: &ReplyChoices| {
+            let played = self.play(runner, habits, trial, run)?;
+            let gauge = |transcript: &Transcript| self.rules.referee(&[(trial, transcript)]).gauge(trial, transcript);
             let fit = if has_passed_a_limit(&played) { Fit::Hopeless } else { gauge(&played.transcript) };
             let before = played.transcript.before_leaving().filter(|_| !matches!(fit, Fit::Right | Fit::Hopeless));
             Ok::<_, Problem>((before.map_or(fit, |before| fit.max(gauge(&before))), played.talked))
@@ -211,27 +232,27 @@ impl<'a> Session<'a> {
     }
 
     /// Whether the replies that its words suggest go smoothly. It takes one run, and no other replies are tried after it.
-    pub fn is_understood(&mut self, bench: &mut Bench<'_>, trials: &[Trial]) -> Result<bool, Problem> {
+    pub fn is_understood(&mut self, runner: &mut ProgramRunner<'_>, trials: &[Trial]) -> Result<bool, Problem> {
         let Some(trial) = trials.first() else { return Ok(false) };
         self.lessons = MOST_LESSONS;
-        Ok(self.play(bench, &self.habits, trial, 0)?.talked.trouble.is_none())
+        Ok(self.play(runner, &self.habits, trial, 0)?.talked.trouble.is_none())
     }
 
     /// Learns the dialogue, and then the wording from the first runs of `trials`.
-    pub fn study(&mut self, bench: &mut Bench<'_>, trials: &[Trial]) -> Result<(), Problem> {
+    pub fn study(&mut self, runner: &mut ProgramRunner<'_>, trials: &[Trial]) -> Result<(), Problem> {
         let Some(probe) = trials.get(self.rules.probe()).or(trials.first()) else { return Ok(()) };
         if self.lessons < MOST_LESSONS {
-            self.learn(bench, probe, 0)?;
+            self.learn(runner, probe, 0)?;
         }
         let longest = trials.iter().map(|trial| trial.runs).max().unwrap_or(0);
         let runs = (0..longest)
             .flat_map(|run| trials.iter().filter(move |trial| run < trial.runs).map(move |trial| (trial, run)));
         let wants_host = runs.clone().count() >= WORTH_A_HOST;
         for (trial, run) in runs.take(SAMPLES) {
-            let played = self.play(bench, &self.habits, trial, run)?;
+            let played = self.play(runner, &self.habits, trial, run)?;
             let is_slow = has_passed_a_limit(&played);
-            if self.played.is_empty() && !is_slow && !self.repeats(bench, trial, &played, wants_host)? {
-                bench
+            if self.played.is_empty() && !is_slow && !self.repeats(runner, trial, &played, wants_host)? {
+                runner
                     .note("its clock or its randomness could not be controlled, so another grading may see other runs");
             }
             self.played.insert((trial.name.clone(), run), played);
@@ -242,33 +263,33 @@ impl<'a> Session<'a> {
         let own = |trial: &'_ Trial| self.played.range((trial.name.clone(), 0)..=(trial.name.clone(), usize::MAX));
         let samples: Vec<Sample<'_>> =
             trials.iter().flat_map(|trial| own(trial).map(move |(_, played)| (trial, &played.transcript))).collect();
-        self.examiner = self.rules.examiner(&samples);
+        self.referee = self.rules.referee(&samples);
         Ok(())
     }
 
     /// Plays and judges the run of this number.
-    pub fn sit(&mut self, bench: &mut Bench<'_>, trial: &Trial, run: usize) -> Result<Sitting, Problem> {
+    pub fn sit(&mut self, runner: &mut ProgramRunner<'_>, trial: &Trial, run: usize) -> Result<Sitting, Problem> {
         let played = match self.played.remove(&(trial.name.clone(), run)) {
             Some(played) => played,
-            None => self.play(bench, &self.habits, trial, run)?,
+            None => self.play(runner, &self.habits, trial, run)?,
         };
         self.spent += played.outcome.time;
-        let sitting = Sitting::judge(self.rules, self.examiner.as_ref(), trial, played);
+        let sitting = Sitting::judge(self.rules, self.referee.as_ref(), trial, played);
         let is_new_trouble = sitting.question.is_some()
-            || sitting.played.talked.trouble == Some(Trouble::Failed)
+            || sitting.played.talked.trouble == Some(DialogueProblem::Failed)
                 && !sitting.played.talked.was_at_the_task
                 && !sitting.played.transcript.turns.is_empty();
         if is_new_trouble
             && self.lessons < MOST_LESSONS
             && (self.most_tries.is_none() || !sitting.played.talked.was_at_the_task)
             && !has_passed_a_limit(&sitting.played)
-            && self.learn(bench, trial, run)?
+            && self.learn(runner, trial, run)?
         {
             self.played.clear();
-            return self.sit(bench, trial, run);
+            return self.sit(runner, trial, run);
         }
-        self.confirm(bench, trial, run, &sitting)?;
-        sitting.note.into_iter().for_each(|note| bench.note(note));
+        self.confirm(runner, trial, run, &sitting)?;
+        sitting.note.into_iter().for_each(|note| runner.note(note));
         Ok(sitting)
     }
 }

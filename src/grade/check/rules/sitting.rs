@@ -6,17 +6,16 @@ use regex::Regex;
 
 use crate::grade::build::Program;
 use crate::grade::check::Rerun;
-use crate::grade::dialogue::{Brief, Talked, Trouble};
+use crate::grade::dialogue::{DialogueProblem, DialogueSpec, DialogueSummary};
 use crate::grade::judge::crash;
-use crate::grade::judge::rules::{Examiner, Rules};
+use crate::grade::judge::rules::{Referee, Rules};
 use crate::grade::model::case::Extras;
 use crate::grade::model::confinement::Limits;
+use crate::grade::model::outcome::Question;
 use crate::grade::model::results::{Evidence, Verdict};
-use crate::grade::model::rules::{Doubt, Finding, Ruling, Trial, is_right};
-use crate::grade::model::run::{Ending, Outcome};
-use crate::grade::model::visible::{
-    shell_word, {self},
-};
+use crate::grade::model::rules::{Observations, Ruling, Trial, is_right};
+use crate::grade::model::run::{Ending, RunOutput};
+use crate::grade::model::visible::{self, shell_word};
 use crate::grade::reading::transcript::{END_OF_INPUT, End, Role, Transcript};
 use crate::grade::regex;
 
@@ -31,11 +30,11 @@ pub struct Played {
     pub shown: Transcript,
     /// As it is read.
     pub transcript: Transcript,
-    pub talked: Talked,
-    pub outcome: Outcome,
+    pub talked: DialogueSummary,
+    pub outcome: RunOutput,
     pub randomness: u64,
     pub args: Vec<String>,
-    pub brief: Brief,
+    pub spec: DialogueSpec,
     pub limits: Limits,
     /// Whether it shared a runtime with other runs.
     pub was_hosted: bool,
@@ -45,7 +44,7 @@ pub struct Played {
 pub struct Sitting {
     pub played: Played,
     /// What it showed. After a failure, that is what came before it.
-    pub finding: Option<Finding>,
+    pub finding: Option<Observations>,
     /// How it failed to end well, or why it cannot be judged.
     pub fault: Option<(Verdict, String)>,
     /// The question that could not be answered.
@@ -62,10 +61,10 @@ impl Played {
     /// How it failed, unless it ended well or is allowed not to end.
     fn failure(&self) -> Option<(Verdict, String)> {
         match (self.transcript.end, self.outcome.ending) {
-            (End::Cut, _) if self.brief.may_be_endless => None,
+            (End::Cut, _) if self.spec.may_be_endless => None,
             (End::Cut, Ending::Exit(0)) => Some((
                 Verdict::OutputLimit,
-                format!("printed more than {} lines; is there a loop that never ends?", self.brief.most_lines),
+                format!("printed more than {} lines; is there a loop that never ends?", self.spec.most_lines),
             )),
             _ => crash::failure(&self.outcome, &self.limits),
         }
@@ -93,9 +92,11 @@ impl Played {
         let (talked, is_whole) = (&self.talked, ruling.as_ref().is_ok_and(|finding| !finding.is_void));
         let is_unanswered = match talked.trouble {
             _ if talked.question.is_empty() => false,
-            Some(Trouble::Stuck) if self.transcript.count(Role::Leave) == 0 => !(talked.was_at_the_task && is_whole),
-            Some(Trouble::NothingToSay) => !is_right(ruling),
-            Some(Trouble::Failed) => {
+            Some(DialogueProblem::Stuck) if self.transcript.count(Role::Leave) == 0 => {
+                !(talked.was_at_the_task && is_whole)
+            }
+            Some(DialogueProblem::NothingToSay) => !is_right(ruling),
+            Some(DialogueProblem::Failed) => {
                 talked.guessed.is_some() && crash::choked_on_input(&self.outcome) && !is_right(ruling)
             }
             _ => {
@@ -131,7 +132,7 @@ impl Played {
     pub fn evidence(&self, trial: &Trial, place: Option<(usize, usize)>) -> Evidence {
         // The transcript shows what was typed, so the input stands beside it only where it is the case's own.
         let input = if trial.runs == 1 || !self.args.is_empty() { &trial.input } else { "" };
-        let file = self.brief.files.values().next().map(|bytes| String::from_utf8_lossy(bytes));
+        let file = self.spec.files.values().next().map(|bytes| String::from_utf8_lossy(bytes));
         Evidence::new(
             file.as_deref().unwrap_or(input),
             None,
@@ -143,7 +144,7 @@ impl Played {
     }
 
     pub fn rerun(&self) -> Rerun {
-        let extras = Extras { args: self.args.clone(), files: self.brief.files.clone(), ..Extras::default() };
+        let extras = Extras { args: self.args.clone(), files: self.spec.files.clone(), ..Extras::default() };
         Rerun { extras, input: self.shown.typed(), is_typed: true, randomness: self.randomness }
     }
 
@@ -156,25 +157,25 @@ impl Played {
             _ => format!("printf '%s\\n' {}", typed.lines().map(shell_word).collect::<Vec<_>>().join(" ")),
         };
         let lines =
-            if self.shown.end == End::Cut { format!(" --lines {}", self.brief.most_lines) } else { String::new() };
+            if self.shown.end == End::Cut { format!(" --lines {}", self.spec.most_lines) } else { String::new() };
         let args: String = self.args.iter().map(|word| format!(" --argument={}", shell_word(word))).collect();
         let line =
             format!("{keys} | grade replay --randomness {}{lines}{args} {}", self.randomness, program.handed_in());
-        (line.len() <= LONGEST_COMMAND && self.brief.files.is_empty()).then(|| visible::line(&line, LONGEST_COMMAND))
+        (line.len() <= LONGEST_COMMAND && self.spec.files.is_empty()).then(|| visible::line(&line, LONGEST_COMMAND))
     }
 }
 
 /// Examines a conversation. What comes after the grader tried to leave may hold the closing words, or a new game.
-fn examine(examiner: &dyn Examiner, trial: &Trial, transcript: &Transcript) -> Ruling {
-    let whole = examiner.examine(trial, transcript);
-    match transcript.before_leaving().filter(|_| !is_right(&whole)).map(|before| examiner.examine(trial, &before)) {
+fn examine(referee: &dyn Referee, trial: &Trial, transcript: &Transcript) -> Ruling {
+    let whole = referee.examine(trial, transcript);
+    match transcript.before_leaving().filter(|_| !is_right(&whole)).map(|before| referee.examine(trial, &before)) {
         Some(before) if is_right(&before) || whole.is_err() => before,
         _ => whole,
     }
 }
 
 impl Sitting {
-    pub fn judge(rules: &dyn Rules, examiner: &dyn Examiner, trial: &Trial, mut played: Played) -> Self {
+    pub fn judge(rules: &dyn Rules, referee: &dyn Referee, trial: &Trial, mut played: Played) -> Self {
         let mut failure = played.failure();
         if rules.refusal(&trial.input).is_some()
             && crate::grade::judge::rules::saved_output::could_refuse(rules, &played.outcome, failure.as_ref())
@@ -182,7 +183,7 @@ impl Sitting {
             played.transcript.tail += &crate::grade::judge::rules::saved_output::complaint(&played.outcome);
             (failure, played.talked.trouble) = (None, None);
         }
-        let ruling = examine(examiner, trial, &played.transcript);
+        let ruling = examine(referee, trial, &played.transcript);
         let question = played.unanswered(&ruling).map(|question| visible::line(question, 200));
         let is_whole = ruling.as_ref().is_ok_and(|finding| !finding.is_void);
         let note = played.pardon().filter(|_| failure.is_some() && is_whole);
@@ -204,7 +205,7 @@ impl Sitting {
             }
             (_, Some(failure), _) => Some(failure),
             (_, None, _) if !has_printed => Some((Verdict::WrongAnswer, "printed nothing".to_owned())),
-            (_, None, Err(Doubt(reason))) => Some((Verdict::Unreadable, reason.clone())),
+            (_, None, Err(Question { text: reason, .. })) => Some((Verdict::Unreadable, reason.clone())),
             (_, None, Ok(_)) => None,
         };
         let finding = ruling.ok().filter(|_| question.is_none() && has_printed);

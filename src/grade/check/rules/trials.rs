@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::series::{Faults, Runner, Series};
-use super::{Manner, Session, blame};
-use crate::grade::check::{Bench, Check, Finding, Item, Part, Patience, Work};
+use super::{IoOptions, Session, blame};
+use crate::grade::check::{Check, CheckContext, Finding, Item, Part, Patience, ProgramRunner};
 use crate::grade::judge::fairness::Tally;
 use crate::grade::judge::rules::Rules;
 use crate::grade::model::problem::Problem;
 use crate::grade::model::results::Verdict;
-use crate::grade::model::rules::{Broken, RANDOM, Rule, Trial};
+use crate::grade::model::rules::{Breach, RANDOM, Rule, Trial};
 use crate::grade::model::settings::Settings;
 use crate::grade::model::visible;
 use crate::text::plural;
@@ -28,20 +28,20 @@ pub struct Trials<'a> {
     pub rubric: Vec<Rule>,
     pub trials: Vec<Trial>,
     pub weights: Vec<f64>,
-    pub manner: Manner,
+    pub io_options: IoOptions,
     pub settings: &'a Settings,
 }
 
 /// Settles what the runs only suspected, and picks the fault that stands for the trial.
 fn settle(series: &mut Series) -> Option<Finding> {
-    let Faults { failed, broken, unreadable, suspect } = std::mem::take(&mut series.first);
+    let Faults { failed, breaches: broken, unreadable, suspect } = std::mem::take(&mut series.first);
     let is_suspect = !series.suspects.is_empty()
         && series.suspects.len() as f64
             >= SUSPECT_SHARE * series.runs.saturating_sub(series.failed + series.unreadable) as f64;
     let suspect = suspect.filter(|_| is_suspect);
     let (sure, unsure) = if series.suspects.len() >= RUNS_TO_BE_SURE { (suspect, None) } else { (None, suspect) };
     if sure.is_some() {
-        series.broken.extend(series.suspects.drain(..).enumerate());
+        series.breaches.extend(series.suspects.drain(..).enumerate());
     }
     let unsure = unsure.map(|fault| Finding {
         verdict: Verdict::Unreadable,
@@ -67,23 +67,23 @@ fn randomness(
             format!("all {} runs played the same game, though their clocks differed", series.runs),
             Some("same-every-run"),
         ),
-        Some(series) if runner.tally.games == 1 && series.failed == 0 && series.broken.is_empty() => {
+        Some(series) if runner.tally.games == 1 && series.failed == 0 && series.breaches.is_empty() => {
             (Verdict::Unreadable, "only one game was seen, so it cannot be told whether runs differ".to_owned(), None)
         }
         Some(series) => {
             if runner.follows_the_clock {
-                runner.bench.note(&format!("it repeats itself within a second, so only {games} could be checked"));
+                runner.runner.note(&format!("it repeats itself within a second, so only {games} could be checked"));
             }
-            if series.missed_rare_branch && series.broken.is_empty() && series.failed == 0 {
-                runner.bench.note(&format!("none of its {games} was won, so what it does on a win is not checked"));
+            if series.missed_rare_branch && series.breaches.is_empty() && series.failed == 0 {
+                runner.runner.note(&format!("none of its {games} was won, so what it does on a win is not checked"));
             }
             let hides_draws =
-                |(_, broken): &(usize, Broken)| broken.mistakes.is_empty() && rules.hides_draws(broken.rule);
+                |(_, broken): &(usize, Breach)| broken.mistakes.is_empty() && rules.hides_draws(broken.rule);
             // The games that a crash cuts short are not a fair sample of the draws.
             let bias = runner
                 .tally
                 .bias()
-                .filter(|_| series.failed + series.unreadable == 0 && !series.broken.iter().any(hides_draws));
+                .filter(|_| series.failed + series.unreadable == 0 && !series.breaches.iter().any(hides_draws));
             bias.map_or((Verdict::Accepted, String::new(), None), |bias| {
                 (Verdict::WrongAnswer, bias.message, Some(bias.mistake))
             })
@@ -95,7 +95,7 @@ impl Trials<'_> {
     /// What one trial comes to. A rule that any run breaks earns nothing, and nor does one that no run was seen to
     /// keep, here or in any trial of `proven`. Any other loses only the share of runs that failed before they kept it.
     fn conclude(&self, trial: &Trial, series: &Series, mut finding: Finding, proven: &BTreeSet<&str>) -> Finding {
-        let is_broken = |id: &str| series.broken.iter().any(|(_, broken)| broken.rule == id);
+        let is_broken = |id: &str| series.breaches.iter().any(|(_, broken)| broken.rule == id);
         let record = |id: &str| series.records.get(id).copied().unwrap_or_default();
         let is_kept = |id: &str| {
             !is_broken(id) && (record(id).kept > 0 || proven.contains(id) && series.runs > series.unreadable)
@@ -109,7 +109,7 @@ impl Trials<'_> {
         }
         // Every lost point has its message.
         let mut told = BTreeSet::new();
-        for (_, broken) in series.broken.iter().filter(|(_, broken)| told.insert(broken.rule)) {
+        for (_, broken) in series.breaches.iter().filter(|(_, broken)| told.insert(broken.rule)) {
             let message = visible::line(&broken.message, 500);
             if !finding.message.starts_with(&message) {
                 finding.message += &format!("; also, {message}");
@@ -156,17 +156,17 @@ impl Check for Trials<'_> {
         weighed().map(of_trial).chain(randomness).collect()
     }
 
-    fn run(&self, work: &mut Work<'_>) -> Result<Vec<Finding>, Problem> {
-        work.on_bench(|bench| self.try_out(bench))
+    fn run(&self, context: &mut CheckContext<'_>) -> Result<Vec<Finding>, Problem> {
+        context.with_runner(|runner| self.try_out(runner))
     }
 }
 
 impl Trials<'_> {
-    fn try_out(&self, bench: &mut Bench<'_>) -> Result<Vec<Finding>, Problem> {
-        let (rules, tally) = ((self.rules)(), Tally::new((self.rules)().series(), bench.program.reads_the_clock));
-        let mut session = Session::new(rules, &self.manner, self.settings.seed, self.settings.limits(0));
-        session.study(bench, &self.trials)?;
-        let mut runner = Runner { session, rubric: &self.rubric, bench, tally, follows_the_clock: false };
+    fn try_out(&self, runner: &mut ProgramRunner<'_>) -> Result<Vec<Finding>, Problem> {
+        let (rules, tally) = ((self.rules)(), Tally::new((self.rules)().series(), runner.program.reads_the_clock));
+        let mut session = Session::new(rules, &self.io_options, self.settings.seed, self.settings.limits(0));
+        session.study(runner, &self.trials)?;
+        let mut runner = Runner { session, rubric: &self.rubric, runner, tally, follows_the_clock: false };
         let (mut findings, mut all, mut patience, mut unrefused) = (Vec::new(), Vec::new(), Patience::default(), None);
         for trial in &self.trials {
             if let Some(excuse) = patience.excuse() {
@@ -176,7 +176,7 @@ impl Trials<'_> {
             }
             let mut series = runner.run(trial)?;
             if runner.session.was_misled {
-                return self.try_out(runner.bench);
+                return self.try_out(runner.runner);
             }
             let finding = settle(&mut series).unwrap_or_default();
             let has_failed = !matches!(finding.verdict, Verdict::Accepted | Verdict::Unreadable);
@@ -187,7 +187,7 @@ impl Trials<'_> {
             all.push(series);
         }
         let is_never_broken =
-            |id: &&str| all.iter().flat_map(|series| &series.broken).all(|(_, broken)| broken.rule != *id);
+            |id: &&str| all.iter().flat_map(|series| &series.breaches).all(|(_, broken)| broken.rule != *id);
         let kept =
             all.iter().flat_map(|series| &series.records).filter(|(_, record)| record.kept > 0).map(|(id, _)| *id);
         let proven: BTreeSet<&str> = kept.filter(is_never_broken).collect();
@@ -206,13 +206,13 @@ impl Trials<'_> {
             let sample = sampled.and_then(|series| series.sample.clone()).filter(|_| verdict != Verdict::Accepted);
             let earned = vec![f64::from(verdict == Verdict::Accepted); self.rubric.len()];
             findings.push(Finding { verdict, message, earned, ..sample.unwrap_or_default() });
-            mistake = mistake.or(bias.filter(|_| all.iter().all(|series| series.broken.is_empty())));
+            mistake = mistake.or(bias.filter(|_| all.iter().all(|series| series.breaches.is_empty())));
         }
-        let first_rule = all.iter().flat_map(|series| &series.broken).map(|(_, broken)| broken.rule).next();
+        let first_rule = all.iter().flat_map(|series| &series.breaches).map(|(_, broken)| broken.rule).next();
         let setting = rules.setting_behind(first_rule.unwrap_or_default(), mistake);
         // A mistake is named only where it shows.
         let shows = |series: &Series| {
-            series.broken.iter().any(|(_, broken)| mistake.is_some_and(|id| broken.mistakes.contains(&id)))
+            series.breaches.iter().any(|(_, broken)| mistake.is_some_and(|id| broken.mistakes.contains(&id)))
         };
         let is_in_a_trial = all.iter().any(shows);
         for (at, finding) in findings.iter_mut().enumerate() {

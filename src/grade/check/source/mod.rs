@@ -5,10 +5,8 @@ mod names;
 
 use self::constructs::{Construct, Place};
 use self::names::Own;
-use super::{Check, Finding, Item, Work};
-use crate::grade::build::language::{
-    Language, {self},
-};
+use super::{Check, CheckContext, Finding, Item};
+use crate::grade::build::language::{self, Language};
 use crate::grade::model::problem::Problem;
 use crate::grade::model::results::{Evidence, Verdict};
 use crate::grade::model::visible;
@@ -69,12 +67,12 @@ impl Check for Source {
         self.demands.iter().map(item).collect()
     }
 
-    fn run(&self, work: &mut Work<'_>) -> Result<Vec<Finding>, Problem> {
-        let files = work.builder.method.own_work(work.files("source rules")?);
+    fn run(&self, context: &mut CheckContext<'_>) -> Result<Vec<Finding>, Problem> {
+        let files = context.builder.build_options.students_files(context.files("source rules")?);
         // A file that the program does not use, such as an old version, neither breaks a rule nor meets one.
-        let (language, paths) = match language::choose(&files, work.stems)
+        let (language, paths) = match language::choose(&files, context.stems)
             .ok()
-            .filter(|_| work.builder.method.commands.is_none() && self.callers.is_empty())
+            .filter(|_| context.builder.build_options.commands.is_none() && self.callers.is_empty())
         {
             Some((language, entry)) => (Some(language), language::in_use(&files, language, entry)),
             None => (

@@ -7,13 +7,9 @@ use std::time::Duration;
 
 pub use self::listing::Framework;
 use self::listing::Test;
-use super::harness::{
-    PYTHON_LOADER, Step, {self},
-};
-use super::{Check, Finding, Item, Work, keep_few_runs};
-use crate::grade::build::language::{
-    Language, package_of, {self},
-};
+use super::harness::{self, PYTHON_LOADER, Step};
+use super::{Check, CheckContext, Finding, Item, keep_few_runs};
+use crate::grade::build::language::{self, Language, package_of};
 use crate::grade::build::{Program, folder_of};
 use crate::grade::intake::Files;
 use crate::grade::model::confinement::Limits;
@@ -55,15 +51,15 @@ impl TestFile {
         self.text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name)
     }
 
-    fn build_python(&self, work: &Work<'_>, mut files: Files, entry: &str) -> Result<Program, Problem> {
-        let (method, folder) = (&work.builder.method, folder_of(entry));
+    fn build_python(&self, context: &CheckContext<'_>, mut files: Files, entry: &str) -> Result<Program, Problem> {
+        let (method, folder) = (&context.builder.build_options, folder_of(entry));
         // pytest would run a student's file of this name as a plugin of its own.
         for name in ["conftest.py", "__init__.py"].into_iter().filter(|name| !method.support.contains_key(*name)) {
             files.source.remove(&format!("{folder}{name}"));
         }
         method.lay(&mut files, entry, (&self.name, &self.text));
         files.source.extend([PYTHON, PYTHON_LOADER].map(|(name, text)| (format!("{folder}{name}"), text.to_owned())));
-        let mut program = work.builder.build_entry(&files, self.language, entry, work.memory)?;
+        let mut program = context.builder.build_entry(&files, self.language, entry, context.memory)?;
         program.start_in(&format!("{folder}{}", PYTHON.0));
         Ok(program)
     }
@@ -71,7 +67,7 @@ impl TestFile {
     /// A test that does not compile with this submission is left out, with the compiler's words.
     fn build_java(
         &self,
-        work: &Work<'_>,
+        context: &CheckContext<'_>,
         mut files: Files,
         entry: &str,
         refused: &mut BTreeMap<usize, String>,
@@ -81,7 +77,7 @@ impl TestFile {
         let package = package.map_or(String::new(), |name| format!("package {name}; "));
         loop {
             files.source.insert(self.name.clone(), format!("{package}{text}\n{}", include_str!("AnswerkeySuite.java")));
-            let log = match work.builder.build_entry(&files, self.language, &self.name, work.memory) {
+            let log = match context.builder.build_entry(&files, self.language, &self.name, context.memory) {
                 Err(Problem::Build(log)) => log,
                 built => return built,
             };
@@ -134,9 +130,9 @@ impl Check for Suite<'_> {
             .collect()
     }
 
-    fn run(&self, work: &mut Work<'_>) -> Result<Vec<Finding>, Problem> {
+    fn run(&self, context: &mut CheckContext<'_>) -> Result<Vec<Finding>, Problem> {
         let (file, mut refused) = (self.file, BTreeMap::new());
-        let (files, language, entry) = harness::subject(work, "a suite's tests", &|name| file.uses(name))?;
+        let (files, language, entry) = harness::subject(context, "a suite's tests", &|name| file.uses(name))?;
         if language.name != file.language.name {
             return Err(Problem::Review(format!(
                 "it is in {}, and the suite is for {}",
@@ -144,8 +140,8 @@ impl Check for Suite<'_> {
             )));
         }
         let program = match file.framework {
-            Framework::Junit => file.build_java(work, files, &entry, &mut refused)?,
-            _ => file.build_python(work, files, &entry)?,
+            Framework::Junit => file.build_java(context, files, &entry, &mut refused)?,
+            _ => file.build_python(context, files, &entry)?,
         };
         let runner = if file.framework == Framework::Pytest { "pytest" } else { "" };
         let open = file.tests.iter().enumerate().filter(|(at, _)| !refused.contains_key(at));
@@ -155,7 +151,7 @@ impl Check for Suite<'_> {
             cpu: usual.cpu + if file.framework == Framework::Unittest { Duration::ZERO } else { FRAMEWORKS_TIME },
             ..usual
         };
-        let mut steps = harness::run(work, &program, &orders, usize::MAX, &limits)?.into_iter();
+        let mut steps = harness::run(context, &program, &orders, usize::MAX, &limits)?.into_iter();
         let finding = |(at, test): (usize, &Test)| {
             let step = refused.get(&at).map(|words| Step::failed(Verdict::BuildError, words)).or_else(|| steps.next());
             judge(test, &step.unwrap_or_default())

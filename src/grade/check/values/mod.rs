@@ -4,20 +4,18 @@ mod solution;
 mod styles;
 
 use self::solution::said;
-pub use self::solution::{Sheets, transcript_of};
-use super::recorder::Seat;
-use super::rules::Manner;
-use super::{Bench, Cases, Check, Finding, Item, Patience, Rerun, Work};
+pub use self::solution::{ExpectedOutputs, transcript_of};
+use super::recorder::TranscriptRecorder;
+use super::rules::IoOptions;
+use super::{Cases, Check, CheckContext, Finding, Item, Patience, ProgramRunner, Rerun};
 use crate::grade::dialogue::clerk::{Clerk, Style};
-use crate::grade::dialogue::fields::{
-    Field, {self},
-};
+use crate::grade::dialogue::fields::{self, Field};
 use crate::grade::judge::{crash, written_files};
 use crate::grade::model::case::{Case, Extras};
 use crate::grade::model::confinement::Limits;
 use crate::grade::model::problem::Problem;
 use crate::grade::model::results::{Evidence, Verdict};
-use crate::grade::model::run::{Ending, Outcome};
+use crate::grade::model::run::{Ending, RunOutput};
 use crate::grade::model::settings::{Judge, Settings};
 use crate::grade::model::{decode, visible};
 use crate::grade::reading::transcript::{End, Role, Transcript};
@@ -32,17 +30,17 @@ const MOST_TOLD: usize = 3;
 
 pub struct Values<'a> {
     pub cases: Cases,
-    pub sheets: Sheets,
+    pub sheets: ExpectedOutputs,
     /// What was typed to the solution in each case.
     fields: Vec<Vec<Field>>,
-    manner: Manner,
+    io_options: IoOptions,
     settings: &'a Settings,
 }
 
 /// One run of a student's program.
 struct Run {
     transcript: Transcript,
-    outcome: Outcome,
+    outcome: RunOutput,
     /// The files that it wrote.
     written: String,
     extras: Extras,
@@ -79,12 +77,12 @@ impl<'a> Values<'a> {
     pub fn new(
         cases: Cases,
         outputs: &[String],
-        manner: Manner,
+        io_options: IoOptions,
         tolerance: Option<f64>,
         settings: &'a Settings,
     ) -> Self {
-        let (sheets, transcripts) = Sheets::learn(&cases, outputs, &manner, tolerance);
-        Self { fields: transcripts.iter().map(fields::fields).collect(), cases, sheets, manner, settings }
+        let (sheets, transcripts) = ExpectedOutputs::learn(&cases, outputs, &io_options, tolerance);
+        Self { fields: transcripts.iter().map(fields::fields).collect(), cases, sheets, io_options, settings }
     }
 
     fn limits(&self, case: &Case) -> Limits {
@@ -93,23 +91,26 @@ impl<'a> Values<'a> {
         Limits { output: 8 * case.answer.text().len() + (64 << 10), ..usual }
     }
 
-    fn play(&self, bench: &mut Bench<'_>, style: &Style, at: usize) -> Result<Run, Problem> {
+    fn play(&self, runner: &mut ProgramRunner<'_>, style: &Style, at: usize) -> Result<Run, Problem> {
         let case = &self.cases.all[at];
-        let (extras, _) = self.manner.deliver_with(case, self.cases.extras.get(&case.name));
-        let mut seat = Seat::new(Clerk::new(&self.fields[at], style, &self.manner.answers));
-        let input = Input::Terminal(&mut seat, usize::MAX);
+        let (extras, _) = self.io_options.deliver_with(case, self.cases.extras.get(&case.name));
+        let mut recorder = TranscriptRecorder::new(Clerk::new(&self.fields[at], style, &self.io_options.answers));
+        let input = Input::Terminal(&mut recorder, usize::MAX);
         let invocation =
             Invocation { args: &extras.args, files: &extras.files, input, randomness: Some(solution::RANDOMNESS) };
-        let ran =
-            bench.sandbox.invoke(&bench.program.steadied(solution::RANDOMNESS), invocation, &self.limits(case))?;
-        bench.program.excuse(&ran.outcome)?;
+        let ran = runner.sandbox.invoke(
+            &runner.program.command_with_randomness(solution::RANDOMNESS),
+            invocation,
+            &self.limits(case),
+        )?;
+        runner.program.excuse(&ran.outcome)?;
         if ran.went_by_silence {
-            bench.note("this system cannot tell when a program waits, so replies were typed after a silence");
+            runner.note("this system cannot tell when a program waits, so replies were typed after a silence");
         }
-        let (clerk, mut transcript) = seat.leave(&ran);
+        let (clerk, mut transcript) = recorder.leave(&ran);
         solution::add_complaint(&mut transcript, &ran.outcome);
         Ok(Run {
-            written: decode(&written_files::written(bench.sandbox, &self.sheets.outputs)),
+            written: decode(&written_files::written(runner.sandbox, &self.sheets.outputs)),
             has_values_left: clerk.has_values_left(),
             asked: clerk.asked.iter().map(|question| question.key.clone()).collect(),
             unanswered: clerk.unanswered,
@@ -120,10 +121,10 @@ impl<'a> Values<'a> {
     }
 
     /// Every case, unless the program keeps running out of time.
-    fn play_all(&self, bench: &mut Bench<'_>, style: &Style) -> Result<Vec<Run>, Problem> {
+    fn play_all(&self, runner: &mut ProgramRunner<'_>, style: &Style) -> Result<Vec<Run>, Problem> {
         let (mut runs, mut patience) = (Vec::new(), Patience::default());
         while runs.len() < self.cases.all.len() && patience.excuse().is_none() {
-            let run = self.play(bench, style, runs.len())?;
+            let run = self.play(runner, style, runs.len())?;
             let is_slow = matches!(run.outcome.ending, Ending::Cpu | Ending::Asleep);
             patience.record(if is_slow { Verdict::TimeLimit } else { Verdict::Accepted });
             runs.push(run);
@@ -139,7 +140,7 @@ impl<'a> Values<'a> {
                 said(
                     &self.cases.all[at],
                     &run.extras,
-                    &self.manner.translated(&transcript),
+                    &self.io_options.translated(&transcript),
                     !self.fields[at].is_empty(),
                     &self.sheets.outputs,
                 )
@@ -218,10 +219,10 @@ impl<'a> Values<'a> {
         self.cases.all.iter().enumerate().map(finding).collect()
     }
 
-    pub fn try_out(&self, bench: &mut Bench<'_>) -> Result<Vec<Finding>, Problem> {
-        let mut findings = self.in_best_style(bench)?;
+    pub fn try_out(&self, runner: &mut ProgramRunner<'_>) -> Result<Vec<Finding>, Problem> {
+        let mut findings = self.in_best_style(runner)?;
         for finding in findings.iter_mut().filter(|finding| finding.verdict != Verdict::Accepted) {
-            finding.command = finding.rerun.as_ref().and_then(|rerun| rerun.command(bench.program));
+            finding.command = finding.rerun.as_ref().and_then(|rerun| rerun.command(runner.program));
         }
         Ok(findings)
     }
@@ -229,10 +230,10 @@ impl<'a> Values<'a> {
     /// Judges a saved `output` of a run on the case at `at`, in which the questions cannot be told from the answer.
     pub fn judge_output(&self, at: usize, output: &[u8]) -> Finding {
         let (case, transcript) = (&self.cases.all[at], Transcript { tail: decode(output), ..Transcript::default() });
-        let (outcome, extras) = (Outcome::printing(output), self.cases.extras(case));
+        let (outcome, extras) = (RunOutput::printing(output), self.cases.extras(case));
         let facts = self
             .sheets
-            .facts(&[(at, said(case, &extras, &self.manner.translated(&transcript), false, &self.sheets.outputs))]);
+            .facts(&[(at, said(case, &extras, &self.io_options.translated(&transcript), false, &self.sheets.outputs))]);
         let run = Run {
             transcript,
             outcome,
@@ -269,7 +270,7 @@ impl Check for Values<'_> {
         self.cases.items()
     }
 
-    fn run(&self, work: &mut Work<'_>) -> Result<Vec<Finding>, Problem> {
-        work.on_bench(|bench| self.try_out(bench))
+    fn run(&self, context: &mut CheckContext<'_>) -> Result<Vec<Finding>, Problem> {
+        context.with_runner(|runner| self.try_out(runner))
     }
 }

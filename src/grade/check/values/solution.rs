@@ -3,16 +3,16 @@
 use anyhow::{Result, bail};
 
 use crate::grade::check::Cases;
-use crate::grade::check::helper::Helper;
-use crate::grade::check::recorder::Seat;
-use crate::grade::check::rules::Manner;
-use crate::grade::dialogue::Typist;
+use crate::grade::check::recorder::TranscriptRecorder;
+use crate::grade::check::rules::IoOptions;
+use crate::grade::check::teachers_program::TeachersProgram;
+use crate::grade::dialogue::FixedReplies;
 use crate::grade::judge::{crash, written_files};
 use crate::grade::model::case::{Case, Extras};
 use crate::grade::model::decode;
-use crate::grade::model::run::{Ending, Outcome};
+use crate::grade::model::run::{Ending, RunOutput};
 use crate::grade::reading::transcript::{END_OF_INPUT, End, Transcript};
-use crate::grade::reading::values::{Fact, Key, Said};
+use crate::grade::reading::values::{ExpectedValues, Fact, PrintedText};
 use crate::grade::sandbox::{Input, Invocation};
 
 /// Every run has the same clock, so that a date is wording.
@@ -21,7 +21,7 @@ pub const RANDOMNESS: u64 = 1;
 const LONGEST_LINE: usize = 4000;
 
 /// A program may refuse its input on stderr, and end with any code.
-pub fn add_complaint(transcript: &mut Transcript, outcome: &Outcome) {
+pub fn add_complaint(transcript: &mut Transcript, outcome: &RunOutput) {
     let has_a_trace = ["Traceback (", "Exception in thread", "    at ", "panicked at", "context...:", ".program: "]
         .iter()
         .any(|sign| outcome.stderr.contains(sign));
@@ -33,7 +33,7 @@ pub fn add_complaint(transcript: &mut Transcript, outcome: &Outcome) {
 
 /// What the screen shows when `input` is typed to the solution, and then the files that it writes.
 pub fn transcript_of(
-    solution: &Helper<'_>,
+    solution: &TeachersProgram<'_>,
     input: &str,
     extras: &Extras,
     outputs: &[String],
@@ -44,12 +44,14 @@ pub fn transcript_of(
             "{name} has a line of over {LONGEST_LINE} bytes, which cannot be typed at a terminal; use judge = \"exact\""
         );
     }
-    let (sandbox, mut seat) =
-        (solution.sandbox()?, Seat::new(Typist(input.lines().chain([END_OF_INPUT]).map(str::to_owned))));
-    let input = Input::Terminal(&mut seat, usize::MAX);
+    let (sandbox, mut recorder) = (
+        solution.sandbox()?,
+        TranscriptRecorder::new(FixedReplies(input.lines().chain([END_OF_INPUT]).map(str::to_owned))),
+    );
+    let input = Input::Terminal(&mut recorder, usize::MAX);
     let invocation = Invocation { args: &extras.args, files: &extras.files, input, randomness: Some(RANDOMNESS) };
-    let ran = sandbox.invoke(&solution.program.steadied(RANDOMNESS), invocation, &solution.limits)?;
-    let (_, mut transcript) = seat.leave(&ran);
+    let ran = sandbox.invoke(&solution.program.command_with_randomness(RANDOMNESS), invocation, &solution.limits)?;
+    let (_, mut transcript) = recorder.leave(&ran);
     add_complaint(&mut transcript, &ran.outcome);
     match crash::failure(&ran.outcome, &solution.limits).filter(|_| transcript.end != End::Own) {
         Some((_, cause)) => bail!("{} fails on {name}: it {cause}", solution.path.display()),
@@ -65,7 +67,7 @@ pub fn said(
     transcript: &Transcript,
     is_typed: bool,
     outputs: &[String],
-) -> Vec<Option<Said>> {
+) -> Vec<Option<PrintedText>> {
     let files = extras.files.values().map(|bytes| decode(bytes));
     let given: Vec<String> =
         extras.args.iter().cloned().chain(case.input.lines().map(str::to_owned)).chain(files).collect();
@@ -74,9 +76,13 @@ pub fn said(
         let (text, above) = sheet.map(|(bytes, above)| (decode(bytes), above))?;
         if at == 0 {
             let answers_input = is_typed && extras.args.is_empty() && extras.files.is_empty();
-            return Some(Said::of(given.clone(), &Transcript { tail: text, ..transcript.clone() }, answers_input));
+            return Some(PrintedText::of(
+                given.clone(),
+                &Transcript { tail: text, ..transcript.clone() },
+                answers_input,
+            ));
         }
-        let mut said = Said::of_text(given.clone(), &text);
+        let mut said = PrintedText::of_text(given.clone(), &text);
         said.lines.iter_mut().for_each(|line| line.row += rows_before + above);
         Some(said)
     };
@@ -84,8 +90,8 @@ pub fn said(
 }
 
 /// The values on the screen, and in each file.
-pub struct Sheets {
-    keys: Vec<Key>,
+pub struct ExpectedOutputs {
+    keys: Vec<ExpectedValues>,
     pub outputs: Vec<String>,
     /// For each case, whether each sheet is there.
     are_written: Vec<Vec<bool>>,
@@ -93,22 +99,25 @@ pub struct Sheets {
     are_misread: Vec<bool>,
 }
 
-impl Sheets {
+impl ExpectedOutputs {
     pub(super) fn learn(
         cases: &Cases,
         outputs: &[String],
-        manner: &Manner,
+        io_options: &IoOptions,
         tolerance: Option<f64>,
     ) -> (Self, Vec<Transcript>) {
         let read = |case: &Case| {
-            let (extras, input) = manner.deliver_with(case, cases.extras.get(&case.name));
+            let (extras, input) = io_options.deliver_with(case, cases.extras.get(&case.name));
             let transcript = Transcript::read(case.answer.text(), input);
-            (said(case, &extras, &manner.translated(&transcript), !transcript.turns.is_empty(), outputs), transcript)
+            (
+                said(case, &extras, &io_options.translated(&transcript), !transcript.turns.is_empty(), outputs),
+                transcript,
+            )
         };
-        let (runs, transcripts): (Vec<Vec<Option<Said>>>, Vec<Transcript>) = cases.all.iter().map(read).unzip();
+        let (runs, transcripts): (Vec<Vec<Option<PrintedText>>>, Vec<Transcript>) = cases.all.iter().map(read).unzip();
         let key = |at: usize| {
-            let said: Vec<Said> = runs.iter().map(|sheets| sheets[at].clone().unwrap_or_default()).collect();
-            Key::learn(&said, tolerance, at > 0 || outputs.is_empty())
+            let said: Vec<PrintedText> = runs.iter().map(|sheets| sheets[at].clone().unwrap_or_default()).collect();
+            ExpectedValues::learn(&said, tolerance, at > 0 || outputs.is_empty())
         };
         let are_written = runs.iter().map(|sheets| sheets.iter().map(Option::is_some).collect()).collect();
         let keys = (0..=outputs.len()).map(key).collect();
@@ -124,7 +133,7 @@ impl Sheets {
 
     /// What is looked for, a few words each.
     pub fn describe(&self) -> Vec<String> {
-        let of_sheet = |(at, key): (usize, &Key)| {
+        let of_sheet = |(at, key): (usize, &ExpectedValues)| {
             let place = self.name(at).map_or(String::new(), |name| format!("in {name}, "));
             key.describe().into_iter().map(move |value| format!("{place}{value}"))
         };
@@ -147,10 +156,11 @@ impl Sheets {
     }
 
     /// What is found in `runs`, each of which names its case.
-    pub(super) fn facts(&self, runs: &[(usize, Vec<Option<Said>>)]) -> Vec<Vec<Fact>> {
+    pub(super) fn facts(&self, runs: &[(usize, Vec<Option<PrintedText>>)]) -> Vec<Vec<Fact>> {
         let (mut all, cases) = (vec![Vec::new(); runs.len()], runs.iter().map(|(case, _)| *case).collect::<Vec<_>>());
         for (at, key) in self.keys.iter().enumerate() {
-            let said: Vec<Said> = runs.iter().map(|(_, sheets)| sheets[at].clone().unwrap_or_default()).collect();
+            let said: Vec<PrintedText> =
+                runs.iter().map(|(_, sheets)| sheets[at].clone().unwrap_or_default()).collect();
             for ((facts, (case, sheets)), mut found) in all.iter_mut().zip(runs).zip(key.facts(&cases, &said)) {
                 if let Some(name) = self.name(at) {
                     found

@@ -2,11 +2,9 @@
 //! values change places only where the program's own questions say so.
 
 use super::{Run, Values};
-use crate::grade::check::{Bench, Finding};
+use crate::grade::check::{Finding, ProgramRunner};
 use crate::grade::dialogue::clerk::Style;
-use crate::grade::dialogue::fields::{
-    Form, Order, {self},
-};
+use crate::grade::dialogue::fields::{self, Form, Order};
 use crate::grade::model::problem::Problem;
 use crate::grade::model::results::Verdict;
 
@@ -43,19 +41,19 @@ impl Tried {
 }
 
 impl Values<'_> {
-    fn try_style(&self, bench: &mut Bench<'_>, style: Style) -> Result<Tried, Problem> {
-        let runs = self.play_all(bench, &style)?;
+    fn try_style(&self, runner: &mut ProgramRunner<'_>, style: Style) -> Result<Tried, Problem> {
+        let runs = self.play_all(runner, &style)?;
         Ok(Tried { findings: self.judge(&runs), style, runs })
     }
 
-    fn keep_better(&self, bench: &mut Bench<'_>, best: &mut Tried, style: Style) -> Result<(), Problem> {
+    fn keep_better(&self, runner: &mut ProgramRunner<'_>, best: &mut Tried, style: Style) -> Result<(), Problem> {
         let lines = |style: &Style| {
             self.fields.iter().map(|own| fields::lines(own, style.form, &style.order)).collect::<Vec<_>>()
         };
         let is_new = lines(&style) != lines(&best.style)
             || (&style.asides, style.is_literal) != (&best.style.asides, best.style.is_literal);
         if is_new && !best.is_right() && !best.runs.iter().all(Run::has_passed_a_limit) {
-            let tried = self.try_style(bench, style)?;
+            let tried = self.try_style(runner, style)?;
             if tried.merit() > best.merit() {
                 *best = tried;
             }
@@ -64,14 +62,14 @@ impl Values<'_> {
     }
 
     /// What its questions say of the order. They all show only if each value is typed by itself.
-    fn asked_order(&self, bench: &mut Bench<'_>, style: &Style) -> Result<Option<Order>, Problem> {
+    fn asked_order(&self, runner: &mut ProgramRunner<'_>, style: &Style) -> Result<Option<Order>, Problem> {
         let count = fields::ordered(&self.fields);
-        let mut probe = || self.play(bench, &Style { form: Form::Numbers, order: Vec::new(), ..style.clone() }, 0);
+        let mut probe = || self.play(runner, &Style { form: Form::Numbers, order: Vec::new(), ..style.clone() }, 0);
         (count > 0).then(|| Ok(fields::order(&self.fields[0], count, &probe()?.transcript))).transpose()
     }
 
     /// The styles under which the case at `probe` goes smoothly.
-    fn smooth_styles(&self, bench: &mut Bench<'_>, base: &Tried, probe: usize) -> Result<Vec<Style>, Problem> {
+    fn smooth_styles(&self, runner: &mut ProgramRunner<'_>, base: &Tried, probe: usize) -> Result<Vec<Style>, Problem> {
         let (mut found, mut hopeless, mut typed) = (Vec::new(), 0, vec![base.runs[probe].transcript.typed()]);
         let mut open = vec![(base.style.clone(), base.runs[probe].asked.clone())];
         let forms = [Form::Lines, Form::Numbers].into_iter().chain(Form::OTHERS);
@@ -80,7 +78,7 @@ impl Values<'_> {
         styles.dedup_by_key(|style| (fields::lines(&self.fields[probe], style.form, &style.order), style.is_literal));
         for _ in 0..=MOST_ASIDES {
             for style in styles {
-                let run = self.play(bench, &style, probe)?;
+                let run = self.play(runner, &style, probe)?;
                 hopeless += usize::from(run.has_passed_a_limit());
                 if hopeless >= MOST_HOPELESS {
                     return Ok(found);
@@ -110,35 +108,40 @@ impl Values<'_> {
     }
 
     /// Whether all would be right if the first values changed places in some way.
-    fn is_right_in_another_order(&self, bench: &mut Bench<'_>, best: &Tried, count: usize) -> Result<bool, Problem> {
+    fn is_right_in_another_order(
+        &self,
+        runner: &mut ProgramRunner<'_>,
+        best: &Tried,
+        count: usize,
+    ) -> Result<bool, Problem> {
         let orders: &[&[usize]] = match count {
             2 => &[&[1, 0]],
             3 => &[&[1, 0, 2], &[0, 2, 1], &[2, 1, 0], &[1, 2, 0], &[2, 0, 1]],
             _ => &[],
         };
         for order in orders {
-            if self.try_style(bench, Style { order: order.to_vec(), ..best.style.clone() })?.is_right() {
+            if self.try_style(runner, Style { order: order.to_vec(), ..best.style.clone() })?.is_right() {
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    pub(super) fn in_best_style(&self, bench: &mut Bench<'_>) -> Result<Vec<Finding>, Problem> {
-        let asked = self.asked_order(bench, &Style::default())?;
+    pub(super) fn in_best_style(&self, runner: &mut ProgramRunner<'_>) -> Result<Vec<Finding>, Problem> {
+        let asked = self.asked_order(runner, &Style::default())?;
         let is_sure = |order: &&Order| order.named == order.places.len();
         let sure = asked.as_ref().filter(is_sure).map(|order| order.places.clone());
-        let mut best = self.try_style(bench, Style { order: sure.clone().unwrap_or_default(), ..Style::default() })?;
+        let mut best = self.try_style(runner, Style { order: sure.clone().unwrap_or_default(), ..Style::default() })?;
         let numbers = Style { form: Form::Numbers, ..best.style.clone() };
-        self.keep_better(bench, &mut best, numbers)?;
+        self.keep_better(runner, &mut best, numbers)?;
         if let Some(order) = asked.as_ref().filter(|_| sure.is_none()) {
             for form in [Form::Lines, Form::Numbers].into_iter().filter(|_| !order.places.is_sorted()) {
-                self.keep_better(bench, &mut best, Style { form, order: order.places.clone(), ..Style::default() })?;
+                self.keep_better(runner, &mut best, Style { form, order: order.places.clone(), ..Style::default() })?;
             }
         }
         if best.runs.iter().any(|run| run.asked.iter().any(|key| key.contains("comma"))) {
             let commas = Style { form: Form::Lists(","), ..best.style.clone() };
-            self.keep_better(bench, &mut best, commas)?;
+            self.keep_better(runner, &mut best, commas)?;
         }
         let is_troubled = |at: &usize| best.runs[*at].is_troubled() && best.findings[*at].verdict != Verdict::Accepted;
         let troubled: Vec<usize> = (0..best.runs.len()).filter(is_troubled).collect();
@@ -147,15 +150,15 @@ impl Values<'_> {
             .max_by_key(|at| self.fields[**at].len().min(3))
             .filter(|_| 2 * troubled.len() >= best.runs.len())
         {
-            for mut style in self.smooth_styles(bench, &best, probe)?.into_iter().take(MOST_TRIED_IN_FULL) {
+            for mut style in self.smooth_styles(runner, &best, probe)?.into_iter().take(MOST_TRIED_IN_FULL) {
                 if !style.asides.is_empty() && !best.is_right() {
-                    style.order = self.asked_order(bench, &style)?.map_or(Vec::new(), |order| order.places);
+                    style.order = self.asked_order(runner, &style)?.map_or(Vec::new(), |order| order.places);
                 }
                 // A made-up number could be what a wrong answer is made from, so it must earn points to be kept.
                 if style.asides.is_empty() {
-                    self.keep_better(bench, &mut best, style)?;
+                    self.keep_better(runner, &mut best, style)?;
                 } else if !best.is_right() {
-                    let tried = self.try_style(bench, style)?;
+                    let tried = self.try_style(runner, style)?;
                     best = if tried.merit().0 > best.merit().0
                         || tried.style.asides.values().all(|reply| reply == ASIDES[0]) && tried.merit() > best.merit()
                     {
@@ -168,7 +171,7 @@ impl Values<'_> {
         }
         if let Some(order) = asked.filter(|order| order.named == 0 && order.has_own_questions && !best.is_right())
             && !best.runs.iter().any(Run::has_passed_a_limit)
-            && self.is_right_in_another_order(bench, &best, order.places.len())?
+            && self.is_right_in_another_order(runner, &best, order.places.len())?
         {
             for finding in best.findings.iter_mut().filter(|finding| finding.verdict != Verdict::Accepted) {
                 finding.verdict = Verdict::Unreadable;

@@ -11,7 +11,7 @@ use crate::grade::cli::{Exit, note, workspace};
 use crate::grade::marks::{Edit, Step};
 use crate::grade::model::results::{Choice, Lesson};
 use crate::grade::report::{decided, summary};
-use crate::grade::review::{Course, Desk, Order, Target, Teaching, queue};
+use crate::grade::review::{OpenClass, Order, Regrader, Target, Teaching, queue};
 
 /// Give a mark or a comment of your own, or teach the grader
 #[derive(clap::Args, Debug)]
@@ -142,7 +142,7 @@ impl Mark {
         Teaching { learn: answers.chain(words).collect(), forget: self.forget.clone(), version: None }
     }
 
-    fn students(&self, desk: &Desk, name: &str) -> Result<Vec<Target>> {
+    fn students(&self, desk: &OpenClass, name: &str) -> Result<Vec<Target>> {
         let target = |name: &str| Target { name: name.to_owned(), version: None };
         if !self.group {
             return Ok(vec![target(name)]);
@@ -154,11 +154,15 @@ impl Mark {
         Ok(students.iter().map(|graded| target(&graded.name)).collect())
     }
 
-    fn with_course<T>(&self, desk: &Desk, work: impl FnOnce(&Course<'_>) -> Result<T>) -> Result<T> {
-        work(&Course { folder: desk.folder.clone(), assignment: self.assignment.clone(), workspace: &workspace()? })
+    fn with_course<T>(&self, desk: &OpenClass, context: impl FnOnce(&Regrader<'_>) -> Result<T>) -> Result<T> {
+        context(&Regrader {
+            folder: desk.folder.clone(),
+            assignment: self.assignment.clone(),
+            workspace: &workspace()?,
+        })
     }
 
-    fn step(&self, desk: &mut Desk) -> Result<Step> {
+    fn step(&self, desk: &mut OpenClass) -> Result<Step> {
         let (edits, teaching) = (self.edits(), self.teaching());
         if self.file.is_some() || !teaching.learn.is_empty() {
             self.with_course(desk, |course| course.check(&desk.setting()))?;
@@ -177,7 +181,7 @@ impl Mark {
     }
 
     /// Says where each student of `step` now stands.
-    fn tell(&self, desk: &Desk, step: &Step) {
+    fn tell(&self, desk: &OpenClass, step: &Step) {
         match step.undoes {
             Some(_) => note(&format!("undone: {}", step.what)),
             None if step.lessons.is_some() => note(&format!("the grader will {}", step.what)),
@@ -199,9 +203,9 @@ impl Mark {
     }
 
     pub(in crate::grade::cli) fn run(self) -> Result<Exit> {
-        Desk::check_folder(&self.dir)?;
+        OpenClass::check_folder(&self.dir)?;
         let store = open_in_turn(&self.dir)?;
-        let mut desk = Desk::open(&self.dir)?;
+        let mut desk = OpenClass::open(&self.dir)?;
         let step = self.step(&mut desk)?;
         let saved = if step.calls_for_a_regrade() {
             let bar =

@@ -1,12 +1,10 @@
 //! Turns a kind of reply into the line that is typed.
 
-use super::{Tactic, Talker, Trouble};
+use super::{DialogueProblem, Tactic, Talker};
 use crate::grade::dialogue::habits::Point;
-use crate::grade::dialogue::question::{Question, find_word};
+use crate::grade::dialogue::question::{Prompt, find_word};
 use crate::grade::dialogue::script::Moves;
-use crate::grade::dialogue::yes_no::{
-    Policy, {self},
-};
+use crate::grade::dialogue::yes_no::{self, Policy};
 use crate::grade::model::run::Move;
 use crate::grade::reading::transcript::{Role, Transcript};
 
@@ -32,16 +30,16 @@ fn orders(items: &[usize]) -> Vec<Vec<usize>> {
 
 impl Talker<'_> {
     /// The values still to be given that `question` names, in the order in which it names them.
-    fn named_values(&self, question: &Question) -> Vec<usize> {
-        let brief = self.script.brief();
-        let is_open = |at: &usize| !self.given[*at] || brief.has_rounds;
-        let place = |at: usize| Some((find_word(&question.plain, brief.values[at].words)?, at));
-        let mut named: Vec<(usize, usize)> = (0..brief.values.len()).filter(is_open).filter_map(place).collect();
+    fn named_values(&self, question: &Prompt) -> Vec<usize> {
+        let spec = self.script.spec();
+        let is_open = |at: &usize| !self.given[*at] || spec.has_rounds;
+        let place = |at: usize| Some((find_word(&question.plain, spec.values[at].words)?, at));
+        let mut named: Vec<(usize, usize)> = (0..spec.values.len()).filter(is_open).filter_map(place).collect();
         // A prompt for a move may well mention a value, as a bet's does the bankroll.
-        let asks_for_a_move = question.names(brief.move_words) && !question.names("how many|number of");
-        named.retain(|&(_, at)| !asks_for_a_move || brief.values[at].is_due && !self.given[at]);
-        let has_due = named.iter().any(|&(_, at)| brief.values[at].is_due);
-        named.retain(|&(_, at)| brief.values[at].is_due || !has_due);
+        let asks_for_a_move = question.names(spec.move_words) && !question.names("how many|number of");
+        named.retain(|&(_, at)| !asks_for_a_move || spec.values[at].is_due && !self.given[at]);
+        let has_due = named.iter().any(|&(_, at)| spec.values[at].is_due);
+        named.retain(|&(_, at)| spec.values[at].is_due || !has_due);
         named.sort_unstable();
         named.dedup_by_key(|(place, _)| *place);
         named.into_iter().map(|(_, at)| at).collect()
@@ -49,7 +47,7 @@ impl Talker<'_> {
 
     /// The values that are due and still to be given, in the order in which this program takes them.
     fn due_values(&mut self) -> Vec<usize> {
-        let values = &self.script.brief().values;
+        let values = &self.script.spec().values;
         // A value that is listed again answers being asked again, and keeps its place.
         let is_first = |at: &usize| values[..*at].iter().all(|earlier| earlier.name != values[*at].name);
         let (first, again): (Vec<usize>, Vec<usize>) =
@@ -58,23 +56,23 @@ impl Talker<'_> {
         order.into_iter().chain(again).filter(|&at| !self.given[at]).collect()
     }
 
-    fn give(&mut self, values: &[usize], joint: &str, question: &Question) -> (Move, Role) {
+    fn give(&mut self, values: &[usize], joint: &str, question: &Prompt) -> (Move, Role) {
         values.iter().for_each(|&at| self.given[at] = true);
         self.of_the_task.insert(question.key.clone());
-        let all = &self.script.brief().values;
+        let all = &self.script.spec().values;
         line(
             values.iter().map(|&at| all[at].text.as_str()).collect::<Vec<_>>().join(joint),
             Role::Value(all[values[0]].name),
         )
     }
 
-    fn next_values(&mut self, question: &Question, seen: &Transcript) -> Option<(Move, Role)> {
+    fn next_values(&mut self, question: &Prompt, seen: &Transcript) -> Option<(Move, Role)> {
         let is_silent = seen.tail.trim().is_empty();
         let carries_on = is_silent && seen.turns.last().is_some_and(|turn| matches!(turn.role, Role::Value(_)));
         let mut named = self.named_values(if carries_on { &self.last } else { question });
         named.retain(|&at| !carries_on || !self.given[at]);
         // A value that is not due may stand for some that are, as a size does for rows and columns.
-        let all = &self.script.brief().values;
+        let all = &self.script.spec().values;
         let extra = named.first().copied().filter(|&at| named.len() == 1 && !all[at].is_due && self.has_values_due());
         named.retain(|&at| Some(at) != extra);
         let values = if named.len() > 1 || !self.has_values_due() {
@@ -83,7 +81,7 @@ impl Talker<'_> {
             let due = self.due_values();
             [named.clone(), due.into_iter().filter(|at| !named.contains(at)).collect()].concat()
         };
-        let all = &self.script.brief().values;
+        let all = &self.script.spec().values;
         let is_first =
             |&(place, &at): &(usize, &usize)| values[..place].iter().all(|&earlier| all[earlier].name != all[at].name);
         let values: Vec<usize> = values.iter().enumerate().filter(is_first).map(|(_, &at)| at).collect();
@@ -100,7 +98,7 @@ impl Talker<'_> {
         Some(self.give(values, joint, question))
     }
 
-    fn next_move(&mut self, question: &Question, seen: &Transcript) -> Option<(Move, Role)> {
+    fn next_move(&mut self, question: &Prompt, seen: &Transcript) -> Option<(Move, Role)> {
         let form = match self.form {
             Some(form) => form,
             None => self.choose(Point::Form, self.script.forms(&self.last.plain), false),
@@ -122,14 +120,14 @@ impl Talker<'_> {
     }
 
     /// The reply when the assignment has nothing left to type.
-    fn nothing_left(&mut self, question: &Question, seen: &Transcript) -> (Move, Role) {
-        let brief = self.script.brief();
+    fn nothing_left(&mut self, question: &Prompt, seen: &Transcript) -> (Move, Role) {
+        let spec = self.script.spec();
         let is_silent = seen.tail.trim().is_empty();
         let asks_again = self.of_the_task.contains(&question.key);
         let has_typed = self.moves_made > 0 || self.given.contains(&true);
         let names_the_task =
-            question.names(brief.move_words) || brief.values.iter().any(|value| question.names(value.words));
-        match brief.moves {
+            question.names(spec.move_words) || spec.values.iter().any(|value| question.names(value.words));
+        match spec.moves {
             Moves::List(marker)
                 if self.list_ends == 0 || self.list_ends < MOST_LIST_ENDS && (is_silent || asks_again) =>
             {
@@ -139,7 +137,7 @@ impl Talker<'_> {
             _ if asks_again || names_the_task && has_typed => {
                 let offered = question.quit_word().or(self.quit_word.clone().filter(|_| asks_again));
                 if !asks_again && offered.is_none() {
-                    self.talked.trouble = Some(Trouble::NothingToSay);
+                    self.talked.trouble = Some(DialogueProblem::NothingToSay);
                 }
                 (offered.map_or(Move::Stop, Move::Line), Role::Leave)
             }
@@ -147,9 +145,8 @@ impl Talker<'_> {
         }
     }
 
-    fn press_enter(&mut self, question: &Question, seen: &Transcript) -> (Move, Role) {
-        let starts_again =
-            question.names("play again|new game|restart|another game") && !self.script.brief().has_rounds;
+    fn press_enter(&mut self, question: &Prompt, seen: &Transcript) -> (Move, Role) {
+        let starts_again = question.names("play again|new game|restart|another game") && !self.script.spec().has_rounds;
         match question.quit_word() {
             Some(word) if starts_again || self.has_seen_enough(seen) && self.asked[&question.key] > 1 => {
                 line(word, Role::Leave)
@@ -159,7 +156,7 @@ impl Talker<'_> {
         }
     }
 
-    fn says_yes(&mut self, question: &Question, policies: Vec<Policy>, seen: &Transcript) -> (bool, Role) {
+    fn says_yes(&mut self, question: &Prompt, policies: Vec<Policy>, seen: &Transcript) -> (bool, Role) {
         let policy = self.choose(Point::Policy(question.key.clone()), policies, false);
         let is_first = self.asked[&question.key] == 1;
         let goes_on = match policy {
@@ -171,11 +168,11 @@ impl Talker<'_> {
         (goes_on != (policy == Policy::WhenEnough), if goes_on { Role::GoOn } else { Role::Leave })
     }
 
-    fn pick_entry(&mut self, question: &Question, seen: &Transcript) -> (Move, Role) {
+    fn pick_entry(&mut self, question: &Prompt, seen: &Transcript) -> (Move, Role) {
         let Some(menu) = &question.menu else { return line("1", Role::GoOn) };
-        let entry = self.choose(Point::Entry(question.key.clone()), menu.ways_in(self.script.brief().topic), false);
+        let entry = self.choose(Point::Entry(question.key.clone()), menu.ways_in(self.script.spec().topic), false);
         let mut policies = vec![Policy::Once, Policy::UntilEnough];
-        if entry.takes_one_step() || self.script.brief().has_rounds {
+        if entry.takes_one_step() || self.script.spec().has_rounds {
             policies.reverse();
         }
         match self.says_yes(question, policies, seen) {
@@ -184,7 +181,7 @@ impl Talker<'_> {
         }
     }
 
-    pub(super) fn carry_out(&mut self, tactic: Tactic, question: &Question, seen: &Transcript) -> (Move, Role) {
+    pub(super) fn carry_out(&mut self, tactic: Tactic, question: &Prompt, seen: &Transcript) -> (Move, Role) {
         match tactic {
             Tactic::Next => {
                 let reply = self.next_values(question, seen).or_else(|| self.next_move(question, seen));
@@ -197,7 +194,7 @@ impl Talker<'_> {
             Tactic::Seed => line(self.seed.to_string(), Role::Other),
             Tactic::YesOrNo => {
                 let (is_yes, role) =
-                    self.says_yes(question, yes_no::policies(question, self.script.brief().has_rounds), seen);
+                    self.says_yes(question, yes_no::policies(question, self.script.spec().has_rounds), seen);
                 let (yes, no) = self.choose(Point::Spelling(question.key.clone()), yes_no::spellings(question), false);
                 line(if is_yes { yes } else { no }, role)
             }

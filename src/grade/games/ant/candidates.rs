@@ -1,10 +1,10 @@
 //! What a solution's runs show of its settings.
 
-use crate::grade::games::candidates::{Knob, Proof, distinct, option, usual, whole};
+use crate::grade::games::candidates::{Proof, SettingCandidates, distinct, option, usual, whole};
 use crate::grade::reading::drawn_boards;
 use crate::grade::reading::transcript::Transcript;
 
-pub fn of(seen: &[Transcript]) -> Vec<Knob> {
+pub fn of(seen: &[Transcript]) -> Vec<SettingCandidates> {
     let walks: Vec<_> = seen.iter().map(|seen| drawn_boards(&seen.screen())).collect();
     let side = usual(walks.iter().flatten().map(|frame| frame.rows.len()));
     let (lengths, end) = (distinct(walks.iter().map(Vec::len)), |edge: &str, steps| {
@@ -17,7 +17,7 @@ pub fn of(seen: &[Transcript]) -> Vec<Knob> {
     let ends = (lengths.len() > 1).then(|| end("fall", 0)).into_iter().chain(limits);
     vec![
         // The grid may stand inside a ring.
-        Knob::of("size", Proof::First, side.into_iter().flat_map(|side| [side, side - 2]).map(whole)),
-        Knob::joint(&["edge", "steps"], Proof::First, ends),
+        SettingCandidates::of("size", Proof::First, side.into_iter().flat_map(|side| [side, side - 2]).map(whole)),
+        SettingCandidates::joint(&["edge", "steps"], Proof::First, ends),
     ]
 }

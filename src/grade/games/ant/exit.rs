@@ -5,10 +5,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::grade::games::sweep::rules::commonest;
-use crate::grade::model::rules::{Doubt, doubt};
-use crate::grade::reading::words::{
-    LINK, {self},
-};
+use crate::grade::model::outcome::{Question, ask_teacher};
+use crate::grade::reading::words::{self, LINK};
 use crate::grade::reading::{Frame, Screen};
 use crate::grade::regex;
 
@@ -84,7 +82,7 @@ pub fn locate(frame: &Frame, (line, column): (usize, usize)) -> Option<Outside> 
 }
 
 /// The direction that `text` names.
-pub fn named_direction(text: &str) -> Result<Option<usize>, Doubt> {
+pub fn named_direction(text: &str) -> Result<Option<usize>, Question> {
     static IDIOM: LazyLock<Regex> = LazyLock::new(|| {
         regex(
             r"(?i)\b(?:ant|it|has|had|and|he|she|finally) (left)\b|\b(left) (?:the|at|via|through|by)\b|(?:fell|falls|fallen|tumbled|went) (down) (?:off|from|the|on|at|to)|(?:ends?|ended|adds?|added|gave|time's) (up)|all (right)",
@@ -106,7 +104,7 @@ pub fn named_direction(text: &str) -> Result<Option<usize>, Doubt> {
         match found[..] {
             [] => {}
             [only] => return Ok(Some(only)),
-            _ => return doubt("the closing words name more than one direction"),
+            _ => return ask_teacher("the closing words name more than one direction"),
         }
     }
     Ok(None)

@@ -9,10 +9,10 @@ mod trail;
 
 use serde::{Deserialize, Serialize};
 
-use super::candidates::Knob;
+use super::candidates::SettingCandidates;
 use super::inputs::{draw_seed, first_seed, one_a_line, only_seed, seeded, within};
 use super::mistake::{Hint, Mistake};
-use super::{Answer, Exercise};
+use super::{Answer, Game};
 use crate::dice::Dice;
 use crate::grade::judge::rules::Rules;
 use crate::grade::reading::transcript::Transcript;
@@ -62,7 +62,7 @@ impl Ant {
     }
 }
 
-impl Exercise for Ant {
+impl Game for Ant {
     fn summary(&self) -> &'static str {
         "walk an ant at random until it falls off a grid"
     }
@@ -144,7 +144,7 @@ impl Exercise for Ant {
         mistakes::all(self.size)
     }
 
-    fn knobs(&self, seen: &[Transcript]) -> Vec<Knob> {
+    fn setting_candidates(&self, seen: &[Transcript]) -> Vec<SettingCandidates> {
         candidates::of(seen)
     }
 

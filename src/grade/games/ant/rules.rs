@@ -3,18 +3,15 @@
 use std::cell::RefCell;
 use std::ops::RangeInclusive;
 
-use super::exit::{
-    Outside, {self},
-};
+use super::exit::{self, Outside};
 use super::talk::Talk;
-use super::trail::{
-    Trail, {self},
-};
+use super::trail::{self, Trail};
 use super::{Ant, Edge};
 use crate::dice::Dice;
 use crate::grade::judge::fairness::Series;
-use crate::grade::judge::rules::{Examiner, Rules, Sample};
-use crate::grade::model::rules::{Broken, Doubt, Finding, RANDOM, Rule, Ruling, Trial, doubt};
+use crate::grade::judge::rules::{Referee, Rules, Sample};
+use crate::grade::model::outcome::{Question, ask_teacher};
+use crate::grade::model::rules::{Breach, Observations, RANDOM, Rule, Ruling, Trial};
 use crate::grade::reading::contrast::Wording;
 use crate::grade::reading::transcript::End;
 use crate::grade::reading::{Frame, Reading, Screen, Search, words};
@@ -22,17 +19,17 @@ use crate::puzzle::ant::DIRECTIONS;
 
 /// What a walk leaves in doubt.
 enum Unsure {
-    Grid(Doubt),
+    Grid(Question),
     /// The grids were read, so no other way of finding them can do better.
-    Words(Doubt),
+    Words(Question),
 }
 
 fn unclear<T>(reason: &str) -> Result<T, Unsure> {
-    Err(Unsure::Words(Doubt(reason.to_owned())))
+    Err(Unsure::Words(Question::new(reason)))
 }
 
 /// The closing words, or else those just before the last frame.
-fn last_words<T>(reading: &Reading, find: impl Fn(&str) -> Result<Option<T>, Doubt>) -> Result<Option<T>, Unsure> {
+fn last_words<T>(reading: &Reading, find: impl Fn(&str) -> Result<Option<T>, Question>) -> Result<Option<T>, Unsure> {
     let before = &reading.prose[reading.prose.len() - 2];
     let lines = || before.lines().rev().map(&find).find_map(Result::transpose).transpose();
     find(reading.closing()).and_then(|found| found.map_or_else(lines, |found| Ok(Some(found)))).map_err(Unsure::Words)
@@ -50,7 +47,7 @@ impl Ant {
         reading: &Reading,
         trail: &Trail,
         marks: &[Outside],
-        finding: &mut Finding,
+        finding: &mut Observations,
     ) -> Result<Option<usize>, Unsure> {
         let named = last_words(reading, exit::named_direction)?;
         let stood = trail.path.last().copied();
@@ -73,7 +70,7 @@ impl Ant {
                     finding.fail("fall", message).blame(true, "falls-early");
                 } else if trail.path.iter().filter(on_edge).count() == 1 {
                     finding.suspect =
-                        Some(Broken { rule: "fall", message, mistakes: vec!["falls-early"], place: None });
+                        Some(Breach { rule: "fall", message, mistakes: vec!["falls-early"], place: None });
                 }
                 named.filter(|&way| leads_off(last, way)).or((0..4).find(|&way| leads_off(last, way)))
             }
@@ -82,7 +79,7 @@ impl Ant {
                     .iter()
                     .any(|text| text.split(|c: char| !c.is_alphabetic()).any(|word| word == "X")) =>
             {
-                return doubt("it is not clear where the X stands").map_err(Unsure::Grid);
+                return ask_teacher("it is not clear where the X stands").map_err(Unsure::Grid);
             }
             ([], None) => {
                 finding.fail("fall", "the last frame has no X where the ant fell");
@@ -94,7 +91,7 @@ impl Ant {
             }
         };
         match (fell, named) {
-            (_, None) if finding.broken.is_empty() => return unclear("no direction was found in the closing words"),
+            (_, None) if finding.breaches.is_empty() => return unclear("no direction was found in the closing words"),
             (Some(fell), Some(named)) if fell != named => {
                 let message = format!(
                     "the X is on the {} side, but the direction given is {}",
@@ -111,7 +108,7 @@ impl Ant {
         &self,
         reading: &Reading,
         right: RangeInclusive<usize>,
-        finding: &mut Finding,
+        finding: &mut Observations,
     ) -> Result<(), Unsure> {
         if !self.is_on("moves") {
             return Ok(());
@@ -142,7 +139,7 @@ impl Ant {
     }
 
     /// A walk of a set length has a frame for each move, and perhaps one for its start and one for its end.
-    fn check_length(&self, frames: usize, finding: &mut Finding) {
+    fn check_length(&self, frames: usize, finding: &mut Observations) {
         if !(self.steps..=self.steps + 2).contains(&frames) {
             finding.fail(
                 "steps",
@@ -152,8 +149,8 @@ impl Ant {
     }
 
     /// Checks a walk that marks where the ant has been, and does not count.
-    fn check_footprints(&self, reading: &Reading, grids: &[Frame]) -> Result<Finding, Unsure> {
-        let mut finding = Finding { unseen: vec!["fall"], ..Finding::default() };
+    fn check_footprints(&self, reading: &Reading, grids: &[Frame]) -> Result<Observations, Unsure> {
+        let mut finding = Observations { unseen: vec!["fall"], ..Observations::default() };
         finding.draws = trail::follow_footprints(grids, self.edge == Edge::Wall, &mut finding);
         if self.edge == Edge::Wall {
             self.check_length(grids.len(), &mut finding);
@@ -164,13 +161,13 @@ impl Ant {
             if self.edge == Edge::Wall { self.steps..=self.steps } else { frames.saturating_sub(2)..=frames + 1 },
             &mut finding,
         )?;
-        finding.broken.retain(|broken| self.is_on(broken.rule));
+        finding.breaches.retain(|broken| self.is_on(broken.rule));
         Ok(finding)
     }
 
     /// `marks` holds what each frame shows off the grid.
-    fn check_walk(&self, reading: &Reading, grids: &[Frame], marks: &[Vec<Outside>]) -> Result<Finding, Unsure> {
-        let mut finding = Finding::default();
+    fn check_walk(&self, reading: &Reading, grids: &[Frame], marks: &[Vec<Outside>]) -> Result<Observations, Unsure> {
+        let mut finding = Observations::default();
         if !self.is_on("visits") && grids.iter().flat_map(Frame::cells).all(|(_, cell)| cell.number().is_none()) {
             return self.check_footprints(reading, grids);
         }
@@ -198,7 +195,7 @@ impl Ant {
             if is_at_limit { self.steps..=self.steps } else { trail.length.saturating_sub(1)..=trail.length },
             &mut finding,
         )?;
-        finding.broken.retain(|broken| self.is_on(broken.rule));
+        finding.breaches.retain(|broken| self.is_on(broken.rule));
         // A wall decides some of the steps beside it. And if the fall is not known, its neighbours would tell of it.
         let is_free = |&(row, col): &trail::Square| fell.is_some() || row.min(col) > 0 && row.max(col) + 1 < self.size;
         let steps = trail
@@ -259,7 +256,7 @@ impl Rules for Ant {
         let search = |screen: &Screen,
                       side: usize,
                       is_board: &dyn Fn(&Frame) -> bool,
-                      walk: &dyn Fn(&Reading) -> Result<Finding, Unsure>| {
+                      walk: &dyn Fn(&Reading) -> Result<Observations, Unsure>| {
             let check = &|reading: &Reading| match walk(reading) {
                 Ok(finding) => Ok(finding),
                 Err(Unsure::Grid(doubt)) => Err(doubt),
@@ -296,7 +293,7 @@ impl Rules for Ant {
         let mut rulings = Vec::new();
         for way in [&in_a_ring as &dyn Fn() -> Option<Ruling>, &beside_the_grid, &on_the_grid] {
             match way() {
-                Some(Ok(finding)) if finding.broken.is_empty() => return Ok(finding),
+                Some(Ok(finding)) if finding.breaches.is_empty() => return Ok(finding),
                 ruling => rulings.extend(ruling),
             }
         }
@@ -304,7 +301,7 @@ impl Rules for Ant {
         let rank = |ruling: &Ruling| {
             ruling
                 .as_ref()
-                .map_or((1, 0, 0), |finding| (2 * u8::from(finding.is_void), finding.distance, finding.broken.len()))
+                .map_or((1, 0, 0), |finding| (2 * u8::from(finding.is_void), finding.distance, finding.breaches.len()))
         };
         let is_unsure = |ruling: &Ruling| ruling.as_ref().is_err_and(|doubt| of_the_words.borrow().contains(doubt));
         match rulings.iter().position(is_unsure) {
@@ -313,11 +310,11 @@ impl Rules for Ant {
                 .into_iter()
                 .rev()
                 .min_by_key(rank)
-                .unwrap_or_else(|| doubt(format!("no grid of {size} by {size} was found"))),
+                .unwrap_or_else(|| ask_teacher(format!("no grid of {size} by {size} was found"))),
         }
     }
 
-    fn examiner(&self, samples: &[Sample<'_>]) -> Box<dyn Examiner + '_> {
+    fn referee(&self, samples: &[Sample<'_>]) -> Box<dyn Referee + '_> {
         // Where every walk has one length, its number of moves would pass for wording.
         let runs = samples
             .iter()

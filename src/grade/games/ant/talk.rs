@@ -1,9 +1,9 @@
 //! Talks with a program that walks an ant.
 
 use super::Ant;
-use crate::grade::dialogue::{Brief, Fixed, Script};
+use crate::grade::dialogue::{DialogueSpec, Fixed, Script};
 use crate::grade::games::inputs::{COLS, ROWS, SIZE, asked_values};
-use crate::grade::judge::rules::{Examiner, Rules};
+use crate::grade::judge::rules::{Referee, Rules};
 use crate::grade::model::rules::{Ruling, Trial};
 use crate::grade::reading::Screen;
 use crate::grade::reading::contrast::Wording;
@@ -17,7 +17,7 @@ pub struct Talk<'a> {
     pub wording: Wording,
 }
 
-impl Examiner for Talk<'_> {
+impl Referee for Talk<'_> {
     fn script(&self, _trial: &Trial, _run: usize) -> Box<dyn Script + '_> {
         let Ant { size, steps, .. } = *self.game;
         // A fair walk is longer than this once in a hundred million times.
@@ -25,8 +25,8 @@ impl Examiner for Talk<'_> {
         let moves = (steps > 0).then(|| (("steps", "steps|moves"), steps.to_string()));
         let values =
             asked_values(&[], [ROWS, COLS, SIZE].map(|asked| (asked, size.to_string())).into_iter().chain(moves));
-        let brief = Brief { values, most_lines: longest * (2 * size + 10), ..Brief::default() };
-        Box::new(Fixed { is_enough: Box::new(|_| false), ..Fixed::of(brief) })
+        let spec = DialogueSpec { values, most_lines: longest * (2 * size + 10), ..DialogueSpec::default() };
+        Box::new(Fixed { is_enough: Box::new(|_| false), ..Fixed::of(spec) })
     }
 
     fn examine(&self, trial: &Trial, transcript: &Transcript) -> Ruling {

@@ -2,7 +2,8 @@
 
 use crate::grade::games::sweep::rules::{commonest, shown};
 use crate::grade::judge::fairness::UNTESTED;
-use crate::grade::model::rules::{Doubt, Draw, Finding, doubt};
+use crate::grade::model::outcome::{Question, ask_teacher};
+use crate::grade::model::rules::{Draw, Observations};
 use crate::grade::reading::{Cell, Frame};
 use crate::puzzle::ant::DIRECTIONS;
 
@@ -25,7 +26,7 @@ struct Counts {
 }
 
 impl Counts {
-    fn read(frame: &Frame, zero: &str) -> Result<Self, Doubt> {
+    fn read(frame: &Frame, zero: &str) -> Result<Self, Question> {
         let is_ant = |cell: &Cell| cell.number().is_none() && cell.text != zero;
         let ants: Vec<Square> = frame.cells().filter(|(_, cell)| is_ant(cell)).map(|(at, _)| at).collect();
         let count = |cell: &Cell| match cell.number() {
@@ -33,7 +34,7 @@ impl Counts {
             number => Some(number.unwrap_or(0)),
         };
         if ants.len() > 1 {
-            return doubt("the grid shows symbols where visits were expected");
+            return ask_teacher("the grid shows symbols where visits were expected");
         }
         Ok(Self {
             visits: frame.rows.iter().map(|row| row.iter().map(count).collect()).collect(),
@@ -70,7 +71,7 @@ fn is_centre((row, col): Square, size: usize) -> bool {
 }
 
 /// Checks the start and the steps of a walk that only marks its squares, and gives what it drew.
-pub fn follow_footprints(frames: &[Frame], has_walls: bool, finding: &mut Finding) -> Vec<Draw> {
+pub fn follow_footprints(frames: &[Frame], has_walls: bool, finding: &mut Observations) -> Vec<Draw> {
     let mut draws = Vec::new();
     let (size, bare) = (frames[0].rows.len(), commonest(frames[0].cells().map(|(_, cell)| cell)));
     let touch = |from: Square, to: Square| direction(from, (to.0 as isize, to.1 as isize)).is_some();
@@ -119,13 +120,13 @@ pub fn follow_footprints(frames: &[Frame], has_walls: bool, finding: &mut Findin
 }
 
 /// Checks the start, the steps and the visits.
-pub fn follow(frames: &[Frame], has_walls: bool, finding: &mut Finding) -> Result<Trail, Doubt> {
+pub fn follow(frames: &[Frame], has_walls: bool, finding: &mut Observations) -> Result<Trail, Question> {
     let mut other = finding.clone();
     let trail = follow_from(frames, has_walls, false, finding)?;
     // The first frame may show two of the four central squares, and either could be the start.
-    if !finding.broken.is_empty() && frames[0].rows.len().is_multiple_of(2) {
+    if !finding.breaches.is_empty() && frames[0].rows.len().is_multiple_of(2) {
         let trail = follow_from(frames, has_walls, true, &mut other)?;
-        if other.broken.is_empty() {
+        if other.breaches.is_empty() {
             *finding = other;
             return Ok(trail);
         }
@@ -133,7 +134,12 @@ pub fn follow(frames: &[Frame], has_walls: bool, finding: &mut Finding) -> Resul
     Ok(trail)
 }
 
-fn follow_from(frames: &[Frame], has_walls: bool, takes_last: bool, finding: &mut Finding) -> Result<Trail, Doubt> {
+fn follow_from(
+    frames: &[Frame],
+    has_walls: bool,
+    takes_last: bool,
+    finding: &mut Observations,
+) -> Result<Trail, Question> {
     let size = frames[0].rows.len();
     let unvisited = commonest(frames[0].cells().map(|(_, cell)| cell)).unwrap_or_default();
     let counts_of = |frame: &Frame| {

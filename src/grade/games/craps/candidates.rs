@@ -3,10 +3,10 @@
 use toml::Table;
 
 use super::Craps;
-use crate::grade::games::candidates::{Knob, Proof, numbers, opening, option, whole};
+use crate::grade::games::candidates::{Proof, SettingCandidates, numbers, opening, option, whole};
 use crate::grade::reading::transcript::{End, Role, Transcript};
 
-pub fn of(game: &Craps, seen: &[Transcript]) -> Vec<Knob> {
+pub fn of(game: &Craps, seen: &[Transcript]) -> Vec<SettingCandidates> {
     let said = seen.first().map(|first| first.printed().to_lowercase()).unwrap_or_default();
     let named = (2..=6).rev().find(|player| said.contains(&format!("player {player}")));
     let players = named.or(seen.first().map(|first| first.count(Role::Name))).unwrap_or(0).max(1);
@@ -36,15 +36,19 @@ pub fn of(game: &Craps, seen: &[Transcript]) -> Vec<Knob> {
     let least = seen.iter().filter(|seen| seen.end == End::Own).filter_map(left_with).min();
     let under = least.into_iter().flat_map(|least| [100, 10, 1].map(|step| least / step * step));
     let goals = [0].into_iter().chain(sums.iter().copied()).chain([2, 3, 5].map(|times| times * bankroll)).chain(under);
-    let mut knobs = vec![
-        Knob::asks(seen),
-        Knob::of("casino", Proof::Only, [false, true]),
-        Knob::joint(&["bankroll", "players", "money", "goal"], Proof::First, tables),
+    let mut setting_candidates = vec![
+        SettingCandidates::asks(seen),
+        SettingCandidates::of("casino", Proof::Only, [false, true]),
+        SettingCandidates::joint(&["bankroll", "players", "money", "goal"], Proof::First, tables),
     ];
-    knobs.extend(game.has_bank().then(|| Knob::of("goal", Proof::Only, goals.map(whole))));
+    setting_candidates.extend(game.has_bank().then(|| SettingCandidates::of("goal", Proof::Only, goals.map(whole))));
     let bets = seen.iter().map(|seen| seen.turns.iter().filter(|turn| matches!(turn.role, Role::Move(_))).count());
     let (fewest, most) = (bets.clone().min().unwrap_or(0), bets.max().unwrap_or(0));
-    knobs.push(Knob::of("rounds", Proof::First, [usize::from(most == 1), 0, fewest, 1].map(whole)));
-    knobs.extend(game.money.then(|| Knob::of("bet_each_roll", Proof::First, [false, true])));
-    knobs
+    setting_candidates.push(SettingCandidates::of(
+        "rounds",
+        Proof::First,
+        [usize::from(most == 1), 0, fewest, 1].map(whole),
+    ));
+    setting_candidates.extend(game.money.then(|| SettingCandidates::of("bet_each_roll", Proof::First, [false, true])));
+    setting_candidates
 }

@@ -10,14 +10,14 @@ mod talk;
 
 use serde::{Deserialize, Serialize};
 
-use super::candidates::Knob;
+use super::candidates::SettingCandidates;
 use super::inputs::{check_asks, draw_seed, first_seed, one_a_line, seed_and_rest, with_fewer_moves, within};
 use super::mistake::{Hint, Mistake};
-use super::{Answer, Exercise};
+use super::{Answer, Game};
 use crate::dice::Dice;
 use crate::grade::judge::rules::Rules;
 use crate::grade::reading::transcript::Transcript;
-use crate::puzzle::craps::{GOAL, Game, STAKE, ending, outcome};
+use crate::puzzle::craps::{self, GOAL, STAKE, ending, outcome};
 use crate::text::Result;
 
 #[derive(Serialize, Deserialize)]
@@ -99,7 +99,7 @@ impl Craps {
     }
 
     fn transcript(&self, seed: u64, bets: impl IntoIterator<Item = String>) -> String {
-        let (mut game, mut text) = (Game::new(seed, self.casino), String::new());
+        let (mut game, mut text) = (craps::Game::new(seed, self.casino), String::new());
         for bet in bets {
             if !game.is_over() {
                 text += &game.bet(&bet);
@@ -109,7 +109,7 @@ impl Craps {
     }
 }
 
-impl Exercise for Craps {
+impl Game for Craps {
     fn summary(&self) -> &'static str {
         "play craps for two players"
     }
@@ -210,7 +210,7 @@ impl Exercise for Craps {
         wrong.into_iter().map(|(id, house)| Mistake::printing(id, move |input| house.play(input))).collect()
     }
 
-    fn knobs(&self, seen: &[Transcript]) -> Vec<Knob> {
+    fn setting_candidates(&self, seen: &[Transcript]) -> Vec<SettingCandidates> {
         candidates::of(self, seen)
     }
 

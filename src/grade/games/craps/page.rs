@@ -4,9 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::grade::reading::contrast::{
-    Token, {self},
-};
+use crate::grade::reading::contrast::{self, Token};
 use crate::grade::reading::transcript::{End, Role, Transcript};
 use crate::grade::reading::{escapes, words};
 use crate::grade::regex;

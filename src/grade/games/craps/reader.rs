@@ -8,9 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::page::Page;
-use crate::grade::reading::contrast::{
-    Slot, Token, {self},
-};
+use crate::grade::reading::contrast::{self, Slot, Token};
 use crate::puzzle::craps::outcome;
 
 /// The share of a slot's numbers that must fit a part. A faulty die shows a wrong number now and then.

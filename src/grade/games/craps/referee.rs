@@ -8,7 +8,7 @@ use super::lone::account::Account;
 use super::lone::rolls::tidied;
 use super::page::Page;
 use super::reader::Roll;
-use crate::grade::model::rules::Broken;
+use crate::grade::model::rules::Breach;
 use crate::grade::reading::transcript::{END_OF_INPUT, End, Role};
 use crate::puzzle::craps::outcome;
 
@@ -17,19 +17,19 @@ const SPARE_BETS: usize = 3;
 
 /// Why the game cannot be followed further.
 pub enum Halt {
-    Broken(Broken),
+    Breach(Breach),
     /// A turn ends, or goes on, where it should not. A roll that was missed would look the same.
     Astray {
-        broken: Broken,
+        broken: Breach,
         sum: i64,
         ends_early: bool,
         /// Which roll of its turn it was, from 1.
         roll: usize,
     },
-    Doubt(String),
+    Question(String),
 }
 
-pub struct Referee<'a> {
+pub struct GameState<'a> {
     game: &'a Craps,
     page: &'a Page,
     rolls: &'a [Roll],
@@ -40,14 +40,14 @@ pub struct Referee<'a> {
     /// Whether the balances can be followed, which they cannot once they are not shown.
     has_money: bool,
     /// The breaches after which the game could still be followed.
-    pub faults: Vec<Broken>,
+    pub faults: Vec<Breach>,
     /// The rules that have been put to the test.
     pub seen: BTreeSet<&'static str>,
     /// How many of the rolls belong to this game.
     pub rolled: usize,
 }
 
-impl<'a> Referee<'a> {
+impl<'a> GameState<'a> {
     pub fn new(game: &'a Craps, page: &'a Page, rolls: &'a [Roll]) -> Self {
         let balances = vec![game.bankroll; game.players];
         Self {
@@ -74,10 +74,10 @@ impl<'a> Referee<'a> {
         self.rolls.get(at).map_or(self.page.text.len(), |roll| roll.from)
     }
 
-    fn broken(&self, rule: &'static str, message: String, mistake: Option<&'static str>) -> Broken {
+    fn broken(&self, rule: &'static str, message: String, mistake: Option<&'static str>) -> Breach {
         let whose = if self.game.players > 1 { format!(" (Player {})", self.player() + 1) } else { String::new() };
         let line = self.page.text[..self.start_of(self.rolled.saturating_sub(1))].matches('\n').count();
-        Broken {
+        Breach {
             rule,
             message: format!("turn {}{whose}: {message}", self.turns + 1),
             mistakes: mistake.into_iter().collect(),
@@ -86,7 +86,7 @@ impl<'a> Referee<'a> {
     }
 
     fn fail<T>(&self, rule: &'static str, message: String) -> Result<T, Halt> {
-        Err(Halt::Broken(self.broken(rule, message, None)))
+        Err(Halt::Breach(self.broken(rule, message, None)))
     }
 
     fn is_over(&self) -> bool {
@@ -114,7 +114,7 @@ impl<'a> Referee<'a> {
         match offered.split_last() {
             None if self.bet > 0 => {}
             None if self.page.bets().next().is_some() => {
-                return Err(Halt::Doubt("it is not clear which bet the first roll is for".to_owned()));
+                return Err(Halt::Question("it is not clear which bet the first roll is for".to_owned()));
             }
             None => {
                 self.faults.push(self.broken("balances", "it rolls without asking for a bet".to_owned(), None));
@@ -131,7 +131,7 @@ impl<'a> Referee<'a> {
                     return self.fail("bets", format!("a bet of {good} is refused, though the player has {balance}"));
                 }
                 Some(good) => {
-                    return Err(Halt::Doubt(format!(
+                    return Err(Halt::Question(format!(
                         "turn {}: it is not clear what became of the bet of {good}",
                         self.turns + 1
                     )));
@@ -148,7 +148,7 @@ impl<'a> Referee<'a> {
     fn check_dice(&mut self, roll: &Roll) -> Result<(), Halt> {
         self.seen.insert("dice");
         let wrong = |message: String, is_low: bool| {
-            Err(Halt::Broken(self.broken("dice", message, is_low.then_some("die-shows-zero"))))
+            Err(Halt::Breach(self.broken("dice", message, is_low.then_some("die-shows-zero"))))
         };
         match roll.dice {
             Some((a, b)) if a.min(b) < 1 || a.max(b) > 6 => wrong(format!("the dice show {a} and {b}"), a.min(b) == 0),
@@ -222,7 +222,7 @@ impl<'a> Referee<'a> {
             let rolls_on = !is_last && next_bet.is_none() && self.page.takes_bets_in_turn;
             let mistake = (point.is_none() && roll.sum == 3).then_some("three-is-point");
             return match claims.contains(&won) {
-                false if !claims.is_empty() => Err(Halt::Broken(self.broken("outcomes", said, mistake))),
+                false if !claims.is_empty() => Err(Halt::Breach(self.broken("outcomes", said, mistake))),
                 false if is_last && self.page.end != End::Own => Ok(None),
                 false if rolls_on || !self.game.money || self.bet == 0 && !self.has_money => {
                     astray(said, mistake, false)
@@ -296,7 +296,9 @@ impl<'a> Referee<'a> {
             let (winner, account) = (usize::from(first <= 0 || second > first), Account::read(&tidied(&closing), 0));
             match (account.winner, account.loser) {
                 (None, None) if self.page.end != End::Own && until == self.page.text.len() => return Ok(()),
-                (None, None) => return Err(Halt::Doubt("it is not clear who is said to have won the game".to_owned())),
+                (None, None) => {
+                    return Err(Halt::Question("it is not clear who is said to have won the game".to_owned()));
+                }
                 (named, out) if named.is_none_or(|named| named == winner) && out != Some(winner) => {}
                 _ => {
                     return self.fail(
@@ -335,7 +337,7 @@ impl<'a> Referee<'a> {
         } else if self
             .has_reply(self.start_of(self.rolled.saturating_sub(1))..usize::MAX, |role| !matches!(role, Role::Move(_)))
         {
-            Err(Halt::Doubt(format!(
+            Err(Halt::Question(format!(
                 "it stops after turn {}, at a question; the reply may not have been understood",
                 self.turns
             )))
@@ -355,7 +357,7 @@ impl<'a> Referee<'a> {
             self.bets.retain(|&(at, _)| at >= first || !self.page.takes_bets_in_turn);
             let Some(won) = self.play_turn()? else {
                 return if self.page.end == End::Own {
-                    Err(Halt::Doubt(format!("turn {}: the output ends before the turn does", self.turns + 1)))
+                    Err(Halt::Question(format!("turn {}: the output ends before the turn does", self.turns + 1)))
                 } else {
                     Ok(())
                 };

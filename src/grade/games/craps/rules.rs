@@ -2,16 +2,15 @@
 
 use super::Craps;
 use super::lone::replay;
-use super::lone::rolls::{
-    Roll, {self},
-};
+use super::lone::rolls::{self, Roll};
 use super::talk::Talk;
 use crate::dice::Dice;
-use crate::grade::games::Exercise;
+use crate::grade::games::Game;
 use crate::grade::games::inputs::{numbers, one_a_line};
 use crate::grade::judge::fairness::Series;
-use crate::grade::judge::rules::{Examiner, Rules, Sample};
-use crate::grade::model::rules::{Finding, RANDOM, Rule, Ruling, Trial, doubt};
+use crate::grade::judge::rules::{Referee, Rules, Sample};
+use crate::grade::model::outcome::ask_teacher;
+use crate::grade::model::rules::{Observations, RANDOM, Rule, Ruling, Trial};
 use crate::grade::reading::Screen;
 
 fn bets(input: &str) -> crate::text::Result<Vec<i64>> {
@@ -64,9 +63,11 @@ impl Rules for Craps {
 
     fn check(&self, input: &str, screen: &Screen) -> Ruling {
         if let Some(setting) = self.needs_rules() {
-            return doubt(format!("with this value of {setting}, one output cannot be read alone; use `grade run`"));
+            return ask_teacher(format!(
+                "with this value of {setting}, one output cannot be read alone; use `grade run`"
+            ));
         }
-        let Ok(bets) = bets(input) else { return doubt("the input is not a list of bets") };
+        let Ok(bets) = bets(input) else { return ask_teacher("the input is not a list of bets") };
         let text = rolls::tidied(screen.as_printed());
         let rolls = rolls::find(&text);
         let broken = replay::first_breach(&text, &rolls, &bets, self.casino)?.into_iter().collect();
@@ -76,7 +77,7 @@ impl Rules for Craps {
                 .flat_map(|(a, b)| [(0, (a - 1) as usize), (0, (b - 1) as usize)])
                 .chain([(1, (roll.sum - 2) as usize)])
         };
-        Ok(Finding { broken, draws: rolls.iter().flat_map(draws).collect(), ..Finding::default() })
+        Ok(Observations { broken, draws: rolls.iter().flat_map(draws).collect(), ..Observations::default() })
     }
 
     fn series(&self) -> Vec<Series> {
@@ -87,7 +88,7 @@ impl Rules for Craps {
         ]
     }
 
-    fn examiner(&self, samples: &[Sample<'_>]) -> Box<dyn Examiner + '_> {
+    fn referee(&self, samples: &[Sample<'_>]) -> Box<dyn Referee + '_> {
         Box::new(Talk::learn(self, samples))
     }
 

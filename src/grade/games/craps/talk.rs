@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use super::Craps;
 use super::page::Page;
 use super::reader::{Reader, Roll};
-use super::referee::{Halt, Referee};
-use crate::grade::dialogue::{Brief, Fit, Fixed, Moves, Script};
+use super::referee::{GameState, Halt};
+use crate::grade::dialogue::{DialogueSpec, Fit, Fixed, Moves, Script};
 use crate::grade::games::inputs::{Asked, asked_values};
-use crate::grade::judge::rules::{Examiner, Sample};
-use crate::grade::model::rules::{Finding, Ruling, Trial, doubt};
+use crate::grade::judge::rules::{Referee, Sample};
+use crate::grade::model::outcome::ask_teacher;
+use crate::grade::model::rules::{Observations, Ruling, Trial};
 use crate::grade::reading::transcript::{Role, Transcript};
 
 pub const ASKED: [Asked; 3] = [
@@ -69,7 +70,7 @@ impl<'a> Talk<'a> {
         let mut is_always_the_second = true;
         for page in &pages {
             if let Err(Halt::Astray { sum, ends_early, roll, .. }) =
-                Referee::new(game, page, &reader.rolls(page, usize::MAX)).follow()
+                GameState::new(game, page, &reader.rolls(page, usize::MAX)).follow()
             {
                 if ends_early { &mut early } else { &mut late }.insert(sum);
                 is_always_the_second &= !ends_early || roll == 2 || sum == 3;
@@ -83,7 +84,7 @@ impl<'a> Talk<'a> {
     }
 }
 
-impl Examiner for Talk<'_> {
+impl Referee for Talk<'_> {
     fn script(&self, trial: &Trial, run: usize) -> Box<dyn Script + '_> {
         let Craps { money, bankroll, players, rounds, .. } = *self.game;
         let texts = [
@@ -92,7 +93,7 @@ impl Examiner for Talk<'_> {
             if rounds > 0 { rounds } else { MOST_ROUNDS },
         ]
         .map(|value| value.to_string());
-        let brief = Brief {
+        let spec = DialogueSpec {
             values: asked_values(
                 &self.game.asks,
                 ASKED.into_iter().zip(texts).chain((!money).then(|| (BET, "25".to_owned()))),
@@ -104,7 +105,7 @@ impl Examiner for Talk<'_> {
             most_lines: 20_000,
             // A program may play more games than are worth reading.
             may_be_endless: !money,
-            ..Brief::default()
+            ..DialogueSpec::default()
         };
         // Each run starts at another place in the list, so that a program which stops at a bad bet is still seen to play.
         let bets: Vec<String> =
@@ -116,28 +117,31 @@ impl Examiner for Talk<'_> {
                 seen.count(Role::GoOn) >= MOST_ROUNDS || seen.turns.len() > 10 * MOST_ROUNDS
             }
         };
-        Box::new(Fixed { brief, moves: vec![bets], is_enough: Box::new(is_enough) })
+        Box::new(Fixed { spec, moves: vec![bets], is_enough: Box::new(is_enough) })
     }
 
     fn examine(&self, _trial: &Trial, transcript: &Transcript) -> Ruling {
         let page = Page { bets_each_roll: self.bets_each_roll, ..Page::new(transcript) };
         let rolls = self.reader.rolls(&page, usize::MAX);
-        let (mut referee, mut finding) = (Referee::new(self.game, &page, &rolls), Finding::default());
+        let (mut referee, mut finding) = (GameState::new(self.game, &page, &rolls), Observations::default());
         let followed = referee.follow();
         for broken in std::mem::take(&mut referee.faults) {
             let rule = broken.rule;
-            finding.broken.extend(finding.holds(rule).then_some(broken));
+            finding.breaches.extend(finding.holds(rule).then_some(broken));
         }
         match followed {
             // Once it is known to be wrong, what follows may make no sense.
-            Err(_) if !finding.broken.is_empty() && self.is_sure => {}
-            _ if rolls.is_empty() && !referee.seen.contains("bets") => return doubt("no rolls were found"),
+            Err(_) if !finding.breaches.is_empty() && self.is_sure => {}
+            _ if rolls.is_empty() && !referee.seen.contains("bets") => return ask_teacher("no rolls were found"),
             Ok(()) => {}
-            Err(Halt::Doubt(reason)) => return doubt(reason),
+            Err(Halt::Question(reason)) => return ask_teacher(reason),
             Err(Halt::Astray { broken, .. }) if !self.is_sure => {
-                return doubt(format!("some rolls may have been missed, but it seems that in {}", broken.message));
+                return ask_teacher(format!(
+                    "some rolls may have been missed, but it seems that in {}",
+                    broken.message
+                ));
             }
-            Err(Halt::Broken(broken) | Halt::Astray { broken, .. }) => finding.broken.push(broken),
+            Err(Halt::Breach(broken) | Halt::Astray { broken, .. }) => finding.breaches.push(broken),
         }
         finding.unseen = ["dice", "outcomes", "balances", "bets", "ending"]
             .into_iter()
@@ -147,7 +151,7 @@ impl Examiner for Talk<'_> {
             let faces = roll.dice.into_iter().flat_map(|(a, b)| [a, b]).map(|face| (0, (face - 1) as usize));
             faces.chain([(1, (roll.sum - 2) as usize)])
         };
-        Ok(Finding { draws: rolls.iter().flat_map(draws).collect(), ..finding })
+        Ok(Observations { draws: rolls.iter().flat_map(draws).collect(), ..finding })
     }
 
     fn gauge(&self, _trial: &Trial, transcript: &Transcript) -> Fit {

@@ -2,7 +2,7 @@
 
 use toml::Table;
 
-use crate::grade::games::candidates::{Knob, Proof, distinct, option, round_share, usual, whole};
+use crate::grade::games::candidates::{Proof, SettingCandidates, distinct, option, round_share, usual, whole};
 use crate::grade::games::sweep::rules::commonest;
 use crate::grade::reading::transcript::{End, Role, Transcript};
 use crate::grade::reading::{Frame, drawn_boards};
@@ -28,7 +28,7 @@ fn random_start(runs: &[Vec<Frame>]) -> Option<Table> {
     })
 }
 
-pub fn of(seen: &[Transcript]) -> Vec<Knob> {
+pub fn of(seen: &[Transcript]) -> Vec<SettingCandidates> {
     let runs: Vec<Vec<Frame>> = seen.iter().map(|seen| drawn_boards(&seen.screen())).collect();
     // Until the start is known, the grid must not be held to a number of cells.
     let shape = usual(runs.iter().flatten().map(Frame::shape)).map(|(rows, cols)| {
@@ -43,17 +43,17 @@ pub fn of(seen: &[Transcript]) -> Vec<Knob> {
         Some(first) if first.end == End::Left || first.count(Role::Leave) > 0 => Vec::new(),
         _ => vec![frames.max(2) - 1, frames],
     };
-    let mut asks = Knob::asks(seen);
+    let mut asks = SettingCandidates::asks(seen);
     // A size that no words explain may be both sides at once.
     let sides = [&["rows", "cols", "generations"][..], &["rows", "cols"], &["size"]];
     asks.options
         .extend(sides.into_iter().filter(|_| frames == 0).map(|names| option([("asks", names.to_vec().into())])));
     vec![
         asks,
-        Knob::joint(&["rows", "cols", "cells"], Proof::First, shape),
-        Knob::joint(&["start", "cells", "density"], Proof::First, starts),
-        Knob::of("edge", Proof::Only, ["dead", "wrap"]),
-        Knob::of("generations", Proof::First, lengths.into_iter().chain([0]).map(whole)),
-        Knob::joint(&["density"], Proof::None, []),
+        SettingCandidates::joint(&["rows", "cols", "cells"], Proof::First, shape),
+        SettingCandidates::joint(&["start", "cells", "density"], Proof::First, starts),
+        SettingCandidates::of("edge", Proof::Only, ["dead", "wrap"]),
+        SettingCandidates::of("generations", Proof::First, lengths.into_iter().chain([0]).map(whole)),
+        SettingCandidates::joint(&["density"], Proof::None, []),
     ]
 }

@@ -11,18 +11,16 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 
 use self::naive::{Beyond, NamedRule, Stepper};
-use super::candidates::Knob;
+use super::candidates::SettingCandidates;
 use super::inputs::{check_asks, draw_seed, first_seed, one_a_line, only_seed, seeded, within};
 use super::mistake::{Hint, Mistake};
 use super::mkfield::overlapping;
-use super::{Answer, Exercise};
+use super::{Answer, Game};
 use crate::board::Board;
 use crate::dice::Dice;
 use crate::grade::judge::rules::Rules;
 use crate::grade::reading::transcript::Transcript;
-use crate::puzzle::life::{
-    Edge, Options, {self},
-};
+use crate::puzzle::life::{self, Edge, Options};
 use crate::puzzle::mkfield::place;
 use crate::text::Result;
 
@@ -143,7 +141,7 @@ fn frames(boards: impl Iterator<Item = Board>, first: usize) -> String {
         .join("\n")
 }
 
-impl Exercise for Life {
+impl Game for Life {
     fn summary(&self) -> &'static str {
         "run the Game of Life on a 20 x 20 grid from a random start"
     }
@@ -275,7 +273,7 @@ impl Exercise for Life {
         stepping.chain(counting).chain([overlapping]).collect()
     }
 
-    fn knobs(&self, seen: &[Transcript]) -> Vec<Knob> {
+    fn setting_candidates(&self, seen: &[Transcript]) -> Vec<SettingCandidates> {
         candidates::of(seen)
     }
 

@@ -9,11 +9,10 @@ use super::talk::{GIVEN_STARTS, OBLONG, Talk};
 use super::{Life, Start};
 use crate::board::Board;
 use crate::dice::Dice;
-use crate::grade::judge::fairness::{
-    Series, UNTESTED, {self},
-};
-use crate::grade::judge::rules::{Examiner, Rules, Sample};
-use crate::grade::model::rules::{Broken, Finding, RANDOM, Rule, Ruling, Trial, doubt};
+use crate::grade::judge::fairness::{self, Series, UNTESTED};
+use crate::grade::judge::rules::{Referee, Rules, Sample};
+use crate::grade::model::outcome::ask_teacher;
+use crate::grade::model::rules::{Breach, Observations, RANDOM, Rule, Ruling, Trial};
 use crate::grade::reading::transcript::whole_boards;
 use crate::grade::reading::{BLANK, Frame, Reading, Screen, Search};
 use crate::grade::regex;
@@ -47,7 +46,7 @@ impl Life {
     }
 
     /// Checks the first frame. It is the start, unless there is a frame too few and it could be generation 1.
-    fn check_start(&self, heading: &str, first: &Board, frames: usize, finding: &mut Finding) {
+    fn check_start(&self, heading: &str, first: &Board, frames: usize, finding: &mut Observations) {
         static START: LazyLock<Regex> = LazyLock::new(|| {
             regex(r"(?i)(?:\b(?:gen\w*|step|turn|day|tick)\W*0|\b(?:initial|start(?:ing)?)(?: \w+)?)\W*\z")
         });
@@ -75,7 +74,7 @@ impl Life {
             finding.distance += 1;
             finding.fail("cells", message).mistakes = mistakes;
         } else if placed != self.cells && self.looks_scattered(first) {
-            finding.suspect = Some(Broken { rule: "cells", message, mistakes, place: None });
+            finding.suspect = Some(Breach { rule: "cells", message, mistakes, place: None });
         }
         let is_tested = is_start || placed == self.cells && self.looks_scattered(first);
         finding.draws = first
@@ -86,7 +85,7 @@ impl Life {
     }
 
     /// The first of so many `frames` must be the file's board, or the frame after it.
-    fn check_filed_start(&self, first: &Board, frames: usize, finding: &mut Finding) {
+    fn check_filed_start(&self, first: &Board, frames: usize, finding: &mut Observations) {
         let starts = || (0..GIVEN_STARTS).map(|run| self.filed_start(run));
         let follows = |stepper| starts().any(|start| self.next_frame(stepper, &start) == *first);
         if starts().any(|start| start == *first) {
@@ -156,7 +155,7 @@ impl Life {
         Board::from_fn(self.rows, self.cols, |row, col| frame.rows[row][col].text == alive)
     }
 
-    fn check_run(&self, reading: &Reading, alive: &str, is_cut: bool) -> Finding {
+    fn check_run(&self, reading: &Reading, alive: &str, is_cut: bool) -> Observations {
         let right = self.stepper();
         let all: Vec<Board> = reading.frames.iter().map(|frame| self.board_in(frame, alive)).collect();
         // The grid may be shown before its cells are placed, and the first and the last frame may be shown twice.
@@ -171,7 +170,7 @@ impl Life {
                     || shown.len() > self.later_frames()
                         && self.next_frame(right, &all[shown.end - 1]) != all[shown.end - 1]),
         );
-        let (boards, mut finding) = (&all[shown.clone()], Finding::default());
+        let (boards, mut finding) = (&all[shown.clone()], Observations::default());
         self.check_start(&reading.prose[shown.start], &boards[0], boards.len(), &mut finding);
         let before_steps = finding.distance;
         for (at, pair) in (shown.start + 1..).zip(boards.windows(2)) {
@@ -206,7 +205,7 @@ impl Life {
             }
         }
         // Blank cells can be lined up in many ways. One under which a known mistake explains every step is the true one.
-        if finding.broken.iter().any(|broken| broken.rule == "steps" && !broken.mistakes.is_empty()) {
+        if finding.breaches.iter().any(|broken| broken.rule == "steps" && !broken.mistakes.is_empty()) {
             finding.distance = before_steps;
         }
         // A program may stop once nothing new comes.
@@ -241,7 +240,7 @@ impl Life {
         } else if boards.len() == 1 || boards[0].count() == 0 {
             finding.fail("steps", "no generation is shown that follows from another");
         }
-        finding.broken.retain(|broken| !self.off.iter().any(|id| id == broken.rule));
+        finding.breaches.retain(|broken| !self.off.iter().any(|id| id == broken.rule));
         finding
     }
 
@@ -251,21 +250,22 @@ impl Life {
         let check = |reading: &Reading| {
             let symbols: BTreeSet<&str> = reading.frames.iter().flat_map(Frame::symbols).collect();
             if symbols.len() > 2 {
-                return doubt("the frames hold more than two kinds of cell");
+                return ask_teacher("the frames hold more than two kinds of cell");
             } else if stop == Stop::AtAQuestion && reading.frames.len() == 1 && self.later_frames() != 1 {
-                return doubt("it stops after one frame, at a question; the reply may not have been understood");
+                return ask_teacher("it stops after one frame, at a question; the reply may not have been understood");
             }
             let alive = symbols.iter().copied().filter(|&symbol| symbols.len() == 2 && symbol != BLANK).chain([""]);
-            let rank = |finding: &Finding| (finding.is_void, finding.distance, finding.broken.len());
-            let run =
-                |alive| (Finding { is_void: str::is_empty(alive), ..self.check_run(reading, alive, is_cut) }, alive);
+            let rank = |finding: &Observations| (finding.is_void, finding.distance, finding.breaches.len());
+            let run = |alive| {
+                (Observations { is_void: str::is_empty(alive), ..self.check_run(reading, alive, is_cut) }, alive)
+            };
             let (finding, alive) = alive.map(run).min_by_key(|(finding, _)| rank(finding)).unwrap_or_default();
             // The cells may have been typed in a form that it misreads.
             if self.kind_of_start() == Start::Typed
-                && finding.broken.is_empty()
+                && finding.breaches.is_empty()
                 && !self.starts_as_typed(reading, alive)
             {
-                return doubt("its steps are right, but it does not start from the cells that were typed");
+                return ask_teacher("its steps are right, but it does not start from the cells that were typed");
             }
             Ok(finding)
         };
@@ -277,7 +277,7 @@ impl Life {
         };
         let mut finding = search
             .run(screen)
-            .unwrap_or_else(|| doubt(format!("no grid of {} by {} was found", self.rows, self.cols)))?;
+            .unwrap_or_else(|| ask_teacher(format!("no grid of {} by {} was found", self.rows, self.cols)))?;
         if is_cut && self.generations > 0 {
             finding
                 .fail("generations", format!("it goes on long after the start and {} generations", self.generations));
@@ -327,7 +327,7 @@ impl Rules for Life {
         self.check_frames(screen, Stop::ByItself)
     }
 
-    fn examiner(&self, _samples: &[Sample<'_>]) -> Box<dyn Examiner + '_> {
+    fn referee(&self, _samples: &[Sample<'_>]) -> Box<dyn Referee + '_> {
         Box::new(Talk { game: self, oblong: self.oblong() })
     }
 

@@ -4,9 +4,9 @@ use super::rules::Stop;
 use super::{Life, Start};
 use crate::board::Board;
 use crate::dice::Dice;
-use crate::grade::dialogue::{Brief, Fixed, Moves, Script};
+use crate::grade::dialogue::{DialogueSpec, Fixed, Moves, Script};
 use crate::grade::games::inputs::{Asked, COLS, DENSITY, ROWS, SIZE, asked_values, board_forms};
-use crate::grade::judge::rules::{Examiner, Rules};
+use crate::grade::judge::rules::{Referee, Rules};
 use crate::grade::model::rules::{Ruling, Trial};
 use crate::grade::reading::Screen;
 use crate::grade::reading::transcript::{End, Transcript, row_count};
@@ -73,7 +73,7 @@ fn start_forms(start: &Board) -> Vec<Vec<String>> {
         .collect()
 }
 
-impl Examiner for Talk<'_> {
+impl Referee for Talk<'_> {
     fn script(&self, trial: &Trial, run: usize) -> Box<dyn Script + '_> {
         let game = self.game_of(trial);
         let Life { rows, cols, .. } = *game;
@@ -84,7 +84,7 @@ impl Examiner for Talk<'_> {
         let start = (game.kind_of_start() == Start::Typed).then(|| game.typed_start(run));
         let texts = [rows, cols, rows, generations, start.as_ref().map_or(game.cells, Board::count)]
             .map(|value| value.to_string());
-        let brief = Brief {
+        let spec = DialogueSpec {
             values: asked_values(
                 &game.asks,
                 ASKED
@@ -100,7 +100,7 @@ impl Examiner for Talk<'_> {
             most_lines: (generations + 4) * (rows * if game.generations == 0 { 2 } else { 6 } + 6) + 300,
             may_be_endless: true,
             files: file.collect(),
-            ..Brief::default()
+            ..DialogueSpec::default()
         };
         let show_every = game.show_every;
         let is_enough = move |seen: &Transcript| {
@@ -108,7 +108,7 @@ impl Examiner for Talk<'_> {
             counts.clone().filter(|&count| count >= rows).count() > generations / show_every
                 || counts.max() >= Some(rows * generations.max(3))
         };
-        Box::new(Fixed { brief, moves: start.iter().flat_map(start_forms).collect(), is_enough: Box::new(is_enough) })
+        Box::new(Fixed { spec, moves: start.iter().flat_map(start_forms).collect(), is_enough: Box::new(is_enough) })
     }
 
     fn examine(&self, trial: &Trial, transcript: &Transcript) -> Ruling {

@@ -5,17 +5,13 @@ mod rules;
 use serde::Deserialize;
 
 use super::inputs::simpler_boards;
-use super::life::naive::{
-    Beyond, NamedRule, Stepper, {self},
-};
+use super::life::naive::{self, Beyond, NamedRule, Stepper};
 use super::mistake::{Hint, Mistake};
-use super::{Answer, Exercise};
+use super::{Answer, Game};
 use crate::board::Board;
 use crate::dice::Dice;
 use crate::grade::judge::rules::Rules;
-use crate::puzzle::life::{
-    ALPHABET, Edge, Form, Options, {self},
-};
+use crate::puzzle::life::{self, ALPHABET, Edge, Form, Options};
 use crate::simd::Level;
 use crate::text::{Error, Lines, Result, Rows, leading_number};
 
@@ -115,7 +111,7 @@ impl LifeInfinite {
     }
 }
 
-impl Exercise for LifeInfinite {
+impl Game for LifeInfinite {
     fn summary(&self) -> &'static str {
         "run a pattern of the Game of Life on the infinite plane"
     }

@@ -8,11 +8,12 @@ use regex::Regex;
 use super::{Cells, LifeInfinite, Room, corner, history, read};
 use crate::board::Board;
 use crate::dice::Dice;
-use crate::grade::dialogue::{Brief, Fixed, Moves, Value};
-use crate::grade::games::Exercise;
+use crate::grade::dialogue::{DialogueSpec, Fixed, Moves, Value};
+use crate::grade::games::Game;
 use crate::grade::games::inputs::{board_forms, single_trials};
-use crate::grade::judge::rules::{Examiner, Plain, Rules, Sample};
-use crate::grade::model::rules::{Finding, Rule, Ruling, Trial, doubt};
+use crate::grade::judge::rules::{PlainReferee, Referee, Rules, Sample};
+use crate::grade::model::outcome::ask_teacher;
+use crate::grade::model::rules::{Observations, Rule, Ruling, Trial};
 use crate::grade::reading::transcript::{Transcript, row_count};
 use crate::grade::reading::{BLANK, Frame, Reading, Screen, Search};
 use crate::grade::regex;
@@ -68,8 +69,8 @@ fn listed_cells(text: &str) -> Vec<Cells> {
 }
 
 impl LifeInfinite {
-    fn check_shapes(&self, shown: &[Cells], start: &Board, right: &[Cells]) -> Finding {
-        let mut finding = Finding::default();
+    fn check_shapes(&self, shown: &[Cells], start: &Board, right: &[Cells]) -> Observations {
+        let mut finding = Observations::default();
         if is_selection(shown, right) {
             return finding;
         }
@@ -117,7 +118,7 @@ impl LifeInfinite {
         finding
     }
 
-    fn check_frames(&self, reading: &Reading, start: &Board, right: &[Cells]) -> Finding {
+    fn check_frames(&self, reading: &Reading, start: &Board, right: &[Cells]) -> Observations {
         let symbols: BTreeSet<&str> =
             reading.frames.iter().flat_map(Frame::symbols).filter(|symbol| ![BLANK, "."].contains(symbol)).collect();
         let with_alive = |alive: &str| {
@@ -139,13 +140,13 @@ impl LifeInfinite {
             let is_believed = shown.first() == right.first()
                 || drawn.clone().any(is_plain) && drawn.count() == reading.frames.len()
                 || reading.frames.iter().all(|frame| frame.rows.len() > 2 && frame.symbols() == ["."].into());
-            Finding {
-                distance: if is_believed || finding.broken.is_empty() { finding.distance } else { UNBELIEVABLE },
+            Observations {
+                distance: if is_believed || finding.breaches.is_empty() { finding.distance } else { UNBELIEVABLE },
                 ..finding
             }
         };
         let findings = symbols.into_iter().chain([""]).map(with_alive);
-        findings.min_by_key(|finding| (finding.broken.len(), finding.distance)).unwrap_or_default()
+        findings.min_by_key(|finding| (finding.breaches.len(), finding.distance)).unwrap_or_default()
     }
 }
 
@@ -168,15 +169,15 @@ fn script<'a>(_life: &'a LifeInfinite, trial: &Trial) -> Fixed<'a> {
     ];
     // A program may show each generation in a fixed window that is far larger than the pattern.
     let most_lines = (last + 4) * (250 + start.rows());
-    let brief = Brief {
+    let spec = DialogueSpec {
         values,
         move_words: "row |line|board|pattern|grid",
         moves: Moves::List(None),
         most_lines,
-        ..Brief::default()
+        ..DialogueSpec::default()
     };
     let is_enough = Box::new(move |seen: &Transcript| seen.said().filter(|said| row_count(said) > 1).count() > last);
-    Fixed { moves: board_forms(&start.to_text('*', '.'), &[('*', '.')]), is_enough, brief }
+    Fixed { moves: board_forms(&start.to_text('*', '.'), &[('*', '.')]), is_enough, spec }
 }
 
 impl Rules for LifeInfinite {
@@ -202,7 +203,7 @@ impl Rules for LifeInfinite {
     }
 
     fn check(&self, input: &str, screen: &Screen) -> Ruling {
-        let Ok((last, start)) = read(input) else { return doubt("the input is not generations and a board") };
+        let Ok((last, start)) = read(input) else { return ask_teacher("the input is not generations and a board") };
         let places = history(&start, self.stepper(), Room::Growing, last + 1);
         let right = shapes(places.clone());
         let check = |reading: &Reading| Ok(self.check_frames(reading, &start, &right));
@@ -221,19 +222,21 @@ impl Rules for LifeInfinite {
             self.check_shapes(&lists.iter().map(turn).collect::<Vec<_>>(), &start, &right)
         });
         let findings = drawn.into_iter().flatten().chain(listed).filter(|finding| finding.distance != UNBELIEVABLE);
-        let is_unexplained = |finding: &Finding| finding.broken.iter().any(|broken| broken.mistakes.is_empty());
-        match findings.min_by_key(|finding| (finding.broken.len(), is_unexplained(finding), finding.distance)) {
-            Some(finding) if finding.broken.is_empty() && has_other_places(screen.text(), &places) => {
-                doubt("the shapes are right, but the headings put them in other places")
+        let is_unexplained = |finding: &Observations| finding.breaches.iter().any(|broken| broken.mistakes.is_empty());
+        match findings.min_by_key(|finding| (finding.breaches.len(), is_unexplained(finding), finding.distance)) {
+            Some(finding) if finding.breaches.is_empty() && has_other_places(screen.text(), &places) => {
+                ask_teacher("the shapes are right, but the headings put them in other places")
             }
             Some(finding) => Ok(finding),
-            None if places.iter().all(Vec::is_empty) && screen.text().contains("(empty)") => Ok(Finding::default()),
-            None => doubt("no generations were found"),
+            None if places.iter().all(Vec::is_empty) && screen.text().contains("(empty)") => {
+                Ok(Observations::default())
+            }
+            None => ask_teacher("no generations were found"),
         }
     }
 
-    fn examiner(&self, _samples: &[Sample<'_>]) -> Box<dyn Examiner + '_> {
-        Box::new(Plain { rules: self, script })
+    fn referee(&self, _samples: &[Sample<'_>]) -> Box<dyn Referee + '_> {
+        Box::new(PlainReferee { rules: self, script })
     }
 
     fn validate(&self, input: &str) -> crate::text::Result<()> {

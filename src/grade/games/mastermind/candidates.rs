@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::grade::games::candidates::{Knob, Proof, distinct, numbers, opening, option, whole};
+use crate::grade::games::candidates::{Proof, SettingCandidates, distinct, numbers, opening, option, whole};
 use crate::grade::reading::transcript::{Role, Transcript};
 use crate::grade::regex;
 
@@ -33,7 +33,7 @@ fn stated_symbols(text: &str) -> Vec<Vec<String>> {
     RANGE.captures_iter(text).filter_map(ends).chain(LIST.find_iter(text).map(items)).collect()
 }
 
-pub fn of(seen: &[Transcript]) -> Vec<Knob> {
+pub fn of(seen: &[Transcript]) -> Vec<SettingCandidates> {
     let said = opening(seen);
     let lengths = distinct([4].into_iter().chain(numbers(&said, 3..=6)));
     let stated = stated_symbols(&said);
@@ -44,10 +44,10 @@ pub fn of(seen: &[Transcript]) -> Vec<Knob> {
     let made = |seen: &Transcript| (0..).take_while(|&number| seen.count(Role::Move(number)) > 0).count();
     let limits = seen.iter().map(made).max().into_iter().chain(numbers(&said, 7..=30)).chain([15, 20, 0]);
     vec![
-        Knob::joint(&["symbols", "pegs"], Proof::First, codes),
-        Knob::of("guesses", Proof::First, limits.map(whole)),
-        Knob::of("points", Proof::First, [true, false]),
-        Knob::of("repeats", Proof::First, [false, true]),
-        Knob::of("gray", Proof::First, ["once", "guess", "code", "none"]),
+        SettingCandidates::joint(&["symbols", "pegs"], Proof::First, codes),
+        SettingCandidates::of("guesses", Proof::First, limits.map(whole)),
+        SettingCandidates::of("points", Proof::First, [true, false]),
+        SettingCandidates::of("repeats", Proof::First, [false, true]),
+        SettingCandidates::of("gray", Proof::First, ["once", "guess", "code", "none"]),
     ]
 }

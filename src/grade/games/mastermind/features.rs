@@ -5,9 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::grade::reading::contrast::{
-    wording, {self},
-};
+use crate::grade::reading::contrast::{self, wording};
 use crate::grade::reading::transcript::{Role, Transcript};
 use crate::grade::reading::{escapes, words};
 use crate::grade::regex;

@@ -11,14 +11,14 @@ mod talk;
 use serde::{Deserialize, Serialize};
 
 use self::codes::Counting;
-use super::candidates::Knob;
+use super::candidates::SettingCandidates;
 use super::inputs::{draw_seed, one_a_line, seed_and_rest, with_fewer_moves, within};
 use super::mistake::{Hint, Mistake};
-use super::{Answer, Exercise};
+use super::{Answer, Game};
 use crate::dice::Dice;
 use crate::grade::judge::rules::Rules;
 use crate::grade::reading::transcript::Transcript;
-use crate::puzzle::mastermind::{COST, Code, GUESSES, Game, Reply};
+use crate::puzzle::mastermind::{COST, Code, GUESSES, Reply};
 use crate::text::{Number, Result};
 
 #[derive(Serialize, Deserialize)]
@@ -62,7 +62,7 @@ fn reply_by(gray: codes::Gray, code: Code, guess: Code) -> Reply {
 fn transcript(input: &str, answer: impl Fn(Code, Code) -> Reply) -> Result<String> {
     let (seed, rest) = seed_and_rest(input)?;
     let code = Code::draw(&mut Dice::new(seed));
-    let (mut game, mut text) = (Game::new(code), String::new());
+    let (mut game, mut text) = (crate::puzzle::mastermind::Game::new(code), String::new());
     for guess in guesses(&rest)? {
         if !game.is_over() {
             game.guess(guess);
@@ -83,7 +83,7 @@ fn with_free_win(input: &str, lines: usize) -> Option<String> {
     Some(if lines == 2 { text.replace(&format!("points {paid}\n"), &format!("points {free}\n")) } else { text })
 }
 
-impl Exercise for Mastermind {
+impl Game for Mastermind {
     fn summary(&self) -> &'static str {
         "answer guesses at a Mastermind code"
     }
@@ -178,7 +178,7 @@ impl Exercise for Mastermind {
             .collect()
     }
 
-    fn knobs(&self, seen: &[Transcript]) -> Vec<Knob> {
+    fn setting_candidates(&self, seen: &[Transcript]) -> Vec<SettingCandidates> {
         candidates::of(seen)
     }
 

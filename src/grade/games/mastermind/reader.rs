@@ -6,9 +6,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::codes::{
-    Counting, Pegs, WRONG, {self},
-};
+use super::codes::{self, Counting, Pegs, WRONG};
 use super::features::{BLACK, Feature, Features, GRAY, Mark};
 use crate::grade::regex;
 
@@ -24,7 +22,7 @@ const LEAST_MEAN: f64 = 0.2;
 const MOST_MARKS: usize = 16;
 
 /// The guesses of one game, each with the features of its answer.
-pub type Game = Vec<(Pegs, Features)>;
+pub type PlayedGame = Vec<(Pegs, Features)>;
 
 /// One number of an answer.
 #[derive(Clone, Debug)]
@@ -66,7 +64,7 @@ impl Gauge {
 }
 
 /// The numbers that vary as pegs do.
-fn gauges(games: &[&Game], pegs: usize) -> Vec<Gauge> {
+fn gauges(games: &[&PlayedGame], pegs: usize) -> Vec<Gauge> {
     let answers: Vec<&Features> = games.iter().flat_map(|game| game.iter().map(|(_, features)| features)).collect();
     let mut alike = BTreeMap::<Vec<i64>, Gauge>::new();
     for feature in answers.iter().flat_map(|features| features.keys()).collect::<std::collections::BTreeSet<_>>() {
@@ -97,7 +95,7 @@ fn gauges(games: &[&Game], pegs: usize) -> Vec<Gauge> {
 }
 
 /// What one or two kinds of mark leave over, where each place gets a mark unless it is black.
-fn remainders(gauges: &[Gauge], games: &[&Game]) -> Vec<Gauge> {
+fn remainders(gauges: &[Gauge], games: &[&PlayedGame]) -> Vec<Gauge> {
     let is_mark = |feature: &&Feature| matches!(feature, Feature::Count(Mark::Character(_) | Mark::Word(_)));
     let marks: Vec<&Feature> =
         gauges.iter().filter_map(|gauge| gauge.features.iter().find(is_mark)).take(MOST_MARKS).collect();
@@ -114,9 +112,9 @@ fn remainders(gauges: &[Gauge], games: &[&Game]) -> Vec<Gauge> {
 }
 
 impl Reader {
-    pub fn learn(games: &[Game], all: &[Pegs], counting: Counting) -> Option<Self> {
+    pub fn learn(games: &[PlayedGame], all: &[Pegs], counting: Counting) -> Option<Self> {
         let used = if counting == Counting::None { games.len() } else { GAMES_USED };
-        let games: Vec<&Game> = games.iter().filter(|game| game.len() > 2).take(used).collect();
+        let games: Vec<&PlayedGame> = games.iter().filter(|game| game.len() > 2).take(used).collect();
         let gauges = gauges(&games, all[0].len());
         Self::by_fit(&games, &gauges, &gauges, all, counting)
             .or_else(|| Self::by_fit(&games, &remainders(&gauges, &games), &gauges, all, counting))
@@ -124,12 +122,18 @@ impl Reader {
     }
 
     /// The pair of one of `blacks` and one of `gauges` that some code fits in the most games.
-    fn by_fit(games: &[&Game], blacks: &[Gauge], gauges: &[Gauge], all: &[Pegs], counting: Counting) -> Option<Self> {
+    fn by_fit(
+        games: &[&PlayedGame],
+        blacks: &[Gauge],
+        gauges: &[Gauge],
+        all: &[Pegs],
+        counting: Counting,
+    ) -> Option<Self> {
         let share = if counting == Counting::None { NEARLY_ALL_GAMES } else { MOST_GAMES };
         let needed = (share * games.len() as f64).ceil().max(1.0) as usize;
         let mut found = Vec::new();
         for black in blacks {
-            let fits = |game: &&Game| {
+            let fits = |game: &&PlayedGame| {
                 let blacks: Vec<usize> = game.iter().map(|(_, features)| black.read(features) as usize).collect();
                 // Under a code of one colour, black is just how often the guess, which may be printed back, has it.
                 all.iter()
@@ -149,7 +153,7 @@ impl Reader {
             }
             for gray in gauges.iter().filter(|gray| gray.features != black.features) {
                 let count_by = |count: &dyn Fn(&[u8], &[u8]) -> usize| {
-                    let fits = |(game, codes): &(&&Game, &Vec<&Pegs>)| {
+                    let fits = |(game, codes): &(&&PlayedGame, &Vec<&Pegs>)| {
                         codes.iter().any(|code| {
                             game.iter().all(|(guess, features)| count(code, guess) as i64 == gray.read(features))
                         })

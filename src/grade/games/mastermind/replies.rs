@@ -4,9 +4,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use crate::grade::reading::words::{
-    LINK, {self},
-};
+use crate::grade::reading::words::{self, LINK};
 use crate::grade::regex;
 use crate::puzzle::mastermind::{Code, Reply};
 

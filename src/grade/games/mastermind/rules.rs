@@ -6,21 +6,18 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::codes::{Gray, WRONG};
-use super::replies::{
-    Replies, {self},
-};
+use super::replies::{self, Replies};
 use super::talk::Talk;
 use super::{Mastermind, guesses, reply_by};
 use crate::dice::Dice;
-use crate::grade::games::Exercise;
+use crate::grade::games::Game;
 use crate::grade::games::inputs::{numbers, one_a_line};
 use crate::grade::judge::fairness::{Series, UNTESTED};
-use crate::grade::judge::rules::{Examiner, Rules, Sample};
-use crate::grade::model::rules::{Finding, RANDOM, Rule, Ruling, Trial, doubt};
+use crate::grade::judge::rules::{Referee, Rules, Sample};
+use crate::grade::model::outcome::ask_teacher;
+use crate::grade::model::rules::{Observations, RANDOM, Rule, Ruling, Trial};
 use crate::grade::reading::Screen;
-use crate::grade::reading::words::{
-    LINK, {self},
-};
+use crate::grade::reading::words::{self, LINK};
 use crate::grade::regex;
 use crate::puzzle::mastermind::{COST, Code, GUESSES, POINTS, Reply};
 
@@ -55,7 +52,7 @@ fn revealed(closing: &str) -> Option<String> {
 }
 
 /// Checks that one code fits, and gives the codes that do.
-fn check_pegs(played: &[(Code, Reply)], shown: Option<String>, finding: &mut Finding) -> Vec<Code> {
+fn check_pegs(played: &[(Code, Reply)], shown: Option<String>, finding: &mut Observations) -> Vec<Code> {
     let possible: Vec<Code> =
         Code::all().filter(|code| shown.as_ref().is_none_or(|shown| shown.parse() == Ok(*code))).collect();
     if let Some(shown) = shown.as_ref().filter(|_| possible.is_empty()) {
@@ -88,7 +85,7 @@ fn check_pegs(played: &[(Code, Reply)], shown: Option<String>, finding: &mut Fin
 }
 
 /// The points must fall by ten at a time, and end where the guesses put them.
-fn check_points(text: &str, last_reply: usize, guesses: usize, has_won: bool, finding: &mut Finding) {
+fn check_points(text: &str, last_reply: usize, guesses: usize, has_won: bool, finding: &mut Observations) {
     let after = |guesses: usize| i64::from(POINTS) - i64::from(COST) * guesses as i64;
     let mut shown: Vec<words::Figure> =
         words::all_figures(text).into_iter().filter(|figure| (50..1000).contains(&figure.value)).collect();
@@ -135,12 +132,12 @@ fn check_points(text: &str, last_reply: usize, guesses: usize, has_won: bool, fi
 fn check_game(text: &str, guesses: &[Code], replies: &Replies) -> Ruling {
     let last_reply = replies.list.last().map_or(0, |&(_, end)| end);
     let closing = &text[last_reply..];
-    let (said_lost, mut finding) = (says_lost(closing), Finding::default());
+    let (said_lost, mut finding) = (says_lost(closing), Observations::default());
     let said_won = says_won(closing) && !said_lost;
     let mut played: Vec<(Code, Reply)> =
         guesses.iter().copied().zip(replies.list.iter().map(|&(reply, _)| reply)).collect();
     if replies.list.len() > guesses.len() {
-        return doubt("there are more replies than guesses");
+        return ask_teacher("there are more replies than guesses");
     }
     // The winning guess may be answered in words alone.
     if said_won && played.len() < GUESSES as usize && played.iter().all(|(_, reply)| reply.black < 4) {
@@ -161,8 +158,8 @@ fn check_game(text: &str, guesses: &[Code], replies: &Replies) -> Ruling {
                 if found.is_some() { "found" } else { "not found" }
             ),
         );
-    } else if found.is_some() && !said_won && finding.broken.is_empty() {
-        return doubt("it is not clear whether the game is said to be won");
+    } else if found.is_some() && !said_won && finding.breaches.is_empty() {
+        return ask_teacher("it is not clear whether the game is said to be won");
     }
     check_points(text, last_reply, count, found.is_some(), &mut finding);
     finding.unseen.extend(
@@ -179,7 +176,7 @@ fn check_game(text: &str, guesses: &[Code], replies: &Replies) -> Ruling {
             .map(|(_, reply)| (UNTESTED, usize::from(reply.black) * 256 + usize::from(reply.gray)))
             .collect(),
     };
-    Ok(Finding { wants_more: found.is_none(), ..finding })
+    Ok(Observations { wants_more: found.is_none(), ..finding })
 }
 
 impl Rules for Mastermind {
@@ -209,10 +206,12 @@ impl Rules for Mastermind {
 
     fn check(&self, input: &str, screen: &Screen) -> Ruling {
         if let Some(setting) = self.needs_rules() {
-            return doubt(format!("with this value of {setting}, answers can be read only if each follows its guess"));
+            return ask_teacher(format!(
+                "with this value of {setting}, answers can be read only if each follows its guess"
+            ));
         }
         let Ok(guesses) = numbers(input).and_then(|numbers| guesses(&numbers)) else {
-            return doubt("the input is not a list of guesses");
+            return ask_teacher("the input is not a list of guesses");
         };
         let text = replies::tidied(screen.as_printed(), &guesses);
         let mut readings = replies::readings(&text, &guesses);
@@ -224,14 +223,14 @@ impl Rules for Mastermind {
             readings.iter().map(|replies| (check_game(&text, &guesses, replies), replies.is_sure)).collect();
         // A short reading can pass by leaving replies out, so one that is sure of them all comes first.
         let rank = |(ruling, is_sure): &(Ruling, bool)| {
-            (!is_sure, ruling.as_ref().map_or(1, |finding| 2 * finding.broken.len()))
+            (!is_sure, ruling.as_ref().map_or(1, |finding| 2 * finding.breaches.len()))
         };
         match rulings.into_iter().min_by_key(rank) {
             Some((Ok(finding), false)) if !finding.holds("pegs") || !finding.holds("ending") => {
-                doubt("the replies could not all be matched to their guesses")
+                ask_teacher("the replies could not all be matched to their guesses")
             }
             Some((ruling, _)) => ruling,
-            None => doubt("no black and gray pegs were found"),
+            None => ask_teacher("no black and gray pegs were found"),
         }
     }
 
@@ -244,7 +243,7 @@ impl Rules for Mastermind {
             .collect()
     }
 
-    fn examiner(&self, samples: &[Sample<'_>]) -> Box<dyn Examiner + '_> {
+    fn referee(&self, samples: &[Sample<'_>]) -> Box<dyn Referee + '_> {
         Box::new(Talk::learn(self, samples))
     }
 

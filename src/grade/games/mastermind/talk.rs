@@ -3,18 +3,15 @@
 mod player;
 
 use super::Mastermind;
-use super::codes::{
-    Counting, Pegs, WRONG, {self},
-};
-use super::features::{
-    answers, {self},
-};
-use super::reader::{Game, Reader};
+use super::codes::{self, Counting, Pegs, WRONG};
+use super::features::{self, answers};
+use super::reader::{PlayedGame, Reader};
 use super::rules::{says_lost, says_won};
 use crate::grade::dialogue::{Fit, Script};
 use crate::grade::judge::fairness::UNTESTED;
-use crate::grade::judge::rules::{Examiner, Rules, Sample};
-use crate::grade::model::rules::{Finding, Ruling, Trial, doubt};
+use crate::grade::judge::rules::{Referee, Rules, Sample};
+use crate::grade::model::outcome::ask_teacher;
+use crate::grade::model::rules::{Observations, Ruling, Trial};
 use crate::grade::reading::transcript::{End, Role, Transcript};
 use crate::grade::reading::words;
 use crate::puzzle::mastermind::{COST, POINTS};
@@ -56,11 +53,11 @@ impl<'a> Talk<'a> {
     pub fn learn(game: &'a Mastermind, samples: &[Sample<'_>]) -> Self {
         let talk = Self { game, codes: codes::all(game.pegs, game.symbols.len(), game.repeats), reader: None };
         // The last answer holds the closing words, and perhaps the code.
-        let without_end = |mut played: Game| {
+        let without_end = |mut played: PlayedGame| {
             played.truncate(played.len().saturating_sub(1).min(game.last_guess() - 1));
             played
         };
-        let games: Vec<Game> =
+        let games: Vec<PlayedGame> =
             samples.iter().map(|(_, transcript)| without_end(talk.played(transcript, &answers(transcript)))).collect();
         Self { reader: Reader::learn(&games, &talk.codes, game.gray), ..talk }
     }
@@ -77,7 +74,7 @@ impl<'a> Talk<'a> {
             .collect()
     }
 
-    fn played(&self, transcript: &Transcript, answers: &[String]) -> Game {
+    fn played(&self, transcript: &Transcript, answers: &[String]) -> PlayedGame {
         self.guesses(transcript)
             .into_iter()
             .zip(answers.windows(2))
@@ -98,7 +95,7 @@ impl<'a> Talk<'a> {
     }
 
     /// Checks that one code fits every reply, and gives the codes that do.
-    fn check_pegs(&self, replies: &[(&Pegs, (usize, usize))], finding: &mut Finding) -> Vec<&Pegs> {
+    fn check_pegs(&self, replies: &[(&Pegs, (usize, usize))], finding: &mut Observations) -> Vec<&Pegs> {
         let mut fitting: Vec<&Pegs> = self.codes.iter().collect();
         for (number, &(guess, (black, gray))) in (1..).zip(replies) {
             fitting.retain(|code| codes::black(code, guess) == black && self.game.gray.count(code, guess) == gray);
@@ -127,7 +124,7 @@ impl<'a> Talk<'a> {
         fitting
     }
 
-    fn check_points(&self, answers: &[String], guesses: &[Pegs], has_won: bool, finding: &mut Finding) {
+    fn check_points(&self, answers: &[String], guesses: &[Pegs], has_won: bool, finding: &mut Observations) {
         let after = |guesses: usize| i64::from(POINTS) - i64::from(COST) * guesses as i64;
         let is_guess = |value: i64| guesses.iter().any(|guess| self.written(guess) == value.to_string());
         let shown = |answer: &str| {
@@ -161,7 +158,7 @@ impl<'a> Talk<'a> {
     }
 
     /// How many of the guesses belong to the game, and whether the last of them wins.
-    fn length(&self, reader: &Reader, played: &Game, answers: &[String], end: End) -> (usize, bool) {
+    fn length(&self, reader: &Reader, played: &PlayedGame, answers: &[String], end: End) -> (usize, bool) {
         let found =
             (0..played.len()).find(|&at| reader.read(&played[at].1).0 == self.game.pegs || is_win(&answers[at + 1]));
         let lost = (0..played.len()).find(|&at| at + 1 >= self.game.last_guess() && says_lost(&answers[at + 1]));
@@ -191,11 +188,11 @@ impl<'a> Talk<'a> {
     fn check_ending(
         &self,
         reader: &Reader,
-        played: &Game,
+        played: &PlayedGame,
         answers: &[String],
         (count, has_won): (usize, bool),
         end: End,
-        finding: &mut Finding,
+        finding: &mut Observations,
     ) {
         let limit = self.game.guesses;
         let answered_more =
@@ -212,7 +209,7 @@ impl<'a> Talk<'a> {
     }
 }
 
-impl Examiner for Talk<'_> {
+impl Referee for Talk<'_> {
     fn script(&self, _trial: &Trial, run: usize) -> Box<dyn Script + '_> {
         Box::new(player::Guesser::new(self, run))
     }
@@ -225,9 +222,9 @@ impl Examiner for Talk<'_> {
             let input: String = played.iter().map(|(guess, _)| self.written(guess) + "\n").collect();
             return self.game.check(&input, &transcript.screen());
         }
-        let Some(reader) = &self.reader else { return doubt("no black and gray pegs were found") };
+        let Some(reader) = &self.reader else { return ask_teacher("no black and gray pegs were found") };
         if reader.has_unexplained_total() {
-            return doubt("its second number counts the black pegs too, and it is not clear that it is meant to");
+            return ask_teacher("its second number counts the black pegs too, and it is not clear that it is meant to");
         }
         // A guess at which the program crashed was not answered.
         played.truncate(
@@ -236,9 +233,9 @@ impl Examiner for Talk<'_> {
                 .saturating_sub(usize::from(transcript.end == End::Failed && answers[played.len()].trim().is_empty())),
         );
         let (mut finding, length @ (count, has_won)) =
-            (Finding::default(), self.length(reader, &played, &answers, transcript.end));
+            (Observations::default(), self.length(reader, &played, &answers, transcript.end));
         if count == 0 {
-            return doubt("no guess was answered");
+            return ask_teacher("no guess was answered");
         }
         let mut replies: Vec<(&Pegs, (usize, usize))> =
             played[..count].iter().map(|(guess, features)| (guess, reader.read(features))).collect();
@@ -258,8 +255,8 @@ impl Examiner for Talk<'_> {
         if self.game.points {
             self.check_points(&answers[..=count], &self.guesses(transcript), has_won, &mut finding);
         }
-        if !finding.broken.is_empty() && is_out_of_step(transcript) {
-            return doubt("it is not clear where one guess ends and the next starts");
+        if !finding.breaches.is_empty() && is_out_of_step(transcript) {
+            return ask_teacher("it is not clear where one guess ends and the next starts");
         }
         finding.draws = match fitting[..] {
             [code] => code
@@ -269,7 +266,7 @@ impl Examiner for Talk<'_> {
                 .collect(),
             _ => replies.iter().map(|(_, (black, gray))| (UNTESTED, black * 256 + gray)).collect(),
         };
-        Ok(Finding { wants_more: !has_won, ..finding })
+        Ok(Observations { wants_more: !has_won, ..finding })
     }
 
     fn gauge(&self, trial: &Trial, transcript: &Transcript) -> Fit {

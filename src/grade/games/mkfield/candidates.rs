@@ -1,6 +1,6 @@
 //! What a solution's runs show of its settings.
 
-use crate::grade::games::candidates::{Knob, Proof, distinct, option, round_share, usual, whole};
+use crate::grade::games::candidates::{Proof, SettingCandidates, distinct, option, round_share, usual, whole};
 use crate::grade::games::sweep::rules::could_be_mine;
 use crate::grade::reading::transcript::Transcript;
 use crate::grade::reading::{Frame, drawn_boards};
@@ -17,7 +17,7 @@ const ASKS: [&[&str]; 8] = [
     &["rows", "cols", "density"],
 ];
 
-pub fn of(seen: &[Transcript]) -> Vec<Knob> {
+pub fn of(seen: &[Transcript]) -> Vec<SettingCandidates> {
     let fields: Vec<Frame> = seen.iter().filter_map(|seen| drawn_boards(&seen.screen()).pop()).collect();
     let mines: Vec<usize> =
         fields.iter().map(|field| field.cells().filter(|(_, cell)| could_be_mine(cell)).count()).collect();
@@ -38,9 +38,9 @@ pub fn of(seen: &[Transcript]) -> Vec<Knob> {
     };
 
     vec![
-        Knob::joint(&["asks", "rows", "cols", "mines", "density"], Proof::First, ASKS.map(settings)),
-        Knob::of("refusal", Proof::First, [true, false]),
-        Knob::joint(&["density"], Proof::None, []),
-        Knob::joint(&["max_size"], Proof::None, []),
+        SettingCandidates::joint(&["asks", "rows", "cols", "mines", "density"], Proof::First, ASKS.map(settings)),
+        SettingCandidates::of("refusal", Proof::First, [true, false]),
+        SettingCandidates::joint(&["density"], Proof::None, []),
+        SettingCandidates::joint(&["max_size"], Proof::None, []),
     ]
 }

@@ -6,11 +6,11 @@ mod rules;
 
 use serde::{Deserialize, Serialize};
 
-use super::candidates::Knob;
+use super::candidates::SettingCandidates;
 use super::inputs::{Asked, COLS, DENSITY, ROWS, SIZE, check_asks, draw_seed, first_seed, numbers, one_a_line, within};
 use super::mistake::{Hint, Mistake, Prediction};
 use super::sweep::counting;
-use super::{Answer, Exercise};
+use super::{Answer, Game};
 use crate::board::Board;
 use crate::dice::Dice;
 use crate::grade::judge::exact::RefusalJudge;
@@ -128,7 +128,7 @@ pub(super) fn overlapping(rows: usize, cols: usize, count: usize, dice: &mut Dic
     board
 }
 
-impl Exercise for Mkfield {
+impl Game for Mkfield {
     fn summary(&self) -> &'static str {
         "place mines at random, and count them around each square"
     }
@@ -282,7 +282,7 @@ impl Exercise for Mkfield {
         Some(refusal::judge)
     }
 
-    fn knobs(&self, seen: &[Transcript]) -> Vec<Knob> {
+    fn setting_candidates(&self, seen: &[Transcript]) -> Vec<SettingCandidates> {
         candidates::of(seen)
     }
 

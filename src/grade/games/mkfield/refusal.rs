@@ -6,11 +6,11 @@ use regex::Regex;
 
 use crate::grade::judge::crash::cause;
 use crate::grade::judge::exact::Refusal;
-use crate::grade::model::run::{Ending, Outcome};
+use crate::grade::model::run::{Ending, RunOutput};
 use crate::grade::regex;
 
 /// Whether the runtime reported an error that the program did not mean to raise.
-pub fn is_accident(outcome: &Outcome) -> bool {
+pub fn is_accident(outcome: &RunOutput) -> bool {
     static MEANT: LazyLock<Regex> =
         LazyLock::new(|| regex(r"(?i)\bmines?\b|bombs?\b|too many|not enough|\bfit\b|\broom\b"));
     static SLIP: LazyLock<Regex> =
@@ -22,7 +22,7 @@ pub fn is_accident(outcome: &Outcome) -> bool {
 }
 
 /// An error check is passed by stopping with a message, or by asking again and printing that field.
-pub(super) fn judge(again: &[String], outcome: &Outcome) -> Refusal {
+pub(super) fn judge(again: &[String], outcome: &RunOutput) -> Refusal {
     static ROW: LazyLock<Regex> =
         LazyLock::new(|| regex(r"(?m)(?:^|[:?>] ?)[X*0-9]*X[X*0-9]* *\r?$|^[0-9]{2,} *\r?\n[0-9]{2,} *\r?$"));
     let printed = String::from_utf8_lossy(&outcome.stdout);

@@ -8,15 +8,14 @@ use regex::Regex;
 use super::{ASKED, Mkfield, Request};
 use crate::board::Board;
 use crate::dice::Dice;
-use crate::grade::dialogue::{Brief, Fixed, Value};
+use crate::grade::dialogue::{DialogueSpec, Fixed, Value};
 use crate::grade::games::inputs::{asked_values, one_a_line};
 use crate::grade::games::sweep::rules::{check_counts, could_be_mine, is_field, judge_answer};
-use crate::grade::judge::fairness::{
-    Series, {self},
-};
-use crate::grade::judge::rules::{Examiner, Plain, Rules, Sample};
-use crate::grade::model::rules::{Finding, RANDOM, Rule, Ruling, Trial, doubt};
-use crate::grade::model::run::Outcome;
+use crate::grade::judge::fairness::{self, Series};
+use crate::grade::judge::rules::{PlainReferee, Referee, Rules, Sample};
+use crate::grade::model::outcome::ask_teacher;
+use crate::grade::model::rules::{Observations, RANDOM, Rule, Ruling, Trial};
+use crate::grade::model::run::RunOutput;
 use crate::grade::reading::{Frame, Reading, Screen, Search, words};
 use crate::grade::regex;
 use crate::text::plural;
@@ -32,7 +31,7 @@ fn mine_count(frame: &Frame) -> usize {
 }
 
 /// Checks a field with each symbol in turn as the mine, and keeps the reading that is most nearly right.
-fn check_field(frame: &Frame, mines: Option<usize>) -> Finding {
+fn check_field(frame: &Frame, mines: Option<usize>) -> Observations {
     let symbols: BTreeSet<&str> =
         frame.cells().filter(|(_, cell)| could_be_mine(cell)).map(|(_, cell)| cell.text.as_str()).collect();
     let with_mine = |symbol: &str| {
@@ -51,7 +50,7 @@ fn check_field(frame: &Frame, mines: Option<usize>) -> Finding {
             .squares()
             .filter(|_| mines.is_none())
             .map(|(row, col)| (CHANCE_SERIES, usize::from(!field.get(row, col))));
-        Finding { draws: field.full_squares().flat_map(fairness::square).chain(by_chance).collect(), ..finding }
+        Observations { draws: field.full_squares().flat_map(fairness::square).chain(by_chance).collect(), ..finding }
     };
     symbols.into_iter().chain([""]).map(with_mine).min_by_key(|finding| finding.distance).unwrap_or_default()
 }
@@ -80,7 +79,7 @@ fn find_field(request: &Request, mines: Option<usize>, screen: &Screen) -> Optio
     let shapes = [(request.rows, request.cols), (request.cols, request.rows)];
     // A step on the way has fewer mines, and is rightly counted for those that it has.
     let is_draft = |earlier: &Frame, last: &Frame| {
-        mine_count(earlier) < mine_count(last) && check_field(earlier, Some(mine_count(earlier))).broken.is_empty()
+        mine_count(earlier) < mine_count(last) && check_field(earlier, Some(mine_count(earlier))).breaches.is_empty()
     };
     let check = |reading: &Reading| {
         let apart =
@@ -99,7 +98,7 @@ fn find_field(request: &Request, mines: Option<usize>, screen: &Screen) -> Optio
     let rank = |ruling: &Ruling| {
         ruling.as_ref().map_or((2, 0), |finding| {
             (
-                if finding.broken.is_empty() {
+                if finding.breaches.is_empty() {
                     0
                 } else if finding.is_void {
                     3
@@ -131,13 +130,13 @@ fn check_refusal(request: &Request, screen: &Screen) -> Ruling {
     });
     let again = request.rest.first().map(|&mines| mines as usize).filter(|&mines| mines <= request.rows * request.cols);
     let unrefused = |message: String| {
-        let mut finding = Finding::void("refusal", message);
+        let mut finding = Observations::void("refusal", message);
         finding.fail("refusal", "").blame(true, "no-space-check");
         Ok(finding)
     };
     match find_field(request, again.or(Some(request.mines)), screen) {
         // Whether the second field is counted rightly is for the other rules to say.
-        Some(Ok(finding)) if finding.holds("mines") && !finding.is_void => Ok(Finding::default()),
+        Some(Ok(finding)) if finding.holds("mines") && !finding.is_void => Ok(Observations::default()),
         Some(Ok(_)) => unrefused(format!(
             "it prints a field, though {} mines do not fit on {}",
             request.mines,
@@ -145,9 +144,9 @@ fn check_refusal(request: &Request, screen: &Screen) -> Ruling {
         )),
         Some(Err(reason)) => Err(reason),
         None => match words::without(&PROMPT, screen.text()) {
-            rest if COMPLAINT.is_match(&rest) => Ok(Finding::default()),
+            rest if COMPLAINT.is_match(&rest) => Ok(Observations::default()),
             rest if rest.contains(char::is_alphabetic) => {
-                doubt("it prints no field, but it is not clear that it says why")
+                ask_teacher("it prints no field, but it is not clear that it says why")
             }
             _ => unrefused("it stops without a message".to_owned()),
         },
@@ -155,7 +154,7 @@ fn check_refusal(request: &Request, screen: &Screen) -> Ruling {
 }
 
 fn script<'a>(game: &'a Mkfield, trial: &Trial) -> Fixed<'a> {
-    let Ok(request) = Request::read(&trial.input) else { return Fixed::of(Brief::default()) };
+    let Ok(request) = Request::read(&trial.input) else { return Fixed::of(DialogueSpec::default()) };
     let values = |mines: usize| {
         let texts = [request.rows, request.cols, request.rows, mines].map(|value| value.to_string());
         let all = asked_values(
@@ -166,7 +165,11 @@ fn script<'a>(game: &'a Mkfield, trial: &Trial) -> Fixed<'a> {
     };
     // After a refusal it may ask again, for the mines or for everything.
     let again = request.rest.first().map_or(Vec::new(), |&mines| values(mines as usize));
-    Fixed::of(Brief { values: [values(request.mines), again].concat(), topic: "custom", ..Brief::default() })
+    Fixed::of(DialogueSpec {
+        values: [values(request.mines), again].concat(),
+        topic: "custom",
+        ..DialogueSpec::default()
+    })
 }
 
 impl Mkfield {
@@ -220,16 +223,16 @@ impl Rules for Mkfield {
     }
 
     fn check(&self, input: &str, screen: &Screen) -> Ruling {
-        let Ok(request) = Request::read(input) else { return doubt("the input is not ROWS COLS MINES") };
+        let Ok(request) = Request::read(input) else { return ask_teacher("the input is not ROWS COLS MINES") };
         if !request.fits() {
             return check_refusal(&request, screen);
         }
         find_field(&request, self.chance().is_none().then_some(request.mines), screen).unwrap_or_else(|| {
             match check_refusal(&request, screen) {
-                Ok(refused) if refused.broken.is_empty() && request.mines == request.rows * request.cols => {
-                    Ok(Finding::void("mines", "it refuses a field with a mine on every square, which does fit"))
+                Ok(refused) if refused.breaches.is_empty() && request.mines == request.rows * request.cols => {
+                    Ok(Observations::void("mines", "it refuses a field with a mine on every square, which does fit"))
                 }
-                _ => doubt(format!("no field of {} by {} was found", request.rows, request.cols)),
+                _ => ask_teacher(format!("no field of {} by {} was found", request.rows, request.cols)),
             }
         })
     }
@@ -248,8 +251,8 @@ impl Rules for Mkfield {
         1
     }
 
-    fn examiner(&self, _samples: &[Sample<'_>]) -> Box<dyn Examiner + '_> {
-        Box::new(Plain { rules: self, script })
+    fn referee(&self, _samples: &[Sample<'_>]) -> Box<dyn Referee + '_> {
+        Box::new(PlainReferee { rules: self, script })
     }
 
     fn setting_behind(&self, rule: &str, mistake: Option<&str>) -> Option<&'static str> {
@@ -260,7 +263,7 @@ impl Rules for Mkfield {
         Request::read(input).is_ok_and(|request| !request.fits()).then_some("no-space-check")
     }
 
-    fn means_to_stop(&self, outcome: &Outcome) -> bool {
+    fn means_to_stop(&self, outcome: &RunOutput) -> bool {
         !crate::grade::games::mkfield::refusal::is_accident(outcome)
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use toml::{Table, Value};
 
 use super::Pennypitch;
-use crate::grade::games::candidates::{Knob, Proof, option, usual, whole};
+use crate::grade::games::candidates::{Proof, SettingCandidates, option, usual, whole};
 use crate::grade::reading::transcript::Transcript;
 use crate::grade::reading::{Frame, drawn_boards, named};
 
@@ -50,11 +50,11 @@ fn most_covered(game: &Pennypitch, seen: &[Transcript]) -> Option<usize> {
     seen.iter().filter_map(covered).max()
 }
 
-pub fn of(game: &Pennypitch, seen: &[Transcript]) -> Vec<Knob> {
+pub fn of(game: &Pennypitch, seen: &[Transcript]) -> Vec<SettingCandidates> {
     let frames: Vec<Frame> = seen.iter().flat_map(|seen| drawn_boards(&seen.screen())).collect();
     let layout = match board(&frames) {
-        Some(board) => Knob::joint(&["board"], Proof::First, [board]),
-        None => Knob::joint(
+        Some(board) => SettingCandidates::joint(&["board"], Proof::First, [board]),
+        None => SettingCandidates::joint(
             &["prizes", "squares", "pennies"],
             Proof::First,
             seen.first().and_then(|first| prizes(first.screen().text(), game.shape())),
@@ -65,8 +65,8 @@ pub fn of(game: &Pennypitch, seen: &[Transcript]) -> Vec<Knob> {
             .map(|repeats| option([("pennies", whole(pennies)), ("repeats", Value::from(repeats))]))
     });
     vec![
-        Knob::asks_perhaps(seen, Some(crate::grade::games::pennypitch::talk::PENNIES.0)),
+        SettingCandidates::asks_perhaps(seen, Some(crate::grade::games::pennypitch::talk::PENNIES.0)),
         layout,
-        Knob::joint(&["pennies", "repeats"], Proof::First, tosses),
+        SettingCandidates::joint(&["pennies", "repeats"], Proof::First, tosses),
     ]
 }

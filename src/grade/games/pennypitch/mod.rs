@@ -11,18 +11,18 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::Deserialize;
 
-use super::candidates::Knob;
+use super::candidates::SettingCandidates;
 use super::inputs::{check_asks, draw_seed, first_seed, one_a_line, only_seed, seeded, within};
 use super::mistake::{Hint, Mistake, Prediction};
 use super::mkfield::overlapping;
-use super::{Answer, Exercise};
+use super::{Answer, Game};
 use crate::board::Board;
 use crate::dice::Dice;
 use crate::grade::judge::rules::Rules;
 use crate::grade::reading::transcript::Transcript;
 use crate::grade::regex;
 use crate::puzzle::mkfield::place;
-use crate::puzzle::pennypitch::{Game, MAX_PRIZE, PENNIES, PRIZE_SQUARES, Repeats, default_prizes, draw, played};
+use crate::puzzle::pennypitch::{self, MAX_PRIZE, PENNIES, PRIZE_SQUARES, Repeats, default_prizes, draw, played};
 use crate::text::Result;
 
 #[derive(Deserialize)]
@@ -64,7 +64,7 @@ impl Pennypitch {
     }
 
     fn transcript(&self, input: &str, repeats: Repeats) -> Result<String> {
-        Ok(played(Game::new(&self.board).with(repeats), self.pennies, only_seed(input)?))
+        Ok(played(pennypitch::Game::new(&self.board).with(repeats), self.pennies, only_seed(input)?))
     }
 }
 
@@ -73,7 +73,7 @@ fn without_totals(text: &str) -> String {
     TOTAL.replace_all(text.trim(), "$1 ").into_owned()
 }
 
-impl Exercise for Pennypitch {
+impl Game for Pennypitch {
     fn summary(&self) -> &'static str {
         "toss three pennies onto a board of prizes"
     }
@@ -175,7 +175,7 @@ impl Exercise for Pennypitch {
         }
     }
 
-    fn knobs(&self, seen: &[Transcript]) -> Vec<Knob> {
+    fn setting_candidates(&self, seen: &[Transcript]) -> Vec<SettingCandidates> {
         candidates::of(self, seen)
     }
 

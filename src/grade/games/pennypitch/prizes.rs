@@ -8,10 +8,9 @@ use regex::Regex;
 use super::Pennypitch;
 use crate::grade::games::inputs::within;
 use crate::grade::judge::fairness;
-use crate::grade::model::rules::{Finding, Ruling, doubt};
-use crate::grade::reading::named::{
-    Table, {self},
-};
+use crate::grade::model::outcome::ask_teacher;
+use crate::grade::model::rules::{Observations, Ruling};
+use crate::grade::reading::named::{self, Table};
 use crate::grade::reading::{Screen, words};
 use crate::grade::regex;
 use crate::text::plural;
@@ -89,23 +88,23 @@ impl Pennypitch {
         let ways = [screen.as_printed(), screen.text()].map(|text| named::tables(text, (rows, cols), &self.prizes));
         let tables = ways.into_iter().find(|tables| !tables.is_empty()).unwrap_or_default();
         let (first, last, covered) = match &tables[..] {
-            [] => return doubt(format!("no board of {rows} by {cols} with the names of the prizes was found")),
+            [] => return ask_teacher(format!("no board of {rows} by {cols} with the names of the prizes was found")),
             [only] => (only, only, self.marked(only)),
             [first, .., last] => (first, last, Self::covered(first, last)),
         };
-        let mut finding = Finding::default();
+        let mut finding = Observations::default();
         self.check_pennies(covered.len(), &mut finding);
         // On a lone board, a penny may as well hide a name or take the place of a mark.
         let has_all_names = first.names.iter().flatten().count() == self.prizes.len() * self.squares;
-        if covered.is_empty() || tables.len() == 1 && !(has_all_names && finding.broken.is_empty()) {
-            return doubt("it is not clear where the pennies lie on the last board");
+        if covered.is_empty() || tables.len() == 1 && !(has_all_names && finding.breaches.is_empty()) {
+            return ask_teacher("it is not clear where the pennies lie on the last board");
         }
         let mut is_tried = false;
         for (at, (name, claim)) in self.prizes.iter().zip(self.claims(&last.after)).enumerate() {
             let squares = first.names.iter().filter(|own| **own == Some(at)).count();
             let hit = covered.iter().filter(|&&square| first.names[square] == Some(at)).count();
             if squares == 0 {
-                return doubt(format!("{name} was not found on the board; it may be written another way"));
+                return ask_teacher(format!("{name} was not found on the board; it may be written another way"));
             } else if squares != self.squares {
                 finding.fail("board", format!("{name} is on {}, not {}", plural(squares, "square"), self.squares));
                 continue;
@@ -121,13 +120,15 @@ impl Pennypitch {
                 (Claim::Nothing, true) => {
                     finding.fail("prizes", format!("every square of {name} is covered, but it is not said to be won"));
                 }
-                (Claim::Unclear, true) => return doubt(format!("it is not clear whether {name} is said to be won")),
+                (Claim::Unclear, true) => {
+                    return ask_teacher(format!("it is not clear whether {name} is said to be won"));
+                }
                 _ => {}
             }
         }
-        finding.broken.retain(|broken| !self.off.iter().any(|id| id == broken.rule));
+        finding.breaches.retain(|broken| !self.off.iter().any(|id| id == broken.rule));
         finding.unseen.extend((!is_tried).then_some("prizes"));
         finding.draws = covered.into_iter().flat_map(|at| fairness::square((at / cols, at % cols))).collect();
-        Ok(Finding { wants_more: !is_tried, ..finding })
+        Ok(Observations { wants_more: !is_tried, ..finding })
     }
 }

@@ -7,15 +7,14 @@ use super::total::Tosses;
 use super::{Pennypitch, Repeats};
 use crate::dice::Dice;
 use crate::grade::games::sweep::rules::{commonest, shown};
-use crate::grade::judge::fairness::{
-    Series, {self},
-};
-use crate::grade::judge::rules::{Examiner, Rules, Sample};
-use crate::grade::model::rules::{Broken, Doubt, Finding, RANDOM, Rule, Ruling, Trial, doubt};
+use crate::grade::judge::fairness::{self, Series};
+use crate::grade::judge::rules::{Referee, Rules, Sample};
+use crate::grade::model::outcome::{Question, ask_teacher};
+use crate::grade::model::rules::{Breach, Observations, RANDOM, Rule, Ruling, Trial};
 use crate::grade::reading::{Cell, Frame, Reading, Screen, Search};
 
 /// Checks the total of a game whose boards are right.
-pub type TotalCheck<'a> = &'a dyn Fn(&Reading, &Tosses, &mut Finding) -> Result<(), Doubt>;
+pub type TotalCheck<'a> = &'a dyn Fn(&Reading, &Tosses, &mut Observations) -> Result<(), Question>;
 
 /// If a board hides the squares that were not hit, the symbol that it shows there.
 fn cover(frame: &Frame) -> Option<&str> {
@@ -26,7 +25,7 @@ fn cover(frame: &Frame) -> Option<&str> {
 
 impl Pennypitch {
     /// Checks the number of squares that are `covered`.
-    pub(super) fn check_pennies(&self, covered: usize, finding: &mut Finding) {
+    pub(super) fn check_pennies(&self, covered: usize, finding: &mut Observations) {
         let message =
             format!("the board shows pennies on {}, not {}", crate::text::plural(covered, "square"), self.pennies);
         let repeats = self.pennies.saturating_sub(covered);
@@ -34,7 +33,7 @@ impl Pennypitch {
             finding.fail("pennies", message).blame((1..self.pennies).contains(&repeats), "same-square-twice");
         } else if repeats > 0 && self.pennies.pow(2) < 2 * self.board.len() * self.board[0].len() {
             // So few pennies often miss one another, so a program in which they never do tosses too few.
-            finding.suspect = Some(Broken { rule: "pennies", message, mistakes: Vec::new(), place: None });
+            finding.suspect = Some(Breach { rule: "pennies", message, mistakes: Vec::new(), place: None });
         }
     }
 
@@ -62,7 +61,7 @@ impl Pennypitch {
         // Each frame may show only its own penny.
         let one_by_one =
             hits.iter().all(|hit| hit.len() <= 1) && hits.iter().filter(|hit| hit.len() == 1).count() == self.pennies;
-        let (mut finding, mut so_far, mut by_frame) = (Finding::default(), BTreeSet::new(), Vec::new());
+        let (mut finding, mut so_far, mut by_frame) = (Observations::default(), BTreeSet::new(), Vec::new());
         for (number, (frame, hit)) in (1..).zip(reading.frames.iter().zip(&hits)) {
             for (at @ (row, col), cell) in
                 frame.cells().filter(|(at, cell)| !hit.contains(at) && cover(frame) != Some(&cell.text))
@@ -87,9 +86,9 @@ impl Pennypitch {
         self.check_pennies(so_far.len(), &mut finding);
         let repeats = self.pennies.saturating_sub(so_far.len());
         let is_off = |rule: &str| self.off.iter().any(|id| id == rule);
-        finding.broken.retain(|broken| !is_off(broken.rule));
+        finding.breaches.retain(|broken| !is_off(broken.rule));
         // With the wrong pennies, or the wrong prizes, there is no telling what the total should be.
-        if finding.broken.is_empty() && !is_off("total") {
+        if finding.breaches.is_empty() && !is_off("total") {
             let prizes: Vec<i64> = so_far.iter().map(|&at| prize(at).into()).collect();
             let once_more = |totals: BTreeSet<i64>, _| {
                 totals.iter().flat_map(|total| prizes.iter().map(move |prize| total + prize)).collect()
@@ -117,7 +116,7 @@ impl Pennypitch {
             check: &|reading| self.check_game(reading, check_total),
             size_rule: "board",
         };
-        search.run(screen).unwrap_or_else(|| doubt(format!("no board of {rows} by {cols} was found")))
+        search.run(screen).unwrap_or_else(|| ask_teacher(format!("no board of {rows} by {cols} was found")))
     }
 }
 
@@ -165,7 +164,7 @@ impl Rules for Pennypitch {
         self.check_boards(screen, &|reading, tosses, finding| tosses.check_by_words(reading, finding))
     }
 
-    fn examiner(&self, samples: &[Sample<'_>]) -> Box<dyn Examiner + '_> {
+    fn referee(&self, samples: &[Sample<'_>]) -> Box<dyn Referee + '_> {
         Box::new(Talk::learn(self, samples))
     }
 

@@ -5,14 +5,12 @@ use std::collections::BTreeSet;
 
 use super::Pennypitch;
 use super::total::last_numbers;
-use crate::grade::dialogue::{Brief, Fixed, Script};
+use crate::grade::dialogue::{DialogueSpec, Fixed, Script};
 use crate::grade::games::inputs::{Asked, asked_values};
-use crate::grade::judge::rules::{Examiner, Sample};
+use crate::grade::judge::rules::{Referee, Sample};
 use crate::grade::model::rules::{Ruling, Trial};
 use crate::grade::reading::Screen;
-use crate::grade::reading::contrast::{
-    Slot, Wording, {self},
-};
+use crate::grade::reading::contrast::{self, Slot, Wording};
 use crate::grade::reading::transcript::Transcript;
 
 pub const PENNIES: Asked = ("pennies", "how many|number of");
@@ -54,13 +52,13 @@ impl<'a> Talk<'a> {
     }
 }
 
-impl Examiner for Talk<'_> {
+impl Referee for Talk<'_> {
     fn script(&self, _trial: &Trial, _run: usize) -> Box<dyn Script + '_> {
         let (pennies, rows) = (self.game.pennies, self.game.board.len());
-        let brief = Brief {
+        let spec = DialogueSpec {
             values: asked_values(&self.game.asks, [(PENNIES, pennies.to_string())]),
             most_lines: (10 * pennies + 10) * (2 * rows + 8),
-            ..Brief::default()
+            ..DialogueSpec::default()
         };
         let is_enough = move |seen: &Transcript| {
             let boards = match self.game.prizes.is_empty() {
@@ -70,7 +68,7 @@ impl Examiner for Talk<'_> {
             seen.turns.len() > 3 * pennies + 5
                 || boards.is_ok_and(|finding| finding.holds("pennies") && finding.suspect.is_none())
         };
-        Box::new(Fixed { is_enough: Box::new(is_enough), ..Fixed::of(brief) })
+        Box::new(Fixed { is_enough: Box::new(is_enough), ..Fixed::of(spec) })
     }
 
     fn examine(&self, _trial: &Trial, transcript: &Transcript) -> Ruling {

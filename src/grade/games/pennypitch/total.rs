@@ -5,14 +5,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::grade::model::rules::{Doubt, Finding, doubt};
+use crate::grade::model::outcome::{Question, ask_teacher};
+use crate::grade::model::rules::Observations;
 use crate::grade::reading::Reading;
-use crate::grade::reading::contrast::{
-    Slot, {self},
-};
-use crate::grade::reading::words::{
-    LINK, {self},
-};
+use crate::grade::reading::contrast::{self, Slot};
+use crate::grade::reading::words::{self, LINK};
 use crate::grade::regex;
 
 /// The numbers in some words: those called a total, those called a score, and all of them.
@@ -81,7 +78,7 @@ impl Tosses {
             .fold(BTreeSet::from([0]), |sums, prize| sums.iter().flat_map(|sum| [*sum, sum + prize]).collect())
     }
 
-    fn fail(&self, stated: i64, finding: &mut Finding) {
+    fn fail(&self, stated: i64, finding: &mut Observations) {
         let (sum, total) =
             (self.prizes.iter().map(i64::to_string).collect::<Vec<_>>().join(" + "), self.prizes.iter().sum());
         let message = if self.totals == [total].into() {
@@ -93,7 +90,7 @@ impl Tosses {
     }
 
     /// Checks the total in `slots`, which other games have shown to hold it. It says whether there was one.
-    pub fn check_by_slots(&self, reading: &Reading, slots: &BTreeSet<Slot>, finding: &mut Finding) -> bool {
+    pub fn check_by_slots(&self, reading: &Reading, slots: &BTreeSet<Slot>, finding: &mut Observations) -> bool {
         let stated: Vec<i64> = last_numbers(reading)
             .into_iter()
             .filter(|(slot, _)| slots.contains(slot))
@@ -104,7 +101,7 @@ impl Tosses {
     }
 
     /// Checks the total that the words around it point to.
-    pub fn check_by_words(&self, reading: &Reading, finding: &mut Finding) -> Result<(), Doubt> {
+    pub fn check_by_words(&self, reading: &Reading, finding: &mut Observations) -> Result<(), Question> {
         let Self { prizes, by_frame, .. } = self;
         let claims: Vec<Claims> = reading.prose.iter().map(|text| Claims::read(text)).collect();
         let [.., before, closing] = &claims[..] else { return Ok(()) };
@@ -127,17 +124,17 @@ impl Tosses {
         };
         let stated = match (&closing.totals[..], &closing.scores[..], &closing.all[..]) {
             ([first, last], ..) if first != last && prizes.len() > 2 && [first, last].contains(&&total) => {
-                return doubt("it gives two different totals");
+                return ask_teacher("it gives two different totals");
             }
             ([.., last], scores, _) if *last == total && scores.iter().any(|score| !any_sum.contains(score)) => {
-                return doubt("it gives a total and a score that differ");
+                return ask_teacher("it gives a total and a score that differ");
             }
             ([.., last], ..) => Some(*last),
             ([], [.., last], _) if *last == total || !prizes.contains(last) || before.totals.last() != Some(&total) => {
                 Some(*last)
             }
             ([], [], [only]) if before.totals.last() != Some(&total) || !prizes.contains(only) => Some(*only),
-            ([], [], [_, _, ..]) => return doubt("it is not clear which of the closing numbers is the total"),
+            ([], [], [_, _, ..]) => return ask_teacher("it is not clear which of the closing numbers is the total"),
             _ => before.totals.last().or(before.scores.last()).copied(),
         };
         let running =
@@ -147,7 +144,7 @@ impl Tosses {
             running.into_iter().find(|&(at, sum)| !(could_run(at, sum) || is_last_list(at) && any_sum.contains(&sum)));
         match (stated, wrong) {
             (None, _) if words::spells_a_number(reading.closing()) || !before.all.is_empty() => {
-                return doubt("no total was found");
+                return ask_teacher("no total was found");
             }
             (None, _) => drop(finding.fail("total", "no total is given, or it is the same whatever the pennies hit")),
             (Some(stated), _) if stated != total => self.fail(stated, finding),

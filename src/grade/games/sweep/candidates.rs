@@ -1,11 +1,11 @@
 //! What a solution's runs show of its settings.
 
 use super::Sweep;
-use crate::grade::games::candidates::{Knob, Proof, option};
+use crate::grade::games::candidates::{Proof, SettingCandidates, option};
 use crate::grade::reading::drawn_boards;
 use crate::grade::reading::transcript::Transcript;
 
-pub fn of(game: &Sweep, seen: &[Transcript]) -> Vec<Knob> {
+pub fn of(game: &Sweep, seen: &[Transcript]) -> Vec<SettingCandidates> {
     let headers = [("rows cols", true), ("rows cols", false), ("rows", true), ("rows", false), ("none", false)];
     let headers = headers.map(|(header, many)| option([("header", header.into()), ("many", many.into())]));
     // A program for one field passes with many too, but it ends before their last line is typed.
@@ -13,9 +13,9 @@ pub fn of(game: &Sweep, seen: &[Transcript]) -> Vec<Knob> {
     let boards = seen.iter().take(1).flat_map(|seen| drawn_boards(&seen.screen()));
     let has_noughts = boards.last().is_some_and(|board| board.symbols().contains("0"));
     vec![
-        Knob::joint(&["header", "many"], Proof::First, headers),
-        Knob::of("many", Proof::First, [reads_on]),
-        Knob::of("mine", Proof::First, ["*", "#", "X", "x", "M"]),
-        Knob::of("zero", Proof::First, [if has_noughts { "0" } else { "." }]),
+        SettingCandidates::joint(&["header", "many"], Proof::First, headers),
+        SettingCandidates::of("many", Proof::First, [reads_on]),
+        SettingCandidates::of("mine", Proof::First, ["*", "#", "X", "x", "M"]),
+        SettingCandidates::of("zero", Proof::First, [if has_noughts { "0" } else { "." }]),
     ]
 }

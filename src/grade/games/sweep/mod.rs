@@ -6,10 +6,10 @@ pub(super) mod rules;
 
 use serde::{Deserialize, Serialize};
 
-use super::candidates::Knob;
+use super::candidates::SettingCandidates;
 use super::inputs::simpler_boards;
 use super::mistake::{Hint, Mistake, Prediction};
-use super::{Answer, Exercise};
+use super::{Answer, Game};
 use crate::board::Board;
 use crate::dice::Dice;
 use crate::grade::judge::rules::Rules;
@@ -97,7 +97,7 @@ impl Sweep {
     }
 }
 
-impl Exercise for Sweep {
+impl Game for Sweep {
     fn summary(&self) -> &'static str {
         "count the mines around each square of a Minesweeper board"
     }
@@ -201,7 +201,7 @@ impl Exercise for Sweep {
         mistakes
     }
 
-    fn knobs(&self, seen: &[Transcript]) -> Vec<Knob> {
+    fn setting_candidates(&self, seen: &[Transcript]) -> Vec<SettingCandidates> {
         candidates::of(self, seen)
     }
 

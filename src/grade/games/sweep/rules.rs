@@ -2,17 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use super::counting::{
-    ALSO_WRONG, RIGHT, WRONG, {self},
-};
+use super::counting::{self, ALSO_WRONG, RIGHT, WRONG};
 use super::{Header, Sweep, random_field};
 use crate::board::Board;
 use crate::dice::Dice;
-use crate::grade::dialogue::{Brief, Fixed, Moves, Value};
-use crate::grade::games::Exercise;
+use crate::grade::dialogue::{DialogueSpec, Fixed, Moves, Value};
+use crate::grade::games::Game;
 use crate::grade::games::inputs::{board_forms, single_trials};
-use crate::grade::judge::rules::{Examiner, Plain, Rules, Sample};
-use crate::grade::model::rules::{Finding, Rule, Ruling, Trial, doubt};
+use crate::grade::judge::rules::{PlainReferee, Referee, Rules, Sample};
+use crate::grade::model::outcome::ask_teacher;
+use crate::grade::model::rules::{Observations, Rule, Ruling, Trial};
 use crate::grade::reading::transcript::Role;
 use crate::grade::reading::{BLANK, Cell, Frame, Reading, Screen, Search, words};
 
@@ -49,7 +48,7 @@ pub fn shown(cell: &Cell) -> &str {
 }
 
 /// Checks `frame` against the mines of `field`, which has its shape.
-pub fn check_counts(frame: &Frame, field: &Board) -> Finding {
+pub fn check_counts(frame: &Frame, field: &Board) -> Observations {
     let is_mine = |(row, col): (usize, usize)| field.get(row, col);
     let mine = commonest(frame.cells().filter(|&(at, cell)| is_mine(at) && could_be_mine(cell)).map(|(_, cell)| cell));
     let is_zero = |&(at, cell): &(_, &Cell)| {
@@ -59,7 +58,7 @@ pub fn check_counts(frame: &Frame, field: &Board) -> Finding {
             && Some(cell.text.as_str()) != mine
     };
     let zero = commonest(frame.cells().filter(is_zero).map(|(_, cell)| cell));
-    let mut finding = Finding::default();
+    let mut finding = Observations::default();
     for (at @ (row, col), cell) in frame.cells() {
         let (text, count) = (Some(cell.text.as_str()), counting::count(field, RIGHT, at));
         let (rule, wanted) = match is_mine(at) {
@@ -91,7 +90,7 @@ pub fn check_counts(frame: &Frame, field: &Board) -> Finding {
 /// Judges the last counted board. Boards with no counts are the input or a step on the way.
 pub fn judge_answer(
     reading: &Reading,
-    check: impl Fn(&Frame) -> Finding,
+    check: impl Fn(&Frame) -> Observations,
     is_draft: impl Fn(&Frame, &Frame) -> bool,
 ) -> Ruling {
     let is_counted = |frame: &&Frame| frame.cells().any(|(_, cell)| count_in(cell).is_some_and(|count| count > 0));
@@ -99,8 +98,8 @@ pub fn judge_answer(
     let Some((answer, earlier)) = counted.split_last() else {
         let finding = reading.frames.iter().map(check).min_by_key(|finding| finding.distance).unwrap_or_default();
         let in_words = words::all_figures(&reading.prose.concat()).len() > 5;
-        return if in_words && !finding.broken.is_empty() {
-            doubt("the counts are not in a board that can be read")
+        return if in_words && !finding.breaches.is_empty() {
+            ask_teacher("the counts are not in a board that can be read")
         } else {
             Ok(finding)
         };
@@ -109,14 +108,14 @@ pub fn judge_answer(
         && !earlier.is_empty()
         && reading.prose[1..reading.frames.len()].iter().all(String::is_empty)
     {
-        return Ok(Finding::void("size", format!("the board has {} rows, not 1", reading.frames.len())));
+        return Ok(Observations::void("size", format!("the board has {} rows, not 1", reading.frames.len())));
     }
     let finding = check(answer);
     if earlier
         .iter()
-        .any(|frame| !is_draft(frame, answer) && check(frame).broken.is_empty() != finding.broken.is_empty())
+        .any(|frame| !is_draft(frame, answer) && check(frame).breaches.is_empty() != finding.breaches.is_empty())
     {
-        return doubt("it shows a right board and a wrong one, and either could be its answer");
+        return ask_teacher("it shows a right board and a wrong one, and either could be its answer");
     }
     Ok(finding)
 }
@@ -127,17 +126,17 @@ fn script<'a>(sweep: &'a Sweep, trial: &Trial) -> Fixed<'a> {
         Value::new(("rows", "number of rows|many rows|rows?|rows:|height"), field.rows(), sweep.header != Header::None),
         Value::new(("cols", "col|width"), field.cols(), sweep.header == Header::RowsCols),
     ];
-    let brief = Brief {
+    let spec = DialogueSpec {
         values,
         move_words: "row |line|board|field|grid|map",
         moves: Moves::List(sweep.last_line()),
         topic: "enter|input|type",
-        ..Brief::default()
+        ..DialogueSpec::default()
     };
     Fixed {
         moves: board_forms(&field.to_text('*', '.'), &[(sweep.mine, '.')]),
         is_enough: Box::new(move |seen| seen.count(Role::Move(field.rows() - 1)) > 0),
-        brief,
+        spec,
     }
 }
 
@@ -162,7 +161,7 @@ impl Rules for Sweep {
     }
 
     fn check(&self, input: &str, screen: &Screen) -> Ruling {
-        let Ok(field) = self.field(input) else { return doubt("the input is not a board") };
+        let Ok(field) = self.field(input) else { return ask_teacher("the input is not a board") };
         let (rows, cols) = (field.rows(), field.cols());
         // One column, printed as a list, lies on its side.
         let on_its_side = Board::from_fn(cols, rows, |row, col| field.get(col, row));
@@ -175,14 +174,14 @@ impl Rules for Sweep {
             check: &|reading| judge_answer(reading, check, |_, _| false),
             size_rule: "size",
         };
-        search.run(screen).unwrap_or_else(|| doubt(format!("no board of {rows} by {cols} was found")))
+        search.run(screen).unwrap_or_else(|| ask_teacher(format!("no board of {rows} by {cols} was found")))
     }
 
     fn validate(&self, input: &str) -> crate::text::Result<()> {
         self.field(input).map(drop)
     }
 
-    fn examiner(&self, _samples: &[Sample<'_>]) -> Box<dyn Examiner + '_> {
-        Box::new(Plain { rules: self, script })
+    fn referee(&self, _samples: &[Sample<'_>]) -> Box<dyn Referee + '_> {
+        Box::new(PlainReferee { rules: self, script })
     }
 }

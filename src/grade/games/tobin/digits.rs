@@ -5,9 +5,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use crate::grade::reading::contrast::{
-    Wording, {self},
-};
+use crate::grade::reading::contrast::{self, Wording};
 use crate::grade::reading::words;
 use crate::grade::regex;
 

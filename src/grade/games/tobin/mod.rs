@@ -6,10 +6,10 @@ mod rules;
 
 use serde::{Deserialize, Serialize};
 
-use super::candidates::Knob;
+use super::candidates::SettingCandidates;
 use super::inputs::{numbers, one_a_line, within};
 use super::mistake::{Hint, Mistake};
-use super::{Answer, Exercise};
+use super::{Answer, Game};
 use crate::dice::Dice;
 use crate::grade::judge::rules::Rules;
 use crate::grade::reading::transcript::Transcript;
@@ -71,7 +71,7 @@ const WRONG: [(&str, Spelling); 6] = [
     ("lowercase-hex", |right, value| (right.binary(value), value, right.hexadecimal(value).to_lowercase())),
 ];
 
-impl<const HEX: bool> Exercise for Tobin<HEX> {
+impl<const HEX: bool> Game for Tobin<HEX> {
     fn summary(&self) -> &'static str {
         if HEX {
             "convert a number to binary and back, and to hexadecimal"
@@ -163,7 +163,7 @@ impl<const HEX: bool> Exercise for Tobin<HEX> {
             .collect()
     }
 
-    fn knobs(&self, seen: &[Transcript]) -> Vec<Knob> {
+    fn setting_candidates(&self, seen: &[Transcript]) -> Vec<SettingCandidates> {
         candidates::of(HEX, seen)
     }
 

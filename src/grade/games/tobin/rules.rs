@@ -1,15 +1,14 @@
 //! A conversion in any wording.
 
-use super::digits::{
-    Parts, Token, {self},
-};
+use super::digits::{self, Parts, Token};
 use super::{Tobin, reversed};
 use crate::dice::Dice;
-use crate::grade::dialogue::{Brief, Fixed, Script, Value};
-use crate::grade::games::Exercise;
+use crate::grade::dialogue::{DialogueSpec, Fixed, Script, Value};
+use crate::grade::games::Game;
 use crate::grade::games::inputs::single_trials;
-use crate::grade::judge::rules::{Examiner, Rules, Sample};
-use crate::grade::model::rules::{Finding, Rule, Ruling, Trial, doubt};
+use crate::grade::judge::rules::{Referee, Rules, Sample};
+use crate::grade::model::outcome::ask_teacher;
+use crate::grade::model::rules::{Observations, Rule, Ruling, Trial};
 use crate::grade::reading::Screen;
 use crate::grade::reading::transcript::Transcript;
 
@@ -34,7 +33,7 @@ fn in_words(count: usize) -> String {
 }
 
 impl<const HEX: bool> Tobin<HEX> {
-    fn check_hex(&self, tokens: &[Token], value: u32, finding: &mut Finding) {
+    fn check_hex(&self, tokens: &[Token], value: u32, finding: &mut Observations) {
         let (wanted, mut candidates) = (self.version().hexadecimal(value), near(tokens, |token| token.near_hex));
         candidates.retain(|token| !token.is_decimal);
         let is_padded = |token: &Token| self.width == 0 || token.digits.len() == wanted.len();
@@ -59,7 +58,7 @@ impl<const HEX: bool> Tobin<HEX> {
         }
     }
 
-    fn check_back(&self, tokens: &[Token], first: usize, value: u32, finding: &mut Finding) {
+    fn check_back(&self, tokens: &[Token], first: usize, value: u32, finding: &mut Observations) {
         let (after, decimal) = (near(&tokens[first..], |token| token.near_back), value.to_string());
         // The hexadecimal line may name the value too, and that is no conversion back.
         let is_back =
@@ -85,18 +84,18 @@ impl<const HEX: bool> Tobin<HEX> {
         }
         let Some(first) = tokens.iter().position(|token| token.is_binary) else {
             return if tokens.iter().any(|token| token.digits != decimal) {
-                doubt("no binary digits were found")
+                ask_teacher("no binary digits were found")
             } else {
-                Ok(Finding::void("binary", "no binary digits are shown"))
+                Ok(Observations::void("binary", "no binary digits are shown"))
             };
         };
-        let mut finding = Finding::default();
+        let mut finding = Observations::default();
         let binaries = || tokens.iter().filter(|token| token.is_binary);
         let has_width = |token: &Token| self.width == 0 || token.digits.len() == self.width;
         // The digits may be shown once without their zeros, on the way to the answer.
         let is_answered = binaries().any(|token| is_worth(token, 2, value) && has_width(token));
         match binaries().find(|token| !is_worth(token, 2, value)) {
-            Some(_) if is_answered => return doubt("it shows the right binary digits and other ones"),
+            Some(_) if is_answered => return ask_teacher("it shows the right binary digits and other ones"),
             Some(Token { digits, .. }) => {
                 let is_reversed = [&wanted, &format!("{value:b}")].map(|right| reversed(right)).contains(digits);
                 let is_headless =
@@ -137,26 +136,26 @@ fn answer(transcript: &Transcript) -> String {
     Screen::new(transcript.answer().as_bytes()).as_printed().to_owned()
 }
 
-impl<const HEX: bool> Examiner for Reader<'_, HEX> {
+impl<const HEX: bool> Referee for Reader<'_, HEX> {
     fn script(&self, trial: &Trial, _run: usize) -> Box<dyn Script + '_> {
         let values =
             vec![Value::new(("number", "number|integer|decimal|value|int|num|denary|byte"), trial.input.trim(), true)];
-        Box::new(Fixed::of(Brief {
+        Box::new(Fixed::of(DialogueSpec {
             values,
             topic: "decimal to b|decimal -> b|dec to b|to bin|convert|decimal",
-            ..Brief::default()
+            ..DialogueSpec::default()
         }))
     }
 
     fn examine(&self, trial: &Trial, transcript: &Transcript) -> Ruling {
-        let Some(value) = self.game.value_of(&trial.input) else { return doubt("the input is not one number") };
+        let Some(value) = self.game.value_of(&trial.input) else { return ask_teacher("the input is not one number") };
         match &mut self.parts.answer(&answer(transcript), HEX)[..] {
             [] if self.parts.has_bits() => {
-                let mut finding = Finding::void("binary", "no binary digits are shown");
-                finding.broken[0].blame(value == 1, "first-one-lost");
+                let mut finding = Observations::void("binary", "no binary digits are shown");
+                finding.breaches[0].blame(value == 1, "first-one-lost");
                 Ok(finding)
             }
-            [] => doubt("no digits were found that change with the number"),
+            [] => ask_teacher("no digits were found that change with the number"),
             tokens => self.game.check_value(tokens, value),
         }
     }
@@ -192,10 +191,10 @@ impl<const HEX: bool> Rules for Tobin<HEX> {
 
     /// With no other runs to show what is wording, a number that plays no part is a doubt.
     fn check(&self, input: &str, screen: &Screen) -> Ruling {
-        let Some(value) = self.value_of(input) else { return doubt("the input is not one number") };
+        let Some(value) = self.value_of(input) else { return ask_teacher("the input is not one number") };
         let mut tokens = digits::tokens(&digits::tidied(screen.as_printed(), PLAINLY_SPACED), HEX);
         if tokens.is_empty() {
-            return doubt("no digits were found");
+            return ask_teacher("no digits were found");
         }
         let finding = self.check_value(&mut tokens, value)?;
         let has_octal = ["oct", "0o", "base 8"].iter().any(|word| screen.as_printed().to_lowercase().contains(word));
@@ -203,14 +202,14 @@ impl<const HEX: bool> Rules for Tobin<HEX> {
         let plays_a_part =
             |token: &&Token| token.is_binary || bases.into_iter().flatten().any(|base| is_worth(token, base, value));
         match tokens.iter().find(|token| !plays_a_part(token)) {
-            Some(stray) if finding.broken.is_empty() => {
-                doubt(format!("it is not clear what {} stands for", stray.digits))
+            Some(stray) if finding.breaches.is_empty() => {
+                ask_teacher(format!("it is not clear what {} stands for", stray.digits))
             }
             _ => Ok(finding),
         }
     }
 
-    fn examiner(&self, samples: &[Sample<'_>]) -> Box<dyn Examiner + '_> {
+    fn referee(&self, samples: &[Sample<'_>]) -> Box<dyn Referee + '_> {
         let runs: Vec<(u32, String)> = samples
             .iter()
             .filter_map(|(trial, transcript)| Some((self.value_of(&trial.input)?, answer(transcript))))

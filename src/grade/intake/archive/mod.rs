@@ -4,12 +4,8 @@ mod streamed;
 mod zipped;
 
 use std::collections::BTreeSet;
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    Read, Seek, SeekFrom, Write, {self},
-};
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};

@@ -1,9 +1,7 @@
 //! Lists a tar or a 7z. These can only be read from start to end, so their contents go to one temporary file.
 
 use std::fs::File;
-use std::io::{
-    BufReader, Read, Seek, {self},
-};
+use std::io::{self, BufReader, Read, Seek};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use sevenz_rust2::{ArchiveReader, Password};

@@ -3,7 +3,7 @@
 pub mod compare;
 pub mod kattis;
 
-use crate::grade::model::run::Outcome;
+use crate::grade::model::run::RunOutput;
 
 /// What a program did with an input that it should refuse.
 pub enum Refusal {
@@ -15,4 +15,4 @@ pub enum Refusal {
 }
 
 /// Judges a run that should have refused its input, given the answers that are right after asking again.
-pub type RefusalJudge = fn(&[String], &Outcome) -> Refusal;
+pub type RefusalJudge = fn(&[String], &RunOutput) -> Refusal;

@@ -1,14 +1,14 @@
 //! The rules judge: a program keeps its own randomness and layout, and what it shows must obey the assignment.
 
-mod examiner;
+mod referee;
 pub mod saved_output;
 
-pub use self::examiner::{Examiner, Plain, Sample};
+pub use self::referee::{PlainReferee, Referee, Sample};
 pub use self::saved_output::judge;
 use super::fairness::Series;
 use crate::dice::Dice;
 use crate::grade::model::rules::{Rule, Ruling, Trial};
-use crate::grade::model::run::Outcome;
+use crate::grade::model::run::RunOutput;
 use crate::grade::reading::Screen;
 
 /// An assignment, as the rules judge sees it.
@@ -24,8 +24,8 @@ pub trait Rules {
 
     /// Who talks with one program and reads its runs, having studied `samples` of them. There may be none yet.
     #[doc(hidden)]
-    fn examiner(&self, _samples: &[Sample<'_>]) -> Box<dyn Examiner + '_> {
-        Box::new(Plain { rules: self, script: examiner::line_by_line })
+    fn referee(&self, _samples: &[Sample<'_>]) -> Box<dyn Referee + '_> {
+        Box::new(PlainReferee { rules: self, script: referee::line_by_line })
     }
 
     /// An output that was cut short, without any part of an answer that the cut has spoilt.
@@ -65,7 +65,7 @@ pub trait Rules {
     }
 
     /// Whether a run that ended with an error meant to, as a way to refuse its input.
-    fn means_to_stop(&self, _outcome: &Outcome) -> bool {
+    fn means_to_stop(&self, _outcome: &RunOutput) -> bool {
         false
     }
 

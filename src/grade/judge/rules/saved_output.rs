@@ -6,16 +6,17 @@ use super::Rules;
 use crate::grade::judge::crash;
 use crate::grade::model::confinement::Limits;
 use crate::grade::model::decode;
+use crate::grade::model::outcome::{Question, ask_teacher};
 use crate::grade::model::results::Verdict;
-use crate::grade::model::rules::{Doubt, Finding, Trial, doubt, is_right};
-use crate::grade::model::run::{Ending, Outcome, Printed};
+use crate::grade::model::rules::{Observations, Trial, is_right};
+use crate::grade::model::run::{Ending, Printed, RunOutput};
 use crate::grade::reading::Screen;
 
 /// How one run fared.
 #[derive(Debug)]
 pub struct Judged {
     /// What was read, or else the verdict and its message.
-    pub result: Result<Finding, (Verdict, String)>,
+    pub result: Result<Observations, (Verdict, String)>,
     /// Something forgiven, for the teacher to know.
     pub note: Option<&'static str>,
     /// The output as it was read.
@@ -33,7 +34,7 @@ fn first_rounds(stdout: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 /// As much of an output as a conversation would have let it print, and whether there was more.
 fn part_to_read(rules: &dyn Rules, input: &str, stdout: &[u8]) -> (Vec<u8>, bool) {
-    let most_lines = rules.examiner(&[]).script(&Trial::new("", input.to_owned(), 1, &[]), 0).brief().most_lines;
+    let most_lines = rules.referee(&[]).script(&Trial::new("", input.to_owned(), 1, &[]), 0).spec().most_lines;
     let mut printed = Printed::new(most_lines);
     printed.add(&stdout[..stdout.len().min(BYTES_A_LINE * most_lines)]);
     let is_cut = printed.total < stdout.len();
@@ -41,14 +42,14 @@ fn part_to_read(rules: &dyn Rules, input: &str, stdout: &[u8]) -> (Vec<u8>, bool
 }
 
 /// Whether a run ended in a way that could be a refusal of its input.
-pub fn could_refuse(rules: &dyn Rules, outcome: &Outcome, failure: Option<&(Verdict, String)>) -> bool {
+pub fn could_refuse(rules: &dyn Rules, outcome: &RunOutput, failure: Option<&(Verdict, String)>) -> bool {
     matches!(failure, None | Some((Verdict::RuntimeError, _)))
         && outcome.ending != Ending::Processes
         && rules.means_to_stop(outcome)
 }
 
 /// What a run said on stderr, as more of its output.
-pub fn complaint(outcome: &Outcome) -> String {
+pub fn complaint(outcome: &RunOutput) -> String {
     format!("\n{}", crash::cause(&outcome.stderr).map_or(outcome.stderr.clone(), |cause| format!("Error: {cause}")))
 }
 
@@ -63,7 +64,7 @@ fn first_round(rules: &dyn Rules, input: &str, printed: &[u8], ran_out: bool) ->
 }
 
 /// Judges one run of a program whose input was piped in.
-pub fn judge(rules: &dyn Rules, input: &str, outcome: &Outcome, limits: &Limits) -> Judged {
+pub fn judge(rules: &dyn Rules, input: &str, outcome: &RunOutput, limits: &Limits) -> Judged {
     let (should_refuse, mut failure) = (rules.refusal(input).is_some(), crash::failure(outcome, limits));
     let (mut printed, is_cut) = part_to_read(rules, input, &outcome.stdout);
     if should_refuse && could_refuse(rules, outcome, failure.as_ref()) {
@@ -72,7 +73,9 @@ pub fn judge(rules: &dyn Rules, input: &str, outcome: &Outcome, limits: &Limits)
     }
     let (screen, ran_out) = (Screen::new(&printed), failure.is_some() && crash::met_end_of_input(outcome));
     let whole = match rules.check(input, &screen) {
-        ruling if is_cut && is_right(&ruling) => doubt("it is far longer than an answer, so only its start was read"),
+        ruling if is_cut && is_right(&ruling) => {
+            ask_teacher("it is far longer than an answer, so only its start was read")
+        }
         ruling => ruling,
     };
     let is_settled = should_refuse || failure.is_none() && is_right(&whole);
@@ -81,7 +84,7 @@ pub fn judge(rules: &dyn Rules, input: &str, outcome: &Outcome, limits: &Limits)
     }
     let is_quiet_exit = matches!(outcome.ending, Ending::Exit(_)) && outcome.stderr.trim().is_empty();
     let (result, note) = match (failure, whole) {
-        (Some(_), Ok(finding)) if finding.broken.is_empty() && ran_out => {
+        (Some(_), Ok(finding)) if finding.breaches.is_empty() && ran_out => {
             (Ok(finding), Some("it asks for more input after a whole right answer"))
         }
         (Some(_), Ok(finding)) if is_quiet_exit && !finding.is_void => (Ok(finding), Some("its exit code is not 0")),
@@ -89,7 +92,7 @@ pub fn judge(rules: &dyn Rules, input: &str, outcome: &Outcome, limits: &Limits)
         (None, _) if screen.text().trim().is_empty() => {
             (Err((Verdict::WrongAnswer, "printed nothing".to_owned())), None)
         }
-        (None, whole) => (whole.map_err(|Doubt(reason)| (Verdict::Unreadable, reason)), None),
+        (None, whole) => (whole.map_err(|Question { text: reason, .. }| (Verdict::Unreadable, reason)), None),
     };
     Judged { result, note, screen }
 }

@@ -1,8 +1,6 @@
 //! The two ways in which an `--out` folder is kept whole: files are replaced at a stroke, and writers take turns.
 
-use std::fs::{
-    File, {self},
-};
+use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};

@@ -6,9 +6,7 @@ mod origin;
 mod sources;
 
 use std::collections::BTreeSet;
-use std::fs::{
-    File, {self},
-};
+use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -23,9 +21,7 @@ pub use self::sources::{SOURCES, kept};
 use super::{JOURNAL, MARKS, Marks};
 use crate::grade::fingerprint;
 use crate::grade::intake::Submission;
-use crate::grade::model::results::{
-    Graded, Results, {self},
-};
+use crate::grade::model::results::{self, Graded, Results};
 use crate::grade::model::visible;
 
 const FINISHED: &str = ".finished";

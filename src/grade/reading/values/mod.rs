@@ -23,7 +23,7 @@ use self::figures::{Figure, Part};
 use self::lists::List;
 use self::numbers::Quantity;
 use self::page::Page;
-pub use self::page::Said;
+pub use self::page::PrintedText;
 use self::phrases::Choice;
 use self::scalars::Scalars;
 use self::texts::Text;
@@ -58,7 +58,7 @@ impl Fact {
 
 /// The values in a solution's runs.
 #[derive(Clone, Debug, Default)]
-pub struct Key {
+pub struct ExpectedValues {
     cases: usize,
     quantities: Vec<Quantity>,
     choices: Vec<Choice>,
@@ -76,9 +76,9 @@ pub fn naming_words(text: &str) -> Vec<String> {
     Notation::Parts.tokens(text).into_iter().filter(Token::is_content).map(|token| token.key).collect()
 }
 
-impl Key {
+impl ExpectedValues {
     /// Learns from one run for each case. With `takes_all`, what is the same in every run counts too.
-    pub fn learn(runs: &[Said], tolerance: Option<f64>, takes_all: bool) -> Self {
+    pub fn learn(runs: &[PrintedText], tolerance: Option<f64>, takes_all: bool) -> Self {
         let plain = || Self::learn_with(runs, tolerance, &[Part::Value], true, false);
         let with_echoes = || Self::learn_with(runs, tolerance, &[Part::Value, Part::Echo], false, false);
         let whole = || Self::learn_with(runs, tolerance, &[Part::Value, Part::Echo, Part::Wording], false, true);
@@ -89,7 +89,13 @@ impl Key {
             .unwrap_or_else(plain)
     }
 
-    fn learn_with(runs: &[Said], tolerance: Option<f64>, parts: &[Part], masks_echoes: bool, takes_all: bool) -> Self {
+    fn learn_with(
+        runs: &[PrintedText],
+        tolerance: Option<f64>,
+        parts: &[Part],
+        masks_echoes: bool,
+        takes_all: bool,
+    ) -> Self {
         let printed: Vec<&str> = runs.iter().flat_map(|run| &run.lines).map(|line| line.text.as_str()).collect();
         let mut page = Page::new(runs, Notation::of(&printed.join("\n")), masks_echoes);
         page.retain(|line| !line.printed.is_prompt);
@@ -184,7 +190,7 @@ impl Key {
         cases.iter().map(of_case).collect()
     }
 
-    fn facts_in(&self, notation: Notation, cases: &[usize], runs: &[Said]) -> Vec<Vec<Fact>> {
+    fn facts_in(&self, notation: Notation, cases: &[usize], runs: &[PrintedText]) -> Vec<Vec<Fact>> {
         let mut page = Page::new(runs, notation, self.masks_echoes);
         let boards: Vec<Option<Fact>> =
             cases.iter().enumerate().map(|(run, &case)| self.board.as_ref()?.fact(&page, run, case)).collect();
@@ -200,7 +206,7 @@ impl Key {
     }
 
     /// What is found in a program's `runs`, which are of these `cases`.
-    pub fn facts(&self, cases: &[usize], runs: &[Said]) -> Vec<Vec<Fact>> {
+    pub fn facts(&self, cases: &[usize], runs: &[PrintedText]) -> Vec<Vec<Fact>> {
         let has_commas = runs.iter().flat_map(|run| &run.lines).any(|line| Notation::matters_in(&line.text));
         let notations = Notation::ALL.into_iter().take(if has_commas { 3 } else { 1 }).rev();
         let earned = |facts: &Vec<Vec<Fact>>| facts.iter().flatten().map(|fact| fact.earned - 0.5).sum::<f64>();
@@ -219,13 +225,13 @@ mod tests {
     const PIECES: &str = "1|2|-3|007|4.5|1,234.5|9,5|1e9|1e999|0x1F|.5|99999999999999999999999| | | |\n|\n|\n|,|.|:|-|*|**|#|$|é|漢|\
         A|a|not|no|yes|even|odd|is|of|and|sum|ab|ba|(|]|?|\u{1}|\u{2}";
 
-    fn runs(dice: &mut Dice, count: usize) -> Vec<Said> {
+    fn runs(dice: &mut Dice, count: usize) -> Vec<PrintedText> {
         let pieces: Vec<&str> = PIECES.split('|').collect();
         let mut text = |most: u32| {
             (0..dice.below(most)).map(|_| pieces[dice.below(pieces.len() as u32) as usize]).collect::<String>()
         };
         let (start, end) = (text(8), text(5));
-        (0..count).map(|_| Said::of_text(vec![text(3)], &format!("{start}{}{end}", text(9)))).collect()
+        (0..count).map(|_| PrintedText::of_text(vec![text(3)], &format!("{start}{}{end}", text(9)))).collect()
     }
 
     #[test]
@@ -233,9 +239,9 @@ mod tests {
         let mut dice = Dice::new(5);
         for round in 0..600 {
             let cases: Vec<usize> = (0..1 + round % 5).collect();
-            let key = Key::learn(&runs(&mut dice, cases.len()), None, true);
+            let key = ExpectedValues::learn(&runs(&mut dice, cases.len()), None, true);
             assert_eq!(key.facts(&cases, &runs(&mut dice, cases.len())).len(), cases.len());
-            let silent = key.facts(&cases, &vec![Said::default(); cases.len()]);
+            let silent = key.facts(&cases, &vec![PrintedText::default(); cases.len()]);
             assert_eq!(silent.iter().flatten().any(|fact| fact.fault.is_some()), !key.is_empty(), "{key:?}");
         }
     }

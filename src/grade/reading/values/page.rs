@@ -23,7 +23,7 @@ pub struct Printed {
 
 /// What a run was given, and what it said that could answer that.
 #[derive(Clone, Debug, Default)]
-pub struct Said {
+pub struct PrintedText {
     pub given: Vec<String>,
     pub lines: Vec<Printed>,
     /// Its questions.
@@ -36,7 +36,7 @@ fn is_prompt(line: &str, is_open: bool) -> bool {
     line.contains(char::is_alphabetic) && (is_open || asks || plain.ends_with([':', '?', '>']))
 }
 
-impl Said {
+impl PrintedText {
     /// A text that answers `given` as a whole.
     pub fn of_text(given: Vec<String>, text: &str) -> Self {
         Self::of(given, &Transcript { tail: text.to_owned(), ..Transcript::default() }, false)
@@ -150,7 +150,7 @@ fn occurrences(lines: &[(Printed, Vec<Token>)], text: &[Token]) -> Vec<(usize, u
 }
 
 /// Marks a typed text that every run says again, as often as every run does.
-fn mask_echoes(lexed: &mut Lexed, runs: &[Said], notation: Notation) {
+fn mask_echoes(lexed: &mut Lexed, runs: &[PrintedText], notation: Notation) {
     const MOST_LINES: usize = 8;
     for at in 0..runs.iter().map(|run| run.given.len()).min().unwrap_or(0).min(MOST_LINES) {
         let texts: Vec<Vec<Token>> = runs.iter().map(|run| notation.tokens(&run.given[at])).collect();
@@ -280,14 +280,15 @@ fn listed(runs: &[Vec<Line>]) -> BTreeSet<Vec<String>> {
 }
 
 impl Page {
-    pub fn new(runs: &[Said], notation: Notation, masks_echoes: bool) -> Self {
-        let lex = |run: &Said| run.lines.iter().map(|line| (line.clone(), notation.tokens(&line.text))).collect();
+    pub fn new(runs: &[PrintedText], notation: Notation, masks_echoes: bool) -> Self {
+        let lex =
+            |run: &PrintedText| run.lines.iter().map(|line| (line.clone(), notation.tokens(&line.text))).collect();
         let mut lexed: Lexed = runs.iter().map(lex).collect();
         if masks_echoes {
             mask_echoes(&mut lexed, runs, notation);
         }
         split_mixed_lists(&mut lexed);
-        let numbers = |run: &Said| {
+        let numbers = |run: &PrintedText| {
             let tokens = run.given.iter().flat_map(|line| Notation::Parts.tokens(line));
             tokens.filter_map(|token| Some(token.number()?.value)).collect()
         };

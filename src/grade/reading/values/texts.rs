@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Fact;
-use super::page::{Line, NUMBERS, Page, Said, Spans, shared_start};
+use super::page::{Line, NUMBERS, Page, PrintedText, Spans, shared_start};
 use super::token::{Kind, Token};
 
 /// Only so many lines of each run are searched for the wording that a line shares with them.
@@ -87,7 +87,7 @@ fn is_made_from(text: &str, given: &[String]) -> bool {
 }
 
 /// The solution's texts, and the tokens that hold them, by their run and their row.
-pub fn texts(page: &Page, said: &[Said]) -> (Vec<Text>, Spans) {
+pub fn texts(page: &Page, said: &[PrintedText]) -> (Vec<Text>, Spans) {
     let (cuts, mut groups) = (cuts(page), BTreeMap::<String, Vec<(usize, &Cut<'_>)>>::new());
     for (run, own) in cuts.iter().enumerate() {
         own.iter().for_each(|cut| groups.entry(cut.lead()).or_default().push((run, cut)));

@@ -54,13 +54,13 @@ pub struct Filled {
 }
 
 /// Writes marks into a sheet, and keeps account of it.
-struct Clerk {
+struct GradebookWriter {
     sheet: Sheet,
     has_decimal_comma: bool,
     notices: Vec<Notice>,
 }
 
-impl Clerk {
+impl GradebookWriter {
     fn say_once(&mut self, notice: String) {
         if !self.notices.iter().any(|own| matches!(own, Notice::Other { text } if *text == notice)) {
             self.notices.push(notice.into());
@@ -187,7 +187,8 @@ pub fn fill(format: Format, results: &Results, bytes: &[u8], column: Option<&str
     let wanted = column.map_or(Wanted::Assignment(&results.assignment), Wanted::Chosen);
     let sheet = if format == Format::Canvas { canvas::read(bytes, wanted) } else { moodle::read(bytes, wanted) }?;
     let notices = summary::warnings(results).into_iter().chain(sheet.table.warning()).map(Notice::from).collect();
-    let (mut clerk, mut file) = (Clerk { has_decimal_comma: sheet.has_decimal_comma(), sheet, notices }, Vec::new());
+    let (mut clerk, mut file) =
+        (GradebookWriter { has_decimal_comma: sheet.has_decimal_comma(), sheet, notices }, Vec::new());
     clerk.fill_all(results);
     clerk.sheet.table.write(&mut file)?;
     Ok(Filled { file, notices: clerk.notices })

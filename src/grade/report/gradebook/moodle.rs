@@ -11,9 +11,7 @@ use anyhow::{Context, Result, bail};
 use regex::Regex;
 
 use super::column::{Wanted, parts};
-use super::headings::{
-    Term, {self},
-};
+use super::headings::{self, Term};
 use super::number::{Number, is_blank, is_word};
 use super::owners::Student;
 use super::table::Table;

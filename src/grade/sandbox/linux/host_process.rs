@@ -1,9 +1,7 @@
 //! A host that is running, and the runs that are ordered from it.
 
 use std::fs::File;
-use std::io::{
-    Read, Write, {self},
-};
+use std::io::{self, Read, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::sync::atomic::Ordering;
@@ -11,15 +9,11 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, PidfdFlags, Signal};
 
-use super::meter::{
-    Usage, {self},
-};
-use super::watch::{
-    Stderr, Streams, TICK, Watched, {self},
-};
+use super::meter::{self, Usage};
+use super::watch::{self, Stderr, Streams, TICK, Watched};
 use super::{Runner, spawn};
 use crate::grade::model::confinement::Limits;
-use crate::grade::model::run::{Ending, Outcome};
+use crate::grade::model::run::{Ending, RunOutput};
 use crate::grade::sandbox::{Command, INTERRUPTED, Keyboard, Ran, Stopped};
 
 /// The CPU time after which the system ends a host. The run that it was in is then made alone.
@@ -30,7 +24,7 @@ const TO_STOP: Duration = Duration::from_millis(500);
 /// The exit code of a run that must be made alone.
 const ALONE: i32 = 255;
 
-pub struct Lodger {
+pub struct HostProcess {
     group: Pid,
     group_file: File,
     line: UnixStream,
@@ -43,7 +37,7 @@ pub struct Lodger {
     cpu: Duration,
 }
 
-impl Lodger {
+impl HostProcess {
     pub(super) fn start(runner: &Runner, host: &Command, limits: &Limits) -> io::Result<Option<Self>> {
         let Ok(terminal) = &runner.terminal else { return Ok(None) };
         let (slave, (stderr, its_stderr), (line, its_line)) = (terminal.slave()?, Stderr::open()?, UnixStream::pair()?);
@@ -52,13 +46,13 @@ impl Lodger {
         runner.lend_folders()?;
         let group = spawn::start(runner, host, &streams, &Limits { cpu: LIFETIME, ..*limits })?;
         drop((slave, its_stderr, its_line));
-        let mut lodger =
+        let mut host_process =
             Self { group, group_file, line, stderr, warnings: Vec::new(), next: (group, None), cpu: Duration::ZERO };
-        watch::tell_warden(&lodger.group_file, Some(group))?;
-        let is_ready = lodger.report(TO_START, || false).is_some();
-        while lodger.stderr.pump() {}
-        lodger.warnings = std::mem::take(&mut lodger.stderr.kept);
-        Ok(is_ready.then_some(lodger))
+        watch::tell_warden(&host_process.group_file, Some(group))?;
+        let is_ready = host_process.report(TO_START, || false).is_some();
+        while host_process.stderr.pump() {}
+        host_process.warnings = std::mem::take(&mut host_process.stderr.kept);
+        Ok(is_ready.then_some(host_process))
     }
 
     /// Waits for the host to be ready, and gives the last run's exit code. It gives none if the host has gone wrong, or
@@ -125,14 +119,14 @@ impl Lodger {
                 let stderr = if stopped == Some(Stopped::AtLastLine) { &[][..] } else { &self.stderr.kept };
                 let (stdout, stderr) =
                     (sitting.printed().take(limits.output), String::from_utf8_lossy(stderr).into_owned());
-                let outcome = Outcome { ending: Ending::Exit(code), stdout, stderr, time: cpu + asleep };
+                let outcome = RunOutput { ending: Ending::Exit(code), stdout, stderr, time: cpu + asleep };
                 Ran { outcome, stopped, went_by_silence: sitting.went_by_silence() }
             });
         Ok((code.map(|_| self), ran))
     }
 }
 
-impl Drop for Lodger {
+impl Drop for HostProcess {
     fn drop(&mut self) {
         watch::end_group(&self.group_file, self.group);
         while spawn::wait(-self.group.as_raw_pid()).is_some() {}

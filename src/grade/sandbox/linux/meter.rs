@@ -18,7 +18,7 @@ pub struct Usage {
     pub threads: usize,
     /// Whether some thread is running, or waiting for a processor or a disk.
     pub awake: bool,
-    resident: u64,
+    hosted_runner: u64,
     members: Vec<i32>,
 }
 
@@ -59,7 +59,7 @@ impl Usage {
             let tasks = || process.tasks().into_iter().flatten().filter_map(|task| task.ok()?.stat().ok());
             // A first thread that has ended shows no memory, though the others still hold it.
             let pages = if stat.rss > 0 { stat.rss } else { tasks().map(|task| task.rss).max().unwrap_or(0) };
-            usage.resident += pages * procfs::page_size();
+            usage.hosted_runner += pages * procfs::page_size();
             usage.awake = usage.awake
                 || is_awake(&stat)
                 || asks_threads && stat.num_threads > 1 && tasks().any(|task| is_awake(&task));
@@ -76,7 +76,8 @@ impl Usage {
             let own = rollup.and_then(|rollup| rollup.memory_map_rollup.0.first()?.extension.map.get("Pss").copied());
             own.or_else(|| Some(1024 * process.status().ok()?.vmrss?))
         };
-        self.resident > limit && (self.members.len() == 1 || self.members.iter().filter_map(share).sum::<u64>() > limit)
+        self.hosted_runner > limit
+            && (self.members.len() == 1 || self.members.iter().filter_map(share).sum::<u64>() > limit)
     }
 }
 

@@ -17,9 +17,9 @@ use std::io;
 use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
 
-pub use self::host_process::Lodger;
+pub use self::host_process::HostProcess;
 pub use self::warden::Warden;
-use super::unprivileged_user::Stranger;
+use super::unprivileged_user::UnprivilegedUser;
 use super::{Access, Command, Input, Protection, Protections, Ran};
 use crate::grade::model::confinement::Limits;
 
@@ -45,7 +45,7 @@ pub struct Runner {
     ruleset: Option<OwnedFd>,
     filter: filter::Filter,
     drop_powers: bool,
-    stranger: Option<Stranger>,
+    unprivileged_user: Option<UnprivilegedUser>,
     /// The folders whose contents count towards the disk limit.
     written: Vec<PathBuf>,
     /// Tells the warden which process group is running.
@@ -65,24 +65,26 @@ impl Runner {
             terminal,
             ruleset: if confines { rules::ruleset(&access, scoped).map_err(io::Error::other)? } else { None },
             filter: filter::Filter::new(protections, scoped, !rules::can_stop_truncating()),
-            stranger: None,
+            unprivileged_user: None,
             drop_powers: protections.contains(&Protection::System),
             written: access.write.iter().filter(|path| path.is_dir()).cloned().collect(),
             group_file: File::create(home.join(warden::GROUP_FILE))?,
         })
     }
 
-    pub fn running_as(self, stranger: Option<Stranger>) -> Self {
-        Self { stranger, ..self }
+    pub fn running_as(self, unprivileged_user: Option<UnprivilegedUser>) -> Self {
+        Self { unprivileged_user, ..self }
     }
 
     fn lend_folders(&self) -> io::Result<()> {
-        self.stranger.iter().try_for_each(|stranger| self.written.iter().try_for_each(|folder| stranger.lend(folder)))
+        self.unprivileged_user
+            .iter()
+            .try_for_each(|unprivileged_user| self.written.iter().try_for_each(|folder| unprivileged_user.lend(folder)))
     }
 
     /// Starts a host, unless it does not report that it is ready.
-    pub fn lodge(&self, host: &Command, limits: &Limits) -> io::Result<Option<Lodger>> {
-        Lodger::start(self, host, limits)
+    pub fn start_host(&self, host: &Command, limits: &Limits) -> io::Result<Option<HostProcess>> {
+        HostProcess::start(self, host, limits)
     }
 
     pub fn run(&self, command: &Command, input: Input<'_>, limits: &Limits) -> io::Result<Ran> {

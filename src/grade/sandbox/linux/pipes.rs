@@ -1,8 +1,6 @@
 //! Feeds a program a fixed input through a pipe, and collects what it prints.
 
-use std::io::{
-    PipeReader, PipeWriter, Write, {self},
-};
+use std::io::{self, PipeReader, PipeWriter, Write};
 use std::os::fd::OwnedFd;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;

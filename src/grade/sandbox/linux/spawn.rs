@@ -162,7 +162,7 @@ pub fn start(runner: &Runner, command: &Command, streams: &[BorrowedFd<'_>], lim
         ruleset: ruleset.as_ref().map(AsRawFd::as_raw_fd),
         filter: runner.filter.clone(),
         drop_powers: runner.drop_powers,
-        user: runner.stranger.map(|stranger| stranger.id),
+        user: runner.unprivileged_user.map(|unprivileged_user| unprivileged_user.id),
         // Older sanitizers cannot start at some of the addresses that newer kernels choose.
         fixes_addresses: command.env.iter().any(|(name, _)| [steady::VARIABLE, SANITIZER_OPTIONS].contains(name)),
         sees_itself: command.env.iter().any(|(name, _)| *name == SANITIZER_OPTIONS),

@@ -1,9 +1,7 @@
 //! A terminal of the program's own, at which a reply is typed only when the program waits for one.
 
 use std::fs::File;
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 use std::os::fd::OwnedFd;
 use std::os::unix::ffi::OsStringExt;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
@@ -13,12 +11,10 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Pid;
 use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
-use rustix::termios::{
-    InputModes, LocalModes, OptionalActions, OutputModes, QueueSelector, Termios, Winsize, {self},
-};
+use rustix::termios::{self, InputModes, LocalModes, OptionalActions, OutputModes, QueueSelector, Termios, Winsize};
 
 use super::meter::Usage;
-use super::waiting::{Lookout, Sight};
+use super::waiting::{WaitDetector, WaitState};
 use super::watch::{Stderr, Streams, read_some};
 use crate::grade::model::run::{Move, Printed};
 use crate::grade::sandbox::Keyboard;
@@ -45,7 +41,7 @@ pub struct Sitting<'a> {
     slave: File,
     keyboard: &'a mut dyn Keyboard,
     printed: Printed,
-    lookout: Lookout,
+    wait_detector: WaitDetector,
     /// The last reply, if it may come back as an echo.
     echo: Option<String>,
     last_active: Instant,
@@ -86,7 +82,7 @@ impl Terminal {
         let theirs = [slave.try_clone()?.into(), slave.try_clone()?.into()];
         let sitting = Sitting {
             master: &self.master,
-            lookout: Lookout::new(slave.metadata()?.rdev()),
+            wait_detector: WaitDetector::new(slave.metadata()?.rdev()),
             slave,
             keyboard,
             printed: Printed::new(most_lines),
@@ -102,7 +98,7 @@ impl Terminal {
 impl Sitting<'_> {
     /// Says which thread or process will read.
     pub fn expect(&mut self, reader: Pid) {
-        self.lookout.expect(reader);
+        self.wait_detector.expect(reader);
     }
 
     /// Polling, unlike counting, first delivers what is still on its way to the program.
@@ -114,10 +110,10 @@ impl Sitting<'_> {
         if self.has_unread_input() {
             return false;
         }
-        match self.lookout.look(group) {
-            Sight::Waiting => true,
-            Sight::Busy => false,
-            Sight::Hidden => {
+        match self.wait_detector.look(group) {
+            WaitState::Waiting => true,
+            WaitState::Busy => false,
+            WaitState::Hidden => {
                 self.went_by_silence = true;
                 if Usage::of(group).awake {
                     self.last_active = Instant::now();

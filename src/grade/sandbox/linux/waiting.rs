@@ -1,9 +1,7 @@
 //! Tells whether a program waits for its terminal, from the call in which each of its threads is blocked.
 //! Time decides nothing here, so a busy machine changes no dialogue.
 
-use std::fs::{
-    File, {self},
-};
+use std::fs::{self, File};
 use std::io;
 use std::os::unix::fs::{FileExt, MetadataExt};
 
@@ -15,7 +13,7 @@ use super::meter;
 /// More files than a first program ever watches at once.
 const MOST_WATCHED: u64 = 64;
 
-pub enum Sight {
+pub enum WaitState {
     Waiting,
     Busy,
     /// The system does not say.
@@ -38,7 +36,7 @@ struct Thread {
     call: File,
 }
 
-pub struct Lookout {
+pub struct WaitDetector {
     /// The terminal's device number.
     device: u64,
     /// The thread that read last, and so most likely reads next.
@@ -139,7 +137,7 @@ impl Thread {
     }
 }
 
-impl Lookout {
+impl WaitDetector {
     pub fn new(device: u64) -> Self {
         Self { device, reader: None, is_blind: crate::grade::sandbox::is_switched_off("waits") }
     }
@@ -178,14 +176,16 @@ impl Lookout {
         Ok(is_at_rest && self.all_doing(&threads)? == doing)
     }
 
-    pub fn look(&mut self, group: Pid) -> Sight {
+    pub fn look(&mut self, group: Pid) -> WaitState {
         match self.is_waiting(group) {
-            _ if self.is_blind => Sight::Hidden,
-            Ok(true) => Sight::Waiting,
-            Ok(false) => Sight::Busy,
+            _ if self.is_blind => WaitState::Hidden,
+            Ok(true) => WaitState::Waiting,
+            Ok(false) => WaitState::Busy,
             // The files of a process that is ending close before it is gone.
-            Err(_) if meter::members(group).any(|member| member.stat().is_ok_and(|stat| stat.rss == 0)) => Sight::Busy,
-            Err(_) => Sight::Hidden,
+            Err(_) if meter::members(group).any(|member| member.stat().is_ok_and(|stat| stat.rss == 0)) => {
+                WaitState::Busy
+            }
+            Err(_) => WaitState::Hidden,
         }
     }
 }

@@ -1,9 +1,7 @@
 //! Watches a running program, and stops it at a limit.
 
 use std::fs::File;
-use std::io::{
-    PipeReader, Read, {self},
-};
+use std::io::{self, PipeReader, Read};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::FileExt;
 use std::sync::atomic::Ordering;
@@ -12,12 +10,10 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, PidfdFlags, Signal, WaitId, WaitIdOptions};
 
-use super::meter::{
-    Usage, {self},
-};
+use super::meter::{self, Usage};
 use super::{Runner, spawn};
 use crate::grade::model::confinement::{Limits, MAX_PROCESSES, MAX_THREADS};
-use crate::grade::model::run::{Ending, Outcome, Printed};
+use crate::grade::model::run::{Ending, Printed, RunOutput};
 use crate::grade::sandbox::{Command, INTERRUPTED, Ran, Stopped, keep_ends};
 
 /// How often the meters are read.
@@ -208,6 +204,6 @@ pub fn run(
         (_, None) => Ending::Exit(libc::WEXITSTATUS(status)),
     };
     let stderr = if is_cut { String::new() } else { String::from_utf8_lossy(&stderr.kept).into_owned() };
-    let outcome = Outcome { ending, stdout: streams.printed().take(limits.output), stderr, time: cpu + asleep };
+    let outcome = RunOutput { ending, stdout: streams.printed().take(limits.output), stderr, time: cpu + asleep };
     Ok(Ran { outcome, stopped, went_by_silence: streams.went_by_silence() })
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 
 use crate::grade::check::calls::Call;
-use crate::grade::model::case::{Contents, Extras, is_hidden};
+use crate::grade::model::case::{Extras, FileContents, is_hidden};
 use crate::grade::model::{decode, visible};
 
 const MOST_NESTED: usize = 32;
@@ -40,9 +40,9 @@ fn entries(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
 }
 
 /// Every file under `folder`, which need not be there.
-pub fn contents(folder: &Path) -> Result<Contents> {
+pub fn contents(folder: &Path) -> Result<FileContents> {
     let (mut all, mut pending) =
-        (Contents::new(), Vec::from_iter(folder.is_dir().then(|| (String::new(), folder.to_owned()))));
+        (FileContents::new(), Vec::from_iter(folder.is_dir().then(|| (String::new(), folder.to_owned()))));
     while let Some((above, folder)) = pending.pop() {
         for (name, path) in entries(&folder)? {
             if !path.is_dir() {

@@ -12,11 +12,11 @@ use self::folder::{Found, Stored, read_text};
 use self::kattis::Package;
 use super::{Answer, Case, Config, generated_name};
 use crate::dice::Dice;
-use crate::grade::build::Method;
+use crate::grade::build::BuildOptions;
 use crate::grade::check::calls::Call;
-pub use crate::grade::check::helper::Helper;
-use crate::grade::check::rules::Manner;
+use crate::grade::check::rules::IoOptions;
 use crate::grade::check::suite::{Framework, TestFile};
+pub use crate::grade::check::teachers_program::TeachersProgram;
 use crate::grade::check::{Cases, values};
 use crate::grade::games::inputs::{draw_seed, one_a_line};
 use crate::grade::judge::written_files;
@@ -30,7 +30,7 @@ const ONLY_GAME: &str = "game";
 
 /// A teacher's folder.
 #[derive(Debug)]
-pub struct Own {
+pub struct CustomExercise {
     found: Found,
     /// The program that supplies answers.
     pub reference: Option<PathBuf>,
@@ -43,8 +43,8 @@ pub struct Own {
     pub calls: Vec<Call>,
     pub suite: Option<(PathBuf, TestFile)>,
     pub package: Option<Package>,
-    pub method: Method,
-    manner: Arguments,
+    pub build_options: BuildOptions,
+    io_options: Arguments,
 }
 
 /// How a case's values reach a program.
@@ -54,7 +54,7 @@ struct Arguments {
     passes_values: bool,
 }
 
-impl Own {
+impl CustomExercise {
     pub(super) fn read(folder: &Path, config: &Config) -> Result<Self> {
         let program = |path: &Option<toml::Spanned<PathBuf>>| match path {
             Some(path) if !folder.join(path.get_ref()).exists() => {
@@ -72,7 +72,7 @@ impl Own {
             _ if config.own.suite.is_some() || config.own.player.is_some() || config.own.run.is_some() => {}
             _ => found.collect(folder, "")?,
         }
-        let Manner { arguments: first, passes_values, .. } = config.manner();
+        let IoOptions { arguments: first, passes_values, .. } = config.io_options();
         let mut own = Self {
             reference: program(&config.reference)?,
             generator: program(&config.generator)?,
@@ -82,8 +82,8 @@ impl Own {
             calls: found.read_calls()?,
             suite: None,
             package: is_package.then(|| Package::read(folder, found.cases.keys())).transpose()?,
-            method: Method { optimises: is_package, ..config.method(folder)? },
-            manner: Arguments { first, passes_values },
+            build_options: BuildOptions { optimises: is_package, ..config.build_options(folder)? },
+            io_options: Arguments { first, passes_values },
             found,
         };
         if let Some(package) = own.package.as_ref().filter(|package| package.validator.is_some()) {
@@ -93,14 +93,14 @@ impl Own {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             let file = TestFile::read(&name, read_text(&path)?).map_err(|cause| config.error(key.span(), cause))?;
             match file.framework {
-                Framework::Pytest => own.method.libraries.add_pytest(),
-                Framework::Junit => own.method.libraries.add_junit(),
+                Framework::Pytest => own.build_options.libraries.add_pytest(),
+                Framework::Junit => own.build_options.libraries.add_junit(),
                 Framework::Unittest => Ok(()),
             }
             .map_err(|cause| config.error(key.span(), cause))?;
             own.suite = Some((path, file));
         }
-        own.method.uses_files |= own.found.cases.values().any(|case| case.files.is_some());
+        own.build_options.uses_files |= own.found.cases.values().any(|case| case.files.is_some());
         own.check(folder, config).map(|()| own)
     }
 
@@ -149,7 +149,7 @@ impl Own {
 
     /// Whether a case has arguments or files, or a program must write a file.
     pub(super) fn has_extras(&self) -> bool {
-        !self.method.outputs.is_empty()
+        !self.build_options.outputs.is_empty()
             || self.found.cases.values().any(|case| case.args.is_some() || case.files.is_some())
     }
 
@@ -165,17 +165,22 @@ impl Own {
     }
 
     /// The teacher's solution, built as a submission is.
-    pub fn solution<'w>(&self, settings: &Settings, workspace: &'w Workspace) -> Result<Option<Helper<'w>>> {
+    pub fn solution<'w>(&self, settings: &Settings, workspace: &'w Workspace) -> Result<Option<TeachersProgram<'w>>> {
         self.reference
             .as_deref()
-            .map(|path| Helper::build_by(self.method.clone(), path, settings, workspace))
+            .map(|path| TeachersProgram::build_by(self.build_options.clone(), path, settings, workspace))
             .transpose()
     }
 
     /// Any other program of the teacher's.
-    pub fn helper<'w>(&self, path: &Path, settings: &Settings, workspace: &'w Workspace) -> Result<Helper<'w>> {
-        Helper::build_by(
-            Method { libraries: self.method.libraries.clone(), ..Method::default() },
+    pub fn helper<'w>(
+        &self,
+        path: &Path,
+        settings: &Settings,
+        workspace: &'w Workspace,
+    ) -> Result<TeachersProgram<'w>> {
+        TeachersProgram::build_by(
+            BuildOptions { libraries: self.build_options.libraries.clone(), ..BuildOptions::default() },
             path,
             settings,
             workspace,
@@ -185,19 +190,19 @@ impl Own {
     /// What the `solution` gives for `case`, as the judge in force wants it.
     pub fn answer_of(
         &self,
-        solution: &Helper<'_>,
+        solution: &TeachersProgram<'_>,
         case: &Case,
         extras: &Extras,
         settings: &Settings,
     ) -> Result<String> {
-        let manner = Manner {
-            arguments: self.manner.first.clone(),
-            passes_values: self.manner.passes_values,
-            ..Manner::default()
+        let io_options = IoOptions {
+            arguments: self.io_options.first.clone(),
+            passes_values: self.io_options.passes_values,
+            ..IoOptions::default()
         };
-        let (extras, input) = manner.deliver_with(case, Some(extras));
+        let (extras, input) = io_options.deliver_with(case, Some(extras));
         match settings.judge {
-            Judge::Values => values::transcript_of(solution, input, &extras, &self.method.outputs, &case.name),
+            Judge::Values => values::transcript_of(solution, input, &extras, &self.build_options.outputs, &case.name),
             _ => solution.output_with(input, &extras, &case.name),
         }
     }
@@ -243,7 +248,7 @@ impl Own {
     /// The cases that run a whole program, with their answers. They have no weights yet.
     pub fn cases(&self, settings: &Settings, workspace: &Workspace) -> Result<Cases> {
         let (inputs, outputs) =
-            (self.inputs(settings, &mut Dice::new(settings.seed), workspace)?, &self.method.outputs);
+            (self.inputs(settings, &mut Dice::new(settings.seed), workspace)?, &self.build_options.outputs);
         let is_a_game = self.player.is_some() || self.interactor.is_some();
         // Only the solution's own runs show which of its words are questions.
         let is_whole = |answer: &String| {

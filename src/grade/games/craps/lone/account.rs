@@ -5,9 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::rolls::PLAYERS;
-use crate::grade::reading::words::{
-    Figure, LINK, {self},
-};
+use crate::grade::reading::words::{self, Figure, LINK};
 use crate::grade::regex;
 
 /// The claims in one stretch of tidied text.

@@ -2,17 +2,18 @@
 
 use super::account::Account;
 use super::rolls::Roll;
-use crate::grade::model::rules::{Broken, Doubt, doubt};
+use crate::grade::model::outcome::{Question, ask_teacher};
+use crate::grade::model::rules::Breach;
 use crate::puzzle::craps::{GOAL, STAKE, outcome};
 
 /// Why the replay stops.
 enum Stop {
-    Broken(Broken),
-    Doubt(String),
+    Breach(Breach),
+    Question(String),
 }
 
 fn broken<T>(rule: &'static str, message: String, mistake: Option<&'static str>) -> Result<T, Stop> {
-    Err(Stop::Broken(Broken { rule, message, mistakes: mistake.into_iter().collect(), place: None }))
+    Err(Stop::Breach(Breach { rule, message, mistakes: mistake.into_iter().collect(), place: None }))
 }
 
 /// The game so far.
@@ -89,7 +90,7 @@ impl Replay<'_> {
                 || self.all_bets.contains(number)
         };
         match account.others.iter().chain(&account.bets).find(|number| !is_known(number)) {
-            Some(number) => Err(Stop::Doubt(format!("{}: it is not clear what {number} stands for", self.place()))),
+            Some(number) => Err(Stop::Question(format!("{}: it is not clear what {number} stands for", self.place()))),
             None => Ok(()),
         }
     }
@@ -163,7 +164,7 @@ impl Replay<'_> {
                 && shows(new)
                 && (owner != Some(1 - player) && shown == old || self.all_bets.contains(&shown) && owner.is_none())
             {
-                return Err(Stop::Doubt(format!(
+                return Err(Stop::Question(format!(
                     "{}: it is not clear whether the balance is {shown} or {new}",
                     self.place()
                 )));
@@ -184,7 +185,10 @@ impl Replay<'_> {
         if let Some(amount) =
             account.amounts.iter().find(|&&amount| amount != bet && !(self.is_over() && amount == new))
         {
-            return Err(Stop::Doubt(format!("{}: the bet is {bet}, but the output speaks of {amount}", self.place())));
+            return Err(Stop::Question(format!(
+                "{}: the bet is {bet}, but the output speaks of {amount}",
+                self.place()
+            )));
         }
         self.check_numbers(account, roll, &[old, 7])?;
         let shows_other = account
@@ -227,7 +231,7 @@ impl Replay<'_> {
         let winner = usize::from(first <= 0 || second >= GOAL as i64);
         match (closing.winner, closing.loser) {
             _ if self.bet.is_some() => {
-                Err(Stop::Doubt(format!("{}: the output ends before the turn does", self.place())))
+                Err(Stop::Question(format!("{}: the output ends before the turn does", self.place())))
             }
             _ if !self.is_over() && self.next_bet().is_none() => Ok(()),
             _ if !self.is_over() => broken(
@@ -238,7 +242,7 @@ impl Replay<'_> {
                 ),
                 None,
             ),
-            (None, None) => Err(Stop::Doubt("it is not clear who is said to have won the game".to_owned())),
+            (None, None) => Err(Stop::Question("it is not clear who is said to have won the game".to_owned())),
             (named, out) if named.is_none_or(|named| named == winner) && out != Some(winner) => Ok(()),
             _ => broken(
                 "ending",
@@ -250,7 +254,7 @@ impl Replay<'_> {
 }
 
 /// The first rule that the game in `text` breaks.
-pub fn first_breach(text: &str, rolls: &[Roll], bets: &[i64], casino: bool) -> Result<Option<Broken>, Doubt> {
+pub fn first_breach(text: &str, rolls: &[Roll], bets: &[i64], casino: bool) -> Result<Option<Breach>, Question> {
     let after = |at: usize| &text[rolls[at].span.end..rolls.get(at + 1).map_or(text.len(), |next| next.span.start)];
     let names_outcomes = (1..rolls.len()).any(|at| Account::read(after(at - 1), 0).won.is_some());
     let (balances, unshown) = ([STAKE as i64; 2], [None; 2]);
@@ -267,9 +271,9 @@ pub fn first_breach(text: &str, rolls: &[Roll], bets: &[i64], casino: bool) -> R
         unshown,
     };
     match (0..rolls.len()).try_for_each(|at| replay.play(&rolls[at], after(at), at + 1 == rolls.len())) {
-        Ok(()) if rolls.is_empty() && replay.next_bet().is_some() => doubt("no rolls were found"),
+        Ok(()) if rolls.is_empty() && replay.next_bet().is_some() => ask_teacher("no rolls were found"),
         Ok(()) => Ok(None),
-        Err(Stop::Broken(broken)) => Ok(Some(broken)),
-        Err(Stop::Doubt(reason)) => doubt(reason),
+        Err(Stop::Breach(broken)) => Ok(Some(broken)),
+        Err(Stop::Question(reason)) => ask_teacher(reason),
     }
 }

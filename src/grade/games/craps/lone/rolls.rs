@@ -5,9 +5,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use crate::grade::reading::words::{
-    LINK, {self},
-};
+use crate::grade::reading::words::{self, LINK};
 use crate::grade::regex;
 
 /// Stand for the two players in tidied text, so that their numbers are not taken for dice.

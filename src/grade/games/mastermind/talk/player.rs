@@ -2,11 +2,9 @@
 
 use super::{Talk, is_win};
 use crate::dice::Dice;
-use crate::grade::dialogue::{Brief, Moves, Script};
+use crate::grade::dialogue::{DialogueSpec, Moves, Script};
 use crate::grade::games::mastermind::Mastermind;
-use crate::grade::games::mastermind::codes::{
-    Pegs, {self},
-};
+use crate::grade::games::mastermind::codes::{self, Pegs};
 use crate::grade::games::mastermind::features::answers;
 use crate::grade::games::mastermind::rules::says_lost;
 use crate::grade::reading::transcript::Transcript;
@@ -39,7 +37,7 @@ impl Mastermind {
 
 pub struct Guesser<'a> {
     talk: &'a Talk<'a>,
-    brief: Brief,
+    spec: DialogueSpec,
     dice: Dice,
     /// The number, from 1, of the first guess that is meant to win.
     aims_from: usize,
@@ -53,18 +51,18 @@ pub struct Guesser<'a> {
 impl<'a> Guesser<'a> {
     pub fn new(talk: &'a Talk<'a>, run: usize) -> Self {
         let game = talk.game;
-        let brief = Brief {
+        let spec = DialogueSpec {
             move_words: "guess|digit|code|colo|combination|try|attempt|peg|number|sequence|place|position|slot",
             moves: Moves::Answered,
             topic: "guess|break|play",
-            ..Brief::default()
+            ..DialogueSpec::default()
         };
         // A win at once, a win at the last moment, a win in between, and a loss.
         let aims_from = [1, game.last_guess(), 1 + run % game.last_guess(), usize::MAX][run % 4];
         let all: Vec<&Pegs> = talk.codes.iter().filter(|_| talk.reader.is_some()).collect();
         // Until the answers can be read, every game has the same guesses, so that the same code gives the same game.
         let dice = Dice::new(if talk.reader.is_some() { run as u64 } else { 0 });
-        Self { talk, brief, dice, aims_from, fitting: all.clone(), by_black: all, last: None, is_done: false }
+        Self { talk, spec, dice, aims_from, fitting: all.clone(), by_black: all, last: None, is_done: false }
     }
 
     /// Takes in the answer to the last guess, and says whether the game is over.
@@ -84,8 +82,8 @@ impl<'a> Guesser<'a> {
 }
 
 impl Script for Guesser<'_> {
-    fn brief(&self) -> &Brief {
-        &self.brief
+    fn spec(&self) -> &DialogueSpec {
+        &self.spec
     }
 
     fn forms(&self, prompt: &str) -> Vec<usize> {

@@ -6,18 +6,18 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 
-use crate::grade::build::{Builder, Method, Program};
+use crate::grade::build::{BuildOptions, Builder, Program};
 use crate::grade::intake::Submission;
 use crate::grade::judge::{crash, written_files};
 use crate::grade::model::case::Extras;
 use crate::grade::model::confinement::Limits;
-use crate::grade::model::run::{Ending, Outcome};
+use crate::grade::model::run::{Ending, RunOutput};
 use crate::grade::model::settings::Settings;
 use crate::grade::model::{decode, visible};
 use crate::grade::sandbox::{Command, Folder, Input, Invocation, Sandbox, Workspace};
 
 /// A built helper.
-pub struct Helper<'w> {
+pub struct TeachersProgram<'w> {
     pub path: PathBuf,
     pub program: Program,
     pub limits: Limits,
@@ -27,7 +27,7 @@ pub struct Helper<'w> {
 }
 
 /// A helper that is ready to judge one run, as an ICPC validator does.
-pub struct Hearing<'h> {
+pub struct ValidatorRun<'h> {
     sandbox: Sandbox<'h>,
     command: Command,
     limits: Limits,
@@ -35,13 +35,13 @@ pub struct Hearing<'h> {
     _files: Folder,
 }
 
-impl<'w> Helper<'w> {
+impl<'w> TeachersProgram<'w> {
     /// Builds the source file or folder at `path`. It gets ten times a submission's time, and at least 2 GiB.
     pub fn build(path: &Path, settings: &Settings, workspace: &'w Workspace) -> Result<Self> {
-        Self::build_by(Method::default(), path, settings, workspace)
+        Self::build_by(BuildOptions::default(), path, settings, workspace)
     }
 
-    pub fn build_by(method: Method, path: &Path, settings: &Settings, workspace: &'w Workspace) -> Result<Self> {
+    pub fn build_by(method: BuildOptions, path: &Path, settings: &Settings, workspace: &'w Workspace) -> Result<Self> {
         let usual = settings.limits(32 << 20);
         let limits =
             Limits { cpu: (10 * usual.cpu).max(Duration::from_secs(10)), memory: usual.memory.max(2 << 30), ..usual };
@@ -73,7 +73,7 @@ impl<'w> Helper<'w> {
     }
 
     /// Makes it ready to judge a run on `input`.
-    pub fn hearing(&self, input: &str, answer: &str, flags: &[String]) -> std::io::Result<Hearing<'w>> {
+    pub fn hearing(&self, input: &str, answer: &str, flags: &[String]) -> std::io::Result<ValidatorRun<'w>> {
         let folder = self.workspace.folder()?;
         let files = [("input", input), ("answer", answer)].map(|(name, text)| (folder.path().join(name), text));
         files.iter().try_for_each(|(path, text)| fs::write(path, text))?;
@@ -85,7 +85,7 @@ impl<'w> Helper<'w> {
         command.env.push(("PYTHONUNBUFFERED", "1".into()));
         // It may have to wait for the whole of a submission's run.
         let limits = Limits { asleep: self.limits.asleep + self.limits.cpu, ..self.limits };
-        Ok(Hearing { sandbox, command, limits, randomness: None, _files: folder })
+        Ok(ValidatorRun { sandbox, command, limits, randomness: None, _files: folder })
     }
 
     /// Runs it as an ICPC output validator. It gives `None` if the output is accepted, or else the reason.
@@ -99,15 +99,15 @@ impl<'w> Helper<'w> {
     }
 }
 
-impl Hearing<'_> {
-    pub fn run(&self, input: Input<'_>) -> std::io::Result<Outcome> {
+impl ValidatorRun<'_> {
+    pub fn run(&self, input: Input<'_>) -> std::io::Result<RunOutput> {
         let invocation = Invocation { randomness: self.randomness, ..Invocation::of(input) };
         self.sandbox.invoke(&self.command, invocation, &self.limits).map(|ran| ran.outcome)
     }
 
     /// The same for a helper, which is `program`, that may draw at random and must draw alike on every grading.
-    pub fn steadied(mut self, program: &Program, randomness: u64) -> Self {
-        self.command.words.splice(..program.command.words.len(), program.steadied(randomness).words);
+    pub fn command_with_randomness(mut self, program: &Program, randomness: u64) -> Self {
+        self.command.words.splice(..program.command.words.len(), program.command_with_randomness(randomness).words);
         Self { randomness: Some(randomness), ..self }
     }
 
@@ -117,7 +117,7 @@ impl Hearing<'_> {
     }
 
     /// `None` if a run of the helper, whose `role` errors name, accepts; or else its reason.
-    pub fn ruling(&self, outcome: &Outcome, role: &str) -> Result<Option<String>> {
+    pub fn ruling(&self, outcome: &RunOutput, role: &str) -> Result<Option<String>> {
         /// A validator may log every step before it says what is wrong, so the end is kept.
         const MOST_SHOWN: usize = 400;
         let message =

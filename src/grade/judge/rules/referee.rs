@@ -1,14 +1,14 @@
 //! An assignment's side of the conversations with one program.
 
 use super::Rules;
-use crate::grade::dialogue::{Brief, Fit, Fixed, Moves, Script};
+use crate::grade::dialogue::{DialogueSpec, Fit, Fixed, Moves, Script};
 use crate::grade::model::rules::{Ruling, Trial};
 use crate::grade::reading::transcript::Transcript;
 
 /// One of a program's first runs, from which its wording is learnt.
 pub type Sample<'a> = (&'a Trial, &'a Transcript);
 
-pub trait Examiner {
+pub trait Referee {
     /// What to type in the run of this number, from 0.
     fn script(&self, trial: &Trial, run: usize) -> Box<dyn Script + '_>;
 
@@ -18,7 +18,7 @@ pub trait Examiner {
     /// How well a conversation was understood, when it is the only sample.
     fn gauge(&self, trial: &Trial, transcript: &Transcript) -> Fit {
         match self.examine(trial, transcript) {
-            Ok(finding) if finding.broken.is_empty() => Fit::Right,
+            Ok(finding) if finding.breaches.is_empty() => Fit::Right,
             Ok(finding) if !finding.is_void => Fit::Wrong,
             _ => Fit::Nothing,
         }
@@ -26,12 +26,12 @@ pub trait Examiner {
 }
 
 /// An examiner that needs no samples: a conversation is checked as any output is.
-pub struct Plain<'a, R: ?Sized> {
+pub struct PlainReferee<'a, R: ?Sized> {
     pub rules: &'a R,
     pub script: fn(&'a R, &Trial) -> Fixed<'a>,
 }
 
-impl<R: Rules + ?Sized> Examiner for Plain<'_, R> {
+impl<R: Rules + ?Sized> Referee for PlainReferee<'_, R> {
     fn script(&self, trial: &Trial, _run: usize) -> Box<dyn Script + '_> {
         Box::new((self.script)(self.rules, trial))
     }
@@ -44,5 +44,5 @@ impl<R: Rules + ?Sized> Examiner for Plain<'_, R> {
 /// Types the trial's input as it stands.
 pub fn line_by_line<'a, R: ?Sized>(_rules: &'a R, trial: &Trial) -> Fixed<'a> {
     let moves = vec![trial.input.lines().map(str::to_owned).collect()];
-    Fixed { moves, ..Fixed::of(Brief { moves: Moves::List(None), ..Brief::default() }) }
+    Fixed { moves, ..Fixed::of(DialogueSpec { moves: Moves::List(None), ..DialogueSpec::default() }) }
 }
