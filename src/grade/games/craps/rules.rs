@@ -77,7 +77,7 @@ impl Rules for Craps {
                 .flat_map(|(a, b)| [(0, (a - 1) as usize), (0, (b - 1) as usize)])
                 .chain([(1, (roll.sum - 2) as usize)])
         };
-        Ok(Observations { broken, draws: rolls.iter().flat_map(draws).collect(), ..Observations::default() })
+        Ok(Observations { breaches: broken, draws: rolls.iter().flat_map(draws).collect(), ..Observations::default() })
     }
 
     fn series(&self) -> Vec<Series> {
