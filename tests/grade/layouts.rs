@@ -174,13 +174,13 @@ fn holds(name: &str, rounds: u32, symbols: &[&[(&str, &str)]], labels: &[&str]) 
         );
         let judge = |text: &str| rules.check(&rules.unseeded(&input), &Screen::new(text.as_bytes()));
         let is_accepted =
-            |text: &str| judge(text).is_ok_and(|finding| finding.broken.is_empty() && finding.suspect.is_none());
+            |text: &str| judge(text).is_ok_and(|finding| finding.breaches.is_empty() && finding.suspect.is_none());
         let right = render(&parts, &layout, symbols, banner);
         let end = |text: &str| text[text.floor_char_boundary(text.len().saturating_sub(600))..].to_owned();
         assert!(
             is_accepted(&right),
             "round {round}, {layout:?}: {:?}\n{input}\n{}",
-            judge(&right).map(|finding| finding.broken),
+            judge(&right).map(|finding| finding.breaches),
             end(&right)
         );
         let mut wrongs: Vec<String> = spoil_number(&right, labels, &mut dice).into_iter().collect();

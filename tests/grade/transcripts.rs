@@ -85,7 +85,7 @@ fn what_the_fuzzer_found_stays_mended() {
         let (assignment, output) = (Assignment::built_in(name).unwrap(), std::fs::read(path).unwrap());
         let rules = assignment.game().unwrap().rules();
         let ruling = rules.check(&rules.trials(&mut Dice::new(0), 0)[0].input, &Screen::new(&output));
-        assert!(!ruling.is_ok_and(|finding| finding.broken.is_empty()), "{name} accepts {}", path.display());
+        assert!(!ruling.is_ok_and(|finding| finding.breaches.is_empty()), "{name} accepts {}", path.display());
     }
 }
 

@@ -108,7 +108,9 @@ impl Marker<'_> {
         let may_have_refused = matches!(outcome.ending, Ending::Exit(_) | Ending::Signal(_))
             && matches!(failure, None | Some((Verdict::RuntimeError, _)));
         let refusal = match (&case.answer, self.refusals) {
-            (Answer::Refusal(again), Some(judge)) if may_have_refused => Some(judge(again, &outcome)),
+            (Answer::Refusal { after_asking_again: again, .. }, Some(judge)) if may_have_refused => {
+                Some(judge(again, &outcome))
+            }
             _ => None,
         };
         let (verdict, message, place) = match (&case.answer, failure, &self.checker) {

@@ -2,11 +2,11 @@
 
 use super::second_opinion::{self, Obedience};
 use super::shrink::{Budget, Shrinker, size};
-use super::symptom;
+use super::{hints, symptom};
 use crate::grade::check::exact::{Attempt, Marker};
 use crate::grade::check::{Check, CheckContext, Finding, Item, ProgramRunner};
 use crate::grade::games::Game;
-use crate::grade::games::mistake::{self, Seen};
+use crate::grade::games::mistake::Seen;
 use crate::grade::grader::Grader;
 use crate::grade::judge::crash;
 use crate::grade::model::problem::Problem;
@@ -39,7 +39,7 @@ fn capitalised(text: &str) -> String {
 
 /// The sentence for a student: the symptom of `mistake`, or else just that it fails.
 fn sentence(place: Option<&str>, mistake: Option<&str>) -> String {
-    match (place, mistake.map(mistake::hint)) {
+    match (place, mistake.map(hints::hint)) {
         (Some(place), Some(hint)) => format!("On {place}, {hint}"),
         (Some(place), None) => format!("It fails on {place}."),
         (None, hint) => capitalised(hint.unwrap_or("it breaks a rule of the assignment.")),
@@ -63,7 +63,7 @@ fn seen<'a>(attempt: &&'a Attempt) -> Seen<'a> {
 
 fn has_prompts(attempt: &&Attempt) -> bool {
     attempt.verdict == Verdict::WrongAnswer
-        && mistake::only_adds_prompts(attempt.case.answer.text(), &String::from_utf8_lossy(&attempt.outcome.stdout))
+        && hints::only_adds_prompts(attempt.case.answer.text(), &String::from_utf8_lossy(&attempt.outcome.stdout))
 }
 
 fn starts_with_a_blank_line(marker: &Marker<'_>, attempt: &Attempt) -> bool {

@@ -2,135 +2,20 @@
 //! Nothing outside this folder knows a game.
 
 mod ant;
+mod built_in;
 pub mod candidates;
 mod craps;
+mod game;
 pub mod inputs;
 mod life;
 mod life_infinite;
 mod mastermind;
 pub mod mistake;
-pub mod mkfield;
+mod mkfield;
 mod pennypitch;
 mod sweep;
 mod tobin;
 
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
-
-use self::candidates::SettingCandidates;
-use self::mistake::Mistake;
-use crate::dice::Dice;
-use crate::grade::judge::exact::RefusalJudge;
-use crate::grade::judge::rules::Rules;
-use crate::grade::model::case::Answer;
-use crate::grade::reading::transcript::Transcript;
-use crate::text::Result;
-
-/// A built-in assignment. Its fields are the settings that a variant may change.
-pub trait Game: Send + Sync {
-    /// One line for `grade list`.
-    fn summary(&self) -> &'static str;
-
-    /// The names that its program's file is likely to have.
-    fn stems(&self) -> &'static [&'static str];
-
-    /// The handout's template, and the settings that fill it in.
-    fn handout(&self) -> (&'static str, minijinja::Value);
-
-    /// Its settings at their defaults, as lines of TOML.
-    fn default_settings(&self) -> &'static str {
-        ""
-    }
-
-    /// The setting that is out of range, and why.
-    fn check_settings(&self) -> std::result::Result<(), (&'static str, String)> {
-        Ok(())
-    }
-
-    /// The named cases' inputs. The first is the handout's example.
-    fn named(&self) -> Vec<(&'static str, String)>;
-
-    /// One more input.
-    fn generate(&self, dice: &mut Dice) -> String;
-
-    /// The answer to `input`.
-    fn answer(&self, input: &str) -> Result<Answer>;
-
-    /// Valid inputs that are simpler than `input`, the simplest first.
-    fn smaller(&self, input: &str) -> Vec<String>;
-
-    /// `input` in a few words, such as "this 1 x 3 board".
-    fn describe(&self, _input: &str) -> String {
-        "this input".to_owned()
-    }
-
-    /// Whether the answer is a bare board.
-    fn is_board(&self) -> bool {
-        false
-    }
-
-    /// The known ways to get it wrong.
-    fn mistakes(&self) -> Vec<Mistake<'_>>;
-
-    /// A setting that has no canonical text at its present value, so that only the rules judge can mark it.
-    #[doc(hidden)]
-    fn needs_rules(&self) -> Option<&'static str> {
-        None
-    }
-
-    /// Tells it which rules have a share of 0, so that it need not look for what they ask.
-    #[doc(hidden)]
-    fn switch_off(&mut self, _rules: Vec<String>) {}
-
-    /// How it judges a run whose answer is a refusal, if any of its answers is one.
-    #[doc(hidden)]
-    fn refusals(&self) -> Option<RefusalJudge> {
-        None
-    }
-
-    /// The settings that a solution could have, given conversations with it under the present ones.
-    #[doc(hidden)]
-    fn setting_candidates(&self, _seen: &[Transcript]) -> Vec<SettingCandidates> {
-        Vec::new()
-    }
-
-    /// Its rules.
-    fn rules(&self) -> &dyn Rules;
-}
-
-/// Makes a built-in assignment with the `[settings]` in the text of an `assignment.toml`.
-pub type Make = fn(&str) -> std::result::Result<Box<dyn Game>, toml::de::Error>;
-
-fn make<E: Game + DeserializeOwned + Default + 'static>(
-    text: &str,
-) -> std::result::Result<Box<dyn Game>, toml::de::Error> {
-    #[derive(Deserialize)]
-    struct Part<E> {
-        settings: Option<E>,
-    }
-    Ok(Box::new(toml::from_str::<Part<E>>(text)?.settings.unwrap_or_default()))
-}
-
-/// Every built-in assignment.
-const BUILT_IN: [(&str, Make); 10] = [
-    ("sweep", make::<sweep::Sweep>),
-    ("mkfield", make::<mkfield::Mkfield>),
-    ("ant", make::<ant::Ant>),
-    ("pennypitch", make::<pennypitch::Pennypitch>),
-    ("life", make::<life::Life>),
-    ("life-infinite", make::<life_infinite::LifeInfinite>),
-    ("tobin", make::<tobin::Tobin<false>>),
-    ("tobin-hex", make::<tobin::Tobin<true>>),
-    ("craps", make::<craps::Craps>),
-    ("mastermind", make::<mastermind::Mastermind>),
-];
-
-/// The names of the built-in assignments.
-pub fn names() -> [&'static str; 10] {
-    BUILT_IN.map(|(name, _)| name)
-}
-
-/// What makes the built-in assignment called `name`.
-pub fn maker(name: &str) -> Option<Make> {
-    BUILT_IN.iter().find(|(own, _)| *own == name).map(|(_, make)| *make)
-}
+pub use self::built_in::{Make, hint, maker, names};
+pub use self::game::Game;
+pub use self::mistake::Hint;

@@ -18,8 +18,8 @@ pub struct Case {
 pub enum Answer {
     /// This text.
     Text(String),
-    /// A message and no answer; or, having asked again, one of these answers.
-    Refusal(Vec<String>),
+    /// A message such as `sample`, and no answer; or else one of the answers `after_asking_again`.
+    Refusal { sample: &'static str, after_asking_again: Vec<String> },
 }
 
 impl Answer {
@@ -27,7 +27,7 @@ impl Answer {
     pub fn text(&self) -> &str {
         match self {
             Self::Text(text) => text,
-            Self::Refusal(_) => "Too many mines\n",
+            Self::Refusal { sample, .. } => sample,
         }
     }
 }

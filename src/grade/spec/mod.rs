@@ -17,7 +17,7 @@ pub use self::config::Config;
 use self::custom::CustomExercise;
 use crate::dice::Dice;
 use crate::grade::games;
-pub use crate::grade::games::{Game, mistake, names};
+pub use crate::grade::games::{Game, names};
 use crate::grade::model::case::generated_name;
 pub use crate::grade::model::case::{Answer, Case};
 use crate::grade::model::rules::{RANDOM, Rule, Trial};

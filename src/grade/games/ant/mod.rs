@@ -10,11 +10,12 @@ mod trail;
 use serde::{Deserialize, Serialize};
 
 use super::candidates::SettingCandidates;
+use super::game::Game;
 use super::inputs::{draw_seed, first_seed, one_a_line, only_seed, seeded, within};
 use super::mistake::{Hint, Mistake};
-use super::{Answer, Game};
 use crate::dice::Dice;
 use crate::grade::judge::rules::Rules;
+use crate::grade::model::case::Answer;
 use crate::grade::reading::transcript::Transcript;
 use crate::puzzle::ant::{DIRECTIONS, Edge, SIZE, transcript};
 use crate::text::Result;
@@ -148,12 +149,16 @@ impl Game for Ant {
         candidates::of(seen)
     }
 
+    fn hints(&self) -> &'static [Hint] {
+        HINTS
+    }
+
     fn rules(&self) -> &dyn Rules {
         self
     }
 }
 
-pub(super) const HINTS: &[Hint] = &[
+const HINTS: &[Hint] = &[
     ("start-not-counted", "the centre is one visit short. Starting there counts as a visit."),
     ("falls-early", "the walk ends when the ant reaches the outermost squares. Those are still on the grid."),
     ("directions-swapped", "the ant goes another way than the draw or the name says. North is up, and West is left."),

@@ -11,11 +11,12 @@ mod talk;
 use serde::{Deserialize, Serialize};
 
 use super::candidates::SettingCandidates;
+use super::game::Game;
 use super::inputs::{check_asks, draw_seed, first_seed, one_a_line, seed_and_rest, with_fewer_moves, within};
 use super::mistake::{Hint, Mistake};
-use super::{Answer, Game};
 use crate::dice::Dice;
 use crate::grade::judge::rules::Rules;
+use crate::grade::model::case::Answer;
 use crate::grade::reading::transcript::Transcript;
 use crate::puzzle::craps::{self, GOAL, STAKE, ending, outcome};
 use crate::text::Result;
@@ -214,12 +215,16 @@ impl Game for Craps {
         candidates::of(self, seen)
     }
 
+    fn hints(&self) -> &'static [Hint] {
+        HINTS
+    }
+
     fn rules(&self) -> &dyn Rules {
         self
     }
 }
 
-pub(super) const HINTS: &[Hint] = &[
+const HINTS: &[Hint] = &[
     ("three-loses", "a first roll of 3 loses. In this game it does not."),
     ("three-is-point", "a first roll of 3 becomes the point. In this game it does not."),
     ("eleven-wins-on-point", "an 11 wins while there is a point. It wins only on the first roll."),

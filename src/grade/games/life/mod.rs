@@ -12,13 +12,14 @@ use serde::{Deserialize, Serialize};
 
 use self::naive::{Beyond, NamedRule, Stepper};
 use super::candidates::SettingCandidates;
+use super::game::Game;
 use super::inputs::{check_asks, draw_seed, first_seed, one_a_line, only_seed, seeded, within};
 use super::mistake::{Hint, Mistake};
 use super::mkfield::overlapping;
-use super::{Answer, Game};
 use crate::board::Board;
 use crate::dice::Dice;
 use crate::grade::judge::rules::Rules;
+use crate::grade::model::case::Answer;
 use crate::grade::reading::transcript::Transcript;
 use crate::puzzle::life::{self, Edge, Options};
 use crate::puzzle::mkfield::place;
@@ -277,12 +278,16 @@ impl Game for Life {
         candidates::of(seen)
     }
 
+    fn hints(&self) -> &'static [Hint] {
+        HINTS
+    }
+
     fn rules(&self) -> &dyn Rules {
         self
     }
 }
 
-pub(super) const HINTS: &[Hint] = &[
+const HINTS: &[Hint] = &[
     (
         "in-place",
         "cells see neighbours that have already changed. Every cell's fate depends on the old generation alone.",

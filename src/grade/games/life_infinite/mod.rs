@@ -4,13 +4,14 @@ mod rules;
 
 use serde::Deserialize;
 
+use super::game::Game;
 use super::inputs::simpler_boards;
 use super::life::naive::{self, Beyond, NamedRule, Stepper};
 use super::mistake::{Hint, Mistake};
-use super::{Answer, Game};
 use crate::board::Board;
 use crate::dice::Dice;
 use crate::grade::judge::rules::Rules;
+use crate::grade::model::case::Answer;
 use crate::puzzle::life::{self, ALPHABET, Edge, Form, Options};
 use crate::simd::Level;
 use crate::text::{Error, Lines, Result, Rows, leading_number};
@@ -189,10 +190,13 @@ impl Game for LifeInfinite {
         stepping.chain(counting).collect()
     }
 
+    fn hints(&self) -> &'static [Hint] {
+        HINTS
+    }
+
     fn rules(&self) -> &dyn Rules {
         self
     }
 }
 
-pub(super) const HINTS: &[Hint] =
-    &[("bounded-plane", "the pattern is cut off at the edge of the input. The plane has no edge.")];
+const HINTS: &[Hint] = &[("bounded-plane", "the pattern is cut off at the edge of the input. The plane has no edge.")];

@@ -12,11 +12,12 @@ use serde::{Deserialize, Serialize};
 
 use self::codes::Counting;
 use super::candidates::SettingCandidates;
+use super::game::Game;
 use super::inputs::{draw_seed, one_a_line, seed_and_rest, with_fewer_moves, within};
 use super::mistake::{Hint, Mistake};
-use super::{Answer, Game};
 use crate::dice::Dice;
 use crate::grade::judge::rules::Rules;
+use crate::grade::model::case::Answer;
 use crate::grade::reading::transcript::Transcript;
 use crate::puzzle::mastermind::{COST, Code, GUESSES, Reply};
 use crate::text::{Number, Result};
@@ -182,12 +183,16 @@ impl Game for Mastermind {
         candidates::of(seen)
     }
 
+    fn hints(&self) -> &'static [Hint] {
+        HINTS
+    }
+
     fn rules(&self) -> &dyn Rules {
         self
     }
 }
 
-pub(super) const HINTS: &[Hint] = &[
+const HINTS: &[Hint] = &[
     ("gray-counts-repeats", "one peg is counted more than once when a colour repeats."),
     ("gray-includes-black", "pegs that are black are counted as gray too."),
     ("last-guess-free", "the winning guess costs nothing. It costs as much as any other."),

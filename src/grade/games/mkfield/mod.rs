@@ -7,14 +7,15 @@ mod rules;
 use serde::{Deserialize, Serialize};
 
 use super::candidates::SettingCandidates;
+use super::game::Game;
 use super::inputs::{Asked, COLS, DENSITY, ROWS, SIZE, check_asks, draw_seed, first_seed, numbers, one_a_line, within};
 use super::mistake::{Hint, Mistake, Prediction};
 use super::sweep::counting;
-use super::{Answer, Game};
 use crate::board::Board;
 use crate::dice::Dice;
 use crate::grade::judge::exact::RefusalJudge;
 use crate::grade::judge::rules::Rules;
+use crate::grade::model::case::Answer;
 use crate::grade::reading::transcript::Transcript;
 use crate::puzzle::mkfield::{MAX_SIDE, SYMBOLS, place};
 use crate::puzzle::sweep::annotate;
@@ -219,7 +220,8 @@ impl Game for Mkfield {
         let again =
             [[rows, cols, at(0), at(1)], [rows, cols, at(1), at(0)], [0, 1, 2, 3].map(at), [1, 2, 3, 4].map(at)];
         let field = |values: [Option<u64>; 4]| Request::read(&one_a_line(values.into_iter().flatten())).ok()?.field();
-        Ok(Answer::Refusal(again.into_iter().filter_map(field).map(|field| annotate(&field, SYMBOLS)).collect()))
+        let after_asking_again = again.into_iter().filter_map(field).map(|field| annotate(&field, SYMBOLS)).collect();
+        Ok(Answer::Refusal { sample: "Too many mines\n", after_asking_again })
     }
 
     fn smaller(&self, input: &str) -> Vec<String> {
@@ -286,12 +288,16 @@ impl Game for Mkfield {
         candidates::of(seen)
     }
 
+    fn hints(&self) -> &'static [Hint] {
+        HINTS
+    }
+
     fn rules(&self) -> &dyn Rules {
         self
     }
 }
 
-pub(super) const HINTS: &[Hint] = &[
+const HINTS: &[Hint] = &[
     ("overlapping-mines", "there are too few mines, because two can land on the same square."),
     ("no-space-check", "there are more mines than squares, and you do not say so."),
     ("column-drawn-first", "the mines are misplaced, because you draw the column before the row."),

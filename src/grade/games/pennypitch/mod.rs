@@ -12,13 +12,14 @@ use regex::Regex;
 use serde::Deserialize;
 
 use super::candidates::SettingCandidates;
+use super::game::Game;
 use super::inputs::{check_asks, draw_seed, first_seed, one_a_line, only_seed, seeded, within};
 use super::mistake::{Hint, Mistake, Prediction};
 use super::mkfield::overlapping;
-use super::{Answer, Game};
 use crate::board::Board;
 use crate::dice::Dice;
 use crate::grade::judge::rules::Rules;
+use crate::grade::model::case::Answer;
 use crate::grade::reading::transcript::Transcript;
 use crate::grade::regex;
 use crate::puzzle::mkfield::place;
@@ -179,12 +180,16 @@ impl Game for Pennypitch {
         candidates::of(self, seen)
     }
 
+    fn hints(&self) -> &'static [Hint] {
+        HINTS
+    }
+
     fn rules(&self) -> &dyn Rules {
         self
     }
 }
 
-pub(super) const HINTS: &[Hint] = &[
+const HINTS: &[Hint] = &[
     ("same-square-twice", "two pennies land on the same square."),
     ("wrong-total", "the board is right, but the total is not the sum of the squares that were hit."),
 ];

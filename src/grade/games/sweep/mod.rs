@@ -7,12 +7,13 @@ pub(super) mod rules;
 use serde::{Deserialize, Serialize};
 
 use super::candidates::SettingCandidates;
+use super::game::Game;
 use super::inputs::simpler_boards;
 use super::mistake::{Hint, Mistake, Prediction};
-use super::{Answer, Game};
 use crate::board::Board;
 use crate::dice::Dice;
 use crate::grade::judge::rules::Rules;
+use crate::grade::model::case::Answer;
 use crate::grade::reading::transcript::Transcript;
 use crate::puzzle::sweep::{ALPHABET, Header, Symbols, annotate};
 use crate::simd::Level;
@@ -205,12 +206,16 @@ impl Game for Sweep {
         candidates::of(self, seen)
     }
 
+    fn hints(&self) -> &'static [Hint] {
+        HINTS
+    }
+
     fn rules(&self) -> &dyn Rules {
         self
     }
 }
 
-pub(super) const HINTS: &[Hint] = &[
+const HINTS: &[Hint] = &[
     ("no-diagonals", "you count only the squares above, below, left and right. Diagonal squares are neighbours too."),
     ("wraps-edges", "you count a neighbour on the opposite edge. Nothing lies beyond an edge."),
     (

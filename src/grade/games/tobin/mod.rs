@@ -7,11 +7,12 @@ mod rules;
 use serde::{Deserialize, Serialize};
 
 use super::candidates::SettingCandidates;
+use super::game::Game;
 use super::inputs::{numbers, one_a_line, within};
 use super::mistake::{Hint, Mistake};
-use super::{Answer, Game};
 use crate::dice::Dice;
 use crate::grade::judge::rules::Rules;
+use crate::grade::model::case::Answer;
 use crate::grade::reading::transcript::Transcript;
 use crate::puzzle::tobin::Version;
 use crate::text::{Error, Result};
@@ -167,12 +168,16 @@ impl<const HEX: bool> Game for Tobin<HEX> {
         candidates::of(HEX, seen)
     }
 
+    fn hints(&self) -> &'static [Hint] {
+        HINTS
+    }
+
     fn rules(&self) -> &dyn Rules {
         self
     }
 }
 
-pub(super) const HINTS: &[Hint] = &[
+const HINTS: &[Hint] = &[
     ("unpadded", "the leading zeros are missing."),
     ("reversed-bits", "the binary digits are in reverse order. The last digit is the ones."),
     ("lowercase-hex", "the hexadecimal digits are in lower case. The handout asks for capitals."),

@@ -10,10 +10,10 @@ use anyhow::Result;
 use minijinja::{Environment, Value, context};
 
 use super::{decided, panel, summary};
+use crate::grade::explain::hints::hint;
 use crate::grade::fingerprint;
 use crate::grade::model::results::{CaseResult, Choice, Counted, Graded, Results, Status, Verdict};
 use crate::grade::model::visible;
-use crate::grade::spec::mistake::hint;
 
 /// In every page of ours.
 pub const SIGNATURE: &str = r#"<meta name="generator" content="answerkey">"#;
