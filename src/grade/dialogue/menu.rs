@@ -1,88 +1,122 @@
-//! A list of entries to choose from.
+//! Reads a menu: a list of entries, each chosen by typing its key.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Match, Regex};
 
-use super::question::{find_word, plain};
+use crate::grade::reading::english::{self, MENU_EXTRA, MENU_LEAVING, MENU_STARTING, MENU_STEPPING};
 use crate::grade::regex;
 
-const LEAVING: &str = "quit|exit|end|stop|leave|close|salir|sair|beenden|cash out";
-const ASIDE: &str = "help|instruction|rule|how to|about|credit|stat|setting|option|load|save|file|high";
-/// Entries that take one step of a task, and entries that start one.
-const STEPPING: &str = "next|continue|step|advance|roll|toss|throw|pitch|guess|bet|move";
-const STARTING: &str = "play|start|new|begin|run|random|generate";
+/// The last entry of a menu is on one of this many lines at the end of the output.
+const MOST_LINES_FROM_THE_END: usize = 4;
+/// An entry with more words than this is a sentence about leaving, and not a command.
+const MOST_WORDS_OF_A_COMMAND: usize = 4;
 
 #[derive(Clone, Debug)]
 pub struct Entry {
     /// What is typed to choose it.
     pub key: String,
+    /// What it says, in lower case and without accents.
     words: String,
 }
 
 #[derive(Clone, Debug)]
-pub struct Menu(Vec<Entry>);
+pub struct Menu {
+    entries: Vec<Entry>,
+}
 
-fn entries(line: &str) -> Vec<Entry> {
+/// Where an entry starts on its line.
+struct EntryStart<'a> {
+    key: Match<'a>,
+    first_letter: Match<'a>,
+}
+
+fn entry_starts(line: &str) -> Vec<EntryStart<'_>> {
     static START: LazyLock<Regex> = LazyLock::new(|| {
         regex(
             r#"(?:^|[\s:,|(])[\[(<'"]?([0-9]{1,2}|[A-Za-z])(?:[\])>'"]+\s*(?:[-.:=]|to |for )?|[.:]|\s*[-=]+>?|\s+(?:for|to)\s)\s*(\pL)"#,
         )
     });
-    let found: Vec<_> = START.captures_iter(line).filter_map(|found| found.get(1).zip(found.get(2))).collect();
-    let entry = |(at, (key, first)): (usize, &(regex::Match<'_>, regex::Match<'_>))| {
-        let words =
-            &line[first.start()..found.get(at + 1).map_or(line.len(), |(next, _)| next.start().max(first.start()))];
+    START
+        .captures_iter(line)
+        .filter_map(|found| Some(EntryStart { key: found.get(1)?, first_letter: found.get(2)? }))
+        .collect()
+}
+
+fn entries_on(line: &str) -> Vec<Entry> {
+    let starts = entry_starts(line);
+    let mut entries = Vec::new();
+    for (index, EntryStart { key, first_letter }) in starts.iter().enumerate() {
+        let end = starts.get(index + 1).map_or(line.len(), |next| next.key.start().max(first_letter.start()));
+        let mut words = line[first_letter.start()..end].to_owned();
         // In `(P)lay` the key is the word's first letter.
-        let is_glued = !line[key.end()..first.start()].contains(' ') && first.as_str().starts_with(char::is_lowercase);
-        Entry {
-            key: key.as_str().to_owned(),
-            words: plain(&format!("{}{words}", if is_glued { key.as_str() } else { "" })),
+        let key_starts_the_word = !line[key.end()..first_letter.start()].contains(' ')
+            && first_letter.as_str().starts_with(char::is_lowercase);
+        if key_starts_the_word {
+            words.insert_str(0, key.as_str());
         }
-    };
-    found.iter().enumerate().map(entry).collect()
+        entries.push(Entry { key: key.as_str().to_owned(), words: english::plain(&words) });
+    }
+    entries
 }
 
 impl Entry {
+    fn mentions(&self, words: &str) -> bool {
+        english::mentions(&self.words, words)
+    }
+
     pub fn takes_one_step(&self) -> bool {
-        find_word(&self.words, STEPPING).is_some()
+        self.mentions(MENU_STEPPING)
+    }
+
+    /// How far down the words of `topic`, and then the usual words for starting, its best word comes.
+    fn distance_from(&self, topic: &str) -> usize {
+        let mut wanted = topic.split('|').chain([MENU_STARTING, MENU_STEPPING]);
+        wanted.position(|words| self.mentions(words)).unwrap_or(usize::MAX)
     }
 }
 
 impl Menu {
     /// The menu that ends in `lines`, or just above their last few.
     pub fn read(lines: &[&str]) -> Option<Self> {
-        let by_line: Vec<Vec<Entry>> = lines.iter().rev().map(|line| entries(line)).collect();
-        let last = by_line.iter().take(4).position(|entries| !entries.is_empty())?;
-        let listed = by_line[last..].iter().take_while(|entries| !entries.is_empty()).collect::<Vec<_>>();
-        let all: Vec<Entry> = listed.into_iter().rev().flatten().cloned().collect();
-        let is_new = |(at, entry): (usize, &Entry)| all[..at].iter().all(|earlier| earlier.key != entry.key);
-        (all.len() > 1 && all.iter().enumerate().all(is_new)).then_some(Self(all))
+        let by_line: Vec<Vec<Entry>> = lines.iter().map(|line| entries_on(line)).collect();
+        let last = by_line.iter().rposition(|entries| !entries.is_empty())?;
+        if lines.len() - last > MOST_LINES_FROM_THE_END {
+            return None;
+        }
+        let first = by_line[..last].iter().rposition(Vec::is_empty).map_or(0, |above| above + 1);
+        let entries = by_line[first..=last].concat();
+        let keys: BTreeSet<&str> = entries.iter().map(|entry| entry.key.as_str()).collect();
+        if entries.len() < 2 || keys.len() < entries.len() {
+            return None;
+        }
+        Some(Self { entries })
     }
 
     /// What tells this menu from another behind the same prompt.
     pub fn key(&self) -> String {
-        self.0.iter().map(|entry| entry.words.replace(|c: char| !c.is_alphabetic(), "")).collect::<Vec<_>>().join(" ")
+        let letters: Vec<String> =
+            self.entries.iter().map(|entry| entry.words.replace(|c: char| !c.is_alphabetic(), "")).collect();
+        letters.join(" ")
     }
 
     /// Whether its entries are plainly things to do, and not a legend or a list of rules.
     pub fn is_of_actions(&self) -> bool {
-        self.way_out().is_some_and(|entry| entry.words.split_whitespace().count() <= 4)
+        self.way_out().is_some_and(|entry| entry.words.split_whitespace().count() <= MOST_WORDS_OF_A_COMMAND)
     }
 
+    /// The entry that leaves the program.
     pub fn way_out(&self) -> Option<&Entry> {
-        self.0.iter().rfind(|entry| find_word(&entry.words, LEAVING).is_some())
+        self.entries.iter().rfind(|entry| entry.mentions(MENU_LEAVING))
     }
 
     /// Its entries, with the likeliest to lead to `topic` first.
     pub fn ways_in(&self, topic: &str) -> Vec<&Entry> {
-        let rank = |entry: &&Entry| {
-            let has = |words: &str| find_word(&entry.words, words).is_some();
-            let fitting = topic.split('|').chain([STARTING, STEPPING]).position(has);
-            (has(LEAVING), has(ASIDE), fitting.unwrap_or(usize::MAX))
-        };
-        let mut entries: Vec<&Entry> = self.0.iter().collect();
-        entries.sort_by_key(rank);
+        let mut entries: Vec<&Entry> = self.entries.iter().collect();
+        entries.sort_by_key(|entry| {
+            (entry.mentions(MENU_LEAVING), entry.mentions(MENU_EXTRA), entry.distance_from(topic))
+        });
         entries
     }
 }

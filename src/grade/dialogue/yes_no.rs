@@ -1,30 +1,7 @@
 //! How to write yes and no, and when to say which.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use super::question::Prompt;
-use crate::grade::regex;
-
-const USUAL: [(&str, &str); 16] = [
-    ("y", "n"),
-    ("yes", "no"),
-    ("Y", "N"),
-    ("1", "0"),
-    ("Yes", "No"),
-    ("YES", "NO"),
-    ("1", "2"),
-    ("true", "false"),
-    ("s", "n"),
-    ("j", "n"),
-    ("o", "n"),
-    ("ja", "nein"),
-    ("si", "no"),
-    ("oui", "non"),
-    ("sim", "nao"),
-    ("", "q"),
-];
+use crate::grade::reading::english::{self, YES_AND_NO};
 
 /// When the answer is yes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,55 +10,62 @@ pub enum Policy {
     UntilEnough,
     /// The first time, as for "do you want to play?".
     Once,
-    /// As for "play again?".
+    /// Never, as for "play again?".
     Never,
-    /// As for "do you want the rules?", where a no does not leave.
+    /// Never, where a no does not leave the program, as for "do you want the rules?".
     Decline,
     /// Once enough is seen, as for "quit?".
     WhenEnough,
 }
 
-/// The ways to write yes and no, with those that the question offers first.
-pub fn spellings(question: &Prompt) -> Vec<(String, String)> {
-    static PAIR: LazyLock<Regex> =
-        LazyLock::new(|| regex(r#"(?i)\b(\w{1,4})['")\]]*\s*(?:/|\||\bor\b)\s*['"(\[]*(n\w{0,3}|[0-9])\b"#));
-    static KEY: LazyLock<Regex> = LazyLock::new(|| regex(r#"(?:^|[\s'"(\[])([0-9]|[B-HJ-Zb-z])(?:['")\]:,=-]|\s|$)"#));
-    let pair = PAIR.captures(&question.text).map(|found| (found[1].to_owned(), found[2].to_owned()));
-    let keys: Vec<String> = KEY.captures_iter(&question.text).map(|found| found[1].to_owned()).collect();
-    let listed = keys
-        .first()
-        .map(|yes| (yes.clone(), keys.iter().rfind(|no| *no != yes).map_or("n", String::as_str).to_owned()));
-    let is_named = |yes: &str| yes.len() > 1 && question.key.split(' ').any(|word| word == yes);
-    let named = USUAL.into_iter().find(|(yes, _)| is_named(yes)).map(|(yes, no)| (yes.to_owned(), no.to_owned()));
-    let offered = pair.or(listed).or(named).into_iter();
-    let cased = offered.flat_map(|(yes, no)| {
-        [(yes.clone(), no.clone()), (yes.to_lowercase(), no.to_lowercase()), (yes.to_uppercase(), no.to_uppercase())]
-    });
-    let mut all = Vec::new();
-    for spelling in cased.chain(USUAL.map(|(yes, no)| (yes.to_owned(), no.to_owned()))) {
-        if !all.contains(&spelling) {
-            all.push(spelling);
-        }
+/// The yes and the no that `prompt` itself offers.
+fn offered_spelling(prompt: &Prompt) -> Option<(String, String)> {
+    if let Some(pair) = english::offered_yes_and_no(&prompt.text) {
+        return Some(pair);
     }
-    all
+    let keys = english::offered_keys(&prompt.text);
+    if let Some(yes) = keys.first() {
+        let no = keys.iter().rfind(|key| *key != yes).map_or("n", String::as_str);
+        return Some((yes.clone(), no.to_owned()));
+    }
+    let (yes, no) =
+        YES_AND_NO.into_iter().find(|(yes, _)| yes.len() > 1 && prompt.key.split(' ').any(|word| word == *yes))?;
+    Some((yes.to_owned(), no.to_owned()))
 }
 
-/// The policies, with the one that the words suggest first.
-pub fn policies(question: &Prompt, has_rounds: bool) -> Vec<Policy> {
-    let is_one_step = question.names("roll|toss|throw|guess|next|continue|step");
-    let first = if question.names("instruction|rule|help|remind|explan|how to|hint|cheat|debug|save|custom") {
+/// The ways to write yes and no, with those that the prompt offers first.
+pub fn spellings(prompt: &Prompt) -> Vec<(String, String)> {
+    let mut candidates = Vec::new();
+    if let Some((yes, no)) = offered_spelling(prompt) {
+        candidates.push((yes.clone(), no.clone()));
+        candidates.push((yes.to_lowercase(), no.to_lowercase()));
+        candidates.push((yes.to_uppercase(), no.to_uppercase()));
+    }
+    candidates.extend(YES_AND_NO.map(|(yes, no)| (yes.to_owned(), no.to_owned())));
+    let mut distinct = Vec::new();
+    for spelling in candidates {
+        if !distinct.contains(&spelling) {
+            distinct.push(spelling);
+        }
+    }
+    distinct
+}
+
+/// The policies, with the one that the words suggest first. With `has_rounds`, "play again?" carries the same game on.
+pub fn policies(prompt: &Prompt, has_rounds: bool) -> Vec<Policy> {
+    let suggested = if english::offers_extra(&prompt.plain) {
         Policy::Decline
-    } else if question.names("quit|exit|stop|cash out|give up")
-        && !question.names("play|again|continue|roll|keep|next|another")
-    {
+    } else if english::offers_to_quit(&prompt.plain) {
         Policy::WhenEnough
-    } else if has_rounds || is_one_step {
+    } else if has_rounds || english::offers_one_step(&prompt.plain) {
         Policy::UntilEnough
-    } else if question.names("again|another|replay|restart|new game|more") {
+    } else if english::offers_again(&prompt.plain) {
         Policy::Never
     } else {
         Policy::Once
     };
-    let others = [Policy::UntilEnough, Policy::Once, Policy::Never, Policy::WhenEnough];
-    [first].into_iter().chain(others.into_iter().filter(|policy| *policy != first)).collect()
+    let mut policies = vec![Policy::UntilEnough, Policy::Once, Policy::Never, Policy::WhenEnough];
+    policies.retain(|policy| *policy != suggested);
+    policies.insert(0, suggested);
+    policies
 }

@@ -1,11 +1,7 @@
 //! The hint for each known mistake. Those that belong to no game are here, and each game has its own.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use crate::grade::games::{self, Hint};
-use crate::grade::regex;
+use crate::grade::reading::english;
 
 const GENERAL: &[Hint] = &[
     ("prompt-in-output", "the answer is right, but a prompt is printed with it. Print only what the handout shows."),
@@ -39,19 +35,16 @@ pub fn hint(id: &str) -> &'static str {
 
 /// Whether `output` is `expected` with prompts added, and nothing else changed.
 pub fn only_adds_prompts(expected: &str, output: &str) -> bool {
-    static PROMPT: LazyLock<Regex> = LazyLock::new(|| {
-        regex(r"(?i)\b(?:enter|type|input|please|press|give|how many|what)\b|\pL[^\n]*[:?>]\s*$|^\s*>+\s*$")
-    });
     let mut expected_lines = expected.lines().filter(|line| !line.is_empty()).peekable();
     let mut has_prompt = false;
     for line in output.lines().map(str::trim_end).filter(|line| !line.is_empty()) {
         // A prompt with no newline after it shares its line with the next line of the answer.
         match expected_lines.peek().and_then(|expected| line.strip_suffix(expected)) {
-            Some(before) if before.is_empty() || PROMPT.is_match(before) => {
+            Some(before) if before.is_empty() || english::is_prompt(before) => {
                 expected_lines.next();
                 has_prompt |= !before.is_empty();
             }
-            _ if PROMPT.is_match(line) => has_prompt = true,
+            _ if english::is_prompt(line) => has_prompt = true,
             _ => return false,
         }
     }

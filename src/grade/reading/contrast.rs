@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::english;
 use super::words::blank;
 use crate::grade::regex;
 
@@ -37,13 +38,7 @@ pub struct Token {
 /// `text` without what grammar changes from one value to the next: letter case, plurals, "a" and "an", "is" and "are".
 pub fn wording(text: &str) -> String {
     static PIECE: LazyLock<Regex> = LazyLock::new(|| regex(r"\pL+|[^\pL\s0-9]"));
-    let stem = |piece: regex::Match<'_>| match piece.as_str().to_lowercase() {
-        word if word == "an" => "a".to_owned(),
-        word if word == "are" || word == "were" => "is".to_owned(),
-        word if word.len() > 3 => word.trim_end_matches(['s', 'e']).to_owned(),
-        word => word,
-    };
-    PIECE.find_iter(text).map(stem).collect::<Vec<_>>().join(" ")
+    PIECE.find_iter(text).map(|piece| english::stem(piece.as_str())).collect::<Vec<_>>().join(" ")
 }
 
 /// Each line of `text`, with where it lies.
@@ -57,14 +52,10 @@ pub fn lines(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
 
 /// The whole numbers in `text`. With `spelt`, those from "one" to "twelve" count too.
 pub fn tokens(text: &str, spelt: bool) -> Vec<Token> {
-    const NAMES: [&str; 12] =
-        ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
     static DIGITS: LazyLock<Regex> = LazyLock::new(|| regex("[0-9]+"));
-    static EITHER: LazyLock<Regex> = LazyLock::new(|| regex(&format!(r"(?i-u)[0-9]+|\b(?:{})\b", NAMES.join("|"))));
-    let value = |word: &str| {
-        let named = || NAMES.iter().position(|name| name.eq_ignore_ascii_case(word)).map(|at| at as i64 + 1);
-        word.parse().ok().or_else(named).unwrap_or(i64::MAX)
-    };
+    static EITHER: LazyLock<Regex> =
+        LazyLock::new(|| regex(&format!(r"(?i-u)[0-9]+|\b(?:{})\b", english::NUMBER_NAMES.join("|"))));
+    let value = |word: &str| word.parse().ok().or_else(|| english::spelt_number(word)).unwrap_or(i64::MAX);
     let mut tokens = Vec::new();
     for (range, line) in lines(text) {
         let found: Vec<_> = if spelt { &EITHER } else { &DIGITS }.find_iter(line).collect();

@@ -8,6 +8,7 @@ mod arrange;
 mod blocks;
 mod cells;
 pub mod contrast;
+pub mod english;
 pub mod escapes;
 mod labels;
 pub mod named;

@@ -6,6 +6,7 @@ use regex::{Captures, Regex};
 
 use super::Screen;
 use super::cells::is_separator;
+use super::english::{CELL_WORDS, ROW_LABELS, WORDS_LIKE_CELLS};
 use super::strokes::with_strokes_as_cells;
 use crate::grade::regex;
 
@@ -43,7 +44,7 @@ fn is_word(letters: &str) -> bool {
     let length = kinds.len();
     kinds.sort_unstable();
     kinds.dedup();
-    let is_english = ["too", "see", "all", "off", "add", "did"].contains(&letters);
+    let is_english = WORDS_LIKE_CELLS.contains(&letters);
     is_english || kinds.len() > 2 || kinds.len() == 2 && length == 2 && !kinds.iter().all(|&kind| "XxOo".contains(kind))
 }
 
@@ -62,9 +63,8 @@ pub fn has_word(text: &str) -> bool {
 
 /// Makes cells of the words that languages print for them, and drops a `Row 3:` label.
 pub fn with_plain_cells(line: &str) -> String {
-    static CELL: LazyLock<Regex> =
-        LazyLock::new(|| regex(r"(?i)\b(?:true|false|none|null|nil|alive|live|dead|mine|bomb|empty|ant|penny)\b"));
-    static LABEL: LazyLock<Regex> = LazyLock::new(|| regex(r"(?i)^\s*(?:row|line|r) ?[0-9]+ ?[:|)]?"));
+    static CELL: LazyLock<Regex> = LazyLock::new(|| regex(&format!(r"(?i)\b(?:{CELL_WORDS})\b")));
+    static LABEL: LazyLock<Regex> = LazyLock::new(|| regex(&format!(r"(?i)^\s*(?:{ROW_LABELS}) ?[0-9]+ ?[:|)]?")));
     if !has_word(line) && !line.starts_with(['r', 'R']) {
         return line.to_owned();
     }

@@ -1,6 +1,20 @@
-//! A conversation with a program: what it said, and what was typed.
+//! A conversation with a program: what it printed, and what was typed.
+//!
+//! Stored runs and test fixtures hold a transcript in this form, where each turn is what was printed, what was typed
+//! and what that was meant as. Empty and default fields are left out.
+//!
+//! ```json
+//! {"turns": [["Rows? ", "5", "value rows"], ["Guess: ", "1234", "move 0"]], "tail": "Again? ", "end": "left"}
+//! ```
 
-use super::{Screen, pieces};
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::screen::Screen;
+use super::{escapes, pieces};
 
 /// Typed text stands between these wherever a transcript is shown.
 pub const TYPED: [char; 2] = ['‹', '›'];
@@ -22,6 +36,7 @@ pub enum Role {
     Other,
 }
 
+/// One reply, with the output that led up to it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Turn {
     /// All that was printed since the reply before, as it was printed.
@@ -30,19 +45,25 @@ pub struct Turn {
     pub role: Role,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Transcript {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub turns: Vec<Turn>,
     /// What was printed after the last reply.
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub tail: String,
+    #[serde(skip_serializing_if = "End::is_default")]
     pub end: End,
 }
 
 /// How a conversation came to its end.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum End {
     /// The program ended by itself, or is still waiting for a reply.
     #[default]
+    #[serde(rename = "by-itself")]
     Own,
     /// It crashed, or passed a limit.
     Failed,
@@ -52,16 +73,74 @@ pub enum End {
     Cut,
 }
 
-/// How many lines of `text` could be rows of a board.
-pub fn row_count(text: &str) -> usize {
-    crate::grade::reading::escapes::without(text)
-        .lines()
-        .filter(|line| !line.is_empty() && !pieces::has_word(&pieces::with_plain_cells(line)))
-        .count()
+impl End {
+    fn is_default(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+impl Serialize for Role {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Value(name) => serializer.collect_str(&format_args!("value {name}")),
+            Self::Move(number) => serializer.collect_str(&format_args!("move {number}")),
+            Self::Name => serializer.serialize_str("name"),
+            Self::GoOn => serializer.serialize_str("go-on"),
+            Self::Leave => serializer.serialize_str("leave"),
+            Self::Other => serializer.serialize_str("other"),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Role {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(deserializer)?;
+        match text.split_once(' ').unwrap_or((&text, "")) {
+            ("value", name) => Ok(Self::Value(intern(name))),
+            ("move", number) => number.parse().map(Self::Move).map_err(D::Error::custom),
+            ("name", "") => Ok(Self::Name),
+            ("go-on", "") => Ok(Self::GoOn),
+            ("leave", "") => Ok(Self::Leave),
+            ("other", "") => Ok(Self::Other),
+            _ => Err(D::Error::custom(format!("{text:?} is not the role of a reply"))),
+        }
+    }
+}
+
+/// A copy of `name` that lasts as long as the process. The games have a few dozen names for values in all, and each is
+/// allocated once.
+fn intern(name: &str) -> &'static str {
+    static NAMES: Mutex<BTreeSet<&'static str>> = Mutex::new(BTreeSet::new());
+    let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(known) = names.get(name) {
+        return known;
+    }
+    let name = name.to_owned().leak();
+    names.insert(name);
+    name
+}
+
+impl Serialize for Turn {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (&self.said, &self.typed, self.role).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Turn {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (said, typed, role) = Deserialize::deserialize(deserializer)?;
+        Ok(Self { said, typed, role })
+    }
+}
+
+/// A typed line as it is shown among the output.
+fn echo(typed: &str) -> String {
+    let [open, close] = TYPED;
+    format!("{open}{typed}{close}\n")
 }
 
 impl Transcript {
-    /// What was said before each reply, and then the tail.
+    /// What was printed before each reply, and then the tail.
     pub fn said(&self) -> impl DoubleEndedIterator<Item = &str> + Clone {
         self.turns.iter().map(|turn| turn.said.as_str()).chain([self.tail.as_str()])
     }
@@ -82,25 +161,37 @@ impl Transcript {
 
     /// The whole conversation as one text, with nothing laid out.
     pub fn written(&self) -> String {
-        let turns = self.turns.iter().map(|turn| format!("{}{}{}{}\n", turn.said, TYPED[0], turn.typed, TYPED[1]));
-        crate::grade::reading::escapes::without(&(turns.collect::<String>() + &self.tail))
+        let mut text = String::new();
+        for turn in &self.turns {
+            text += &turn.said;
+            text += &echo(&turn.typed);
+        }
+        text += &self.tail;
+        escapes::without(&text)
     }
 
     /// The conversation that was [`written`](Self::written) as `text`, in which `input` was typed. If `text` shows
     /// nothing typed, all of `input` came first.
     pub fn read(text: &str, input: &str) -> Self {
-        let (mut transcript, mut rest) = (Self::default(), text);
-        let mut add = |said: &str, typed: &str| {
-            let role = Role::Move(transcript.turns.len());
-            transcript.turns.push(Turn { said: said.to_owned(), typed: typed.to_owned(), role });
-        };
+        let mut transcript = Self::default();
+        let mut rest = text;
         for line in input.lines().chain([END_OF_INPUT]) {
-            let Some((said, after)) = rest.split_once(&format!("{}{line}{}\n", TYPED[0], TYPED[1])) else { break };
-            add(said, line);
+            let Some((before, after)) = rest.split_once(&echo(line)) else { break };
+            transcript.push_move(before, line);
             rest = after;
         }
-        input.lines().filter(|_| rest.len() == text.len()).for_each(|line| add("", line));
-        Self { tail: rest.to_owned(), ..transcript }
+        if transcript.turns.is_empty() {
+            for line in input.lines() {
+                transcript.push_move("", line);
+            }
+        }
+        transcript.tail = rest.to_owned();
+        transcript
+    }
+
+    fn push_move(&mut self, said: &str, typed: &str) {
+        let role = Role::Move(self.turns.len());
+        self.turns.push(Turn { said: said.to_owned(), typed: typed.to_owned(), role });
     }
 
     /// The replies, one a line.
@@ -108,39 +199,84 @@ impl Transcript {
         self.turns.iter().map(|turn| format!("{}\n", turn.typed)).collect()
     }
 
+    /// How many replies were meant as `role`.
     pub fn count(&self, role: Role) -> usize {
         self.turns.iter().filter(|turn| turn.role == role).count()
     }
 
     /// The conversation up to where the grader first tried to leave, if it did.
     pub fn before_leaving(&self) -> Option<Self> {
-        let at = self.turns.iter().position(|turn| turn.role == Role::Leave)?;
-        Some(Self { turns: self.turns[..at].to_vec(), tail: self.turns[at].said.clone(), end: End::Left })
+        let leaving = self.turns.iter().position(|turn| turn.role == Role::Leave)?;
+        Some(Self { turns: self.turns[..leaving].to_vec(), tail: self.turns[leaving].said.clone(), end: End::Left })
     }
 
-    /// The same conversation, with all that the program said put through `edit`.
+    /// The same conversation, with all that the program printed put through `edit`.
     pub fn edited(&self, edit: impl Fn(&str) -> String) -> Self {
         let turns =
             self.turns.iter().map(|turn| Turn { said: edit(&turn.said), typed: turn.typed.clone(), role: turn.role });
         Self { turns: turns.collect(), tail: edit(&self.tail), end: self.end }
     }
 
-    /// What was printed, with all before the first of the assignment's values left blank: that answers nothing.
+    /// What was printed in answer to the assignment's values. What came before the first of them answers nothing, so
+    /// its lines are left blank.
     pub fn answer(&self) -> String {
-        let first = self.turns.iter().position(|turn| matches!(turn.role, Role::Value(_))).map_or(0, |at| at + 1);
-        let part =
-            |(at, said): (usize, &str)| if at < first { said.replace(|c| c != '\n', "") } else { said.to_owned() };
-        self.said().enumerate().map(part).collect::<Vec<_>>().join("\n")
+        let first_value = self.turns.iter().position(|turn| matches!(turn.role, Role::Value(_)));
+        let mut parts: Vec<String> = self.said().map(str::to_owned).collect();
+        if let Some(first_value) = first_value {
+            for part in &mut parts[..=first_value] {
+                part.retain(|c| c == '\n');
+            }
+        }
+        parts.join("\n")
     }
+}
+
+/// How many lines of `text` could be rows of a board.
+pub fn row_count(text: &str) -> usize {
+    escapes::without(text)
+        .lines()
+        .filter(|line| !line.is_empty() && !pieces::has_word(&pieces::with_plain_cells(line)))
+        .count()
+}
+
+/// Whether `line` can only stand between two boards: it is blank, moves the cursor home, or has words.
+fn is_between_boards(line: &str) -> bool {
+    line.trim_matches(['\r', '\n']).is_empty() || line.contains("\x1b[H") || row_count(line) == 0
 }
 
 /// An output that was cut while it printed boards of `rows` rows, without the board that the cut has spoilt.
 pub fn whole_boards(text: &str, rows: usize) -> &str {
+    /// One board with its borders and ruled lines takes no more than this many lines for each row.
+    const MOST_LINES_A_ROW: usize = 3;
     let lines: Vec<&str> = text.split_inclusive('\n').collect();
-    let is_between =
-        |line: &&&str| line.trim_matches(['\r', '\n']).is_empty() || line.contains("\x1b[H") || row_count(line) == 0;
-    let unbroken = lines.iter().rev().take_while(|line| !is_between(line)).count();
-    // Boards with nothing between them can only be counted off.
-    let (spoilt, heading) = if unbroken > 3 * rows { (unbroken % rows, 0) } else { (unbroken, 1) };
-    &text[..lines[..lines.len().saturating_sub(spoilt + heading)].iter().map(|line| line.len()).sum()]
+    let last_rows = lines.iter().rev().take_while(|line| !is_between_boards(line)).count();
+    let spoilt = if last_rows > MOST_LINES_A_ROW * rows {
+        // Boards with nothing between them can only be counted off.
+        last_rows % rows
+    } else {
+        // The line above the board is its heading.
+        last_rows + 1
+    };
+    let kept = &lines[..lines.len().saturating_sub(spoilt)];
+    &text[..kept.iter().map(|line| line.len()).sum()]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_transcript_is_stored_and_read_back() {
+        let stored = concat!(
+            r#"{"turns":[["Rows? ","5","value rows"],["\u001b[HGuess: ","1234","move 7"],["","Ada","name"],"#,
+            r#"["","y","go-on"],["","","other"],["","^D","leave"]],"tail":"Again? ","end":"left"}"#
+        );
+        let transcript: Transcript = serde_json::from_str(stored).unwrap();
+        assert_eq!(transcript.turns[0], Turn { said: "Rows? ".into(), typed: "5".into(), role: Role::Value("rows") });
+        assert_eq!(transcript.turns[1].role, Role::Move(7));
+        assert_eq!(serde_json::to_string(&transcript).unwrap(), stored);
+        assert_eq!(toml::from_str::<Transcript>(&toml::to_string(&transcript).unwrap()).unwrap(), transcript);
+        assert_eq!(serde_json::to_string(&Transcript::default()).unwrap(), "{}");
+        assert!(serde_json::from_str::<Transcript>(r#"{"turns":[["","","move x"]]}"#).is_err());
+    }
 }

@@ -5,10 +5,9 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
+use super::english;
+pub use super::english::{LINK, spells_a_number};
 use crate::grade::regex;
-
-/// What may stand between a label and its number, as in "total score is now: $".
-pub const LINK: &str = r"(?:[ \t:=$£€>→(\[*.]|- |->|\b(?:is|was|are|were|of|now|so|far|the|a|an|equals?|stands|at|comes|to|made|taken|took|only|still|just|exactly|score|points|value|amount|count|number|for|this|your|you|all|in|game|round)\b)*";
 
 /// A number, and where it stands in the text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,23 +56,7 @@ pub fn plain(text: &str) -> String {
     without(&CENTS, &text.to_ascii_lowercase())
 }
 
-/// Whether `text` may spell a number out, in which case a missing figure is a doubt and not a fault.
-pub fn spells_a_number(text: &str) -> bool {
-    static SPELT: LazyLock<Regex> = LazyLock::new(|| {
-        regex(
-            r"(?i)\b(?:zero|none|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty|thirty|forty|fifty)\b",
-        )
-    });
-    SPELT.is_match(text)
-}
-
 /// `text`, which is in lower case, without what explains the game and so reports nothing.
 pub fn without_instructions(text: &str) -> String {
-    static GENERAL: LazyLock<Regex> = LazyLock::new(|| {
-        let marks = "if|or|otherwise|else|whoever|anything|any other|first (?:player )?to|each|every|both players|per|means|indicates?|welcome";
-        regex(&format!(
-            r"[^.!?:\n()]*\b(?:{marks})\b[^.!?:\n()]*|\b(?:rules|how to play)\b[^\n]*|(?:e\.g\.|\blike\b|\bexample\b|such as)[^\n):]*"
-        ))
-    });
-    without(&GENERAL, text)
+    without(&english::INSTRUCTIONS, text)
 }

@@ -1,7 +1,5 @@
 //! Judges a lone output by the rules: one that was saved, or that a piped run printed.
 
-use std::sync::LazyLock;
-
 use super::Rules;
 use crate::grade::judge::crash;
 use crate::grade::model::confinement::Limits;
@@ -10,7 +8,7 @@ use crate::grade::model::outcome::{Question, ask_teacher};
 use crate::grade::model::results::Verdict;
 use crate::grade::model::rules::{Observations, Trial, is_right};
 use crate::grade::model::run::{Ending, Printed, RunOutput};
-use crate::grade::reading::Screen;
+use crate::grade::reading::{Screen, english};
 
 /// How one run fared.
 #[derive(Debug)]
@@ -25,11 +23,7 @@ pub struct Judged {
 
 /// The output up to each of its first offers to start again.
 fn first_rounds(stdout: &[u8]) -> impl Iterator<Item = &[u8]> {
-    static AGAIN: LazyLock<regex::bytes::Regex> = LazyLock::new(|| {
-        let offer = r"(?i-u)(?:play|go|run|convert|start) (?:it )?again|replay|(?:another|new|one more) (?:game|round|go|number|board|field|one|walk)|again ?\?|y ?/ ?n|yes ?/ ?no|continue\?";
-        regex::bytes::Regex::new(offer).unwrap_or_else(|error| unreachable!("{error}"))
-    });
-    AGAIN.find_iter(stdout).take(3).map(|offer| &stdout[..offer.start()])
+    english::find_offers_of_again(stdout).take(3).map(|offer| &stdout[..offer])
 }
 
 /// As much of an output as a conversation would have let it print, and whether there was more.
