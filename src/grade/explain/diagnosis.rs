@@ -6,7 +6,7 @@ use super::{hints, symptom};
 use crate::grade::check::exact::{Attempt, Marker};
 use crate::grade::check::{Check, CheckContext, Finding, Item, ProgramRunner};
 use crate::grade::games::Game;
-use crate::grade::games::mistake::Seen;
+use crate::grade::games::mistake::ObservedRun;
 use crate::grade::grader::Grader;
 use crate::grade::judge::crash;
 use crate::grade::model::problem::Problem;
@@ -56,9 +56,9 @@ pub fn of_build(log: &str) -> Diagnosis {
     }
 }
 
-fn seen<'a>(attempt: &&'a Attempt) -> Seen<'a> {
+fn seen<'a>(attempt: &&'a Attempt) -> ObservedRun<'a> {
     let output = (attempt.outcome.ending == Ending::Exit(0)).then_some(&attempt.outcome.stdout[..]);
-    Seen { input: &attempt.case.input, output, is_right: attempt.verdict == Verdict::Accepted }
+    ObservedRun { input: &attempt.case.input, output, is_right: attempt.verdict == Verdict::Accepted }
 }
 
 fn has_prompts(attempt: &&Attempt) -> bool {

@@ -1,7 +1,7 @@
 //! What every built-in assignment provides.
 
-use super::candidates::SettingCandidates;
 use super::mistake::{Hint, Mistake};
+use super::setting_candidates::SettingCandidates;
 use crate::dice::Dice;
 use crate::grade::judge::exact::RefusalJudge;
 use crate::grade::judge::rules::Rules;

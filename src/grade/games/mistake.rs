@@ -29,7 +29,7 @@ pub struct Mistake<'a> {
 
 /// How a submission fared on one input.
 #[derive(Clone, Copy)]
-pub struct Seen<'a> {
+pub struct ObservedRun<'a> {
     /// The input.
     pub input: &'a str,
     /// Its output, if it ran to a proper end.
@@ -60,7 +60,7 @@ impl<'a> Mistake<'a> {
     }
 
     /// Whether it explains every one of `runs`, and accounts for each failure among them.
-    pub fn explains(&self, runs: &[Seen<'_>]) -> bool {
+    pub fn explains(&self, runs: &[ObservedRun<'_>]) -> bool {
         let spacing = Comparison { compare: Compare::Tokens, ..Comparison::default() };
         let (mut likely, mut failed, mut shown) = (0, 0, false);
         for run in runs {

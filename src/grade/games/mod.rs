@@ -3,7 +3,6 @@
 
 mod ant;
 mod built_in;
-pub mod candidates;
 mod craps;
 mod game;
 pub mod inputs;
@@ -13,9 +12,11 @@ mod mastermind;
 pub mod mistake;
 mod mkfield;
 mod pennypitch;
+mod setting_candidates;
 mod sweep;
 mod tobin;
 
 pub use self::built_in::{Make, hint, maker, names};
 pub use self::game::Game;
 pub use self::mistake::Hint;
+pub use self::setting_candidates::{Proof, SettingCandidates};

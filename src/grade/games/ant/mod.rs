@@ -9,10 +9,10 @@ mod trail;
 
 use serde::{Deserialize, Serialize};
 
-use super::candidates::SettingCandidates;
 use super::game::Game;
 use super::inputs::{draw_seed, first_seed, one_a_line, only_seed, seeded, within};
 use super::mistake::{Hint, Mistake};
+use super::setting_candidates::SettingCandidates;
 use crate::dice::Dice;
 use crate::grade::judge::rules::Rules;
 use crate::grade::model::case::Answer;

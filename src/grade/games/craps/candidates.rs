@@ -3,7 +3,7 @@
 use toml::Table;
 
 use super::Craps;
-use crate::grade::games::candidates::{Proof, SettingCandidates, numbers, opening, option, whole};
+use crate::grade::games::setting_candidates::{Proof, SettingCandidates, numbers, opening, option, whole};
 use crate::grade::reading::transcript::{End, Role, Transcript};
 
 pub fn of(game: &Craps, seen: &[Transcript]) -> Vec<SettingCandidates> {

@@ -2,7 +2,7 @@
 
 use toml::Table;
 
-use crate::grade::games::candidates::{Proof, SettingCandidates, distinct, option, round_share, usual, whole};
+use crate::grade::games::setting_candidates::{Proof, SettingCandidates, distinct, option, round_share, usual, whole};
 use crate::grade::games::sweep::rules::commonest;
 use crate::grade::reading::transcript::{End, Role, Transcript};
 use crate::grade::reading::{Frame, drawn_boards};

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::grade::games::candidates::{Proof, SettingCandidates, distinct, numbers, opening, option, whole};
+use crate::grade::games::setting_candidates::{Proof, SettingCandidates, distinct, numbers, opening, option, whole};
 use crate::grade::reading::transcript::{Role, Transcript};
 use crate::grade::regex;
 

@@ -11,10 +11,10 @@ mod talk;
 use serde::{Deserialize, Serialize};
 
 use self::codes::Counting;
-use super::candidates::SettingCandidates;
 use super::game::Game;
 use super::inputs::{draw_seed, one_a_line, seed_and_rest, with_fewer_moves, within};
 use super::mistake::{Hint, Mistake};
+use super::setting_candidates::SettingCandidates;
 use crate::dice::Dice;
 use crate::grade::judge::rules::Rules;
 use crate::grade::model::case::Answer;

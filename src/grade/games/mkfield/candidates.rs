@@ -1,6 +1,6 @@
 //! What a solution's runs show of its settings.
 
-use crate::grade::games::candidates::{Proof, SettingCandidates, distinct, option, round_share, usual, whole};
+use crate::grade::games::setting_candidates::{Proof, SettingCandidates, distinct, option, round_share, usual, whole};
 use crate::grade::games::sweep::rules::could_be_mine;
 use crate::grade::reading::transcript::Transcript;
 use crate::grade::reading::{Frame, drawn_boards};

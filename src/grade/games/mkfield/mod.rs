@@ -6,10 +6,10 @@ mod rules;
 
 use serde::{Deserialize, Serialize};
 
-use super::candidates::SettingCandidates;
 use super::game::Game;
 use super::inputs::{Asked, COLS, DENSITY, ROWS, SIZE, check_asks, draw_seed, first_seed, numbers, one_a_line, within};
 use super::mistake::{Hint, Mistake, Prediction};
+use super::setting_candidates::SettingCandidates;
 use super::sweep::counting;
 use crate::board::Board;
 use crate::dice::Dice;

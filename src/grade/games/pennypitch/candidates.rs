@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use toml::{Table, Value};
 
 use super::Pennypitch;
-use crate::grade::games::candidates::{Proof, SettingCandidates, option, usual, whole};
+use crate::grade::games::setting_candidates::{Proof, SettingCandidates, option, usual, whole};
 use crate::grade::reading::transcript::Transcript;
 use crate::grade::reading::{Frame, drawn_boards, named};
 

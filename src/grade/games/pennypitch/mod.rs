@@ -11,11 +11,11 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::Deserialize;
 
-use super::candidates::SettingCandidates;
 use super::game::Game;
 use super::inputs::{check_asks, draw_seed, first_seed, one_a_line, only_seed, seeded, within};
 use super::mistake::{Hint, Mistake, Prediction};
 use super::mkfield::overlapping;
+use super::setting_candidates::SettingCandidates;
 use crate::board::Board;
 use crate::dice::Dice;
 use crate::grade::judge::rules::Rules;

@@ -1,7 +1,7 @@
 //! What a solution's runs show of its settings.
 
 use super::Sweep;
-use crate::grade::games::candidates::{Proof, SettingCandidates, option};
+use crate::grade::games::setting_candidates::{Proof, SettingCandidates, option};
 use crate::grade::reading::drawn_boards;
 use crate::grade::reading::transcript::Transcript;
 

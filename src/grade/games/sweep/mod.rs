@@ -6,10 +6,10 @@ pub(super) mod rules;
 
 use serde::{Deserialize, Serialize};
 
-use super::candidates::SettingCandidates;
 use super::game::Game;
 use super::inputs::simpler_boards;
 use super::mistake::{Hint, Mistake, Prediction};
+use super::setting_candidates::SettingCandidates;
 use crate::board::Board;
 use crate::dice::Dice;
 use crate::grade::judge::rules::Rules;

@@ -1,6 +1,6 @@
 //! What a solution's runs show of its settings.
 
-use crate::grade::games::candidates::{Proof, SettingCandidates, numbers, opening, option, whole};
+use crate::grade::games::setting_candidates::{Proof, SettingCandidates, numbers, opening, option, whole};
 use crate::grade::reading::transcript::Transcript;
 
 /// A handout that names no largest number is taken to mean a byte.

@@ -6,10 +6,10 @@ mod rules;
 
 use serde::{Deserialize, Serialize};
 
-use super::candidates::SettingCandidates;
 use super::game::Game;
 use super::inputs::{numbers, one_a_line, within};
 use super::mistake::{Hint, Mistake};
+use super::setting_candidates::SettingCandidates;
 use crate::dice::Dice;
 use crate::grade::judge::rules::Rules;
 use crate::grade::model::case::Answer;
