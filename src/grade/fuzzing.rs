@@ -57,7 +57,13 @@ static GAMES: LazyLock<Vec<FuzzedGame>> = LazyLock::new(|| {
 fn converse<P: Player>(player: P, run: &str) -> (P, Transcript) {
     let (mut recorder, (asked, last)) = (TranscriptRecorder::new(player), run.rsplit_once(WAIT).unwrap_or(("", run)));
     let _ = asked.split_terminator(WAIT).find(|said| recorder.reply(said.as_bytes()) == Move::Stop);
-    recorder.leave(&Ran { outcome: RunOutput::printing(last), stopped: None, went_by_silence: false })
+    recorder.leave(&Ran {
+        outcome: RunOutput::printing(last),
+        stopped: None,
+        went_by_silence: false,
+        written: Default::default(),
+        was_hosted: false,
+    })
 }
 
 fn by_the_rules(rules: &dyn Rules, trial: &Trial, runs: &[&str]) -> Vec<Transcript> {

@@ -17,7 +17,7 @@ use crate::grade::intake::Files;
 use crate::grade::model::confinement::Limits;
 use crate::grade::model::problem::Problem;
 use crate::grade::model::run::Ending;
-use crate::grade::sandbox::{Access, Command, Folder, Sandbox, Workspace};
+use crate::grade::sandbox::{Access, Command, Sandbox, Workspace};
 
 pub const BUILD_LIMITS: Limits = Limits {
     cpu: Duration::from_secs(60),
@@ -44,8 +44,6 @@ pub struct Builder<'w> {
     /// Each language's other versions, the newest first.
     others: [OnceLock<Vec<Other>>; LANGUAGES.len()],
     can_zero: [OnceLock<bool>; LANGUAGES.len()],
-    /// Holds the compiled host for Java programs.
-    pub java_host: OnceLock<Option<Folder>>,
     self_tests: [OnceLock<Result<(), String>>; LANGUAGES.len()],
 }
 
@@ -72,7 +70,6 @@ impl<'w> Builder<'w> {
             toolchains: Default::default(),
             others: Default::default(),
             can_zero: Default::default(),
-            java_host: OnceLock::new(),
             self_tests: Default::default(),
         }
     }
@@ -178,6 +175,7 @@ impl<'w> Builder<'w> {
             is_partial: worked.is_partial,
             access,
             language: Some(language),
+            uses_usual_toolchain: is_usual,
             reads_the_clock: false,
             handed_in: if files.source.len() == 1 { Shell::HERE.word(entry) } else { ".".to_owned() },
             by_hand,

@@ -89,6 +89,7 @@ impl Builder<'_> {
         let line = [&[Shell::HERE.program(&first.to_string_lossy())], &spelt[1..]].concat().join(" ");
         let handed_in = format!("-- {}", spelt.join(" "));
         Ok(Program {
+            uses_usual_toolchain: false,
             command,
             access,
             reads_the_clock: true,

@@ -9,7 +9,7 @@ use super::shell::Shell;
 use crate::grade::model::problem::Problem;
 use crate::grade::model::run::{Ending, RunOutput};
 use crate::grade::model::visible;
-use crate::grade::sandbox::{Access, Command, Folder, Sandbox, WorkdirFiles, Workspace};
+use crate::grade::sandbox::{Access, Command, Folder, Invocation, Limits, Ran, Sandbox, WorkdirFiles, Workspace};
 
 /// A submission that has been built, or a command.
 #[derive(Debug)]
@@ -20,6 +20,8 @@ pub struct Program {
     pub access: Access,
     /// Its language, unless it came built.
     pub language: Option<&'static Language>,
+    /// Whether it was built by our recipe with the usual version of its language.
+    pub uses_usual_toolchain: bool,
     /// Whether it may seed itself from a clock that we cannot move: it came built.
     pub reads_the_clock: bool,
     /// The shell commands with which a student would build it, if that is needed, and run it.
@@ -61,6 +63,19 @@ impl Program {
     /// A place to run it.
     pub fn sandbox<'w>(&self, workspace: &'w Workspace) -> std::io::Result<Sandbox<'w>> {
         Sandbox::new(workspace, &self.access).map(|sandbox| sandbox.with_workdir_files(self.workdir_files.clone()))
+    }
+
+    /// Runs it in a process of its own, in a `sandbox` that was made for it.
+    pub fn run_fresh(
+        &self,
+        sandbox: &Sandbox<'_>,
+        invocation: Invocation<'_>,
+        limits: &Limits,
+    ) -> std::io::Result<Ran> {
+        match invocation.randomness {
+            Some(randomness) => sandbox.invoke(&self.command_with_randomness(randomness), invocation, limits),
+            None => sandbox.invoke(&self.command, invocation, limits),
+        }
     }
 
     /// Makes a script start in the file at `path` among its source. The file in which it did start is passed to it.

@@ -170,6 +170,7 @@ impl Builder<'_> {
         }
         command.words = in_shell(&commands.run);
         Ok(Program {
+            uses_usual_toolchain: false,
             command,
             access,
             language: None,

@@ -2,12 +2,10 @@
 
 use std::ffi::OsString;
 
-use super::ProgramRunner;
-use super::host::Host;
+use super::runner::ProgramRunner;
 use crate::grade::build::{Builder, Program};
 use crate::grade::intake::Files;
 use crate::grade::model::problem::Problem;
-use crate::grade::sandbox::Sandbox;
 
 #[derive(Clone, Copy)]
 pub enum SubmissionInput<'a> {
@@ -25,7 +23,7 @@ pub struct CheckContext<'a> {
     pub notes: Vec<String>,
     /// Whether any of its code has run, and so could have put a hidden case into a message.
     pub has_run: bool,
-    built: Option<Result<(Program, Sandbox<'a>), Problem>>,
+    built: Option<Result<Program, Problem>>,
 }
 
 impl<'a> CheckContext<'a> {
@@ -51,13 +49,11 @@ impl<'a> CheckContext<'a> {
         }
     }
 
-    fn build(&self) -> Result<(Program, Sandbox<'a>), Problem> {
-        let program = match self.handed {
-            SubmissionInput::Files(files) => self.builder.build(files, self.stems, self.memory)?,
-            SubmissionInput::Command(words) => self.builder.command(words)?,
-        };
-        let sandbox = program.sandbox(self.builder.workspace)?;
-        Ok((program, sandbox))
+    fn build(&self) -> Result<Program, Problem> {
+        match self.handed {
+            SubmissionInput::Files(files) => self.builder.build(files, self.stems, self.memory),
+            SubmissionInput::Command(words) => self.builder.command(words),
+        }
     }
 
     /// Lets `try_out` run the program.
@@ -66,11 +62,12 @@ impl<'a> CheckContext<'a> {
         try_out: impl FnOnce(&mut ProgramRunner<'_>) -> Result<T, Problem>,
     ) -> Result<T, Problem> {
         let built = self.built.take().unwrap_or_else(|| self.build());
-        let (program, sandbox) = self.built.insert(built).as_ref().map_err(Problem::clone)?;
-        let host = &Host::new(self.builder);
-        let mut runner = ProgramRunner { program, sandbox, host, notes: program.notes.clone() };
+        let program = self.built.insert(built).as_ref().map_err(Problem::clone)?;
+        let mut runner = ProgramRunner::new(self.builder.workspace, program)?;
         self.has_run = true;
-        let (result, notes) = (try_out(&mut runner), runner.notes);
+        let result = try_out(&mut runner);
+        let notes = std::mem::take(&mut runner.notes);
+        drop(runner);
         self.note(notes);
         result
     }

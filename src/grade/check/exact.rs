@@ -152,10 +152,11 @@ impl Marker<'_> {
     /// Runs the program on `case`, and judges it.
     pub fn attempt(&self, runner: &ProgramRunner<'_>, case: Case, limits: &Limits) -> Result<Attempt, Problem> {
         let Rerun { extras: Extras { args, files, .. }, input, .. } = &self.rerun(&case);
-        let invocation = Invocation { args, files, ..Invocation::of(Input::Piped(input.as_bytes())) };
-        let mut outcome = runner.sandbox.invoke(&runner.program.command, invocation, limits)?.outcome;
+        let input = Input::Piped(input.as_bytes());
+        let ran = runner.run(Invocation { args, files, outputs: &self.outputs, ..Invocation::of(input) }, limits)?;
+        let mut outcome = ran.outcome;
         runner.program.excuse(&outcome)?;
-        outcome.stdout.extend(written_files::written(runner.sandbox, &self.outputs));
+        outcome.stdout.extend(written_files::written(&ran.written, &self.outputs));
         Ok(self.judge(case, outcome, limits))
     }
 }

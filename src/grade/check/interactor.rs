@@ -79,7 +79,7 @@ impl Interactor<'_> {
             });
             let input = Input::Linked(its_stdin, its_stdout, &is_rejected);
             let invocation = Invocation { args: &extras.args, files: &extras.files, ..Invocation::of(input) };
-            let ran = runner.sandbox.invoke(&runner.program.command, invocation, &limits);
+            let ran = runner.run(invocation, &limits);
             has_ended.store(true, Ordering::SeqCst);
             drop(program_is_running);
             (ran, judging.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))

@@ -5,11 +5,12 @@ pub mod calls;
 pub mod context;
 pub mod exact;
 mod harness;
-pub mod host;
+mod host;
 pub mod interactor;
 pub mod player;
 pub mod recorder;
 pub mod rules;
+mod runner;
 pub mod source;
 pub mod suite;
 pub mod teachers_program;
@@ -17,12 +18,12 @@ pub mod values;
 
 pub use self::context::{CheckContext, SubmissionInput};
 use self::exact::{Attempt, Marker};
+pub use self::runner::ProgramRunner;
 use crate::grade::build::Program;
 use crate::grade::model::case::{Case, Extras};
 use crate::grade::model::problem::Problem;
 use crate::grade::model::results::{Evidence, Verdict};
 use crate::grade::model::visible;
-use crate::grade::sandbox::Sandbox;
 
 /// One way to try a program.
 pub trait Check: Send + Sync {
@@ -167,23 +168,6 @@ impl Finding {
     /// A finding that earns all of an item with one part.
     pub fn accepted() -> Self {
         Self { earned: vec![1.0], ..Self::default() }
-    }
-}
-
-/// A program, ready to be tried.
-pub struct ProgramRunner<'a> {
-    pub program: &'a Program,
-    pub sandbox: &'a Sandbox<'a>,
-    pub host: &'a dyn host::Quick,
-    /// What was forgiven or noticed.
-    pub notes: Vec<String>,
-}
-
-impl ProgramRunner<'_> {
-    pub fn note(&mut self, note: &str) {
-        if !self.notes.iter().any(|known| known == note) {
-            self.notes.push(note.to_owned());
-        }
     }
 }
 

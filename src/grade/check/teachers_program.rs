@@ -14,7 +14,7 @@ use crate::grade::model::confinement::Limits;
 use crate::grade::model::run::{Ending, RunOutput};
 use crate::grade::model::settings::Settings;
 use crate::grade::model::{decode, visible};
-use crate::grade::sandbox::{Command, Folder, Input, Invocation, Sandbox, Workspace};
+use crate::grade::sandbox::{Command, Folder, Input, Invocation, Ran, Sandbox, Workspace};
 
 /// A built helper.
 pub struct TeachersProgram<'w> {
@@ -64,11 +64,12 @@ impl<'w> TeachersProgram<'w> {
 
     pub fn output_with(&self, input: &str, extras: &Extras, name: &str) -> Result<String> {
         let (sandbox, Extras { args, files, .. }) = (self.sandbox()?, extras);
-        let invocation = Invocation { args, files, ..Invocation::of(Input::Piped(input.as_bytes())) };
-        let outcome = sandbox.invoke(&self.program.command, invocation, &self.limits)?.outcome;
+        let invocation =
+            Invocation { args, files, outputs: &self.outputs, ..Invocation::of(Input::Piped(input.as_bytes())) };
+        let Ran { outcome, written, .. } = sandbox.invoke(&self.program.command, invocation, &self.limits)?;
         match crash::failure(&outcome, &self.limits) {
             Some((_, cause)) => bail!("{} fails on {name}: it {cause}", self.path.display()),
-            None => Ok(decode(&[outcome.stdout, written_files::written(&sandbox, &self.outputs)].concat())),
+            None => Ok(decode(&[outcome.stdout, written_files::written(&written, &self.outputs)].concat())),
         }
     }
 

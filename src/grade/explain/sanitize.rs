@@ -76,7 +76,11 @@ fn run(sandbox: &Sandbox<'_>, command: &Command, rerun: &Rerun, limits: &Limits)
         if rerun.is_typed { Input::Terminal(&mut recorder, usize::MAX) } else { Input::Piped(rerun.input.as_bytes()) };
     let randomness = rerun.is_typed.then_some(rerun.randomness);
     let ran = sandbox
-        .invoke(command, Invocation { args: &rerun.extras.args, files: &rerun.extras.files, input, randomness }, limits)
+        .invoke(
+            command,
+            Invocation { args: &rerun.extras.args, files: &rerun.extras.files, randomness, ..Invocation::of(input) },
+            limits,
+        )
         .ok()?;
     Some((recorder.leave(&ran).1.printed(), ran.outcome))
 }

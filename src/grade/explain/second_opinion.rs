@@ -73,7 +73,7 @@ pub fn passes_sample(
     rules: &dyn Rules,
     io_options: &IoOptions,
 ) -> Result<bool, Problem> {
-    let mut runner = ProgramRunner { notes: Vec::new(), ..*runner };
+    let mut runner = runner.separate()?;
     let limits = Settings { judge: Judge::Rules, ..settings.clone() }.limits(0);
     let (mut session, mut trials) =
         (Session::new(rules, io_options, settings.seed, limits), rules.trials(&mut Dice::new(0), 0));
@@ -96,7 +96,7 @@ pub fn passes_sample(
 pub fn ends_well_if_typed(runner: &ProgramRunner<'_>, settings: &Settings, input: &str) -> Result<bool, Problem> {
     let mut recorder = TranscriptRecorder::new(FixedReplies(input.lines().chain([END_OF_INPUT]).map(str::to_owned)));
     let invocation = Invocation::of(Input::Terminal(&mut recorder, usize::MAX));
-    let ran = runner.sandbox.invoke(&runner.program.command, invocation, &settings.limits(0))?;
+    let ran = runner.run(invocation, &settings.limits(0))?;
     Ok(ran.outcome.ending == Ending::Exit(0) && ran.stopped.is_none())
 }
 
@@ -124,5 +124,5 @@ pub fn has_the_values(grader: &Grader<'_>, runner: &ProgramRunner<'_>, attempts:
     let may_be_right = attempts.iter().enumerate().all(has_numbers)
         || attempts.iter().all(|attempt| attempt.verdict != Verdict::Accepted);
     let is_right = |findings: Vec<Finding>| findings.iter().all(|finding| finding.verdict == Verdict::Accepted);
-    may_be_right && values.try_out(&mut ProgramRunner { notes: Vec::new(), ..*runner }).is_ok_and(is_right)
+    may_be_right && runner.separate().is_ok_and(|mut runner| values.try_out(&mut runner).is_ok_and(is_right))
 }

@@ -1,15 +1,15 @@
 //! What a program printed and the files that it wrote, as one text. Each file follows a line that names it.
 
-use crate::grade::sandbox::Sandbox;
+use crate::grade::model::case::FileContents;
 
 fn heading(name: &str, is_written: bool) -> String {
     format!("\n==> {name}{} <==\n", if is_written { "" } else { " is not written" })
 }
 
-/// What follows stdout in that text, after a run in `sandbox`.
-pub fn written(sandbox: &Sandbox<'_>, outputs: &[String]) -> Vec<u8> {
+/// What follows stdout in that text, after a run that left these `files`.
+pub fn written(files: &FileContents, outputs: &[String]) -> Vec<u8> {
     let sheet = |name: &String| {
-        let file = sandbox.written(name);
+        let file = files.get(name).cloned();
         [heading(name, file.is_some()).into_bytes(), file.unwrap_or_default()].concat()
     };
     outputs.iter().flat_map(sheet).collect()

@@ -1,58 +1,103 @@
-//! A runtime that stays between runs, so that each is spared its start.
+//! Runs a program many times in one runtime, so that each run is spared the runtime's start.
 //!
-//! Its host, a small program of ours, has a line to the grader as file 3. It says `ID CODE` when it is ready: the
-//! thread or process that takes the next order, and the exit code of the last run. An order is a run's randomness and
-//! its arguments, set off by tabs. An empty order stops a run that has no process of its own.
+//! The runtime holds a host, a small program of ours that has a socket to the grader as file 3.
+//!
+//! - When it is ready for a run, the host reports `CODE PEAK ID`: the exit code of the last run, that run's peak memory
+//!   in KiB (0 if unknown), and the thread or process that takes the next order.
+//! - An order is a line with a run's randomness and its arguments, set off by tabs.
+//! - An empty order stops a run that has no process of its own.
 
 use std::io;
 
-use super::{Command, Input, Invocation, Ran, Sandbox, platform, steady};
+use super::{Command, Input, Invocation, Ran, Sandbox, is_switched_off, platform, steady};
 use crate::grade::model::confinement::Limits;
 
-/// Plays runs of one program on a terminal, in a sandbox of its own.
-pub struct HostedRunner<'w> {
-    // Dropped first, since it ends what runs in the sandbox.
-    host_process: Option<platform::HostProcess>,
-    sandbox: Sandbox<'w>,
-    host: Command,
+/// A host takes an order in one read, into a buffer of twice this size.
+const LONGEST_ORDER: usize = 4096;
+
+/// What a runtime settles as it starts, so that one host cannot serve runs that differ in it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct HostMode {
+    pub has_terminal: bool,
+    /// Whether a number decides each run's clock and entropy.
+    pub is_steadied: bool,
 }
 
-impl<'w> HostedRunner<'w> {
-    /// Whether runs can be told apart inside one runtime here. That takes the library that steadies them.
-    pub fn is_possible() -> bool {
-        steady::is_available() && !crate::grade::sandbox::is_switched_off("host")
-    }
-
-    /// One that starts `host` when it is first wanted, and again whenever it has had to be ended.
-    pub fn new(sandbox: Sandbox<'w>, host: Command) -> Self {
-        Self { host_process: None, sandbox, host }
-    }
-
-    /// As [`Sandbox::invoke`], but only a run that ends well, and far within `limits`, is given. Any other must be
-    /// made alone, so that a crash or a limit is never the host's word.
-    pub fn invoke(&mut self, invocation: Invocation<'_>, limits: &Limits) -> io::Result<Option<Ran>> {
-        let (Input::Terminal(keyboard, most_lines), Some(randomness)) = (invocation.input, invocation.randomness)
-        else {
-            return Ok(None);
+impl HostMode {
+    /// The kind of host that could serve `invocation`, if any could.
+    pub fn of(invocation: &Invocation<'_>) -> Option<Self> {
+        let has_terminal = match &invocation.input {
+            Input::Piped(_) => false,
+            Input::Terminal(keyboard, _) if keyboard.can_restart() => true,
+            _ => return None,
         };
-        if invocation.args.iter().any(|word| word.contains(['\t', '\n'])) {
-            return Ok(None);
+        let is_steadied = invocation.randomness.is_some();
+        if invocation.needs_fresh_process || is_switched_off("host") || is_steadied && !steady::is_available() {
+            return None;
         }
-        let Limits { cpu, asleep, memory, .. } = *limits;
-        let limits = self.sandbox.make_ready(invocation.files, limits)?;
-        let limits = Limits { cpu: cpu / 4, asleep: asleep / 4, memory: memory / 2, ..limits };
-        if self.host_process.is_none() {
-            // With another number than the run's, so that a host which kept it would be found out.
-            let mut host = self.sandbox.dressed(&self.host, &[], Some(!randomness >> 1))?;
-            host.env.push((steady::HOSTED, "1".into()));
-            self.host_process = self.sandbox.runner.start_host(&host, &limits)?;
-        }
-        let Some(host_process) = self.host_process.take() else { return Ok(None) };
-        let order = invocation.args.iter().fold(randomness.to_string(), |order, word| format!("{order}\t{word}"));
-        let (host_process, mut ran) =
-            host_process.run(&self.sandbox.runner, &order, (keyboard, most_lines), &limits)?;
-        self.host_process = host_process;
-        ran.iter_mut().for_each(|ran| ran.outcome.stderr = self.sandbox.workspace.scrub(&ran.outcome.stderr));
-        Ok(ran)
+        Some(Self { has_terminal, is_steadied })
     }
+}
+
+/// Starts a host when it is first wanted, and again whenever it has had to be ended.
+pub struct HostedRunner {
+    command: Command,
+    mode: HostMode,
+    process: Option<platform::HostProcess>,
+}
+
+impl HostedRunner {
+    pub fn new(command: Command, mode: HostMode) -> Self {
+        Self { command, mode, process: None }
+    }
+
+    /// As [`Sandbox::invoke`], but only a run that ends well, and far within `limits`, is given. Any other must be made
+    /// again in a fresh process, so that a crash or a limit is never the host's word. Every call must name the same
+    /// `sandbox`.
+    pub fn invoke(
+        &mut self,
+        sandbox: &Sandbox<'_>,
+        invocation: Invocation<'_>,
+        limits: &Limits,
+    ) -> io::Result<Option<Ran>> {
+        let Some(order) = order_for(&invocation) else { return Ok(None) };
+        let limits = sandbox.prepare_scratch(invocation.files, limits)?;
+        let limits = Limits { cpu: limits.cpu / 4, asleep: limits.asleep / 4, memory: limits.memory / 2, ..limits };
+        if self.process.is_none() {
+            self.process = self.start(sandbox, invocation.randomness, &limits)?;
+        }
+        let Some(process) = self.process.take() else { return Ok(None) };
+        let (process, ran) = process.run(&sandbox.runner, &order, invocation.input, &limits)?;
+        self.process = process;
+        Ok(ran.map(|ran| sandbox.finish(Ran { was_hosted: true, ..ran }, invocation.outputs)))
+    }
+
+    fn start(
+        &self,
+        sandbox: &Sandbox<'_>,
+        randomness: Option<u64>,
+        limits: &Limits,
+    ) -> io::Result<Option<platform::HostProcess>> {
+        // The host starts with another number than the run's, so that one which kept it would be found out.
+        let other_randomness = randomness.map(|number| !number >> 1);
+        let mut command = sandbox.complete_command(&self.command, &[], other_randomness)?;
+        if self.mode.is_steadied {
+            command.env.push((steady::HOSTED, "1".into()));
+        }
+        platform::HostProcess::start(&sandbox.runner, &command, self.mode.has_terminal, limits)
+    }
+}
+
+/// The order for a run, unless its arguments cannot be written in one.
+fn order_for(invocation: &Invocation<'_>) -> Option<String> {
+    let mut order = invocation.randomness.unwrap_or(0).to_string();
+    for argument in invocation.args {
+        if argument.contains(['\t', '\n', '\0']) {
+            return None;
+        }
+        order.push('\t');
+        order.push_str(argument);
+    }
+    order.push('\n');
+    (order.len() <= LONGEST_ORDER).then_some(order)
 }

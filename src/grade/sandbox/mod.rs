@@ -2,7 +2,8 @@
 
 mod access;
 mod console;
-pub mod hosted_runner;
+mod hosted_runner;
+mod invocation;
 mod keyboard;
 #[cfg(target_os = "linux")]
 mod linux;
@@ -25,8 +26,9 @@ use linux as platform;
 use portable as platform;
 
 pub use self::access::Access;
-pub use self::hosted_runner::HostedRunner;
-pub use self::keyboard::{Input, Invocation, Keyboard, Ran, Stopped};
+pub use self::hosted_runner::{HostMode, HostedRunner};
+pub use self::invocation::{Input, Invocation, Ran, Stopped};
+pub use self::keyboard::{Keyboard, Restartable};
 pub use self::workdir_files::{WorkdirFile, WorkdirFiles};
 pub use self::workspace::{Folder, Workspace};
 use crate::grade::model::case::FileContents;
@@ -96,6 +98,10 @@ impl<'w> Sandbox<'w> {
         Self { workdir_files, ..self }
     }
 
+    pub fn workspace(&self) -> &'w Workspace {
+        self.workspace
+    }
+
     /// The file of this name that the last run left in the scratch folder.
     pub fn written(&self, name: &str) -> Option<Vec<u8>> {
         workdir_files::take(&self.scratch, name)
@@ -113,25 +119,35 @@ impl<'w> Sandbox<'w> {
 
     /// As [`run`](Self::run), in any of the ways that a program can be run.
     pub fn invoke(&self, command: &Command, invocation: Invocation<'_>, limits: &Limits) -> io::Result<Ran> {
-        let limits = self.make_ready(invocation.files, limits)?;
-        let ready = self.dressed(command, invocation.args, invocation.randomness)?;
-        let mut ran = self.runner.run(&ready, invocation.input, &limits)?;
+        let limits = self.prepare_scratch(invocation.files, limits)?;
+        let ready = self.complete_command(command, invocation.args, invocation.randomness)?;
+        let ran = self.runner.run(&ready, invocation.input, &limits)?;
         if ran.outcome.ending != Ending::Exit(0) && platform::is_disk_full(&self.scratch) {
             return Err(io::Error::other(format!("the disk that holds {} is full", self.workspace.root().display())));
         }
+        Ok(self.finish(ran, invocation.outputs))
+    }
+
+    /// Collects the files that a run has written, and takes the workspace's paths out of its messages.
+    fn finish(&self, mut ran: Ran, outputs: &[String]) -> Ran {
         ran.outcome.stderr = self.workspace.scrub(&ran.outcome.stderr);
-        Ok(ran)
+        for name in outputs {
+            if let Some(bytes) = self.written(name) {
+                ran.written.insert(name.clone(), bytes);
+            }
+        }
+        ran
     }
 
     /// Lays the scratch folder afresh, and gives the `limits` with room for what lies in it.
-    fn make_ready(&self, files: &FileContents, limits: &Limits) -> io::Result<Limits> {
+    fn prepare_scratch(&self, files: &FileContents, limits: &Limits) -> io::Result<Limits> {
         workspace::empty(&self.scratch)?;
         let laid = workdir_files::lay(&self.scratch, &self.workdir_files, files)?;
         Ok(Limits { disk: limits.disk.saturating_add(laid), ..*limits })
     }
 
     /// `command` with its arguments, its folder and its whole environment.
-    fn dressed(&self, command: &Command, args: &[String], randomness: Option<u64>) -> io::Result<Command> {
+    fn complete_command(&self, command: &Command, args: &[String], randomness: Option<u64>) -> io::Result<Command> {
         let system = ["/usr/local/bin", "/usr/bin", "/bin"].map(PathBuf::from);
         // Windows keeps the libraries of its tools on PATH.
         let own = std::env::var_os("PATH").filter(|_| cfg!(windows)).unwrap_or_default();

@@ -51,11 +51,20 @@ impl Warden {
 pub enum HostProcess {}
 
 impl HostProcess {
+    pub fn start(
+        _runner: &Runner,
+        _command: &Command,
+        _has_terminal: bool,
+        _limits: &Limits,
+    ) -> io::Result<Option<Self>> {
+        Ok(None)
+    }
+
     pub fn run(
         self,
         _runner: &Runner,
         _order: &str,
-        _terminal: (&mut dyn crate::grade::sandbox::Keyboard, usize),
+        _input: Input<'_>,
         _limits: &Limits,
     ) -> io::Result<(Option<Self>, Option<Ran>)> {
         match self {}
@@ -69,10 +78,6 @@ pub struct Runner {
 impl Runner {
     pub fn new(home: &Path, _access: &Access, _protections: &Protections) -> io::Result<Self> {
         Ok(Self { home: home.to_owned() })
-    }
-
-    pub fn start_host(&self, _host: &Command, _limits: &Limits) -> io::Result<Option<HostProcess>> {
-        Ok(None)
     }
 
     pub fn running_as(self, _stranger: Option<crate::grade::sandbox::unprivileged_user::UnprivilegedUser>) -> Self {
@@ -143,7 +148,7 @@ impl Runner {
         let (ending, stderr) =
             (ending.ok_or(io::ErrorKind::Interrupted)?, String::from_utf8_lossy(&complaints).into_owned());
         let outcome = RunOutput { ending, stdout: printed.take(limits.output), stderr, time: started.elapsed() };
-        Ok(Ran { outcome, stopped, went_by_silence })
+        Ok(Ran::new(outcome, stopped, went_by_silence))
     }
 }
 

@@ -58,6 +58,11 @@ impl UnprivilegedUser {
         inside.into_iter().try_for_each(|path| system::open_to_read(path)).map(|()| Some(self))
     }
 
+    /// Lets this user read all that is under `path`.
+    pub(super) fn let_read(self, path: &Path) -> io::Result<()> {
+        system::open_to_read(path)
+    }
+
     /// Gives this user a folder to write in, with what is in it.
     #[cfg(target_os = "linux")]
     pub(super) fn lend(self, path: &Path) -> io::Result<()> {

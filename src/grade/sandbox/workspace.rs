@@ -47,6 +47,14 @@ impl Workspace {
         self.unprivileged_user
     }
 
+    /// Lets programs read `path`, which was added to a build after its sandbox was made.
+    pub fn share(&self, path: &Path) -> io::Result<()> {
+        match self.unprivileged_user {
+            Some(user) => user.let_read(path),
+            None => Ok(()),
+        }
+    }
+
     /// The folder itself.
     pub fn root(&self) -> &Path {
         &self.root

@@ -17,16 +17,16 @@ import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * Plays one program again and again, each time in classes that are loaded afresh. The grader has checked that they
+ * Runs one program again and again, each time in classes that are loaded afresh. The grader has checked that they
  * touch nothing else that lasts, but for the streams and the generators that are put back here.
  */
 public final class AnswerkeyHost extends ClassLoader {
-    private static final int RUNNING = -1, ALONE = 255;
+    private static final int RUNNING = -1, GIVEN_UP = 255;
     private static final HashMap<String, byte[]> CLASSES = new HashMap<>();
     private static final FileInputStream STDIN = new FileInputStream(FileDescriptor.in);
     private static final FileOutputStream STDOUT = new FileOutputStream(FileDescriptor.out);
     private static final FileOutputStream STDERR = new FileOutputStream(FileDescriptor.err);
-    /** Nobody looks at the terminal until the program waits, so what it prints is gathered until then. */
+    /** Nobody reads its output until the program waits or ends, so what it prints is gathered until then. */
     private static final byte[] GATHERED = new byte[2048];
     private static int gathered, status;
     private static FileInputStream orders;
@@ -47,7 +47,7 @@ public final class AnswerkeyHost extends ClassLoader {
 
     /** Hands what is gathered to the terminal, unless the run has ended. */
     private static void deliver() throws IOException {
-        if (status == RUNNING && orders.available() > 0) status = ALONE;
+        if (status == RUNNING && orders.available() > 0) status = GIVEN_UP;
         if (status != RUNNING) throw new Error();
         if (gathered > 0) STDOUT.write(GATHERED, 0, gathered);
         gathered = 0;
@@ -84,7 +84,7 @@ public final class AnswerkeyHost extends ClassLoader {
         @Override
         public void write(int one) throws IOException {
             // The system's stream keeps single bytes back in a way of its own.
-            exit(ALONE);
+            exit(GIVEN_UP);
         }
 
         @Override
@@ -114,7 +114,7 @@ public final class AnswerkeyHost extends ClassLoader {
         return field;
     }
 
-    private static void play(String entry, String[] arguments) throws IOException, ReflectiveOperationException {
+    private static void run(String entry, String[] arguments) throws IOException, ReflectiveOperationException {
         System.setIn(new BufferedInputStream(new Keys()));
         System.setOut(new PrintStream(new Screen(false), false, "UTF-8"));
         System.setErr(new PrintStream(new Screen(true), false, "UTF-8"));
@@ -127,7 +127,7 @@ public final class AnswerkeyHost extends ClassLoader {
             main.invoke(null, (Object) arguments);
             exit(0);
         } catch (InvocationTargetException | Error ended) {
-            if (status == RUNNING) status = ALONE;
+            if (status == RUNNING) status = GIVEN_UP;
         }
         Thread.interrupted();
     }
@@ -151,13 +151,14 @@ public final class AnswerkeyHost extends ClassLoader {
         String thread = new File("/proc/thread-self").getCanonicalFile().getName();
         byte[] buffer = new byte[1 << 13];
         while (true) {
-            reports.write(new StringBuilder(thread).append(' ').append(status).append('\n').toString().getBytes("UTF-8"));
+            StringBuilder report = new StringBuilder().append(status).append(" 0 ").append(thread).append('\n');
+            reports.write(report.toString().getBytes("UTF-8"));
             String order = "";
             while (order.isEmpty()) order = new String(buffer, 0, orders.read(buffer), "UTF-8").replace("\n", "");
             String[] words = order.split("\t", -1);
             seeds.set(firstSeed);
             shuffler.set(null, null);
-            play(given[1], Arrays.copyOfRange(words, 1, words.length));
+            run(given[1], Arrays.copyOfRange(words, 1, words.length));
         }
     }
 }

@@ -1,4 +1,4 @@
-"""Plays one script again and again, each time in a fork of an interpreter in which it has never run."""
+"""Runs one script again and again, each time in a fork of an interpreter in which it has never run."""
 
 from __future__ import annotations
 
@@ -12,70 +12,118 @@ import atexit  # noqa: E402
 import builtins  # noqa: E402
 import gc  # noqa: E402
 import os  # noqa: E402
-from types import CodeType, ModuleType  # noqa: E402
 
-LINE = 3
-ALONE = 255
-# Importing these draws nothing and prints nothing, so it can be done once for all runs.
-SHARED = """argparse collections copy dataclasses datetime decimal enum fractions functools itertools json math operator
-pathlib platform pprint re secrets statistics string textwrap time typing""".split()
+# Importing `types` for these would cost every start some time.
+CodeType = type(compile("", "", "exec"))
+ModuleType = type(sys)
+
+SOCKET = 3
+GIVEN_UP = 255
+# Importing these prints nothing, and only `random` draws, so it can be done once for all runs.
+PRELOADED = """argparse collections copy csv dataclasses datetime decimal enum fractions functools itertools json math
+operator pathlib platform pprint random re secrets statistics string textwrap time typing""".split()
+# With these a script could tell that its stack is deeper here, or that it does not lead its process group.
+REVEALING = {"RecursionError", "getppid", "kill", "killpg", "raise_signal"}
 
 
-def names_in(code: CodeType) -> set[str]:
-    return set(code.co_names).union(*(names_in(inner) for inner in code.co_consts if isinstance(inner, CodeType)))
+def names_in(code) -> set[str]:
+    inner = (names_in(constant) for constant in code.co_consts if isinstance(constant, CodeType))
+    return set(code.co_names).union(*inner)
 
 
-def load(script: str) -> CodeType:
+def load(script: str):
+    """Compiles the script and imports what it is likely to need. It ends the host if the script cannot be hosted."""
     with open(script, "rb") as source:
         code = compile(source.read(), script, "exec", dont_inherit=True)
-    names, folder = names_in(code), os.path.dirname(script)
-    for name in ["random", *names.intersection(SHARED)]:
+    names = names_in(code)
+    folder = os.path.dirname(script)
+    siblings = {name.partition(".")[0] for name in os.listdir(folder)}
+    if names & siblings:
+        # One of its own modules may want it, and it is slow to import.
+        names.add("random")
+    for name in sorted(names.intersection(PRELOADED)):
         __import__(name)
-    own = {name.partition(".")[0] for name in os.listdir(folder)}
-    # Its own module would have been taken for the library's; and a run here is not torn down.
-    if own.intersection(sys.modules) or "__del__" in names:
-        sys.exit(ALONE)
+    # The library's module would be taken for the script's own of that name.
+    if siblings.intersection(sys.modules) or names & REVEALING:
+        sys.exit(GIVEN_UP)
     sys.path.insert(0, folder)
     return code
 
 
-def play(script: str, code: CodeType) -> int:
-    os.write(LINE, b"%d %d\n" % (os.getpid(), last))
-    randomness, *arguments = os.fsdecode(os.read(LINE, 1 << 16)).rstrip("\n").split("\t")
-    os.close(LINE)
+def take_order(script: str) -> None:
+    """Waits for an order, and makes this process look as if it had been started for that run."""
+    os.write(SOCKET, b"%d\n" % os.getpid())
+    randomness, *arguments = os.fsdecode(os.read(SOCKET, 1 << 13)).rstrip("\n").split("\t")
+    os.close(SOCKET)
     if not randomness:
-        return ALONE
-    os.environ["ANSWERKEY_RANDOMNESS"] = randomness
-    for stream in range(3):
-        os.set_blocking(stream, True)
-    sys.modules["random"].seed()
+        os._exit(GIVEN_UP)
+    if "ANSWERKEY_RANDOMNESS" in os.environ:
+        os.environ["ANSWERKEY_RANDOMNESS"] = randomness
+    if "random" in sys.modules:
+        sys.modules["random"].seed()
     sys.argv = [script, *arguments]
+
+
+def new_main_module(script: str):
     main = sys.modules["__main__"] = ModuleType("__main__")
-    vars(main).update(__file__=script, __builtins__=builtins, __annotations__={})
+    main.__loader__ = sys.modules["_frozen_importlib_external"].SourceFileLoader("__main__", script)
+    vars(main).update(__annotations__={}, __builtins__=builtins, __file__=script, __cached__=None)
+    return main
+
+
+def needs_teardown() -> bool:
+    """Whether the end of the interpreter would do something, such as flush a file that was left open."""
+    if _thread._count():
+        return True
+    return any(hasattr(kind, "__del__") for kind in set(map(type, gc.get_objects())))
+
+
+def run(script: str, code) -> None:
+    """Makes one run in this process, and ends the process."""
+    take_order(script)
     status = 0
     try:
-        exec(code, vars(main))
+        exec(code, vars(new_main_module(script)))
     except SystemExit as end:
-        status = 0 if end.code is None else end.code & 255 if isinstance(end.code, int) else ALONE
-    if _thread._count():
-        return ALONE
-    atexit._run_exitfuncs()
-    for output in (sys.stdout, sys.stderr, sys.__stdout__):
-        if output:
-            output.flush()
-    return status
+        status = end.code
+    except BaseException:
+        # The traceback would show the host's frames.
+        os._exit(GIVEN_UP)
+    if not isinstance(status, (int, type(None))) or needs_teardown():
+        sys.exit(status)
+    # To tear the interpreter down takes longer than a small program does, so it is skipped where it changes nothing.
+    try:
+        atexit._run_exitfuncs()
+        if not needs_teardown():
+            for stream in (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__):
+                if stream:
+                    stream.flush()
+            os._exit((status or 0) & 255)
+    except BaseException:
+        pass
+    os._exit(GIVEN_UP)
 
 
-del os.environ["ANSWERKEY_HOSTED"]
-host, program, last = sys.modules["__main__"], load(sys.argv[1]), 0
-gc.freeze()
-while True:
-    child = os.fork()
-    if child == 0:
-        ending = ALONE
-        try:
-            ending = play(sys.argv[1], program)
-        finally:
-            os._exit(ending)
-    waited = os.waitpid(child, 0)[1]
-    last = os.WEXITSTATUS(waited) if os.WIFEXITED(waited) else ALONE
+def report_end(child: int) -> None:
+    """Nothing of the run stays in a variable, where the next run could read it."""
+    _, status, usage = os.wait4(child, 0)
+    exit_code = os.WEXITSTATUS(status) if os.WIFEXITED(status) else GIVEN_UP
+    os.write(SOCKET, b"%d %d " % (exit_code, usage.ru_maxrss))
+
+
+def serve(script: str) -> None:
+    os.environ.pop("ANSWERKEY_HOSTED", None)
+    code = load(script)
+    # Frozen objects are not listed by the collector, so `needs_teardown` sees only those that a run has made.
+    gc.freeze()
+    os.write(SOCKET, b"0 0 ")
+    while True:
+        child = os.fork()
+        if child == 0:
+            run(script, code)
+        report_end(child)
+
+
+# The script takes this module's place, and this reference keeps its globals alive.
+host = sys.modules["__main__"]
+serve(sys.argv[1])

@@ -1,11 +1,18 @@
 //! Reads what a compiled Java class uses, from its constant pool (The Java Virtual Machine Specification, 4.4).
 
 /// A field or a method that a class refers to.
-pub struct Use<'c> {
+pub struct MemberRef<'c> {
     pub owner: &'c [u8],
-    pub member: &'c [u8],
+    member: &'c [u8],
     /// Where the file holds the number of the owner's entry.
-    at: usize,
+    owner_offset: usize,
+}
+
+impl MemberRef<'_> {
+    /// As in `java/lang/Math.random`.
+    pub fn full_name(&self) -> String {
+        format!("{}.{}", String::from_utf8_lossy(self.owner), String::from_utf8_lossy(self.member))
+    }
 }
 
 pub struct ClassFile<'c> {
@@ -15,29 +22,57 @@ pub struct ClassFile<'c> {
     pool_end: usize,
 }
 
+// The tags of the pool's entries.
 const TEXT: u8 = 1;
+const INTEGER: u8 = 3;
+const FLOAT: u8 = 4;
+const LONG: u8 = 5;
+const DOUBLE: u8 = 6;
 const CLASS: u8 = 7;
+const STRING: u8 = 8;
+const FIELD_REF: u8 = 9;
+const INTERFACE_METHOD_REF: u8 = 11;
+const NAME_AND_TYPE: u8 = 12;
+const METHOD_HANDLE: u8 = 15;
+const METHOD_TYPE: u8 = 16;
+const DYNAMIC: u8 = 17;
+const INVOKE_DYNAMIC: u8 = 18;
+const MODULE: u8 = 19;
+const PACKAGE: u8 = 20;
+
+const MAGIC: &[u8] = b"\xCA\xFE\xBA\xBE";
+/// Where the file says how many entries the pool has.
 const POOL_COUNT: usize = 8;
 
 fn number(bytes: &[u8], at: usize) -> Option<usize> {
     Some(u16::from_be_bytes(*bytes.get(at..)?.first_chunk()?).into())
 }
 
+fn two_bytes(number: usize) -> Option<[u8; 2]> {
+    u16::try_from(number).ok().map(u16::to_be_bytes)
+}
+
 impl<'c> ClassFile<'c> {
     pub fn read(bytes: &'c [u8]) -> Option<Self> {
-        let count = number(bytes, POOL_COUNT).filter(|_| bytes.starts_with(b"\xCA\xFE\xBA\xBE"))?;
-        let (mut entries, mut at) = (vec![0], POOL_COUNT + 2);
+        if !bytes.starts_with(MAGIC) {
+            return None;
+        }
+        let count = number(bytes, POOL_COUNT)?;
+        let mut entries = vec![0];
+        let mut at = POOL_COUNT + 2;
         while entries.len() < count {
             let tag = *bytes.get(at)?;
             entries.push(at);
-            // A long or a double takes two numbers.
-            entries.extend(matches!(tag, 5 | 6).then_some(0));
+            if matches!(tag, LONG | DOUBLE) {
+                // These take two numbers.
+                entries.push(0);
+            }
             at += match tag {
                 TEXT => 3 + number(bytes, at + 1)?,
-                CLASS | 8 | 16 | 19 | 20 => 3,
-                15 => 4,
-                3 | 4 | 9..=12 | 17 | 18 => 5,
-                5 | 6 => 9,
+                CLASS | STRING | METHOD_TYPE | MODULE | PACKAGE => 3,
+                METHOD_HANDLE => 4,
+                INTEGER | FLOAT | FIELD_REF..=NAME_AND_TYPE | DYNAMIC | INVOKE_DYNAMIC => 5,
+                LONG | DOUBLE => 9,
                 _ => return None,
             };
         }
@@ -59,28 +94,31 @@ impl<'c> ClassFile<'c> {
         self.name_in(self.pool_end + 2)
     }
 
-    pub fn uses(&self) -> Option<Vec<Use<'c>>> {
-        let references = self.entries.iter().filter(|&&start| matches!(self.bytes[start], 9..=11));
-        references
-            .map(|&start| {
-                Some(Use { owner: self.name_in(start + 1)?, member: self.name_in(start + 3)?, at: start + 1 })
-            })
-            .collect()
+    pub fn member_refs(&self) -> Option<Vec<MemberRef<'c>>> {
+        let mut references = Vec::new();
+        for &start in &self.entries {
+            if matches!(self.bytes[start], FIELD_REF..=INTERFACE_METHOD_REF) {
+                let owner = self.name_in(start + 1)?;
+                let member = self.name_in(start + 3)?;
+                references.push(MemberRef { owner, member, owner_offset: start + 1 });
+            }
+        }
+        Some(references)
     }
 
-    /// The file, with each of `uses` made a member of the class called `owner`.
-    pub fn redirected<'u>(&self, uses: impl Iterator<Item = &'u Use<'u>>, owner: &str) -> Option<Vec<u8>> {
-        let (mut bytes, count) = (self.bytes.to_vec(), self.entries.len());
-        let [text, class, new_count, length] =
-            [count, count + 1, count + 2, owner.len()].map(|number| u16::try_from(number).ok().map(u16::to_be_bytes));
-        for one in uses {
-            bytes[one.at..one.at + 2].copy_from_slice(&class?);
+    /// The file, with each of `references` made a member of the class called `owner`.
+    pub fn redirected(&self, references: &[MemberRef<'_>], owner: &str) -> Option<Vec<u8>> {
+        // The pool gets two more entries: the owner's name, and the class of that name.
+        let name_entry = two_bytes(self.entries.len())?;
+        let class_entry = two_bytes(self.entries.len() + 1)?;
+        let new_entries = [&[TEXT][..], &two_bytes(owner.len())?, owner.as_bytes(), &[CLASS], &name_entry].concat();
+
+        let mut bytes = self.bytes.to_vec();
+        for reference in references {
+            bytes[reference.owner_offset..][..2].copy_from_slice(&class_entry);
         }
-        bytes[POOL_COUNT..POOL_COUNT + 2].copy_from_slice(&new_count?);
-        bytes.splice(
-            self.pool_end..self.pool_end,
-            [&[TEXT][..], &length?[..], owner.as_bytes(), &[CLASS], &text?].concat(),
-        );
+        bytes[POOL_COUNT..][..2].copy_from_slice(&two_bytes(self.entries.len() + 2)?);
+        bytes.splice(self.pool_end..self.pool_end, new_entries);
         Some(bytes)
     }
 }

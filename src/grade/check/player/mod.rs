@@ -89,10 +89,13 @@ impl PlayerCheck<'_> {
             let mut recorder =
                 TranscriptRecorder::new(Opponent { to, from: BufReader::new(from), io_options: &self.io_options });
             let input = Input::Terminal(&mut recorder, usize::MAX);
-            let invocation =
-                Invocation { args: &extras.args, files: &extras.files, input, randomness: Some(randomness) };
-            let played =
-                runner.sandbox.invoke(&runner.program.command_with_randomness(randomness), invocation, &limits);
+            let invocation = Invocation {
+                args: &extras.args,
+                files: &extras.files,
+                randomness: Some(randomness),
+                ..Invocation::of(input)
+            };
+            let played = runner.run(invocation, &limits);
             let played = played.map(move |ran| {
                 let (mut opponent, transcript) = recorder.leave(&ran);
                 opponent.tell(&transcript.tail, false);

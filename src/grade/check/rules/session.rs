@@ -17,14 +17,12 @@ use crate::grade::model::problem::Problem;
 use crate::grade::model::rules::Trial;
 use crate::grade::model::run::Ending;
 use crate::grade::reading::transcript::Transcript;
-use crate::grade::sandbox::{Input, Invocation};
+use crate::grade::sandbox::{Input, Invocation, Restartable};
 
 /// How many runs, over all trials, a program's wording is learnt from.
 const SAMPLES: usize = 24;
 /// A question may first come in a later run, as after a win. So the dialogue is learnt again, this often at most.
 const MOST_LESSONS: usize = 3;
-/// Fewer runs than this are made alone, since a host takes as long to start and to try.
-const WORTH_A_HOST: usize = 12;
 
 /// How a teacher says that programs are spoken to and read.
 #[derive(Clone, Debug, Default)]
@@ -131,8 +129,8 @@ impl<'a> Session<'a> {
         trial: &Trial,
         run: usize,
     ) -> Result<Played, Problem> {
-        let (script, randomness) = (self.referee.script(trial, run), self.randomness(trial, run));
-        let spec = script.spec().clone();
+        let randomness = self.randomness(trial, run);
+        let spec = self.referee.script(trial, run).spec().clone();
         let values = spec.values.iter().filter(|value| value.is_due && self.io_options.passes_values);
         let mut arguments: Vec<_> = values.map(|value| (value.name, value.text.clone())).collect();
         // A value that is listed twice answers being asked again, which a command line cannot be.
@@ -143,53 +141,32 @@ impl<'a> Session<'a> {
         );
         let args: Vec<String> =
             self.io_options.arguments.iter().cloned().chain(arguments.into_iter().map(|(_, text)| text)).collect();
-        let mut recorder = TranscriptRecorder::new(Talker::new(
-            script,
-            habits,
-            &self.io_options.answers,
-            randomness,
-            self.io_options.passes_values,
-        ));
+        let mut keyboard = Restartable::new(|| {
+            let script = self.referee.script(trial, run);
+            let IoOptions { answers, passes_values, .. } = self.io_options;
+            TranscriptRecorder::new(Talker::new(script, habits, answers, randomness, *passes_values))
+        });
         let limits = Limits { output: self.limits.output.min(BYTES_A_LINE * spec.most_lines), ..self.limits };
         let invocation = Invocation {
             args: &args,
             files: &spec.files,
             randomness: Some(randomness),
-            ..Invocation::of(Input::Terminal(&mut recorder, spec.most_lines))
+            needs_fresh_process: place == Place::Alone,
+            ..Invocation::of(Input::Terminal(&mut keyboard, spec.most_lines))
         };
-        let was_hosted = place == Place::Anywhere && runner.host.is_open();
-        let ran = if was_hosted {
-            runner.host.invoke(invocation, &limits)?
-        } else {
-            Some(runner.sandbox.invoke(&runner.program.command_with_randomness(randomness), invocation, &limits)?)
-        };
-        let Some(ran) = ran else { return self.play_in(Place::Alone, runner, habits, trial, run) };
+        let ran = runner.run(invocation, &limits)?;
+        let was_hosted = ran.was_hosted;
         runner.program.excuse(&ran.outcome)?;
         if ran.went_by_silence {
             runner.note("this system cannot tell when a program waits, so replies were typed after a silence");
         }
-        let (talker, shown) = recorder.leave(&ran);
+        let (talker, shown) = keyboard.into_inner().leave(&ran);
         let (talked, transcript) = (talker.conclude(&shown), self.io_options.translated(&shown));
         Ok(Played { shown, transcript, talked, outcome: ran.outcome, randomness, args, spec, limits, was_hosted })
     }
 
-    /// Whether the run that gave `first` comes again. A host is kept only if it gives that run twice, for a runtime may
-    /// do some things only once.
-    fn repeats(
-        &self,
-        runner: &mut ProgramRunner<'_>,
-        trial: &Trial,
-        first: &Played,
-        wants_host: bool,
-    ) -> Result<bool, Problem> {
-        if wants_host && runner.host.open(runner.program) {
-            let mut is_alike =
-                || self.play(runner, &self.habits, trial, 0).map(|again| again.was_hosted && again.is_like(first));
-            if is_alike()? && is_alike()? {
-                return Ok(true);
-            }
-            runner.host.close();
-        }
+    /// Whether the run that gave `first` comes again.
+    fn repeats(&self, runner: &mut ProgramRunner<'_>, trial: &Trial, first: &Played) -> Result<bool, Problem> {
         Ok(self.play(runner, &self.habits, trial, 0)?.shown == first.shown)
     }
 
@@ -208,7 +185,7 @@ impl<'a> Session<'a> {
         if self.confirmed.len() > known
             && !self.play_in(Place::Alone, runner, &self.habits, trial, run)?.is_like(&sitting.played)
         {
-            runner.host.close();
+            runner.stop_hosting();
             self.was_misled = true;
         }
         Ok(())
@@ -247,11 +224,10 @@ impl<'a> Session<'a> {
         let longest = trials.iter().map(|trial| trial.runs).max().unwrap_or(0);
         let runs = (0..longest)
             .flat_map(|run| trials.iter().filter(move |trial| run < trial.runs).map(move |trial| (trial, run)));
-        let wants_host = runs.clone().count() >= WORTH_A_HOST;
         for (trial, run) in runs.take(SAMPLES) {
             let played = self.play(runner, &self.habits, trial, run)?;
             let is_slow = has_passed_a_limit(&played);
-            if self.played.is_empty() && !is_slow && !self.repeats(runner, trial, &played, wants_host)? {
+            if self.played.is_empty() && !is_slow && !self.repeats(runner, trial, &played)? {
                 runner
                     .note("its clock or its randomness could not be controlled, so another grading may see other runs");
             }

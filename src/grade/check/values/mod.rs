@@ -20,7 +20,7 @@ use crate::grade::model::settings::{Judge, Settings};
 use crate::grade::model::{decode, visible};
 use crate::grade::reading::transcript::{End, Role, Transcript};
 use crate::grade::reading::values::Fact;
-use crate::grade::sandbox::{Input, Invocation};
+use crate::grade::sandbox::{Input, Invocation, Restartable};
 
 /// What was right before a crash keeps its points, less this share.
 const FORFEIT: f64 = 0.1;
@@ -94,23 +94,24 @@ impl<'a> Values<'a> {
     fn play(&self, runner: &mut ProgramRunner<'_>, style: &Style, at: usize) -> Result<Run, Problem> {
         let case = &self.cases.all[at];
         let (extras, _) = self.io_options.deliver_with(case, self.cases.extras.get(&case.name));
-        let mut recorder = TranscriptRecorder::new(Clerk::new(&self.fields[at], style, &self.io_options.answers));
-        let input = Input::Terminal(&mut recorder, usize::MAX);
-        let invocation =
-            Invocation { args: &extras.args, files: &extras.files, input, randomness: Some(solution::RANDOMNESS) };
-        let ran = runner.sandbox.invoke(
-            &runner.program.command_with_randomness(solution::RANDOMNESS),
-            invocation,
-            &self.limits(case),
-        )?;
+        let mut keyboard =
+            Restartable::new(|| TranscriptRecorder::new(Clerk::new(&self.fields[at], style, &self.io_options.answers)));
+        let invocation = Invocation {
+            args: &extras.args,
+            files: &extras.files,
+            outputs: &self.sheets.outputs,
+            randomness: Some(solution::RANDOMNESS),
+            ..Invocation::of(Input::Terminal(&mut keyboard, usize::MAX))
+        };
+        let ran = runner.run(invocation, &self.limits(case))?;
         runner.program.excuse(&ran.outcome)?;
         if ran.went_by_silence {
             runner.note("this system cannot tell when a program waits, so replies were typed after a silence");
         }
-        let (clerk, mut transcript) = recorder.leave(&ran);
+        let (clerk, mut transcript) = keyboard.into_inner().leave(&ran);
         solution::add_complaint(&mut transcript, &ran.outcome);
         Ok(Run {
-            written: decode(&written_files::written(runner.sandbox, &self.sheets.outputs)),
+            written: decode(&written_files::written(&ran.written, &self.sheets.outputs)),
             has_values_left: clerk.has_values_left(),
             asked: clerk.asked.iter().map(|question| question.key.clone()).collect(),
             unanswered: clerk.unanswered,

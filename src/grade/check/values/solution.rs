@@ -49,14 +49,20 @@ pub fn transcript_of(
         TranscriptRecorder::new(FixedReplies(input.lines().chain([END_OF_INPUT]).map(str::to_owned))),
     );
     let input = Input::Terminal(&mut recorder, usize::MAX);
-    let invocation = Invocation { args: &extras.args, files: &extras.files, input, randomness: Some(RANDOMNESS) };
+    let invocation = Invocation {
+        args: &extras.args,
+        files: &extras.files,
+        outputs,
+        randomness: Some(RANDOMNESS),
+        ..Invocation::of(input)
+    };
     let ran = sandbox.invoke(&solution.program.command_with_randomness(RANDOMNESS), invocation, &solution.limits)?;
     let (_, mut transcript) = recorder.leave(&ran);
     add_complaint(&mut transcript, &ran.outcome);
     match crash::failure(&ran.outcome, &solution.limits).filter(|_| transcript.end != End::Own) {
         Some((_, cause)) => bail!("{} fails on {name}: it {cause}", solution.path.display()),
         None if transcript.end == End::Left => bail!("{} asks for more input than {name} has", solution.path.display()),
-        None => Ok(transcript.written() + &decode(&written_files::written(&sandbox, outputs))),
+        None => Ok(transcript.written() + &decode(&written_files::written(&ran.written, outputs))),
     }
 }
 

@@ -1,6 +1,6 @@
 //! A host that is running, and the runs that are ordered from it.
 
-use std::fs::File;
+use std::fs;
 use std::io::{self, Read, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
@@ -9,126 +9,215 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, PidfdFlags, Signal};
 
+use super::host_streams::HostStreams;
 use super::meter::{self, Usage};
-use super::watch::{self, Stderr, Streams, TICK, Watched};
+use super::warden::GroupFile;
+use super::watch::{self, Streams, TICK, Watched};
 use super::{Runner, spawn};
 use crate::grade::model::confinement::Limits;
 use crate::grade::model::run::{Ending, RunOutput};
-use crate::grade::sandbox::{Command, INTERRUPTED, Keyboard, Ran, Stopped};
+use crate::grade::sandbox::{Command, INTERRUPTED, Input, Ran, Stopped};
 
-/// The CPU time after which the system ends a host. The run that it was in is then made alone.
+/// The CPU time after which the system ends a host. The run that it was in is then given up.
 const LIFETIME: Duration = Duration::from_secs(120);
 /// How long a host may take to start, and to stop a run. One that is slower costs time, and changes no result.
-const TO_START: Duration = Duration::from_secs(30);
-const TO_STOP: Duration = Duration::from_millis(500);
-/// The exit code of a run that must be made alone.
-const ALONE: i32 = 255;
+const TIME_TO_START: Duration = Duration::from_secs(30);
+const TIME_TO_STOP: Duration = Duration::from_millis(500);
+/// The exit code by which a host gives a run up.
+const GIVEN_UP: i32 = 255;
+/// Runs that share a process share its limit on open files. A host is replaced long before they reach it.
+const MOST_OPEN_FILES: usize = 64;
+const LONGEST_REPORT: usize = 64;
+
+/// What a host says of its last run.
+struct Report {
+    exit_code: i32,
+    peak_memory: u64,
+}
+
+/// Whoever takes the next order.
+struct Worker {
+    id: Pid,
+    /// A handle on it, if it is a process of its own and not a thread of the host.
+    process: Option<OwnedFd>,
+}
 
 pub struct HostProcess {
     group: Pid,
-    group_file: File,
-    line: UnixStream,
-    stderr: Stderr,
-    /// What the runtime said as it started, which it would say before each run of its own.
+    group_file: GroupFile,
+    socket: UnixStream,
+    streams: HostStreams,
+    /// What the runtime said as it started, which it would say before each run in a fresh process.
     warnings: Vec<u8>,
-    /// Who takes the next order, and a handle on it if it is a process of its own.
-    next: (Pid, Option<OwnedFd>),
+    worker: Worker,
     /// The CPU time of all that came before the next run.
     cpu: Duration,
 }
 
 impl HostProcess {
-    pub(super) fn start(runner: &Runner, host: &Command, limits: &Limits) -> io::Result<Option<Self>> {
-        let Ok(terminal) = &runner.terminal else { return Ok(None) };
-        let (slave, (stderr, its_stderr), (line, its_line)) = (terminal.slave()?, Stderr::open()?, UnixStream::pair()?);
-        let group_file = runner.group_file.try_clone()?;
-        let streams = [slave.as_fd(), slave.as_fd(), its_stderr.as_fd(), its_line.as_fd()];
+    /// Starts a host. It gives none if the host does not report that it is ready.
+    pub fn start(runner: &Runner, command: &Command, has_terminal: bool, limits: &Limits) -> io::Result<Option<Self>> {
+        let streams = match &runner.terminal {
+            _ if !has_terminal => HostStreams::on_pipes()?,
+            Ok(terminal) => HostStreams::on_terminal(terminal)?,
+            Err(_) => return Ok(None),
+        };
+        let group_file = GroupFile::create(&runner.home)?;
+        let (socket, hosts_socket) = UnixStream::pair()?;
+        let [stdin, stdout, stderr] = streams.hosts_ends();
         runner.lend_folders()?;
-        let group = spawn::start(runner, host, &streams, &Limits { cpu: LIFETIME, ..*limits })?;
-        drop((slave, its_stderr, its_line));
-        let mut host_process =
-            Self { group, group_file, line, stderr, warnings: Vec::new(), next: (group, None), cpu: Duration::ZERO };
-        watch::tell_warden(&host_process.group_file, Some(group))?;
-        let is_ready = host_process.report(TO_START, || false).is_some();
-        while host_process.stderr.pump() {}
-        host_process.warnings = std::mem::take(&mut host_process.stderr.kept);
-        Ok(is_ready.then_some(host_process))
-    }
+        let files = [stdin, stdout, stderr, hosts_socket.as_fd()];
+        let group = spawn::start(runner, command, &files, &Limits { cpu: LIFETIME, ..*limits })?;
+        drop(hosts_socket);
 
-    /// Waits for the host to be ready, and gives the last run's exit code. It gives none if the host has gone wrong, or
-    /// the run has left a process behind.
-    fn report(&mut self, patience: Duration, mut pump: impl FnMut() -> bool) -> Option<i32> {
-        let started = Instant::now();
-        while !watch::is_readable(&self.line, if pump() { Duration::ZERO } else { TICK / 10 }) {
-            if started.elapsed() > patience || INTERRUPTED.load(Ordering::Relaxed) {
-                return None;
-            }
+        let worker = Worker { id: group, process: None };
+        let mut host = Self { group, group_file, socket, streams, warnings: Vec::new(), worker, cpu: Duration::ZERO };
+        host.group_file.record(group)?;
+        if host.await_report(TIME_TO_START, || false).is_none() {
+            return Ok(None);
         }
-        let mut said = [0; 32];
-        let length = self.line.read(&mut said).ok()?;
-        let (id, code) = str::from_utf8(&said[..length]).ok()?.strip_suffix('\n')?.split_once(' ')?;
-        let id = Pid::from_raw(id.parse::<i32>().ok()?.max(0))?;
-        self.next = (id, rustix::process::pidfd_open(id, PidfdFlags::empty()).ok());
-        let usage = Usage::at_rest(self.group);
-        self.cpu = usage.cpu;
-        let is_ours = spawn::group_of(id.as_raw_pid()) == self.group.as_raw_pid();
-        code.parse().ok().filter(|_| is_ours && usage.processes == 1 + usize::from(self.next.1.is_some()))
+        while host.streams.stderr.pump() {}
+        host.warnings = std::mem::take(&mut host.streams.stderr.kept);
+        Ok(Some(host))
     }
 
     /// Orders one run. It gives the host back if that is fit for another, and the run if that ended well.
     pub fn run(
-        mut self,
+        self,
         runner: &Runner,
         order: &str,
-        (keyboard, most_lines): (&mut dyn Keyboard, usize),
+        input: Input<'_>,
         limits: &Limits,
     ) -> io::Result<(Option<Self>, Option<Ran>)> {
-        let Ok(terminal) = &runner.terminal else { return Ok((None, None)) };
         runner.lend_folders()?;
-        let (mut sitting, _) = terminal.sit(keyboard, most_lines)?;
-        sitting.expect(self.next.0);
-        self.stderr.kept.clone_from(&self.warnings);
-        if self.line.write_all(format!("{order}\n").as_bytes()).is_err() {
+        if self.streams.reset().is_err() {
             return Ok((None, None));
         }
-        let (before, mut asleep) = (self.cpu, Duration::ZERO);
-        let (watched, with_before) =
-            ((self.group, Some(self.line.as_fd())), Limits { cpu: before + limits.cpu, ..*limits });
-        let stopped = match watch::watch(runner, watched, (&mut sitting, &mut self.stderr), &with_before, &mut asleep)?
-        {
+        match (input, &runner.terminal) {
+            (Input::Piped(bytes), _) => match self.streams.pipes(bytes) {
+                Ok(pipes) => self.run_on(pipes, runner, order, limits),
+                Err(_) => Ok((None, None)),
+            },
+            (Input::Terminal(keyboard, most_lines), Ok(terminal)) => {
+                let (mut session, _) = terminal.sit(keyboard, most_lines)?;
+                session.expect(self.worker.id);
+                self.run_on(session, runner, order, limits)
+            }
+            _ => Ok((None, None)),
+        }
+    }
+
+    fn run_on(
+        mut self,
+        mut streams: impl Streams,
+        runner: &Runner,
+        order: &str,
+        limits: &Limits,
+    ) -> io::Result<(Option<Self>, Option<Ran>)> {
+        self.streams.stderr.kept.clone_from(&self.warnings);
+        streams.pump();
+        if self.socket.write_all(order.as_bytes()).is_err() {
+            return Ok((None, None));
+        }
+        let cpu_before = self.cpu;
+        let group_limits = Limits { cpu: cpu_before + limits.cpu, ..*limits };
+        let mut asleep = Duration::ZERO;
+        let watched = watch::watch(
+            runner,
+            (self.group, Some(self.socket.as_fd())),
+            (&mut streams, &mut self.streams.stderr),
+            &group_limits,
+            &mut asleep,
+        )?;
+        let mut stopped = match watched {
             Watched::Passed(_) => return Ok((None, None)),
             Watched::Stopped(cause) => Some(cause),
             Watched::Ended => None,
         };
-        match (stopped, &self.next.1) {
-            (None, _) => {}
-            (_, Some(process)) => drop(rustix::process::pidfd_send_signal(process, Signal::KILL)),
-            // A thread notices the order when it next reads or writes.
-            (_, None) => drop(self.line.write_all(b"\n").and_then(|()| sitting.type_line(""))),
+        if stopped.is_some() {
+            self.stop_worker(&mut streams);
         }
-        let code = self.report(TO_STOP, || sitting.pump());
-        (0..128).take_while(|_| sitting.pump() | self.stderr.pump()).for_each(drop);
-        let (cpu, printed) = (self.cpu.saturating_sub(before), sitting.printed());
-        let stopped = if printed.is_cut { Some(Stopped::AtLastLine) } else { stopped };
-        let is_within =
-            printed.total <= limits.output && cpu <= limits.cpu && !meter::is_disk_over(&runner.written, limits.disk);
-        let ran = code
-            .map(|code| if stopped.is_some() { 0 } else { code })
-            .filter(|&code| code != ALONE && is_within)
-            .map(|code| {
-                let stderr = if stopped == Some(Stopped::AtLastLine) { &[][..] } else { &self.stderr.kept };
-                let (stdout, stderr) =
-                    (sitting.printed().take(limits.output), String::from_utf8_lossy(stderr).into_owned());
-                let outcome = RunOutput { ending: Ending::Exit(code), stdout, stderr, time: cpu + asleep };
-                Ran { outcome, stopped, went_by_silence: sitting.went_by_silence() }
-            });
-        Ok((code.map(|_| self), ran))
+        let Some(report) = self.await_report(TIME_TO_STOP, || streams.pump()) else { return Ok((None, None)) };
+        watch::drain(&mut streams, &mut self.streams.stderr);
+
+        let mut stderr = String::from_utf8_lossy(&self.streams.stderr.kept).into_owned();
+        if streams.printed().is_cut {
+            stopped = Some(Stopped::AtLastLine);
+            stderr.clear();
+        }
+        let exit_code = if stopped.is_some() { 0 } else { report.exit_code };
+        let cpu = self.cpu.saturating_sub(cpu_before);
+        let has_passed_a_limit = streams.printed().total > limits.output
+            || cpu > limits.cpu
+            || report.peak_memory > limits.memory
+            || meter::is_disk_over(&runner.written, limits.disk);
+        if exit_code == GIVEN_UP || has_passed_a_limit {
+            return Ok((self.if_reusable(), None));
+        }
+        let stdout = streams.printed().take(limits.output);
+        let output = RunOutput { ending: Ending::Exit(exit_code), stdout, stderr, time: cpu + asleep };
+        Ok((self.if_reusable(), Some(Ran::new(output, stopped, streams.went_by_silence()))))
+    }
+
+    /// If this fails, no report comes, and the host is dropped.
+    fn stop_worker(&mut self, streams: &mut impl Streams) {
+        if let Some(process) = &self.worker.process {
+            let _ = rustix::process::pidfd_send_signal(process, Signal::KILL);
+        } else if self.socket.write_all(b"\n").is_ok() {
+            // A thread notices the order when it next reads or writes.
+            streams.wake_reader();
+        }
+    }
+
+    fn if_reusable(self) -> Option<Self> {
+        if self.worker.process.is_some() {
+            return Some(self);
+        }
+        let open_files = fs::read_dir(format!("/proc/{}/fd", self.group.as_raw_pid())).ok()?.count();
+        (open_files <= MOST_OPEN_FILES).then_some(self)
+    }
+
+    /// Waits until the host is ready for a run, and calls `pump` meanwhile. It gives no report if the host has gone
+    /// wrong, or the last run has left a process behind.
+    fn await_report(&mut self, patience: Duration, pump: impl FnMut() -> bool) -> Option<Report> {
+        let line = self.read_line(patience, pump)?;
+        let mut words = line.split_whitespace();
+        let exit_code = words.next()?.parse().ok()?;
+        let peak_memory = words.next()?.parse::<u64>().ok()?.saturating_mul(1024);
+        let id = Pid::from_raw(words.next()?.parse::<i32>().ok()?.max(0))?;
+        if spawn::group_of(id.as_raw_pid()) != self.group.as_raw_pid() {
+            return None;
+        }
+        self.worker = Worker { id, process: rustix::process::pidfd_open(id, PidfdFlags::empty()).ok() };
+        let usage = Usage::at_rest(self.group);
+        self.cpu = usage.cpu;
+        let expected_processes = if self.worker.process.is_some() { 2 } else { 1 };
+        (usage.processes == expected_processes).then_some(Report { exit_code, peak_memory })
+    }
+
+    fn read_line(&mut self, patience: Duration, mut pump: impl FnMut() -> bool) -> Option<String> {
+        let started = Instant::now();
+        let mut line = Vec::new();
+        while !line.ends_with(b"\n") {
+            let wait = if pump() { Duration::ZERO } else { TICK / 10 };
+            if watch::is_readable(&self.socket, wait) {
+                let mut buffer = [0; LONGEST_REPORT];
+                let length = self.socket.read(&mut buffer).ok()?;
+                line.extend_from_slice(&buffer[..length]);
+                if length == 0 || line.len() > LONGEST_REPORT {
+                    return None;
+                }
+            } else if started.elapsed() > patience || INTERRUPTED.load(Ordering::Relaxed) {
+                return None;
+            }
+        }
+        String::from_utf8(line).ok()
     }
 }
 
 impl Drop for HostProcess {
     fn drop(&mut self) {
-        watch::end_group(&self.group_file, self.group);
+        self.group_file.kill(self.group);
         while spawn::wait(-self.group.as_raw_pid()).is_some() {}
     }
 }

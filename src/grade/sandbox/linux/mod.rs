@@ -2,7 +2,8 @@
 //! None of it needs root, a daemon, a container or a cgroup.
 
 mod filter;
-pub mod host_process;
+mod host_process;
+mod host_streams;
 mod meter;
 mod pipes;
 mod rules;
@@ -12,7 +13,6 @@ mod waiting;
 mod warden;
 mod watch;
 
-use std::fs::File;
 use std::io;
 use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
@@ -49,7 +49,9 @@ pub struct Runner {
     /// The folders whose contents count towards the disk limit.
     written: Vec<PathBuf>,
     /// Tells the warden which process group is running.
-    group_file: File,
+    group_file: warden::GroupFile,
+    /// The sandbox's own folder, which its programs cannot see.
+    home: PathBuf,
     /// Where there is none to be had, piped runs still work.
     terminal: Result<terminal::Terminal, String>,
 }
@@ -68,7 +70,8 @@ impl Runner {
             unprivileged_user: None,
             drop_powers: protections.contains(&Protection::System),
             written: access.write.iter().filter(|path| path.is_dir()).cloned().collect(),
-            group_file: File::create(home.join(warden::GROUP_FILE))?,
+            group_file: warden::GroupFile::create(home)?,
+            home: home.to_owned(),
         })
     }
 
@@ -80,11 +83,6 @@ impl Runner {
         self.unprivileged_user
             .iter()
             .try_for_each(|unprivileged_user| self.written.iter().try_for_each(|folder| unprivileged_user.lend(folder)))
-    }
-
-    /// Starts a host, unless it does not report that it is ready.
-    pub fn start_host(&self, host: &Command, limits: &Limits) -> io::Result<Option<HostProcess>> {
-        HostProcess::start(self, host, limits)
     }
 
     pub fn run(&self, command: &Command, input: Input<'_>, limits: &Limits) -> io::Result<Ran> {

@@ -22,11 +22,15 @@ pub struct Pipes<'i> {
 impl<'i> Pipes<'i> {
     /// Our ends, and the program's.
     pub fn open(input: &'i [u8]) -> io::Result<(Self, [OwnedFd; 2])> {
-        let ((its_stdin, stdin), (stdout, its_stdout)) = (io::pipe()?, io::pipe()?);
+        let (programs_stdin, stdin) = io::pipe()?;
+        let (stdout, programs_stdout) = io::pipe()?;
+        Ok((Self::new(input, stdin, stdout)?, [programs_stdin.into(), programs_stdout.into()]))
+    }
+
+    pub fn new(input: &'i [u8], stdin: PipeWriter, stdout: PipeReader) -> io::Result<Self> {
         rustix::io::ioctl_fionbio(&stdin, true)?;
         rustix::io::ioctl_fionbio(&stdout, true)?;
-        let pipes = Self { stdin: Some(stdin), unsent: input, stdout: Some(stdout), printed: Printed::new(usize::MAX) };
-        Ok((pipes, [its_stdin.into(), its_stdout.into()]))
+        Ok(Self { stdin: Some(stdin), unsent: input, stdout: Some(stdout), printed: Printed::new(usize::MAX) })
     }
 }
 

@@ -190,6 +190,10 @@ impl Streams for Sitting<'_> {
         Ok(Some(FIRST_LOOK))
     }
 
+    fn wake_reader(&mut self) {
+        let _ = self.type_line("");
+    }
+
     fn went_by_silence(&self) -> bool {
         self.went_by_silence
     }

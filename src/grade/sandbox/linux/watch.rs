@@ -1,14 +1,12 @@
 //! Watches a running program, and stops it at a limit.
 
-use std::fs::File;
 use std::io::{self, PipeReader, Read};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::os::unix::fs::FileExt;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::{Pid, PidfdFlags, Signal, WaitId, WaitIdOptions};
+use rustix::process::{Pid, PidfdFlags, WaitId, WaitIdOptions};
 
 use super::meter::{self, Usage};
 use super::{Runner, spawn};
@@ -33,6 +31,9 @@ pub trait Streams {
     fn attend(&mut self, _group: Pid, _stderr: &mut Stderr) -> io::Result<Option<Duration>> {
         Ok(Some(TICK))
     }
+
+    /// Makes a program that waits for input return from its read.
+    fn wake_reader(&mut self) {}
 
     fn went_by_silence(&self) -> bool {
         false
@@ -86,16 +87,15 @@ pub fn is_readable(file: impl AsFd, within: Duration) -> bool {
     poll(&mut [PollFd::new(&file, PollFlags::IN)], Some(&within)).is_ok_and(|ready| ready > 0)
 }
 
-/// Writes in a sandbox's `file` which group is running, if any is.
-pub fn tell_warden(file: &File, group: Option<Pid>) -> io::Result<()> {
-    let group = group.map_or(String::new(), |group| group.as_raw_pid().to_string());
-    file.write_all_at(format!("{group:<11}\n").as_bytes(), 0)
-}
-
-/// Kills a group whose first process is not reaped yet, so that its id cannot have passed to anyone else.
-pub fn end_group(file: &File, group: Pid) {
-    let _ = rustix::process::kill_process_group(group, Signal::KILL);
-    let _ = tell_warden(file, None);
+/// Reads what an ended run has left in its streams. That is no more than the pipes hold, unless a child has escaped an
+/// unconfined run, so the reading is bounded.
+pub fn drain(streams: &mut impl Streams, stderr: &mut Stderr) {
+    const MOST_READS: usize = 128;
+    for _ in 0..MOST_READS {
+        if !(streams.pump() | stderr.pump()) {
+            break;
+        }
+    }
 }
 
 /// Watches until the run ends or must be ended, adding up the time `asleep`. It ends with the first process, or when
@@ -170,17 +170,18 @@ pub fn run(
     let id = spawn::start(runner, command, &[theirs[0].as_fd(), theirs[1].as_fd(), its_stderr.as_fd()], limits)?;
     drop((theirs, its_stderr));
     let mut asleep = Duration::ZERO;
-    let watched = tell_warden(&runner.group_file, Some(id))
+    let watched = runner
+        .group_file
+        .record(id)
         .and_then(|()| watch(runner, (id, None), (&mut streams, &mut stderr), limits, &mut asleep));
 
-    end_group(&runner.group_file, id);
+    runner.group_file.kill(id);
     let (mut status, mut cpu, mut peak) = (0, Duration::ZERO, 0);
     while let Some(reaped) = spawn::wait(-id.as_raw_pid()) {
         status = if reaped.id == id.as_raw_pid() { reaped.status } else { status };
         (cpu, peak) = (cpu + reaped.cpu, peak.max(reaped.peak_memory));
     }
-    // No more than the pipes hold is left, unless a child has escaped an unconfined run.
-    (0..128).take_while(|_| streams.pump() | stderr.pump()).for_each(drop);
+    drain(&mut streams, &mut stderr);
 
     let signal = libc::WIFSIGNALED(status).then(|| libc::WTERMSIG(status));
     // Output that goes on past its last line is cut there, however the program would have ended.
@@ -205,5 +206,5 @@ pub fn run(
     };
     let stderr = if is_cut { String::new() } else { String::from_utf8_lossy(&stderr.kept).into_owned() };
     let outcome = RunOutput { ending, stdout: streams.printed().take(limits.output), stderr, time: cpu + asleep };
-    Ok(Ran { outcome, stopped, went_by_silence: streams.went_by_silence() })
+    Ok(Ran::new(outcome, stopped, streams.went_by_silence()))
 }

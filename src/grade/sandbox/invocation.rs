@@ -1,0 +1,87 @@
+//! What a run is given, and what comes back from it.
+
+use std::io::{PipeReader, PipeWriter};
+use std::sync::atomic::AtomicBool;
+
+use super::keyboard::Keyboard;
+use crate::grade::model::case::FileContents;
+use crate::grade::model::run::RunOutput;
+
+/// Where a program's stdin comes from.
+pub enum Input<'a> {
+    Piped(&'a [u8]),
+    /// A terminal, at which at most this many lines that are not blank are read.
+    Terminal(&'a mut dyn Keyboard, usize),
+    /// Its stdin and its stdout, whose other ends are the caller's. It is stopped once the flag is set.
+    Linked(PipeReader, PipeWriter, &'a AtomicBool),
+}
+
+impl Input<'_> {
+    /// Makes the input ready for the run to start again.
+    pub fn restart(&mut self) {
+        if let Self::Terminal(keyboard, _) = self {
+            keyboard.restart();
+        }
+    }
+}
+
+/// One run of a program.
+pub struct Invocation<'a> {
+    /// What follows the program's own command.
+    pub args: &'a [String],
+    /// The files that are put in its working folder.
+    pub files: &'a FileContents,
+    /// The names of the files to collect from its working folder afterwards.
+    pub outputs: &'a [String],
+    pub input: Input<'a>,
+    /// Decides its clock and its entropy. With none, it has the machine's.
+    pub randomness: Option<u64>,
+    /// Whether no host may serve it, as when it checks a run that a host did serve.
+    pub needs_fresh_process: bool,
+}
+
+impl<'a> Invocation<'a> {
+    /// A run that is given nothing but `input`.
+    pub fn of(input: Input<'a>) -> Self {
+        static NO_FILES: FileContents = FileContents::new();
+        Self { args: &[], files: &NO_FILES, outputs: &[], input, randomness: None, needs_fresh_process: false }
+    }
+
+    /// The same run, for an attempt after which it may have to be made again. Linked pipes can be used only once.
+    pub fn reborrow(&mut self) -> Option<Invocation<'_>> {
+        let input = match &mut self.input {
+            Input::Piped(bytes) => Input::Piped(bytes),
+            Input::Terminal(keyboard, most_lines) => Input::Terminal(&mut **keyboard, *most_lines),
+            Input::Linked(..) => return None,
+        };
+        Some(Invocation { input, ..*self })
+    }
+}
+
+/// Why the grader ended a program that had done nothing wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stopped {
+    ByKeyboard,
+    /// It had printed as many lines as are read.
+    AtLastLine,
+}
+
+/// What a run did.
+#[derive(Clone, Debug)]
+pub struct Ran {
+    /// On a terminal, its streams hold only what came after the last reply. A run that was stopped exits with 0.
+    pub outcome: RunOutput,
+    pub stopped: Option<Stopped>,
+    /// Those of the invocation's `outputs` that it left as plain files.
+    pub written: FileContents,
+    /// Whether silence had to stand for waiting, since the system could not tell.
+    pub went_by_silence: bool,
+    pub was_hosted: bool,
+}
+
+impl Ran {
+    /// A run in a fresh process, before its files are collected.
+    pub(super) fn new(outcome: RunOutput, stopped: Option<Stopped>, went_by_silence: bool) -> Self {
+        Self { outcome, stopped, written: FileContents::new(), went_by_silence, was_hosted: false }
+    }
+}
