@@ -19,7 +19,7 @@ const MOST_LINES: usize = 5000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 enum Colour {
-    PlainReferee,
+    Plain,
     Comment,
     String,
     Number,
@@ -87,7 +87,7 @@ fn colours(path: &str, text: &str) -> Vec<Colour> {
         }
         None => by_pattern(language.name, text),
     });
-    let mut colours = vec![Colour::PlainReferee; text.len()];
+    let mut colours = vec![Colour::Plain; text.len()];
     for (span, colour) in spans {
         colours.get_mut(span).unwrap_or_default().fill(colour);
     }

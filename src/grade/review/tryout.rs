@@ -32,6 +32,7 @@ const MOST_BYTES: usize = 512 << 10;
 #[derive(Clone, Serialize)]
 #[serde(rename_all = "lowercase")]
 enum Piece {
+    #[serde(rename = "said")]
     PrintedText(String),
     Typed(String),
     Error(String),
