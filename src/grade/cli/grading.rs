@@ -12,9 +12,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::{Exit, Subject, keep, note, print_report, workspace};
 use crate::grade::grader::{Grader, in_shard};
 use crate::grade::intake::Submission;
-use crate::grade::marks::Marks;
-use crate::grade::marks::store::{Origin, SOURCES, Store};
-use crate::grade::model::results::{Arrival, Lesson, Results, Shard, Status, Terms};
+use crate::grade::marks::layout::SOURCES;
+use crate::grade::marks::store::{InputPaths, Store};
+use crate::grade::marks::{Marks, lateness};
+use crate::grade::model::results::{Arrival, Lesson, MAX_SHARDS, MarkingPolicy, Results, Shard, Status};
 use crate::grade::report::Options;
 use crate::grade::sandbox::{INTERRUPTED, Protection, Workspace};
 use crate::grade::spec::Assignment;
@@ -78,13 +79,13 @@ pub struct Class {
 fn shard(text: &str) -> Result<(u64, u64), &'static str> {
     let parts = text.split_once('/').and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
     parts
-        .filter(|&(index, count)| (1..=count).contains(&index) && count <= 10_000)
+        .filter(|&(index, count)| (1..=count).contains(&index) && count <= MAX_SHARDS)
         .ok_or("expected I/N with I from 1 to N, such as 2/4")
 }
 
 /// What a teacher adds to the grader's work.
 struct Additions {
-    terms: Terms,
+    policy: MarkingPolicy,
     arrivals: BTreeMap<String, Arrival>,
     lessons: Vec<Lesson>,
 }
@@ -97,12 +98,16 @@ impl Additions {
         path: Option<&Path>,
         store: Option<&Store>,
     ) -> Result<Self> {
-        let (terms, calendar) = assignment.config.desk()?;
-        let arrivals = terms.late.as_ref().map_or(BTreeMap::new(), |_| calendar.arrivals(class));
-        if terms.late.is_some() && class.len() > 1 {
-            calendar.warnings(class).iter().for_each(|warning| note(&format!("warning: {warning}")));
+        let mut policy = MarkingPolicy { rubric: assignment.config.rubric_items()?, late: None };
+        let mut arrivals = BTreeMap::new();
+        if let Some(rules) = assignment.config.late_rules()? {
+            arrivals = lateness::arrivals(&rules, class);
+            if class.len() > 1 {
+                lateness::warnings(&rules, class).iter().for_each(|warning| note(&format!("warning: {warning}")));
+            }
+            policy.late = Some(rules.policy);
         }
-        let Some(store) = store else { return Ok(Self { terms, arrivals, lessons: Vec::new() }) };
+        let Some(store) = store else { return Ok(Self { policy, arrivals, lessons: Vec::new() }) };
         if store.has_foreign_sources() {
             note(&format!(
                 "warning: {} is not the grader's, so no source is put there",
@@ -110,11 +115,11 @@ impl Additions {
             ));
         }
         let submissions = path.and_then(|path| path.canonicalize().ok()).into_iter().collect();
-        store.note_origin(Origin { assignment: assignment.folder.clone(), submissions })?;
+        store.record_input_paths(InputPaths { assignment: assignment.folder.clone(), submissions })?;
         let marks = Marks::read(store.folder())?;
         store.choose_files(&marks, class);
         assignment.config.learn(&marks.lessons);
-        Ok(Self { terms, arrivals, lessons: marks.lessons })
+        Ok(Self { policy, arrivals, lessons: marks.lessons })
     }
 }
 
@@ -137,14 +142,14 @@ impl Running {
 
     /// Stores and prints the results.
     fn deliver(&self, mut results: Results, mut additions: Additions, store: Option<Store>) -> Result<()> {
-        results.run.terms = additions.terms;
+        results.run.policy = additions.policy;
         results
             .submissions
             .iter_mut()
             .for_each(|graded| graded.about.arrival = additions.arrivals.remove(&graded.name));
         match &store {
             Some(store) => keep(store, &mut results, self.prune)?,
-            None => Marks::none().apply(&mut results),
+            None => Marks::default().apply(&mut results),
         }
         print_report(results, &self.report)
     }

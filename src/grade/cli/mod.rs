@@ -138,7 +138,8 @@ fn keep(store: &Store, results: &mut Results, prune: bool) -> Result<()> {
     if prune {
         return store.save(results);
     }
-    let (mut all, kept) = store.with_earlier(results);
+    let mut all = store.with_earlier(results);
+    let kept = all.submissions.len() - results.submissions.len();
     store.save(&mut all)?;
     if kept > 0 {
         note(&format!(

@@ -9,7 +9,7 @@ use anyhow::Result;
 pub use self::mark::Mark;
 use super::{Exit, keep, note, print_report};
 use crate::grade::marks::Marks;
-use crate::grade::marks::store::{Origin, Store};
+use crate::grade::marks::store::{InputPaths, Store};
 use crate::grade::model::results;
 use crate::grade::report::{self, Options};
 
@@ -50,17 +50,19 @@ impl Report {
         let parts = self
             .results
             .iter()
-            .map(|path| Ok((path.display().to_string(), Store::read_current(path)?)))
+            .map(|path| {
+                Ok(results::NamedResults { name: path.display().to_string(), results: Store::read_current(path)? })
+            })
             .collect::<Result<Vec<_>>>()?;
-        let (mut results, missing) = results::merge(parts)?;
+        let results::Merged { mut results, has_missing_shards } = results::merge(parts)?;
         // Single runs that are merged become a class, to which the rubric and the penalty apply.
-        if !results.run.terms.is_empty() {
-            let mut marks = Marks::none();
+        if !results.run.policy.is_empty() {
+            let mut marks = Marks::default();
             marks.adopt(&results);
             marks.apply(&mut results);
         }
         results.run.settings.hide |= self.hide;
-        let is_incomplete = !missing.is_empty() && !self.partial;
+        let is_incomplete = has_missing_shards && !self.partial;
         if is_incomplete {
             results.run.warnings.iter().for_each(|warning| note(warning));
         }
@@ -76,7 +78,7 @@ impl Report {
             for folder in self.results.iter().filter_map(|path| Store::folder_at(path)) {
                 store.take_sources(folder, &results)?;
                 store.take_lessons(folder)?;
-                Origin::of(folder).map_or(Ok(()), |origin| store.note_origin(origin))?;
+                InputPaths::read(folder).map_or(Ok(()), |origin| store.record_input_paths(origin))?;
             }
             keep(&store, &mut results, self.prune)?;
         }

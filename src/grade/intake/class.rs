@@ -1,7 +1,5 @@
 //! Splits a folder or a download into submissions. Nobody is dropped or merged in silence.
 
-mod dates;
-
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::Path;
@@ -33,7 +31,8 @@ pub struct Submission {
     kept: Option<Files>,
     /// Why it cannot be told whose it is.
     doubt: Option<String>,
-    entries: Vec<Entry>,
+    /// Its files as they were handed in, not yet read.
+    pub entries: Vec<Entry>,
     /// Canvas's number for each file, by the file's name.
     uploads: BTreeMap<String, u64>,
 }

@@ -27,7 +27,7 @@ pub fn unwrapped(error: csv::Error) -> anyhow::Error {
 pub fn write(results: &Results, out: &mut dyn Write) -> Result<()> {
     let mut table = csv::Writer::from_writer(out);
     let headings = ["name", "status", "score", "max_score", "mistake", "note", "id", "language"];
-    let late: &[&str] = if results.run.terms.late.is_some() { &["before_penalty", "late_penalty"] } else { &[] };
+    let late: &[&str] = if results.run.policy.late.is_some() { &["before_penalty", "late_penalty"] } else { &[] };
     table.write_record(headings.iter().chain(late)).map_err(unwrapped)?;
     let warnings = summary::warnings(results);
     for graded in &results.submissions {

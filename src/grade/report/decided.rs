@@ -1,7 +1,8 @@
 //! A teacher's decisions and a late penalty, in words.
 
 use super::summary::{line, number};
-use crate::grade::model::results::{Choice, Counted, Graded, Lateness, Points};
+use crate::grade::marks::lateness;
+use crate::grade::model::results::{AppliedDecision, Choice, Graded, Points};
 use crate::text::plural;
 
 const STALE: &str = " (The submission or its full mark has changed since; check this mark.)";
@@ -11,11 +12,11 @@ fn out_of(points: Points) -> String {
 }
 
 /// One decision on `graded`, without a word on whether it is stale.
-pub fn sentence(graded: &Graded, own: &Counted) -> String {
+pub fn sentence(graded: &Graded, own: &AppliedDecision) -> String {
     let score = number(own.counts.map_or(0.0, |points| points.score));
     line(&match (&own.decision.choice, own.counts) {
         (Choice::Total { note, .. }, _) => {
-            let grader = graded.standing();
+            let grader = graded.grader_result();
             let instead = format!(", in place of {}", grader.score.map_or(grader.status.to_string(), number));
             let note = if note.is_empty() { ".".to_owned() } else { format!(": {note}") };
             format!("Marked {score} by the teacher{}{note}", if graded.is_absent() { "" } else { &instead })
@@ -40,31 +41,24 @@ pub fn sentence(graded: &Graded, own: &Counted) -> String {
 
 /// What lateness cost, beside the mark that was earned.
 pub fn penalty(graded: &Graded) -> Option<String> {
-    let late = graded.penalty()?;
-    let days = late.days.map_or(String::new(), |days| format!(" by {}", plural(days, "day")));
-    let is_teachers = graded.decisions().iter().any(|own| matches!(own.decision.choice, Choice::DaysLate { .. }));
-    let date = match graded.about.arrival.as_ref().map(|arrival| &arrival.lateness) {
-        Some(Lateness::Dated { date, .. }) if !is_teachers => format!(" (its newest file is dated {date})"),
-        _ => String::new(),
-    };
-    Some(line(&format!("Late{days}{date}: {} is taken from the mark of {}.", number(late.points), number(late.before))))
+    lateness::describe_penalty(graded).map(|text| line(&text))
 }
 
 /// The decisions that `is_wanted` accepts, and then any penalty.
-pub(super) fn sentences(graded: &Graded, is_wanted: impl Fn(&Counted) -> bool) -> Vec<String> {
-    let told = |own: &Counted| sentence(graded, own) + if own.stale { STALE } else { "" };
+pub(super) fn sentences(graded: &Graded, is_wanted: impl Fn(&AppliedDecision) -> bool) -> Vec<String> {
+    let told = |own: &AppliedDecision| sentence(graded, own) + if own.stale { STALE } else { "" };
     graded.decisions().iter().filter(|own| is_wanted(own)).map(told).chain(penalty(graded)).collect()
 }
 
 /// Whether it bears on the mark itself, or must be checked, and so belongs in a class's table.
-pub(super) fn is_weighty(own: &Counted) -> bool {
+pub(super) fn is_weighty(own: &AppliedDecision) -> bool {
     own.stale || !matches!(own.decision.choice, Choice::Comment { .. } | Choice::File { .. } | Choice::Rubric { .. })
 }
 
 /// Each rule's points as they count, and then each item of the rubric.
 pub(super) fn points_by_rule(graded: &Graded) -> Vec<(String, String)> {
     let rules = graded.about.rules.iter().map(|rule| {
-        let score = graded.given(&format!("rule:{}", rule.rule)).unwrap_or(rule.score);
+        let score = graded.teacher_points(&format!("rule:{}", rule.rule)).unwrap_or(rule.score);
         (line(&rule.rule), out_of(Points { score, max_score: rule.max_score }))
     });
     let items = graded.decisions().into_iter().filter_map(|own| match own.decision.choice {

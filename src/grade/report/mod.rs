@@ -8,8 +8,8 @@ mod gradescope;
 pub mod html;
 mod junit;
 mod markdown;
+mod out_folder;
 pub(super) mod panel;
-mod saved;
 pub(super) mod summary;
 mod tap;
 mod text;
@@ -19,7 +19,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
-pub use crate::grade::marks::store::write_json;
+pub use crate::grade::marks::disk::write_json;
 use crate::grade::model::results::{Graded, Results};
 
 /// The form of a report.

@@ -35,7 +35,7 @@ pub fn teacher(graded: &Graded) -> Option<String> {
 
 /// Why it has no mark.
 pub fn reason(graded: &Graded) -> Option<&str> {
-    let awaited = graded.about.account.as_ref().and_then(|account| account.reason.as_deref());
+    let awaited = graded.about.breakdown.as_ref().and_then(|breakdown| breakdown.reason.as_deref());
     awaited.or(graded.about.reason.as_deref()).filter(|_| graded.status != Status::Graded)
 }
 
@@ -91,8 +91,8 @@ pub fn warnings(results: &Results) -> Vec<String> {
         .as_ref()
         .filter(|shard| shard.count > 1)
         .map(|shard| format!("this is shard {}/{} of the class", shard.index, shard.count));
-    let items: Vec<&str> = results.run.terms.rubric.iter().map(|item| item.id.as_str()).collect();
-    let is_left_out = !items.is_empty() && results.submissions.iter().any(|graded| graded.about.account.is_none());
+    let items: Vec<&str> = results.run.policy.rubric.iter().map(|item| item.id.as_str()).collect();
+    let is_left_out = !items.is_empty() && results.submissions.iter().any(|graded| graded.about.breakdown.is_none());
     let rubric = is_left_out.then(|| format!("this mark leaves out what the teacher marks: {}", items.join(", ")));
     unconfined
         .into_iter()

@@ -12,7 +12,7 @@ use super::steps::Conflict;
 use super::{Office, OpenClass, Order, Teaching, finish, held, screen, tryout};
 use crate::grade::fingerprint;
 use crate::grade::marks::Step;
-use crate::grade::marks::store::kept;
+use crate::grade::marks::store::stored_submission;
 use crate::grade::model::run::Move;
 use crate::grade::report::html;
 
@@ -113,8 +113,8 @@ impl Office<'_> {
     fn start(&self, Trying { name, file, arguments }: Trying) -> Result<tryout::View> {
         let desk = self.desk()?;
         let graded = desk.student(&name)?;
-        let mut submission = kept(&desk.folder, graded).context("its source is not kept here")?;
-        submission.entry = file.or_else(|| Some((*desk.marks.chosen_files().get(name.as_str())?).to_owned()));
+        let mut submission = stored_submission(&desk.folder, graded).context("its source is not kept here")?;
+        submission.entry = file.or_else(|| desk.marks.chosen_file(&name).map(str::to_owned));
         let arguments = shlex::split(&arguments).context("a quotation mark in the arguments is not closed")?;
         let (setting, settings) = (desk.setting(), desk.results.run.settings.clone());
         Ok(self.tryouts.start(tryout::Request { setting, settings, submission, arguments }))

@@ -68,7 +68,7 @@ impl BackgroundJobs {
         let keeper = Self(Mutex::default());
         if !desk.journal.steps.is_empty() {
             keeper.write_in(Duration::ZERO);
-            held(&keeper.0).wants_regrade = desk.journal.steps.iter().any(Step::calls_for_a_regrade);
+            held(&keeper.0).wants_regrade = desk.journal.steps.iter().any(Step::needs_regrade);
         }
         keeper
     }
@@ -83,7 +83,7 @@ impl BackgroundJobs {
 
     pub fn follow(&self, step: &Step) {
         self.write_in(QUIET);
-        if step.calls_for_a_regrade() {
+        if step.needs_regrade() {
             let mut chores = held(&self.0);
             (chores.wants_regrade, chores.status.regrade) = (true, Regrade::Running { done: 0, total: 0 });
         }

@@ -7,8 +7,9 @@ use anyhow::{Result, bail};
 
 use crate::grade::fingerprint;
 use crate::grade::intake::Files;
-use crate::grade::marks::store::{Store, kept};
-use crate::grade::marks::{Journal, MARKS, Marks, Step};
+use crate::grade::marks::layout::MARKS;
+use crate::grade::marks::store::{Store, stored_submission};
+use crate::grade::marks::{Journal, Marks, Step};
 use crate::grade::model::results::{self, Graded, Results};
 
 /// Changes whenever a file is replaced.
@@ -50,7 +51,7 @@ impl OpenClass {
         Self::check_folder(folder)?;
         let stamps = Some(stamps(folder));
         let mut results = Store::read_results(folder)?;
-        let (mut marks, journal) = Marks::with_journal(folder)?;
+        let (mut marks, journal) = Marks::read_with_journal(folder)?;
         marks.adopt(&results);
         marks.apply(&mut results);
         results.submissions.sort_by(|a, b| a.name.cmp(&b.name));
@@ -62,7 +63,7 @@ impl OpenClass {
         if self.stamps.as_ref().is_some_and(|known| *known != stamps(&self.folder)) || self.journal.has_shrunk() {
             *self = Self { epoch: self.epoch + 1, ..Self::open(&self.folder)? };
         }
-        for step in self.journal.read_on()?.to_vec() {
+        for step in self.journal.read_new_steps()?.to_vec() {
             self.take_in(&step);
         }
         Ok(())
@@ -72,10 +73,10 @@ impl OpenClass {
         self.marks.replay(step);
         self.epoch += 1;
         for name in step.students.keys() {
-            let (place, absentee) = (self.place(name), self.marks.absentee(name, &self.results));
+            let (place, absentee) = (self.place(name), self.marks.absent_result(name, &self.results));
             let Results { run, submissions, .. } = &mut self.results;
             match place {
-                Ok(at) if !submissions[at].is_absent() => self.marks.settle(&mut submissions[at], run),
+                Ok(at) if !submissions[at].is_absent() => self.marks.apply_to_one(&mut submissions[at], run),
                 Ok(at) => drop(submissions.splice(at..=at, absentee)),
                 Err(at) => drop(submissions.splice(at..at, absentee)),
             }
@@ -102,13 +103,13 @@ impl OpenClass {
     }
 
     pub fn files(&self, graded: &Graded) -> Option<Files> {
-        kept(&self.folder, graded)?.files().ok()
+        stored_submission(&self.folder, graded)?.files().ok()
     }
 
     /// Stands for all that a teacher saw of `graded` before deciding: the work, its result, and the decisions so far.
     pub fn version(&self, graded: &Graded) -> String {
-        let (about, grader) = (&graded.about, graded.standing());
-        token(&(self.marks.of(&graded.name), &about.hash, &about.file, grader.score, graded.max_score))
+        let (about, grader) = (&graded.about, graded.grader_result());
+        token(&(self.marks.decisions_of(&graded.name), &about.hash, &about.file, grader.score, graded.max_score))
     }
 
     /// The same for the lessons of the class.

@@ -9,7 +9,8 @@ use anyhow::{Context, Result, bail, ensure};
 use super::OpenClass;
 use crate::grade::grader::Grader;
 use crate::grade::intake::Submission;
-use crate::grade::marks::store::{Origin, Store, kept, secrets_in};
+use crate::grade::marks::layout::secrets_in;
+use crate::grade::marks::store::{InputPaths, Store, stored_submission};
 use crate::grade::model::results::{Graded, Lesson, Results, Run};
 use crate::grade::model::visible;
 use crate::grade::sandbox::Workspace;
@@ -48,11 +49,11 @@ impl OpenClass {
 
     /// Those whose results a lesson could change, each with its kept submission.
     fn behind(&self) -> Vec<(&Graded, Submission)> {
-        let chosen = self.marks.chosen_files();
         let behind = |graded: &Graded| {
-            let entry = chosen.get(graded.name.as_str()).map(|&path| path.to_owned());
+            let entry = self.marks.chosen_file(&graded.name).map(str::to_owned);
             let lessons = Lesson::with_file(&self.marks.lessons, entry.as_deref());
-            let mut submission = (lessons != graded.about.lessons).then(|| kept(&self.folder, graded))??;
+            let mut submission =
+                (lessons != graded.about.lessons).then(|| stored_submission(&self.folder, graded))??;
             submission.entry = entry;
             graded.is_behind(&submission.files().ok()?, &lessons).then_some(submission)
         };
@@ -61,15 +62,17 @@ impl OpenClass {
 }
 
 impl Regrader<'_> {
-    fn open(&self, name: &str, origin: Option<&Origin>) -> Result<Assignment> {
+    fn open(&self, name: &str, origin: Option<&InputPaths>) -> Result<Assignment> {
         let found = match (self.assignment.as_deref(), origin) {
             (Some(folder), _) => Assignment::open(&Path::new(".").join(folder).to_string_lossy()),
-            (_, Some(Origin { assignment: Some(folder), .. })) => Assignment::in_folder(folder).with_context(|| {
-                format!(
-                    "cannot open the assignment in {}; if it has moved, name it with --assignment",
-                    folder.display()
-                )
-            }),
+            (_, Some(InputPaths { assignment: Some(folder), .. })) => {
+                Assignment::in_folder(folder).with_context(|| {
+                    format!(
+                        "cannot open the assignment in {}; if it has moved, name it with --assignment",
+                        folder.display()
+                    )
+                })
+            }
             (_, Some(_)) => {
                 Assignment::built_in(name).with_context(|| format!("name the folder of {name} with --assignment"))
             }
@@ -86,7 +89,7 @@ impl Regrader<'_> {
         setting: &Setting,
         work: impl FnOnce(&Grader<'_>, &Assignment) -> Result<T>,
     ) -> Result<T> {
-        let (Setting { run, lessons, .. }, origin) = (setting, Origin::of(&self.folder));
+        let (Setting { run, lessons, .. }, origin) = (setting, InputPaths::read(&self.folder));
         let mut assignment = self.open(&setting.assignment, origin.as_ref())?;
         assignment.config.learn(lessons);
         if let Some(lacking) = run.confinement.iter().find(|own| !self.workspace.protections.contains(own)) {
@@ -153,7 +156,7 @@ impl Regrader<'_> {
 
 impl std::fmt::Display for Regraded {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let (before, after) = (self.before.standing(), self.after.standing());
+        let (before, after) = (self.before.grader_result(), self.after.grader_result());
         let [before, after] =
             [before, after].map(|own| own.score.map_or(own.status.to_string(), |score| score.to_string()));
         let stands = if self.after.about.teacher.is_some() { ", but your own mark stands" } else { "" };

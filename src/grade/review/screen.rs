@@ -7,7 +7,8 @@ use super::highlight::listing;
 use super::{OpenClass, queue};
 use crate::grade::build::language;
 use crate::grade::intake::Files;
-use crate::grade::model::results::{Evidence, Graded, Lateness, Verdict};
+use crate::grade::marks::lateness;
+use crate::grade::model::results::{Evidence, Graded, Verdict};
 use crate::grade::report::html::frames;
 use crate::grade::report::{decided, summary};
 
@@ -43,7 +44,7 @@ pub(super) fn entry<'g>(desk: &OpenClass, graded: &'g Graded) -> Entry<'g> {
 
 /// The step that Undo would take back.
 pub(super) fn last_step(desk: &OpenClass) -> Option<Value> {
-    desk.journal.standing().next().map(|step| json!({ "number": step.number, "what": step.what }))
+    desk.journal.undoable_steps().next().map(|step| json!({ "number": step.number, "what": step.what }))
 }
 
 pub(super) fn class(desk: &OpenClass) -> Value {
@@ -56,7 +57,7 @@ pub(super) fn class(desk: &OpenClass) -> Value {
         "entries": results.submissions.iter().map(|graded| entry(desk, graded)).collect::<Vec<_>>(),
         "totals": summary::totals(results),
         "warnings": summary::misfit(results).into_iter().chain(summary::warnings(results)).collect::<Vec<_>>(),
-        "terms": results.run.terms,
+        "terms": results.run.policy,
         "lessons": lessons.collect::<Vec<_>>(),
         "lessons_version": desk.lessons_version(),
         "last_step": last_step(desk),
@@ -91,19 +92,8 @@ fn shown<'f>(graded: &Graded, files: &'f Files, wanted: Option<&str>) -> Option<
     named.or_else(|| files.source.iter().find(|(path, _)| language::of(path).is_some())).or(files.source.iter().next())
 }
 
-fn arrival(graded: &Graded) -> Option<String> {
-    let arrival = graded.about.arrival.as_ref()?;
-    let told = match &arrival.lateness {
-        Lateness::OnTime => "It came on time.".to_owned(),
-        Lateness::Flagged => "Canvas marks it late.".to_owned(),
-        Lateness::Dated { date, .. } => format!("Its newest file is dated {date}."),
-        Lateness::Unknown { cause } => format!("Not known: {cause}."),
-    };
-    Some(told + if arrival.extension_minutes > 0 { " The assignment grants an extension." } else { "" })
-}
-
 pub(super) fn student(desk: &OpenClass, graded: &Graded, file: Option<&str>) -> Value {
-    let (files, grader) = (desk.files(graded), graded.standing());
+    let (files, grader) = (desk.files(graded), graded.grader_result());
     let decisions = graded.decisions().into_iter().map(|own| {
         let (choice, points) = (&own.decision.choice, own.counts.map(|points| points.score));
         json!({ "slot": choice.slot(), "text": decided::sentence(graded, &own), "stale": own.stale, "points": points, "choice": choice })
@@ -124,7 +114,7 @@ pub(super) fn student(desk: &OpenClass, graded: &Graded, file: Option<&str>) -> 
         "advice": graded.diagnosis.as_ref().map(|diagnosis| &diagnosis.message),
         "notes": graded.about.notes,
         "question": graded.about.question,
-        "arrival": arrival(graded),
+        "arrival": graded.about.arrival.as_ref().map(lateness::describe_arrival),
         "penalty": decided::penalty(graded),
         "has_rules": !graded.about.rules.is_empty(),
         "parts": parts.collect::<Vec<_>>(),

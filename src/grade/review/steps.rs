@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
 use super::OpenClass;
-use crate::grade::marks::{Edit, Step, Swap, edited};
+use crate::grade::marks::{Change, DecisionChange, Step, apply_changes};
 use crate::grade::model::results::{Choice, Decision, Graded, Lesson};
 use crate::grade::model::visible;
 use crate::text::plural;
@@ -36,7 +36,7 @@ pub struct Target {
 #[derive(Deserialize)]
 pub struct Order {
     pub students: Vec<Target>,
-    pub edits: Vec<Edit>,
+    pub edits: Vec<DecisionChange>,
 }
 
 /// A change to the lessons of the class.
@@ -52,23 +52,13 @@ pub struct Teaching {
 impl Order {
     /// Whether it names a file to run, which is of use only if that can be graded.
     pub fn chooses_a_file(&self) -> bool {
-        self.edits.iter().any(|edit| matches!(edit, Edit::Set(Choice::File { .. })))
+        self.edits.iter().any(|edit| matches!(edit, DecisionChange::Set(Choice::File { .. })))
     }
 }
 
-impl Step {
-    /// Whether the grader must run again after it.
-    pub fn calls_for_a_regrade(&self) -> bool {
-        let file = |decisions: &[Decision]| {
-            decisions.iter().map(|own| own.choice.clone()).find(|choice| matches!(choice, Choice::File { .. }))
-        };
-        self.lessons.is_some() || self.students.values().any(|swap| file(&swap.before) != file(&swap.after))
-    }
-}
-
-fn describe(students: &BTreeMap<String, Swap<Decision>>) -> String {
+fn describe(students: &BTreeMap<String, Change<Decision>>) -> String {
     let mut slots = Vec::new();
-    for Swap { before, after } in students.values() {
+    for Change { before, after } in students.values() {
         for own in after.iter().chain(before).filter(|own| before.contains(own) != after.contains(own)) {
             let slot = own.choice.label();
             slots.extend((!slots.contains(&slot)).then_some(slot));
@@ -105,10 +95,10 @@ fn checked(lesson: &Lesson) -> Result<Lesson> {
 impl OpenClass {
     /// Stores the step that `make` draws up from the folder's very latest state. It is on the disk when this returns.
     fn commit(&mut self, make: impl FnOnce(&Self) -> Result<Step>) -> Result<Step> {
-        let turn = self.journal.turn()?;
+        let turn = self.journal.lock()?;
         self.refresh()?;
         let step = Step { number: self.marks.step + 1, ..make(self)? };
-        if !step.students.is_empty() || step.lessons.is_some() {
+        if !step.changes_nothing() {
             self.journal.append(&turn, &step)?;
             self.refresh()?;
         }
@@ -116,10 +106,10 @@ impl OpenClass {
     }
 
     /// The student whom `target` names, who is new if `edits` say that nothing was handed in.
-    fn aimed_at(&self, target: &Target, edits: &[Edit]) -> Result<Graded> {
+    fn aimed_at(&self, target: &Target, edits: &[DecisionChange]) -> Result<Graded> {
         let (run, name) = (&self.results.run, visible::line(target.name.trim(), 300));
-        if let Some(Edit::Set(Choice::Absent { id })) =
-            edits.iter().find(|edit| matches!(edit, Edit::Set(Choice::Absent { .. })))
+        if let Some(DecisionChange::Set(Choice::Absent { id })) =
+            edits.iter().find(|edit| matches!(edit, DecisionChange::Set(Choice::Absent { .. })))
         {
             ensure!(run.class, "this folder holds one submission, not a class, so nobody can be missing from it");
             ensure!(!name.is_empty(), "the student needs a name");
@@ -139,16 +129,17 @@ impl OpenClass {
 
     /// Makes the edits for all of the students, or for none.
     pub fn decide(&mut self, Order { students: targets, edits }: &Order) -> Result<Step> {
-        let needs_source = |edit: &Edit| matches!(edit, Edit::Set(Choice::Comment { .. } | Choice::File { .. }));
+        let needs_source =
+            |edit: &DecisionChange| matches!(edit, DecisionChange::Set(Choice::Comment { .. } | Choice::File { .. }));
         self.commit(|desk| {
             let mut students = BTreeMap::new();
             for target in targets {
                 let graded = desk.aimed_at(target, edits)?;
                 let files = edits.iter().any(needs_source).then(|| desk.files(&graded)).flatten();
-                let before = desk.marks.of(&graded.name);
-                let after = edited(before.clone(), edits, &graded, &desk.results.run.terms, files.as_ref())
+                let before = desk.marks.decisions_of(&graded.name);
+                let after = apply_changes(before.clone(), edits, &graded, &desk.results.run.policy, files.as_ref())
                     .with_context(|| graded.name.clone())?;
-                students.extend((before != after).then_some((graded.name, Swap { before, after })));
+                students.extend((before != after).then_some((graded.name, Change { before, after })));
             }
             Ok(Step { what: describe(&students), students, ..Step::default() })
         })
@@ -175,7 +166,7 @@ impl OpenClass {
                 what.push(lesson.to_string());
                 after.push(lesson);
             }
-            let lessons = (before != after).then_some(Swap { before, after });
+            let lessons = (before != after).then_some(Change { before, after });
             Ok(Step { what: what.join("; "), lessons, ..Step::default() })
         })
     }
@@ -183,15 +174,15 @@ impl OpenClass {
     /// The number of the latest step that can be undone, among those on the student called `name` if there is one.
     pub fn last_step(&self, name: Option<&str>) -> Option<u64> {
         let is_on = |step: &&Step| name.is_none_or(|name| step.students.contains_key(name));
-        self.journal.standing().find(is_on).map(|step| step.number)
+        self.journal.undoable_steps().find(is_on).map(|step| step.number)
     }
 
     /// Takes back the step of this `number`, unless a later one has built on it.
     pub fn undo(&mut self, number: u64) -> Result<Step> {
         self.commit(|desk| {
             let gone = || Conflict("that has been undone already".to_owned());
-            let step = desk.journal.standing().find(|step| step.number == number).ok_or_else(gone)?;
-            let student = step.students.iter().find(|(name, swap)| desk.marks.of(name) != swap.after);
+            let step = desk.journal.undoable_steps().find(|step| step.number == number).ok_or_else(gone)?;
+            let student = step.students.iter().find(|(name, swap)| desk.marks.decisions_of(name) != swap.after);
             let lessons = step.lessons.as_ref().filter(|swap| swap.after != desk.marks.lessons);
             if let Some(changed) = student.map(|(name, _)| name.as_str()).or(lessons.map(|_| "the lessons")) {
                 bail!(Conflict(format!("there is a later change to {changed}; undo that first")));
@@ -199,7 +190,7 @@ impl OpenClass {
             Ok(Step {
                 what: step.what.clone(),
                 students: step.students.iter().map(|(name, swap)| (name.clone(), swap.reversed())).collect(),
-                lessons: step.lessons.as_ref().map(Swap::reversed),
+                lessons: step.lessons.as_ref().map(Change::reversed),
                 undoes: Some(number),
                 ..Step::default()
             })

@@ -185,7 +185,8 @@ impl Config {
             .try_for_each(|(key, &weight)| checked(Some((key.span(), weight)), &settings::WEIGHT))?;
         self.check_replies()?;
         self.check_keys()?;
-        self.desk()?;
+        self.rubric_items()?;
+        self.late_rules()?;
         let program = [&self.reference, &self.generator, &self.checker].into_iter().flatten().next();
         match (&self.base, program, self.settings.keys().chain(self.shares.keys()).next()) {
             (Some(_), Some(program), _) => Err(self.error(

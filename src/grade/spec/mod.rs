@@ -6,7 +6,9 @@ mod config;
 pub mod custom;
 mod handout;
 mod keys;
-pub mod terms;
+pub mod late;
+mod lessons;
+mod rubric;
 
 use std::path::{Path, PathBuf};
 

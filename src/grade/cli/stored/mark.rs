@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::open_in_turn;
 use crate::grade::cli::{Exit, note, workspace};
-use crate::grade::marks::{Edit, Step};
+use crate::grade::marks::{DecisionChange, Step};
 use crate::grade::model::results::{Choice, Lesson};
 use crate::grade::report::{decided, summary};
 use crate::grade::review::{OpenClass, Order, Regrader, Target, Teaching, queue};
@@ -115,7 +115,7 @@ fn comment(text: &str) -> Result<Choice, &'static str> {
 }
 
 impl Mark {
-    fn edits(&self) -> Vec<Edit> {
+    fn edits(&self) -> Vec<DecisionChange> {
         let note = self.note.clone();
         let single = [
             self.absent.then(|| Choice::Absent { id: self.id.clone() }),
@@ -131,9 +131,15 @@ impl Mark {
         let rules = self.rule.iter().cloned().map(|(id, points)| Choice::Rule { id, points });
         let items = self.rubric.iter().cloned().map(|(id, points)| Choice::Rubric { id, points });
         let choices = single.into_iter().flatten().chain(rules).chain(items).chain(self.comment.iter().cloned());
-        let removals =
-            self.clear.then_some(Edit::Clear).into_iter().chain(self.remove.iter().cloned().map(Edit::Remove));
-        removals.chain(choices.map(Edit::Set)).chain(self.confirm.then_some(Edit::Confirm)).collect()
+        let removals = self
+            .clear
+            .then_some(DecisionChange::Clear)
+            .into_iter()
+            .chain(self.remove.iter().cloned().map(DecisionChange::Remove));
+        removals
+            .chain(choices.map(DecisionChange::Set))
+            .chain(self.confirm.then_some(DecisionChange::Confirm))
+            .collect()
     }
 
     fn teaching(&self) -> Teaching {
@@ -207,7 +213,7 @@ impl Mark {
         let store = open_in_turn(&self.dir)?;
         let mut desk = OpenClass::open(&self.dir)?;
         let step = self.step(&mut desk)?;
-        let saved = if step.calls_for_a_regrade() {
+        let saved = if step.needs_regrade() {
             let bar =
                 ProgressBar::no_length().with_style(ProgressStyle::with_template("{bar:30} {pos}/{len} regraded")?);
             let counter = |done, total| {

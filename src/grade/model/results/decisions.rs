@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// One thing that a teacher has settled.
+/// One thing that a teacher has decided.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum Choice {
@@ -56,13 +56,25 @@ pub enum Choice {
 }
 
 impl Choice {
-    /// What it settles. A later choice replaces an earlier one in the same slot.
+    pub const TOTAL_SLOT: &str = "total";
+    pub const BONUS_SLOT: &str = "bonus";
+
+    pub fn rule_slot(id: &str) -> String {
+        format!("rule:{id}")
+    }
+
+    pub fn rubric_slot(id: &str) -> String {
+        format!("rubric:{id}")
+    }
+
+    /// The name of what it decides, as `grade mark --remove` takes it. A later choice replaces an earlier one in the
+    /// same slot.
     pub fn slot(&self) -> String {
         match self {
-            Self::Total { .. } => "total".to_owned(),
-            Self::Rule { id, .. } => format!("rule:{id}"),
-            Self::Rubric { id, .. } => format!("rubric:{id}"),
-            Self::Bonus { .. } => "bonus".to_owned(),
+            Self::Total { .. } => Self::TOTAL_SLOT.to_owned(),
+            Self::Rule { id, .. } => Self::rule_slot(id),
+            Self::Rubric { id, .. } => Self::rubric_slot(id),
+            Self::Bonus { .. } => Self::BONUS_SLOT.to_owned(),
             Self::Note { .. } => "note".to_owned(),
             Self::Comment { file, line, .. } => format!("comment:{file}:{line}"),
             Self::DaysLate { .. } => "days-late".to_owned(),
@@ -82,6 +94,18 @@ impl Choice {
             Self::Absent { .. } => "the absence".to_owned(),
             _ => format!("the {}", self.slot()),
         }
+    }
+
+    /// The file that it chooses as the program.
+    pub fn file_to_run(&self) -> Option<&str> {
+        match self {
+            Self::File { path } => Some(path),
+            _ => None,
+        }
+    }
+
+    pub fn points(&self) -> Option<f64> {
+        self.clone().points_mut().copied()
     }
 
     pub fn points_mut(&mut self) -> Option<&mut f64> {
@@ -121,15 +145,26 @@ pub enum Lesson {
 
 impl Lesson {
     /// What one student is graded under: the lessons of the class, and any choice of a file.
-    pub fn with_file(of_the_class: &[Self], chosen: Option<&str>) -> Vec<Self> {
-        of_the_class.iter().cloned().chain(chosen.map(|path| Self::File { path: path.to_owned() })).collect()
+    pub fn with_file(class_lessons: &[Self], chosen_file: Option<&str>) -> Vec<Self> {
+        let mut lessons = class_lessons.to_vec();
+        if let Some(path) = chosen_file {
+            lessons.push(Self::File { path: path.to_owned() });
+        }
+        lessons
     }
 
     /// The text that it reacts to, or the file that it names. One lesson is kept for each.
     pub fn subject(&self) -> &str {
-        let (Self::Answer { prompt: subject, .. } | Self::Word { other: subject, .. } | Self::File { path: subject }) =
-            self;
-        subject
+        match self {
+            Self::Answer { prompt, .. } => prompt,
+            Self::Word { other, .. } => other,
+            Self::File { path } => path,
+        }
+    }
+
+    /// Whether `text` is its subject, in upper or lower case.
+    pub fn is_about(&self, text: &str) -> bool {
+        self.subject().to_lowercase() == text.to_lowercase()
     }
 }
 

@@ -1,88 +1,142 @@
 //! Joins shards, or separate runs, into one set of results.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, bail};
 
 use super::Results;
 
-/// How `other` was made differently from `first`, in ways that could change a mark.
-fn differences(first: &Results, other: &Results) -> Vec<String> {
-    let flags = first.run.settings.as_flags().into_iter().zip(other.run.settings.as_flags());
-    // The seed may be secret, so its value is not told.
-    let tell = |((flag, ours), (_, theirs)): ((String, String), (String, String))| {
-        (ours != theirs).then(|| {
-            if flag == "--seed" { "another --seed".to_owned() } else { format!("{flag} {theirs}, not {ours}") }
-        })
-    };
-    let mut found: Vec<String> = flags.filter_map(tell).collect();
-    let split = |results: &Results| results.run.shard.as_ref().map(|shard| shard.count);
-    let class = |results: &Results| results.run.shard.as_ref().map(|shard| shard.class_hash.clone());
-    let others = [
-        (
-            first.assignment != other.assignment,
-            format!("the assignment {}, not {}", other.assignment, first.assignment),
-        ),
-        (first.run.tool != other.run.tool, format!("answerkey {}, not {}", other.run.tool, first.run.tool)),
-        (first.run.cases_hash != other.run.cases_hash && found.is_empty(), "other cases".to_owned()),
-        (split(first) != split(other), "another number of shards".to_owned()),
-        (split(first) == split(other) && class(first) != class(other), "another list of students".to_owned()),
-    ];
-    found.extend(others.into_iter().filter(|(differs, _)| *differs).map(|(_, cause)| cause));
-    found
+/// The largest number of shards. It also bounds the search for missing ones in a damaged file.
+pub const MAX_SHARDS: u64 = 10_000;
+
+/// One set of results to merge, with the path that it was read from.
+pub struct NamedResults {
+    pub name: String,
+    pub results: Results,
 }
 
-/// Merges `parts`, each named by where it came from. It also gives the numbers of the shards that are missing.
-pub fn merge(parts: Vec<(String, Results)>) -> Result<(Results, Vec<u64>)> {
-    let Some((first_name, first)) = parts.first() else { bail!("there are no results to merge") };
-    let mut problems = Vec::new();
-    let (mut shards, mut students) = (BTreeMap::new(), BTreeMap::new());
-    for (name, part) in &parts {
-        let differences = differences(first, part);
-        if !differences.is_empty() {
-            problems.push(format!("{name} was run with other settings than {first_name}: {}", differences.join("; ")));
-        } else if let Some((shard, earlier)) =
-            part.run.shard.as_ref().and_then(|shard| Some((shard, shards.insert(shard.index, name)?)))
-        {
-            problems.push(format!("shard {}/{} is doubled: {earlier} and {name}", shard.index, shard.count));
-        } else if let Some((student, earlier)) =
-            part.submissions.iter().find_map(|own| Some((&own.name, students.insert(&own.name, name)?)))
-        {
-            problems.push(format!("{student} is doubled: {earlier} and {name}"));
-        }
+pub struct Merged {
+    pub results: Results,
+    pub has_missing_shards: bool,
+}
+
+/// Merges `parts`, unless their marks cannot be compared or somebody is in two of them.
+pub fn merge(parts: Vec<NamedResults>) -> Result<Merged> {
+    let Some(first) = parts.first() else { bail!("there are no results to merge") };
+    let conflicts = conflicts(first, &parts);
+    let missing_shards = missing_shard_warnings(&first.results, &parts);
+    if !conflicts.is_empty() {
+        bail!("{}", [conflicts, missing_shards].concat().join("\n"));
     }
-    let count = first.run.shard.as_ref().map_or(0, |shard| shard.count.min(10_000));
-    let missing: Vec<u64> = (1..=count)
-        .filter(|index| {
-            !parts.iter().any(|(_, part)| part.run.shard.as_ref().is_some_and(|shard| shard.index == *index))
-        })
-        .collect();
-    let absent = missing.iter().map(|index| format!("shard {index}/{count} is missing, so its students are not here"));
-    if !problems.is_empty() {
-        bail!("{}", problems.into_iter().chain(absent).collect::<Vec<_>>().join("\n"));
-    }
+
+    let has_missing_shards = !missing_shards.is_empty();
     let mut merged = Results {
+        version: first.results.version,
+        assignment: first.results.assignment.clone(),
+        run: first.results.run.clone(),
         submissions: Vec::new(),
-        version: first.version,
-        assignment: first.assignment.clone(),
-        run: first.run.clone(),
     };
     merged.run.class |= parts.len() > 1;
-    (merged.run.shard, merged.run.warnings) = (None, absent.collect());
-    for (_, part) in parts {
-        merged.run.confinement.retain(|protection| part.run.confinement.contains(protection));
-        merged.run.unconfined.extend(part.run.unconfined);
-        merged.run.warnings.extend(part.run.warnings);
-        for (language, version) in part.run.toolchains {
-            let known = merged.run.toolchains.entry(language).or_insert_with(|| version.clone());
-            if !known.split("; ").any(|known| known == version) {
-                *known += &format!("; {version}");
-            }
-        }
-        merged.submissions.extend(part.submissions);
+    merged.run.shard = None;
+    merged.run.warnings = missing_shards;
+    for part in parts {
+        add_part(&mut merged, part.results);
     }
     merged.run.warnings.sort();
     merged.run.warnings.dedup();
     merged.submissions.sort_by(|a, b| a.name.cmp(&b.name));
-    Ok((merged, missing))
+    Ok(Merged { results: merged, has_missing_shards })
+}
+
+fn add_part(merged: &mut Results, part: Results) {
+    merged.run.confinement.retain(|protection| part.run.confinement.contains(protection));
+    merged.run.unconfined.extend(part.run.unconfined);
+    merged.run.warnings.extend(part.run.warnings);
+    for (language, version) in part.run.toolchains {
+        let versions = merged.run.toolchains.entry(language).or_insert_with(|| version.clone());
+        if !versions.split("; ").any(|known| known == version) {
+            *versions += &format!("; {version}");
+        }
+    }
+    merged.submissions.extend(part.submissions);
+}
+
+/// Why `parts` cannot be merged, with at most one reason for each part.
+fn conflicts(first: &NamedResults, parts: &[NamedResults]) -> Vec<String> {
+    let mut conflicts = Vec::new();
+    let mut part_of_shard = BTreeMap::new();
+    let mut part_of_student = BTreeMap::new();
+    for NamedResults { name, results } in parts {
+        let differences = differences(&first.results, results);
+        if !differences.is_empty() {
+            conflicts.push(format!(
+                "{name} was run with other settings than {}: {}",
+                first.name,
+                differences.join("; ")
+            ));
+            continue;
+        }
+        if let Some(shard) = &results.run.shard
+            && let Some(earlier) = part_of_shard.insert(shard.index, name)
+        {
+            conflicts.push(format!("shard {}/{} is doubled: {earlier} and {name}", shard.index, shard.count));
+            continue;
+        }
+        for graded in &results.submissions {
+            if let Some(earlier) = part_of_student.insert(&graded.name, name) {
+                conflicts.push(format!("{} is doubled: {earlier} and {name}", graded.name));
+                break;
+            }
+        }
+    }
+    conflicts
+}
+
+/// How `other` was made differently from `first`, in ways that could change a mark.
+fn differences(first: &Results, other: &Results) -> Vec<String> {
+    let mut found = Vec::new();
+    let flag_pairs = first.run.settings.as_flags().into_iter().zip(other.run.settings.as_flags());
+    for ((flag, first_value), (_, other_value)) in flag_pairs {
+        if first_value == other_value {
+            continue;
+        }
+        // The seed may be secret, so its value is not shown.
+        if flag == "--seed" {
+            found.push("another --seed".to_owned());
+        } else {
+            found.push(format!("{flag} {other_value}, not {first_value}"));
+        }
+    }
+    // Other flags make other cases, which would be no news.
+    let has_same_flags = found.is_empty();
+
+    if first.assignment != other.assignment {
+        found.push(format!("the assignment {}, not {}", other.assignment, first.assignment));
+    }
+    if first.run.tool != other.run.tool {
+        found.push(format!("answerkey {}, not {}", other.run.tool, first.run.tool));
+    }
+    if has_same_flags && first.run.cases_hash != other.run.cases_hash {
+        found.push("other cases".to_owned());
+    }
+    match (&first.run.shard, &other.run.shard) {
+        (None, None) => {}
+        (Some(first), Some(other)) if first.count == other.count => {
+            if first.class_hash != other.class_hash {
+                found.push("another list of students".to_owned());
+            }
+        }
+        _ => found.push("another number of shards".to_owned()),
+    }
+    found
+}
+
+fn missing_shard_warnings(first: &Results, parts: &[NamedResults]) -> Vec<String> {
+    let Some(shard) = &first.run.shard else { return Vec::new() };
+    let count = shard.count.min(MAX_SHARDS);
+    let present: BTreeSet<u64> = parts.iter().filter_map(|part| Some(part.results.run.shard.as_ref()?.index)).collect();
+    (1..=count)
+        .filter(|index| !present.contains(index))
+        .map(|index| format!("shard {index}/{count} is missing, so its students are not here"))
+        .collect()
 }

@@ -4,13 +4,15 @@
 
 // Their types are `pub` only because the fields that hold them must be. No outside program can name them.
 #[allow(missing_docs)]
-mod account;
+mod breakdown;
 #[allow(missing_docs)]
 mod decisions;
 mod evidence;
+#[allow(missing_docs)]
+mod late;
 mod merge;
 #[allow(missing_docs)]
-mod terms;
+mod policy;
 mod upgrade;
 
 use std::collections::BTreeMap;
@@ -19,11 +21,12 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
-pub use self::account::{Account, Awaited, Counted, Part, Penalty, Points, Standing};
+pub use self::breakdown::{AppliedDecision, Awaited, GraderResult, MarkBreakdown, Points};
 pub use self::decisions::{Choice, Decision, Lesson};
 pub use self::evidence::Evidence;
-pub use self::merge::merge;
-pub use self::terms::{Arrival, Criterion, LatePolicy, Lateness, MINUTES_A_DAY, Terms};
+pub use self::late::{Arrival, LatePenalty, LatePolicy, Lateness, MAX_LATE_DAYS, MINUTES_A_DAY};
+pub use self::merge::{MAX_SHARDS, Merged, NamedResults, merge};
+pub use self::policy::{MarkingPolicy, RubricItem};
 use super::confinement::Protections;
 use super::settings::Settings;
 
@@ -124,8 +127,8 @@ pub struct Run {
     /// What a reader must know before trusting the whole.
     pub warnings: Vec<String>,
     /// The assignment's rubric and late penalty.
-    #[serde(skip_serializing_if = "Terms::is_empty")]
-    pub terms: Terms,
+    #[serde(rename = "terms", skip_serializing_if = "MarkingPolicy::is_empty")]
+    pub policy: MarkingPolicy,
 }
 
 /// One part of a class.
@@ -196,8 +199,8 @@ pub struct About {
     /// The teacher's own mark.
     pub teacher: Option<Override>,
     /// How the mark came about, if a rubric, a penalty or other decisions went into it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub account: Option<Box<Account>>,
+    #[serde(rename = "account", skip_serializing_if = "Option::is_none")]
+    pub breakdown: Option<Box<MarkBreakdown>>,
     /// When it came, if lateness costs anything.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub arrival: Option<Arrival>,

@@ -12,7 +12,7 @@ use minijinja::{Environment, Value, context};
 use super::{decided, panel, summary};
 use crate::grade::explain::hints::hint;
 use crate::grade::fingerprint;
-use crate::grade::model::results::{CaseResult, Choice, Counted, Graded, Results, Status, Verdict};
+use crate::grade::model::results::{AppliedDecision, CaseResult, Choice, Graded, Results, Status, Verdict};
 use crate::grade::model::visible;
 
 /// In every page of ours.
@@ -114,7 +114,7 @@ pub fn write_student(results: &Results, graded: &Graded, out: &mut dyn Write) ->
         let run = case.evidence.as_deref().filter(|evidence| Some(*evidence) != diagnosed).map(frames::view);
         context! { name => case.name, verdict => case.verdict, message => case.message, passed => case.verdict == Verdict::Accepted, run }
     };
-    let mut comments: Vec<Counted> = graded.decisions();
+    let mut comments: Vec<AppliedDecision> = graded.decisions();
     comments.retain(|own| matches!(own.decision.choice, Choice::Comment { .. }));
     let values = context! {
         title => format!("{}: {}", results.assignment, graded.name),

@@ -1,33 +1,19 @@
-//! The parts of a mark that no run decides: `[rubric]` and `[late]`, as results store them.
+//! What results store about late work. The logic is in `marks::lateness`.
 
 use serde::{Deserialize, Serialize};
 
 pub const MINUTES_A_DAY: i64 = 24 * 60;
-
-/// What the assignment adds to the grader's mark, and takes from it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Terms {
-    pub rubric: Vec<Criterion>,
-    pub late: Option<LatePolicy>,
-}
-
-/// An item that only a person marks. Its points come on top of the grader's.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Criterion {
-    pub id: String,
-    pub points: f64,
-    /// What earns them.
-    pub text: String,
-}
+/// The longest extension, and the longest delay that a teacher can record.
+pub const MAX_LATE_DAYS: u32 = 1000;
 
 /// What late work loses, in percent of the full mark.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LatePolicy {
-    /// For being late at all.
+    /// The loss for being late at all.
     pub penalty: f64,
-    /// For each day that was begun.
+    /// The loss for each day that was begun.
     pub per_day: f64,
+    /// The largest total loss.
     pub most: f64,
 }
 
@@ -38,7 +24,7 @@ pub enum Lateness {
     OnTime,
     /// The course site says that it is late, but not by how much.
     Flagged,
-    /// Its newest file has this date, so many minutes after it was due.
+    /// Its newest file has this date, which is so many minutes after the deadline.
     Dated {
         date: String,
         minutes: i64,
@@ -57,8 +43,13 @@ pub struct Arrival {
     pub extension_minutes: i64,
 }
 
-impl Terms {
-    pub fn is_empty(&self) -> bool {
-        self.rubric.is_empty() && self.late.is_none()
-    }
+/// What being late cost one submission.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LatePenalty {
+    /// The days that were begun after any extension, if that is known.
+    pub days: Option<u32>,
+    /// The mark without the penalty.
+    pub before: f64,
+    /// The points that were taken off.
+    pub points: f64,
 }

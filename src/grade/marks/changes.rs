@@ -1,0 +1,181 @@
+//! Checks what a teacher asks for, and turns it into decisions. The command line and the review page both use it.
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::Deserialize;
+
+use super::final_mark::{apply_decision, out_of};
+use super::lateness;
+use crate::grade::build::language;
+use crate::grade::intake::Files;
+use crate::grade::model::results::{Choice, Decision, Graded, MarkingPolicy, hundredths};
+use crate::grade::model::visible;
+
+const MAX_TEXT_LENGTH: usize = 2000;
+const MAX_ID_LENGTH: usize = 100;
+const MAX_QUOTED_CODE_LENGTH: usize = 200;
+
+/// One change to what is decided for a student.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum DecisionChange {
+    Set(Choice),
+    /// Takes away the decision in this slot.
+    Remove(String),
+    /// Takes away all points, notes and comments.
+    Clear,
+    /// Lets the decisions stand for the submission as it is now.
+    Confirm,
+}
+
+/// What is decided for `graded` once `changes` are made to `decisions`. `files` are its source, if that is stored.
+pub fn apply_changes(
+    mut decisions: Vec<Decision>,
+    changes: &[DecisionChange],
+    graded: &Graded,
+    policy: &MarkingPolicy,
+    files: Option<&Files>,
+) -> Result<Vec<Decision>> {
+    for change in changes {
+        match change {
+            DecisionChange::Set(choice) => {
+                let choice = checked_choice(choice.clone(), graded, policy, files)?;
+                decisions.retain(|decision| decision.choice.slot() != choice.slot());
+                let out_of = out_of(&choice, graded, policy);
+                decisions.push(Decision { choice, hash: graded.about.hash.clone(), out_of });
+            }
+            DecisionChange::Remove(slot) => remove_slot(&mut decisions, slot)?,
+            DecisionChange::Clear => clear_marks(&mut decisions)?,
+            DecisionChange::Confirm => {
+                decisions = decisions.into_iter().filter_map(|decision| confirmed(decision, graded, policy)).collect();
+            }
+        }
+    }
+    // A student who is in the class only by the teacher's word leaves nothing behind when that is taken back.
+    if graded.is_absent() && !decisions.iter().any(|decision| matches!(decision.choice, Choice::Absent { .. })) {
+        decisions.clear();
+    }
+    // The whole mark goes first, as it does when decisions are read back.
+    decisions.sort_by_key(|decision| !matches!(decision.choice, Choice::Total { .. }));
+    Ok(decisions)
+}
+
+fn remove_slot(decisions: &mut Vec<Decision>, slot: &str) -> Result<()> {
+    let slots: Vec<String> = decisions.iter().map(|decision| decision.choice.slot()).collect();
+    ensure!(slots.iter().any(|used| used == slot), "no decision is called {slot:?}; {}", list_of_options(&slots));
+    decisions.retain(|decision| decision.choice.slot() != slot);
+    Ok(())
+}
+
+/// Keeps only the decisions that state a fact: which file is the program, and how late it came.
+fn clear_marks(decisions: &mut Vec<Decision>) -> Result<()> {
+    let count_before = decisions.len();
+    decisions.retain(|decision| {
+        matches!(decision.choice, Choice::File { .. } | Choice::DaysLate { .. } | Choice::Extension { .. })
+    });
+    ensure!(decisions.len() < count_before, "there is no mark of yours to clear");
+    Ok(())
+}
+
+/// `decision` as if it were made on the current result. It is dropped if its points have no rule or rubric item
+/// any more, or if it records an absence and the student has since handed in.
+fn confirmed(decision: Decision, graded: &Graded, policy: &MarkingPolicy) -> Option<Decision> {
+    if matches!(decision.choice, Choice::Absent { .. }) && !graded.is_absent() {
+        return None;
+    }
+    let applied = apply_decision(decision, graded, policy);
+    let mut choice = applied.decision.choice;
+    if let Some(points) = choice.points_mut() {
+        *points = applied.counts?.score;
+    }
+    Some(Decision { choice, hash: graded.about.hash.clone(), out_of: applied.counts.map(|points| points.max_score) })
+}
+
+/// `choice`, ready to be stored.
+fn checked_choice(
+    mut choice: Choice,
+    graded: &Graded,
+    policy: &MarkingPolicy,
+    files: Option<&Files>,
+) -> Result<Choice> {
+    check_points(&mut choice, graded, policy)?;
+    match &mut choice {
+        Choice::Total { note, .. } => *note = visible::line(note, MAX_TEXT_LENGTH),
+        Choice::Note { text } => *text = checked_text(text)?,
+        Choice::Comment { file, line, text, code } => {
+            *text = checked_text(text)?;
+            *code = quoted_line(files, file, *line)?;
+        }
+        Choice::DaysLate { days } | Choice::Extension { days } => lateness::check_days(*days, policy.late.as_ref())?,
+        Choice::File { path } => {
+            source_of(files, path)?;
+            ensure!(language::of(path).is_some(), "no program can start in {path}");
+        }
+        Choice::Absent { id } => {
+            *id = id.as_deref().map(|id| visible::line(id.trim(), MAX_ID_LENGTH)).filter(|id| !id.is_empty());
+        }
+        Choice::Rule { .. } | Choice::Rubric { .. } | Choice::Bonus { .. } => {}
+    }
+    Ok(choice)
+}
+
+/// Refuses points that are out of range, or that are for a rule or rubric item that does not exist.
+fn check_points(choice: &mut Choice, graded: &Graded, policy: &MarkingPolicy) -> Result<()> {
+    let highest = out_of(choice, graded, policy);
+    let mut lowest = 0.0;
+    let subject = match &*choice {
+        Choice::Rule { id, .. } => {
+            let parts = graded.parts();
+            let Some(part) = parts.iter().find(|part| part.id == id) else {
+                bail!("no rule or case is called {id:?}; {}", list_of_options(parts.iter().map(|part| part.id)));
+            };
+            // The part that holds what a bad ending forfeits has a score below 0.
+            lowest = part.points.score.min(0.0);
+            id.clone()
+        }
+        Choice::Rubric { id, .. } => {
+            ensure!(highest.is_some(), "[rubric] has no item called {id:?}; {}", list_of_options(policy.rubric_ids()));
+            id.clone()
+        }
+        Choice::Bonus { .. } => "a bonus".to_owned(),
+        _ => "the score".to_owned(),
+    };
+    let (Some(points), Some(highest)) = (choice.points_mut(), highest) else { return Ok(()) };
+    // A rule that is worth 33.3333 is shown as 33.33, and that is what a teacher types for all of it.
+    if *points == hundredths(highest) {
+        *points = highest;
+    }
+    let allowed = lowest.min(hundredths(lowest))..=highest;
+    ensure!(
+        allowed.contains(points),
+        "{subject} must be from {} to {}, not {points}",
+        hundredths(lowest),
+        hundredths(highest)
+    );
+    Ok(())
+}
+
+fn checked_text(text: &str) -> Result<String> {
+    ensure!(!text.trim().is_empty(), "a note or a comment needs some text");
+    ensure!(text.chars().count() <= MAX_TEXT_LENGTH, "a note or a comment has at most {MAX_TEXT_LENGTH} characters");
+    Ok(visible::line(text.trim(), usize::MAX))
+}
+
+/// The code on line `number` of `file`, counted from 1.
+fn quoted_line(files: Option<&Files>, file: &str, number: usize) -> Result<String> {
+    let lines: Vec<&str> = source_of(files, file)?.lines().collect();
+    ensure!((1..=lines.len()).contains(&number), "{file} has lines 1 to {}, not {number}", lines.len());
+    Ok(visible::line(lines[number - 1].trim(), MAX_QUOTED_CODE_LENGTH))
+}
+
+fn source_of<'f>(files: Option<&'f Files>, path: &str) -> Result<&'f str> {
+    let files = files.context("its source is not kept here; grade it again with this --out")?;
+    match files.source.get(path) {
+        Some(text) => Ok(text),
+        None => bail!("it has no source file {path:?}; {}", list_of_options(files.source.keys())),
+    }
+}
+
+fn list_of_options(names: impl IntoIterator<Item = impl ToString>) -> String {
+    let names: Vec<String> = names.into_iter().map(|name| name.to_string()).collect();
+    if names.is_empty() { "there are none".to_owned() } else { format!("there are: {}", names.join(", ")) }
+}

@@ -1,0 +1,12 @@
+//! Late work: who is late, what it costs, and how that is put in words.
+//!
+//! `spec::late` reads the `[late]` keys, and `model::results` has the data that is stored.
+
+mod arrivals;
+mod file_dates;
+mod penalty;
+mod wording;
+
+pub use self::arrivals::{arrivals, warnings};
+pub use self::penalty::{check_days, penalty};
+pub use self::wording::{describe_arrival, describe_penalty};

@@ -1,0 +1,32 @@
+//! Lateness in words, for the reports and the review page.
+
+use crate::grade::model::results::{Arrival, Choice, Graded, Lateness, hundredths};
+use crate::text::plural;
+
+/// What the download says of when a submission came.
+pub fn describe_arrival(arrival: &Arrival) -> String {
+    let mut text = match &arrival.lateness {
+        Lateness::OnTime => "It came on time.".to_owned(),
+        Lateness::Flagged => "Canvas marks it late.".to_owned(),
+        Lateness::Dated { date, .. } => format!("Its newest file is dated {date}."),
+        Lateness::Unknown { cause } => format!("Not known: {cause}."),
+    };
+    if arrival.extension_minutes > 0 {
+        text += " The assignment grants an extension.";
+    }
+    text
+}
+
+/// What lateness cost, beside the mark that was earned.
+pub fn describe_penalty(graded: &Graded) -> Option<String> {
+    let penalty = graded.penalty()?;
+    let mut text = "Late".to_owned();
+    if let Some(days) = penalty.days {
+        text += &format!(" by {}", plural(days, "day"));
+    }
+    let teacher_set_days = graded.decisions().iter().any(|applied| matches!(applied.choice(), Choice::DaysLate { .. }));
+    if !teacher_set_days && let Some(Arrival { lateness: Lateness::Dated { date, .. }, .. }) = &graded.about.arrival {
+        text += &format!(" (its newest file is dated {date})");
+    }
+    Some(format!("{text}: {} is taken from the mark of {}.", hundredths(penalty.points), hundredths(penalty.before)))
+}

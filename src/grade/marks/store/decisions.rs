@@ -1,0 +1,55 @@
+//! Stores the teacher's marks and lessons, and brings them to bear on a run.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::folder::Store;
+use crate::grade::intake::Submission;
+use crate::grade::marks::disk::{replace_durably, write_json};
+use crate::grade::marks::layout::{JOURNAL, MARKS};
+use crate::grade::marks::student_names::{TakenNames, stored_name};
+use crate::grade::marks::teacher_marks::Marks;
+use crate::grade::model::results::{Results, Run};
+
+impl Store {
+    fn write_marks(&self, marks: &Marks) -> Result<()> {
+        replace_durably(&self.folder().join(MARKS), |file| write_json(marks, file))
+    }
+
+    /// Gives `results` the teacher's marks, and brings `marks.json` up to date with both them and the journal.
+    pub fn apply_marks(&self, results: &mut Results) -> Result<()> {
+        let mut marks = Marks::read(self.folder())?;
+        let has_adopted = marks.adopt(results);
+        if has_adopted || self.folder().join(JOURNAL).exists() {
+            self.write_marks(&marks)?;
+        }
+        marks.apply(results);
+        Ok(())
+    }
+
+    /// Copies the lessons of another `--out` folder, such as a shard's, unless one here is on the same subject.
+    pub fn take_lessons(&self, other_folder: &Path) -> Result<()> {
+        let mut marks = Marks::read(self.folder())?;
+        let mut brought = Marks::read(other_folder)?.lessons;
+        brought.retain(|lesson| marks.lessons.iter().all(|known| known.subject() != lesson.subject()));
+        if brought.is_empty() {
+            return Ok(());
+        }
+        marks.lessons.extend(brought);
+        self.write_marks(&marks)
+    }
+
+    /// Tells each of `submissions` which file the teacher has chosen as its program.
+    pub fn choose_files(&self, marks: &Marks, submissions: &mut [Submission]) {
+        if !marks.has_chosen_files() {
+            return;
+        }
+        let earlier = self.earlier_results(&Run::default()).unwrap_or_default();
+        let taken_names = TakenNames::of(&earlier.submissions);
+        for submission in submissions {
+            let name = taken_names.name_for(&stored_name(&submission.name), submission.id.as_deref());
+            submission.entry = marks.chosen_file(&name).map(str::to_owned);
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! Each result is stored as soon as it is finished, so that a rerun skips whatever has not changed.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::folder::Store;
+use crate::grade::fingerprint;
+use crate::grade::marks::disk::{read_optional_json, replace_with_json};
+use crate::grade::model::results::Graded;
+
+/// A result, after the key under which it was stored.
+type CachedResult = (String, Graded);
+
+impl Store {
+    fn cache_path(&self, name: &str) -> PathBuf {
+        self.internal_folder().join(format!("{}.json", &fingerprint([name])[..32]))
+    }
+
+    /// The result for `name`, if it was stored under the same `key`.
+    pub fn finished(&self, name: &str, key: &str) -> Option<Graded> {
+        let (stored_key, graded): CachedResult = read_optional_json(&self.cache_path(name))?;
+        (stored_key == key).then_some(graded)
+    }
+
+    /// Stores one result. `key` must change whenever the result could.
+    pub fn finish(&self, key: &str, graded: &Graded) -> Result<()> {
+        replace_with_json(&self.cache_path(&graded.name), &(key, graded))
+    }
+
+    pub(super) fn all_cached_results(&self) -> Vec<Graded> {
+        let Ok(entries) = fs::read_dir(self.internal_folder()) else { return Vec::new() };
+        let cached = entries.flatten().filter_map(|entry| read_optional_json::<CachedResult>(&entry.path()));
+        cached.map(|(_, graded)| graded).collect()
+    }
+}

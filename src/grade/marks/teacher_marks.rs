@@ -1,0 +1,224 @@
+//! `marks.json`: a teacher's own marks, decisions and lessons.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use serde::{Deserialize, Serialize};
+
+use super::final_mark::set_final_mark;
+use super::journal::{Journal, Step};
+use super::layout::MARKS;
+use crate::grade::model::results::{self, Choice, Decision, Graded, Lesson, MarkingPolicy, Results, Run};
+
+/// A whole mark that a teacher gave in place of the grader's.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct WholeMark {
+    score: f64,
+    /// The full mark when it was given.
+    max_score: f64,
+    note: String,
+    /// The submission's hash when it was given.
+    hash: String,
+}
+
+/// All that a teacher has decided for a class.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Marks {
+    version: u64,
+    /// The whole marks, by student. They are apart from the other decisions because every release reads them here.
+    #[serde(rename = "marks")]
+    whole_marks: BTreeMap<String, WholeMark>,
+    /// All other decisions, by student.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    decisions: BTreeMap<String, Vec<Decision>>,
+    /// The slots that were emptied, by student. Results from before that must not fill them again.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    withdrawn: BTreeMap<String, BTreeSet<String>>,
+    /// The answers and words that hold for the whole class.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lessons: Vec<Lesson>,
+    /// The number of the last step of the journal that is included.
+    #[serde(default)]
+    pub step: u64,
+}
+
+impl Default for Marks {
+    fn default() -> Self {
+        Self {
+            version: results::VERSION,
+            whole_marks: BTreeMap::new(),
+            decisions: BTreeMap::new(),
+            withdrawn: BTreeMap::new(),
+            lessons: Vec::new(),
+            step: 0,
+        }
+    }
+}
+
+impl Marks {
+    /// The marks stored in `folder`. There are none until a teacher has decided something.
+    pub fn read(folder: &Path) -> Result<Self> {
+        let (marks, _) = Self::read_with_journal(folder)?;
+        Ok(marks)
+    }
+
+    /// The marks stored in `folder`, and the steps that led to them.
+    pub fn read_with_journal(folder: &Path) -> Result<(Self, Journal)> {
+        let path = folder.join(MARKS);
+        let mut marks = Self::read_file(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        let mut journal = Journal::in_folder(folder);
+        for step in journal.read_new_steps()? {
+            marks.replay(step);
+        }
+        Ok((marks, journal))
+    }
+
+    fn read_file(path: &Path) -> Result<Self> {
+        if !path.exists() {
+            return Ok(Self::default());
+        }
+        let value: serde_json::Value = serde_json::from_slice(&fs::read(path)?)?;
+        if value["version"] != results::VERSION {
+            bail!(
+                "it is version {}, and this release reads version {}; install a newer answerkey",
+                value["version"],
+                results::VERSION
+            );
+        }
+        Ok(serde_json::from_value(value)?)
+    }
+
+    /// Applies a step of the journal, unless it is included already.
+    pub fn replay(&mut self, step: &Step) {
+        if step.number <= self.step {
+            return;
+        }
+        self.step = step.number;
+        for (name, change) in &step.students {
+            self.set_decisions(name, change.after.clone());
+        }
+        if let Some(change) = &step.lessons {
+            self.lessons.clone_from(&change.after);
+        }
+    }
+
+    /// All that is decided for the student called `name`, with the whole mark first.
+    pub fn decisions_of(&self, name: &str) -> Vec<Decision> {
+        let mut decisions = Vec::new();
+        if let Some(mark) = self.whole_marks.get(name) {
+            decisions.push(Decision {
+                choice: Choice::Total { points: mark.score, note: mark.note.clone() },
+                hash: mark.hash.clone(),
+                out_of: Some(mark.max_score),
+            });
+        }
+        if let Some(others) = self.decisions.get(name) {
+            decisions.extend_from_slice(others);
+        }
+        decisions
+    }
+
+    /// The slots that hold a decision for the student called `name`, or once did.
+    fn used_slots(&self, name: &str) -> BTreeSet<String> {
+        let mut slots = self.withdrawn.get(name).cloned().unwrap_or_default();
+        slots.extend(self.decisions_of(name).iter().map(|decision| decision.choice.slot()));
+        slots
+    }
+
+    fn set_decisions(&mut self, name: &str, decisions: Vec<Decision>) {
+        let mut withdrawn = self.used_slots(name);
+        self.withdrawn.remove(name);
+        self.whole_marks.remove(name);
+        self.decisions.remove(name);
+        for decision in decisions {
+            withdrawn.remove(&decision.choice.slot());
+            match decision {
+                Decision { choice: Choice::Total { points, note }, hash, out_of: Some(max_score) } => {
+                    self.whole_marks.insert(name.to_owned(), WholeMark { score: points, max_score, note, hash });
+                }
+                other => self.decisions.entry(name.to_owned()).or_default().push(other),
+            }
+        }
+        if !withdrawn.is_empty() {
+            self.withdrawn.insert(name.to_owned(), withdrawn);
+        }
+    }
+
+    /// The file that the teacher has chosen as the program of the student called `name`.
+    pub fn chosen_file(&self, name: &str) -> Option<&str> {
+        self.decisions.get(name)?.iter().find_map(|decision| decision.choice.file_to_run())
+    }
+
+    pub fn has_chosen_files(&self) -> bool {
+        self.decisions.keys().any(|name| self.chosen_file(name).is_some())
+    }
+
+    /// Takes in the decisions that `results` bring from elsewhere, such as a shard's folder. Returns whether there
+    /// were any.
+    pub fn adopt(&mut self, results: &Results) -> bool {
+        let mut has_adopted = false;
+        for graded in &results.submissions {
+            let used_slots = self.used_slots(&graded.name);
+            let mut brought: Vec<Decision> = graded.decisions().into_iter().map(|applied| applied.decision).collect();
+            brought.retain(|decision| !used_slots.contains(&decision.choice.slot()));
+            if !brought.is_empty() {
+                self.set_decisions(&graded.name, [self.decisions_of(&graded.name), brought].concat());
+                has_adopted = true;
+            }
+        }
+        has_adopted
+    }
+
+    /// Puts these marks in place of the grader's, and of any marks that `results` held before.
+    pub fn apply(&self, results: &mut Results) {
+        if results.run.class {
+            results.submissions.retain(|graded| !graded.is_absent());
+        }
+        for graded in &mut results.submissions {
+            self.apply_to_one(graded, &results.run);
+        }
+        if results.run.class {
+            self.add_absent_students(results);
+        }
+    }
+
+    /// Gives one result its final mark.
+    pub fn apply_to_one(&self, graded: &mut Graded, run: &Run) {
+        let decisions = self.decisions_of(&graded.name);
+        // One submission alone is a student's own run, where `[rubric]` and `[late]` play no part until a teacher
+        // decides something about it.
+        let is_students_own_run = !run.class && decisions.is_empty();
+        let policy = if is_students_own_run { &MarkingPolicy::default() } else { &run.policy };
+        set_final_mark(graded, policy, decisions);
+    }
+
+    fn add_absent_students(&self, results: &mut Results) {
+        let present: BTreeSet<&String> = results.submissions.iter().map(|graded| &graded.name).collect();
+        let other_names = self.decisions.keys().filter(|name| !present.contains(name));
+        let absent: Vec<Graded> = other_names.filter_map(|name| self.absent_result(name, results)).collect();
+        if !absent.is_empty() {
+            results.submissions.extend(absent);
+            results.submissions.sort_by(|a, b| a.name.cmp(&b.name));
+        }
+    }
+
+    /// The result of a student who handed in nothing, if the teacher has put one of this name in the class.
+    pub fn absent_result(&self, name: &str, results: &Results) -> Option<Graded> {
+        let id = self.decisions.get(name)?.iter().find_map(|decision| match &decision.choice {
+            Choice::Absent { id } => Some(id),
+            _ => None,
+        })?;
+        let mut graded = Graded::absent(name, id.clone(), &results.run);
+        // A site's downloads spell a name otherwise than its gradebook, so work that comes later is known by its id.
+        if id.is_some()
+            && let Some(later) = results.submissions.iter().find(|other| other.about.id == *id && !other.is_absent())
+        {
+            graded.about.hash.clone_from(&later.about.hash);
+            graded.about.notes.push(format!("{} has since handed in under this id; remove this mark", later.name));
+        }
+        self.apply_to_one(&mut graded, &results.run);
+        Some(graded)
+    }
+}
