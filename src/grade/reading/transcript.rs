@@ -13,8 +13,9 @@ use std::sync::{Mutex, PoisonError};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::escapes;
 use super::screen::Screen;
-use super::{escapes, pieces};
+use super::words_or_cells::{has_word, with_plain_cells};
 
 /// Typed text stands between these wherever a transcript is shown.
 pub const TYPED: [char; 2] = ['‹', '›'];
@@ -235,7 +236,7 @@ impl Transcript {
 pub fn row_count(text: &str) -> usize {
     escapes::without(text)
         .lines()
-        .filter(|line| !line.is_empty() && !pieces::has_word(&pieces::with_plain_cells(line)))
+        .filter(|line| !line.is_empty() && !has_word(&with_plain_cells(line)))
         .count()
 }
 

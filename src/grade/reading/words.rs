@@ -20,11 +20,12 @@ pub struct Figure {
 
 /// The numbers that `pattern` finds: each match's first group that took part.
 pub fn figures(pattern: &Regex, text: &str) -> Vec<Figure> {
-    let figure = |found: Captures<'_>| {
-        let digits = found.iter().skip(1).flatten().next()?;
-        Some(Figure { at: digits.start(), value: digits.as_str().replace('$', "").parse().ok()? })
-    };
-    pattern.captures_iter(text).filter_map(figure).collect()
+    pattern.captures_iter(text).filter_map(|found| first_group_as_figure(&found)).collect()
+}
+
+fn first_group_as_figure(found: &Captures<'_>) -> Option<Figure> {
+    let digits = found.iter().skip(1).flatten().next()?;
+    Some(Figure { at: digits.start(), value: digits.as_str().replace('$', "").parse().ok()? })
 }
 
 /// Every whole number in `text`. A minus counts where it is not a dash between two things.
@@ -44,8 +45,12 @@ pub fn without(noise: &Regex, text: &str) -> String {
     let mut rest = text.to_owned();
     for found in noise.captures_iter(text) {
         let groups: Vec<_> = found.iter().skip(1).flatten().collect();
-        let parts = if groups.is_empty() { vec![found.get_match()] } else { groups };
-        parts.into_iter().for_each(|part| blank(&mut rest, part.range()));
+        if groups.is_empty() {
+            blank(&mut rest, found.get_match().range());
+        }
+        for group in groups {
+            blank(&mut rest, group.range());
+        }
     }
     rest
 }

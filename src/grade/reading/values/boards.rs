@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Fact;
 use super::page::{Line, Page};
 use super::token::Kind;
-use crate::grade::reading::pieces::has_word;
+use crate::grade::reading::words_or_cells::has_word;
 use crate::text::plural;
 
 #[derive(Clone, Debug)]
