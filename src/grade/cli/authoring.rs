@@ -112,7 +112,7 @@ impl Setup {
         let git = self.git.as_deref().map(|url| (url, self.rev.as_deref()));
         let setup =
             setup::Setup { platform: self.platform, assignment: &assignment, settings: &settings, languages, git };
-        let written = setup.write_with(self.binary.as_deref(), &self.out, &workspace)?;
+        let written = setup.write(self.binary.as_deref(), &self.out, &workspace)?;
         written.iter().for_each(|path| note(&format!("wrote {}", path.display())));
         if git.is_none() && self.binary.is_none() && !cfg!(target_feature = "crt-static") {
             note(

@@ -29,11 +29,13 @@ pub enum Role {
     Value(&'static str),
     /// The move of this number, from 0, or a line of it.
     Move(usize),
+    /// A player's name.
     Name,
     /// A yes, or a menu's entry, that starts or carries on the task.
     GoOn,
     /// A no or a quit word, once enough is seen.
     Leave,
+    /// Anything else, such as Enter at a pause.
     Other,
 }
 
@@ -42,18 +44,23 @@ pub enum Role {
 pub struct Turn {
     /// All that was printed since the reply before, as it was printed.
     pub said: String,
+    /// The line that was typed, or [`END_OF_INPUT`].
     pub typed: String,
+    /// What that line was meant as.
     pub role: Role,
 }
 
+/// One whole conversation, or as much of it as has happened.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Transcript {
+    /// The replies, in order.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub turns: Vec<Turn>,
     /// What was printed after the last reply.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub tail: String,
+    /// How it came to its end.
     #[serde(skip_serializing_if = "End::is_default")]
     pub end: End,
 }
@@ -151,6 +158,7 @@ impl Transcript {
         self.said().collect::<Vec<_>>().join("\n")
     }
 
+    /// What was [`printed`](Self::printed), laid out for reading boards.
     pub fn screen(&self) -> Screen {
         Screen::new(self.printed().as_bytes())
     }
@@ -234,10 +242,7 @@ impl Transcript {
 
 /// How many lines of `text` could be rows of a board.
 pub fn row_count(text: &str) -> usize {
-    escapes::without(text)
-        .lines()
-        .filter(|line| !line.is_empty() && !has_word(&with_plain_cells(line)))
-        .count()
+    escapes::without(text).lines().filter(|line| !line.is_empty() && !has_word(&with_plain_cells(line))).count()
 }
 
 /// Whether `line` can only stand between two boards: it is blank, moves the cursor home, or has words.

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-/// Its name in the bundle. Many a `.gitignore` drops whatever lies in `bin/`.
+/// Its name in the kit. It does not lie in `bin/`, which a `.gitignore` often drops.
 pub const NAME: &str = "grade-linux-x86_64";
 
 /// Whether `program` starts as an ELF file for x86-64 does.
@@ -16,9 +16,10 @@ fn runs_on_the_platforms(program: &[u8]) -> bool {
     program.starts_with(b"\x7FELF") && program.get(MACHINE) == Some(X86_64)
 }
 
-/// The `grade` inside a wheel.
+/// The `grade` inside a wheel, which is empty if the wheel has none.
 fn in_wheel(wheel: &[u8]) -> Result<Vec<u8>> {
-    let (mut zip, mut program) = (zip::ZipArchive::new(Cursor::new(wheel))?, Vec::new());
+    let mut zip = zip::ZipArchive::new(Cursor::new(wheel))?;
+    let mut program = Vec::new();
     for index in 0..zip.len() {
         let mut member = zip.by_index(index)?;
         if member.name_raw().ends_with(b"/scripts/grade") {
@@ -28,12 +29,20 @@ fn in_wheel(wheel: &[u8]) -> Result<Vec<u8>> {
     Ok(program)
 }
 
-/// The binary or the wheel at `path`, or else the running binary.
+/// The binary at `path`, or the one inside it if it is a wheel.
+fn read_binary_or_wheel(path: &Path) -> Result<Vec<u8>> {
+    let bytes = fs::read(path)?;
+    let is_zip = bytes.starts_with(b"PK");
+    if is_zip { in_wheel(&bytes) } else { Ok(bytes) }
+}
+
+/// The grader in the binary or the wheel at `path`, or else the running binary.
 pub fn read(path: Option<&Path>) -> Result<Vec<u8>> {
-    let path = path.map_or_else(std::env::current_exe, |path| Ok(path.to_owned()))?;
-    let cannot_read = || format!("cannot read {}", path.display());
-    let bytes = fs::read(&path).with_context(cannot_read)?;
-    let program = if bytes.starts_with(b"PK") { in_wheel(&bytes).with_context(cannot_read)? } else { bytes };
+    let path = match path {
+        Some(path) => path.to_owned(),
+        None => std::env::current_exe()?,
+    };
+    let program = read_binary_or_wheel(&path).with_context(|| format!("cannot read {}", path.display()))?;
     if !runs_on_the_platforms(&program) {
         bail!(
             "the platforms run Linux on x86-64, and {} is not made for that; name the Linux x86-64 wheel or binary with --binary, or the tool's git URL with --git",

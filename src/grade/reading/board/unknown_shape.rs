@@ -20,10 +20,9 @@ fn shorter_side(frame: &Frame) -> usize {
 fn commonest_boards(blocks: &[Block]) -> Option<Vec<Frame>> {
     let mut frames: Vec<Frame> = blocks.iter().filter(|block| block.is_drawn()).map(Block::frame).collect();
     frames.retain(|frame| shorter_side(frame) >= LEAST_SIDE);
-    let shape = frames
-        .iter()
-        .map(Frame::shape)
-        .max_by_key(|&(rows, cols)| frames.iter().filter(|frame| frame.shape() == (rows, cols)).count() * rows * cols)?;
+    let shape = frames.iter().map(Frame::shape).max_by_key(|&(rows, cols)| {
+        frames.iter().filter(|frame| frame.shape() == (rows, cols)).count() * rows * cols
+    })?;
     frames.retain(|frame| frame.shape() == shape);
     Some(frames)
 }
