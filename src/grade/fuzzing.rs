@@ -2,11 +2,10 @@
 //!
 //! The first byte picks a reader, and null bytes part the rest.
 
-use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use crate::dice::Dice;
-use crate::grade::build::language::c::repairs::Repaired;
+use crate::grade::build::Repaired;
 use crate::grade::build::{Builder, arrays, host, language};
 use crate::grade::check::calls::line::Call;
 use crate::grade::check::calls::value::{Leeway, Value};
@@ -115,8 +114,8 @@ fn source(ending: &str, text: &str) {
     let (Some(language), files) = (language::of(&name), Files::single(&name, text)) else { return };
     let _ = (suite::listing::tests(language, text), crate::grade::review::highlight::listing(&name, text));
     if ending.starts_with('c') {
-        Repaired::new(&BTreeMap::from([(name.clone(), text.to_owned())]), &name).for_another_system();
-        arrays::filled(&name, text, language, &mut Vec::new());
+        Repaired::new(&files, &name).for_another_system();
+        arrays::filling_edits(&name, text, language, &mut Vec::new());
     }
     static WORKSPACE: LazyLock<Workspace> =
         LazyLock::new(|| Workspace::new(Default::default()).unwrap_or_else(|error| unreachable!("{error}")));

@@ -199,7 +199,10 @@ fn source_is_read_in_its_own_encoding() {
         ("length.py", saved(GBK, "print('ok' if len('请输入一个数字') == 7 else 'no')"), Some(Runs("read as GBK"))),
         (
             "declared.py",
-            saved(SHIFT_JIS, "#!/usr/bin/python\n# coding=cp932\nprint('ok' if '表' == '\\u8868' else 'no')"),
+            saved(
+                SHIFT_JIS,
+                "#!/usr/bin/python\n# coding=cp932\n# 数を入力する\nprint('ok' if '表' == '\\u8868' else 'no')",
+            ),
             Some(Runs("Shift_JIS")),
         ),
         ("unknown.py", b"# coding: mbcs\n# encoding: ansi\nprint('ok')".to_vec(), Some(Runs(""))),
@@ -250,7 +253,7 @@ fn another_version_runs_it_or_it_needs_review() {
 fn pretend_python(desk: &Desk, name: &str, version: &str, script: &str) {
     let real = desk.run("python3 -c 'import sys; print(sys._base_executable)'").ok();
     let tool = format!(
-        "#!/bin/sh\nreal={}\ncase \"$*\" in\n--version) echo Python {version}; exit ;;\n*sys.executable*) echo \"$0\"; exec $real -c 'import sys; print(sys.base_prefix)' ;;\nesac\n{script}\nexec $real \"$@\"\n",
+        "#!/bin/sh\nreal={}\ncase \"$*\" in\n*sys.executable*) echo \"$0\"; echo Python {version}; exec $real -c 'import sys; print(sys.base_prefix)' ;;\nesac\n{script}\nexec $real \"$@\"\n",
         real.trim()
     );
     desk.write(&format!("tools/bin/{name}"), tool).run(&format!("chmod +x tools/bin/{name}")).code(0);

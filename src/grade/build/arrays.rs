@@ -4,7 +4,7 @@
 use tree_sitter::Node;
 
 use super::language::Language;
-use crate::grade::syntax::{Syntax, line_of};
+use crate::grade::syntax::{Edit, line_of};
 
 /// Holds the number of the array that is filled with uneven values, or `0` for all. The others hold zeros.
 pub const VARIABLE: &str = "ANSWERKEY_UNSET";
@@ -27,8 +27,11 @@ pub struct Array {
 
 /// The name of the array that `declarator` declares, if it is one.
 fn array_name(declarator: Node<'_>) -> Option<Node<'_>> {
-    let inner = declarator.child_by_field_name("declarator").filter(|_| declarator.kind() == "array_declarator")?;
-    if inner.kind() == "identifier" { Some(inner) } else { array_name(inner) }
+    let mut node = declarator;
+    while node.kind() == "array_declarator" {
+        node = node.child_by_field_name("declarator")?;
+    }
+    (node != declarator && node.kind() == "identifier").then_some(node)
 }
 
 fn is_plain_local(node: &Node<'_>) -> bool {
@@ -37,19 +40,17 @@ fn is_plain_local(node: &Node<'_>) -> bool {
         && node.child(0).is_some_and(|first| ["primitive_type", "sized_type_specifier"].contains(&first.kind()))
 }
 
-/// `text`, with each such array filled on the line that declares it. They are added to `arrays`, and numbered from 1.
-pub fn filled(path: &str, text: &str, language: &'static Language, arrays: &mut Vec<Array>) -> Option<String> {
-    let syntax = Syntax::parse(language, text)?;
-    let (mut changed, mut from) = (String::new(), 0);
+/// Fills each such array in `text` on the line that declares it. They are added to `arrays`, and numbered from 1.
+pub fn filling_edits(path: &str, text: &str, language: &Language, arrays: &mut Vec<Array>) -> Vec<Edit> {
+    let Some(syntax) = language.parse(text) else { return Vec::new() };
+    let mut edits = Vec::new();
     for declaration in syntax.nodes().into_iter().filter(is_plain_local) {
-        // A declaration may hold others, in a lambda.
-        let Some(before) = text.get(from..declaration.end_byte()) else { continue };
-        (changed, from) = (changed + before, declaration.end_byte());
         for node in declaration.children_by_field_name("declarator", &mut declaration.walk()).filter_map(array_name) {
-            let name = &text[node.byte_range()];
+            let name = syntax.text_of(node);
             arrays.push(Array { name: name.to_owned(), path: path.to_owned(), line: line_of(node) });
-            changed += &format!(" answerkey_fill({name}, sizeof {name}, {});", arrays.len());
+            let fill = format!(" answerkey_fill({name}, sizeof {name}, {});", arrays.len());
+            edits.push(Edit::insert(path, declaration.end_byte(), fill));
         }
     }
-    Some(changed + &text[from..])
+    edits
 }

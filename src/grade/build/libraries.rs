@@ -9,8 +9,8 @@ use super::toolchain::{ask, on_path};
 const SYSTEM_JARS: &str = "/usr/share/java";
 const SYSTEM_PYTHON: &str = "/usr/lib/python3/dist-packages";
 const SYSTEM_NODE: [&str; 3] = ["/usr/local/lib/node_modules", "/usr/lib/node_modules", "/usr/share/nodejs"];
-/// The jars of JUnit 5, as Debian names them. The last two are needed only by some tests.
-const JUNIT: [&str; 10] = [
+/// The jars of JUnit 5, as Debian names them.
+const JUNIT: [&str; 8] = [
     "junit-jupiter-api",
     "junit-jupiter-engine",
     "junit-platform-commons",
@@ -19,9 +19,9 @@ const JUNIT: [&str; 10] = [
     "opentest4j",
     "apiguardian-api",
     "junit-jupiter-params",
-    "univocity-parsers",
-    "open-test-reporting-events",
 ];
+/// Those that only some tests need.
+const JUNIT_EXTRAS: [&str; 2] = ["univocity-parsers", "open-test-reporting-events"];
 
 #[derive(Clone, Debug, Default)]
 pub struct Libraries {
@@ -41,47 +41,74 @@ fn python_folder(name: &str) -> Option<PathBuf> {
     const FIND: &str = "import importlib.util as u, os, sys; s = u.find_spec(sys.argv[1]); \
         print(os.path.dirname((list(s.submodule_search_locations or []) + [s.origin])[0]))";
     let python = ["python3", "python", "py"].into_iter().find_map(on_path)?;
-    let found = ask(&python, &["-c", FIND, name]).ok().and_then(|answer| answer.lines().next().map(PathBuf::from));
-    found.filter(|folder| folder.is_dir())
+    let answer = ask(&python, &["-c", FIND, name]).ok()?;
+    let folder = PathBuf::from(answer.lines().next()?);
+    folder.is_dir().then_some(folder)
+}
+
+/// The folder that holds Node's package `name`: the assignment's own in `folder`, or the system's.
+fn node_folder(name: &str, folder: &Path) -> Option<PathBuf> {
+    let mut places = vec![folder.join("node_modules")];
+    places.extend(std::env::split_paths(&std::env::var_os("NODE_PATH").unwrap_or_default()));
+    places.extend(SYSTEM_NODE.map(PathBuf::from));
+    places.into_iter().find(|place| place.is_absolute() && place.join(name).is_dir())
 }
 
 fn is_linkable(name: &str) -> bool {
-    let found = on_path("cc").and_then(|cc| ask(&cc, &[&format!("-print-file-name=lib{name}.so")]).ok());
-    found.is_some_and(|path| Path::new(path.trim()).is_absolute())
+    let Some(compiler) = on_path("cc") else { return false };
+    ask(&compiler, &[&format!("-print-file-name=lib{name}.so")]).is_ok_and(|path| Path::new(path.trim()).is_absolute())
+}
+
+fn system_jar(name: &str) -> PathBuf {
+    Path::new(SYSTEM_JARS).join(format!("{name}.jar"))
 }
 
 impl Libraries {
     /// Adds the library `name`, for each language that has one. A jar or `node_modules` may lie in `folder`.
     pub fn add(&mut self, name: &str, folder: &Path) -> Result<(), String> {
-        let known = self.paths().count() + self.linked.len();
-        let jar = format!("{}.jar", name.trim_end_matches(".jar"));
-        self.jars
-            .extend([folder, Path::new(SYSTEM_JARS)].map(|own| own.join(&jar)).into_iter().find(|jar| jar.is_file()));
-        if name != jar {
-            let python = python_folder(name);
-            self.from_pip.extend(python.iter().map(|_| name.to_owned()));
-            self.python.extend(python);
-            let listed = std::env::var_os("NODE_PATH").unwrap_or_default();
-            let places = [folder.join("node_modules")].into_iter().chain(std::env::split_paths(&listed));
-            let node =
-                places.chain(SYSTEM_NODE.map(PathBuf::from)).find(|own| own.is_absolute() && own.join(name).is_dir());
-            self.from_npm.extend(node.iter().map(|_| name.to_owned()));
-            self.node.extend(node);
-            self.linked.extend(is_linkable(name).then(|| name.to_owned()));
+        let mut is_found = self.add_jar(name.trim_end_matches(".jar"), folder);
+        if name.ends_with(".jar") {
+            return if is_found { Ok(()) } else { Err(format!("there is no file {name}, here or in {SYSTEM_JARS}")) };
         }
-        if self.paths().count() + self.linked.len() > known {
-            Ok(())
-        } else if name == jar {
-            Err(format!("there is no file {name}, here or in {SYSTEM_JARS}"))
-        } else {
-            Err(format!("the library {name} is not installed, for Python, Java, Node or C; name it as it is imported"))
+        if let Some(packages) = python_folder(name) {
+            self.from_pip.push(name.to_owned());
+            self.python.push(packages);
+            is_found = true;
         }
+        if let Some(packages) = node_folder(name, folder) {
+            self.from_npm.push(name.to_owned());
+            self.node.push(packages);
+            is_found = true;
+        }
+        if is_linkable(name) {
+            self.linked.push(name.to_owned());
+            is_found = true;
+        }
+        if is_found {
+            return Ok(());
+        }
+        Err(format!("the library {name} is not installed, for Python, Java, Node or C; name it as it is imported"))
+    }
+
+    /// It says whether there is such a jar.
+    fn add_jar(&mut self, stem: &str, folder: &Path) -> bool {
+        let places = [folder.join(format!("{stem}.jar")), system_jar(stem)];
+        let Some(jar) = places.into_iter().find(|jar| jar.is_file()) else { return false };
+        self.jars.push(jar);
+        true
     }
 
     pub fn add_pytest(&mut self) -> Result<(), String> {
-        let system = || Some(PathBuf::from(SYSTEM_PYTHON)).filter(|folder| folder.join("pytest").is_dir());
-        let missing = "pytest is not installed; run `apt install python3-pytest` or `pip install pytest`";
-        self.python.push(python_folder("pytest").or_else(system).ok_or(missing)?);
+        let packages = match python_folder("pytest") {
+            Some(packages) => packages,
+            None if Path::new(SYSTEM_PYTHON).join("pytest").is_dir() => SYSTEM_PYTHON.into(),
+            None => {
+                return Err(
+                    "pytest is not installed; run `apt install python3-pytest` or `pip install pytest`".to_owned()
+                );
+            }
+        };
+        self.python.push(packages);
         Ok(())
     }
 
@@ -90,13 +117,14 @@ impl Libraries {
         if self.jars.iter().any(|jar| jar.file_name().is_some_and(|name| name.to_string_lossy().contains("junit"))) {
             return Ok(());
         }
-        let jars = JUNIT.map(|name| Path::new(SYSTEM_JARS).join(format!("{name}.jar")));
-        if !jars[..JUNIT.len() - 2].iter().all(|jar| jar.is_file()) {
+        let jars = JUNIT.map(system_jar);
+        if !jars.iter().all(|jar| jar.is_file()) {
             return Err("JUnit 5 is not installed; run `apt install junit5`, or list a \
                 junit-platform-console-standalone jar in `libraries`"
                 .to_owned());
         }
-        self.jars.extend(jars.into_iter().filter(|jar| jar.is_file()));
+        self.jars.extend(jars);
+        self.jars.extend(JUNIT_EXTRAS.map(system_jar).into_iter().filter(|jar| jar.is_file()));
         Ok(())
     }
 
@@ -105,13 +133,24 @@ impl Libraries {
         self.python.iter().chain(&self.node).chain(&self.jars)
     }
 
+    /// The environment in which a program finds them.
     pub fn variables(&self) -> Vec<(&'static str, OsString)> {
-        let lists = [("PYTHONPATH", &self.python), ("NODE_PATH", &self.node), ("CLASSPATH", &self.jars)];
-        let listed = lists.into_iter().filter(|(_, paths)| !paths.is_empty()).filter_map(|(name, paths)| {
-            let here = (name == "CLASSPATH").then(|| PathBuf::from("."));
-            Some((name, std::env::join_paths(here.iter().chain(paths)).ok()?))
-        });
-        // NumPy would start a thread for each core, and their spinning would count as the program's time.
-        listed.chain(self.python.first().map(|_| ("OPENBLAS_NUM_THREADS", "1".into()))).collect()
+        let mut class_path = self.jars.clone();
+        if !class_path.is_empty() {
+            class_path.insert(0, ".".into());
+        }
+        let mut variables = Vec::new();
+        for (name, paths) in [("PYTHONPATH", &self.python), ("NODE_PATH", &self.node), ("CLASSPATH", &class_path)] {
+            if !paths.is_empty()
+                && let Ok(joined) = std::env::join_paths(paths)
+            {
+                variables.push((name, joined));
+            }
+        }
+        if !self.python.is_empty() {
+            // NumPy would start a thread for each core, and their spinning would count as the program's time.
+            variables.push(("OPENBLAS_NUM_THREADS", "1".into()));
+        }
+        variables
     }
 }

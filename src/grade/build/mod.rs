@@ -1,24 +1,28 @@
 //! From a submission's files to a program that can run: languages, toolchains, repairs and hosts.
 
 pub mod arrays;
-pub mod builder;
-mod fallback;
+mod builder;
+mod by_commands;
+mod commands;
+mod disk;
 pub mod host;
-mod installed;
 mod instrument;
 pub mod language;
 mod libraries;
-pub mod options;
-pub mod prebuilt;
+mod options;
+mod other_versions;
+mod prebuilt;
 mod program;
+mod recipe;
 mod shell;
-pub mod teachers_commands;
+mod submission;
 mod toolchain;
+mod version_choice;
 
 pub use self::builder::Builder;
+pub use self::commands::Commands;
 pub use self::instrument::refilled;
 pub use self::libraries::Libraries;
-pub use self::options::{BuildOptions, folder_of, without_main};
+pub use self::options::{BuildOptions, main_renaming_edits};
 pub use self::program::Program;
-pub use self::teachers_commands::Commands;
-pub use self::toolchain::Toolchain;
+pub use self::recipe::Repaired;

@@ -5,34 +5,14 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::language::LANGUAGES;
+use super::builder::Builder;
+use super::language::{self, LANGUAGES};
+use super::program::Program;
+use super::recipe::ByHand;
 use super::shell::Shell;
 use super::toolchain::{Toolchain, installation};
-use super::{Builder, Program};
 use crate::grade::model::problem::Problem;
 use crate::grade::sandbox::Command;
-
-pub fn locate(word: &Path) -> Option<PathBuf> {
-    which::which(word).ok().and_then(|path| std::path::absolute(path).ok())
-}
-
-/// The `#!` line of a script.
-fn interpreter_line(path: &Path) -> Option<String> {
-    let mut start = Vec::new();
-    File::open(path).ok()?.take(256).read_to_end(&mut start).ok()?;
-    Some(String::from_utf8_lossy(start.strip_prefix(b"#!")?).lines().next()?.to_owned())
-}
-
-/// The toolchain, if `word` names a tool that we know, such as `python3.12` or `java`.
-pub fn toolchain(word: &str) -> Option<Result<Toolchain, String>> {
-    let name = Path::new(word)
-        .file_name()?
-        .to_str()?
-        .trim_end_matches(".exe")
-        .trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-    let language = LANGUAGES.iter().find(|language| language.tools.contains(&name))?;
-    Some(Toolchain::at(language, &locate(Path::new(word))?))
-}
 
 impl Builder<'_> {
     /// The program that `words` start. It may read the current folder, and the files that `words` name.
@@ -44,73 +24,80 @@ impl Builder<'_> {
             ));
         }
         let first = Path::new(&words[0]);
-        let hint = if first.is_file() { "; it is not executable, or needs ./ before it" } else { "" };
-        let found = locate(first)
-            .ok_or_else(|| Problem::Grader(format!("cannot find the command {}{hint}", first.display())))?;
+        let Some(executable) = locate(first) else {
+            let hint = if first.is_file() { "; it is not executable, or needs ./ before it" } else { "" };
+            return Err(Problem::Grader(format!("cannot find the command {}{hint}", first.display())));
+        };
         let folder = std::env::current_dir()?;
-        let mut access = self.system.clone();
         let mut command = Command { words: words.to_vec(), folder: Some(folder.clone()), ..Command::default() };
-        access.read.push(folder);
-        access.read.extend(installation(&found).into_iter().filter(|part| !part.ends_with("bin")));
-        command.words[0] = found.clone().into();
+        command.words[0] = executable.clone().into();
 
-        // A shell's script, a class path and a `#!` line all name things inside one word.
-        let text = words.iter().map(|word| word.to_string_lossy().into_owned()).chain(interpreter_line(&found));
-        let pieces: Vec<String> = text
-            .flat_map(|text| text.split([' ', ':', ';', '|', '&', '\'', '"']).map(str::to_owned).collect::<Vec<_>>())
-            .collect();
+        let mut access = self.system.clone();
+        access.read.push(folder);
+        access.read.extend(installation(&executable).into_iter().filter(|part| !part.ends_with("bin")));
         access.read.extend(words[1..].iter().map(PathBuf::from).filter(|path| path.exists()));
-        access.read.extend(
-            pieces
-                .iter()
-                .map(PathBuf::from)
-                .filter(|path| path.is_file() && !words.contains(&path.clone().into()) && !self.is_secret(path)),
-        );
-        for (index, toolchain) in
-            pieces.iter().enumerate().filter_map(|(index, piece)| Some((index, toolchain(piece)?)))
-        {
-            let toolchain = toolchain.map_err(Problem::Grader)?;
-            if index == 0 {
-                command.words[0] = toolchain.tool.clone().into();
+        for (index, piece) in pieces(words, &executable).iter().enumerate() {
+            let path = Path::new(piece);
+            if path.is_file() && !words.iter().any(|word| word == path) && !self.is_secret(path) {
+                access.read.push(path.to_owned());
             }
-            command.path.push(toolchain.bin());
-            access.read.extend(toolchain.read);
+            if let Some(toolchain) = named_toolchain(piece).transpose().map_err(Problem::Grader)? {
+                if index == 0 {
+                    command.words[0] = toolchain.tool.clone().into();
+                }
+                command.path.push(toolchain.bin());
+                access.read.extend(toolchain.read);
+            }
         }
-        if let Some(script) = words
-            .get(1)
-            .map(Path::new)
-            .filter(|path| crate::grade::build::language::of(&path.to_string_lossy()).is_some())
-            && !script.exists()
-            && !words[1].to_string_lossy().contains(' ')
-        {
+        if let Some(script) = words.get(1).map(Path::new).filter(|word| is_missing_script(word)) {
             return Err(Problem::Grader(format!("cannot find {}", script.display())));
         }
-        let spelt: Vec<String> = words.iter().map(|word| Shell::HERE.word(&word.to_string_lossy())).collect();
-        let line = [&[Shell::HERE.program(&first.to_string_lossy())], &spelt[1..]].concat().join(" ");
+
+        let mut spelt: Vec<String> = words.iter().map(|word| Shell::HERE.word(&word.to_string_lossy())).collect();
         let handed_in = format!("-- {}", spelt.join(" "));
-        Ok(Program {
-            uses_usual_toolchain: false,
-            command,
-            access,
-            reads_the_clock: true,
-            language: None,
-            notes: Vec::new(),
-            doubt: None,
-            is_partial: false,
-            by_hand: (None, line),
-            handed_in,
-            workdir_files: Default::default(),
-            compiled_by: Vec::new(),
-            build: None,
-        })
+        spelt[0] = Shell::HERE.program(&first.to_string_lossy());
+        let by_hand = ByHand { build: None, run: spelt.join(" ") };
+        Ok(Program { reads_the_clock: true, ..Program::new(command, access, by_hand, handed_in) })
     }
 
     fn is_secret(&self, path: &Path) -> bool {
-        let real = |path: &Path| path.canonicalize().ok();
-        self.system
-            .deny
-            .iter()
-            .filter_map(|denied| real(denied))
-            .any(|denied| real(path).is_some_and(|path| path.starts_with(denied)))
+        let Ok(path) = path.canonicalize() else { return false };
+        self.system.deny.iter().filter_map(|denied| denied.canonicalize().ok()).any(|denied| path.starts_with(denied))
     }
+}
+
+fn locate(word: &Path) -> Option<PathBuf> {
+    std::path::absolute(which::which(word).ok()?).ok()
+}
+
+/// All that a command could be naming. A shell's script, a class path and a `#!` line name things inside one word.
+fn pieces(words: &[OsString], executable: &Path) -> Vec<String> {
+    let texts = words.iter().map(|word| word.to_string_lossy().into_owned()).chain(interpreter_line(executable));
+    let mut pieces = Vec::new();
+    for text in texts {
+        pieces.extend(text.split([' ', ':', ';', '|', '&', '\'', '"']).map(str::to_owned));
+    }
+    pieces
+}
+
+/// The `#!` line of a script.
+fn interpreter_line(path: &Path) -> Option<String> {
+    const LONGEST: u64 = 256;
+    let mut start = Vec::new();
+    File::open(path).ok()?.take(LONGEST).read_to_end(&mut start).ok()?;
+    Some(String::from_utf8_lossy(start.strip_prefix(b"#!")?).lines().next()?.to_owned())
+}
+
+/// The toolchain, if `word` names a tool that we know, such as `python3.12` or `java`.
+fn named_toolchain(word: &str) -> Option<Result<Toolchain, String>> {
+    let file_name = Path::new(word).file_name()?.to_str()?;
+    let name = file_name.trim_end_matches(".exe").trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    let language = LANGUAGES.iter().find(|language| language.tools.contains(&name))?;
+    Some(Toolchain::at(language, &locate(Path::new(word))?))
+}
+
+/// Whether `word` is the name of a source file that is not there. With a space in it, it may be a shell's script.
+fn is_missing_script(word: &Path) -> bool {
+    let text = word.to_string_lossy();
+    language::of(&text).is_some() && !text.contains(' ') && !word.exists()
 }

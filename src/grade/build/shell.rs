@@ -7,11 +7,11 @@ pub enum Shell {
     /// That of Linux and macOS.
     Posix,
     /// That of Windows, from version 5, which has no `&&`.
-    Power,
+    PowerShell,
 }
 
 impl Shell {
-    pub const HERE: Self = if cfg!(windows) { Self::Power } else { Self::Posix };
+    pub const HERE: Self = if cfg!(windows) { Self::PowerShell } else { Self::Posix };
 
     /// `text` as one argument.
     pub fn word(self, text: &str) -> String {
@@ -19,34 +19,45 @@ impl Shell {
             text.starts_with(char::is_alphabetic) && text.chars().all(|c| c.is_alphanumeric() || "._-/".contains(c));
         match self {
             Self::Posix => shell_word(text),
-            Self::Power if is_plain => text.to_owned(),
-            Self::Power => Self::quoted(text),
+            Self::PowerShell if is_plain => text.to_owned(),
+            Self::PowerShell => Self::quoted(text),
         }
     }
 
     /// PowerShell takes a curly quote for a straight one, and either is kept by doubling it.
     fn quoted(text: &str) -> String {
-        let doubled = text.chars().flat_map(|c| std::iter::repeat_n(c, 1 + usize::from("'‘’‚‛".contains(c))));
-        format!("'{}'", doubled.collect::<String>())
+        let mut quoted = String::from("'");
+        for letter in text.chars() {
+            quoted.push(letter);
+            if "'‘’‚‛".contains(letter) {
+                quoted.push(letter);
+            }
+        }
+        quoted + "'"
     }
 
     /// The program at `path`, as the first word of a command.
     pub fn program(self, path: &str) -> String {
         let word = self.word(path);
-        if self == Self::Power && word != path { format!("& {word}") } else { word }
+        if self == Self::PowerShell && word != path { format!("& {word}") } else { word }
     }
 
     /// A line that builds a program, if that is needed, and runs it on `input`.
     pub fn line(self, build: Option<&str>, run: &str, input: &str) -> String {
-        let each = |word: fn(&str) -> String| input.lines().map(word).collect::<Vec<_>>();
         let fed = match self {
-            Self::Posix => format!("printf '%s\\n' {} | {run}", each(shell_word).join(" ")),
-            Self::Power => format!("@({}) | {run}", each(Self::quoted).join(", ")),
+            Self::Posix => {
+                let lines: Vec<String> = input.lines().map(shell_word).collect();
+                format!("printf '%s\\n' {} | {run}", lines.join(" "))
+            }
+            Self::PowerShell => {
+                let lines: Vec<String> = input.lines().map(Self::quoted).collect();
+                format!("@({}) | {run}", lines.join(", "))
+            }
         };
         match (self, build) {
             (_, None) => fed,
             (Self::Posix, Some(build)) => format!("{build} && {fed}"),
-            (Self::Power, Some(build)) => format!("{build}; if ($?) {{ {fed} }}"),
+            (Self::PowerShell, Some(build)) => format!("{build}; if ($?) {{ {fed} }}"),
         }
     }
 }
@@ -57,7 +68,7 @@ mod tests {
 
     #[test]
     fn powershell_gets_a_line_of_its_own() {
-        let shell = Shell::Power;
+        let shell = Shell::PowerShell;
         let run = format!("{} {}", shell.program(r"C:\Program Files\Python\python.exe"), shell.word("Jo's $1.py"));
         assert_eq!(
             shell.line(None, &run, "*.\n007\n"),

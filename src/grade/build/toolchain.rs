@@ -1,11 +1,13 @@
 //! Finds a language's tools. A name on PATH is often a shim of pyenv, rustup or the like, which would not work
 //! in the sandbox's clean environment, so each tool is asked where it really lives.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::{Mutex, PoisonError};
 
-use super::language::Language;
 use super::language::versions::Version;
+use super::language::{LANGUAGES, Language, LanguageId};
 
 /// The parts of an installation that a tool needs. The rest of its folder could be someone's home.
 const PARTS: [&str; 12] = [
@@ -44,21 +46,29 @@ fn all_on_path(name: &str) -> impl Iterator<Item = PathBuf> {
     which::which_all(name.to_owned()).into_iter().flatten().filter_map(|path| std::path::absolute(path).ok())
 }
 
+#[cfg(unix)]
 pub fn is_executable(path: &Path) -> bool {
-    #[cfg(unix)]
-    return path
-        .metadata()
-        .is_ok_and(|file| file.is_file() && std::os::unix::fs::MetadataExt::mode(&file) & 0o111 != 0);
-    #[cfg(not(unix))]
-    return path.is_file();
+    use std::os::unix::fs::MetadataExt;
+    path.metadata().is_ok_and(|file| file.is_file() && file.mode() & 0o111 != 0)
+}
+
+#[cfg(not(unix))]
+pub fn is_executable(path: &Path) -> bool {
+    path.is_file()
 }
 
 /// The parts of the installation that holds `tool` in its `bin` folder, and the tool itself.
 pub fn installation(tool: &Path) -> Vec<PathBuf> {
-    let places = [Some(tool.to_owned()), tool.canonicalize().ok()].into_iter().flatten();
-    let prefixes =
-        places.filter_map(|tool| Some(tool.parent().filter(|bin| bin.ends_with("bin"))?.parent()?.to_owned()));
-    prefixes.flat_map(|prefix| PARTS.map(|part| prefix.join(part))).chain([tool.to_owned()]).collect()
+    let mut paths = Vec::new();
+    for place in [tool.to_owned()].into_iter().chain(tool.canonicalize()) {
+        if let Some(bin) = place.parent()
+            && bin.ends_with("bin")
+        {
+            paths.extend(PARTS.map(|part| bin.with_file_name(part)));
+        }
+    }
+    paths.push(tool.to_owned());
+    paths
 }
 
 /// Runs a trusted tool in the user's own environment, away from any submission's settings files.
@@ -78,31 +88,92 @@ pub fn ask(tool: &Path, arguments: &[&str]) -> Result<String, String> {
     }
 }
 
-impl Toolchain {
-    /// Finds the usual tool of `language`.
-    pub fn find(language: &Language) -> Result<Self, String> {
-        Self::find_where(language, |_| true)
-    }
+/// The path that a line of a tool's answer names. Of the settings that Java lists, indented, only its home counts.
+fn path_in(line: &str) -> Option<&Path> {
+    let path = match line.trim().strip_prefix("java.home = ") {
+        Some(home) => Path::new(home),
+        None if line.starts_with(' ') => return None,
+        None => Path::new(line.trim()),
+    };
+    (path.is_absolute() && path.exists()).then_some(path)
+}
 
-    /// The first tool on PATH that works and `is_fit`; else the first that works. Windows has a `python3` that
-    /// only opens its store.
-    pub fn find_where(language: &Language, is_fit: impl Fn(&Self) -> bool) -> Result<Self, String> {
-        let missing = || {
-            format!(
-                "{} is not installed: no {} on PATH; install {}",
-                language.title, language.tools[0], language.install
-            )
-        };
-        let mut others = Vec::new();
+/// The line of a tool's answer that says its version.
+fn version_in(answer: &str) -> String {
+    const JAVA_REMARKS: [&str; 3] = [" ", "Picked up", "Property settings"];
+    let mut lines = answer.lines().filter(|line| !line.is_empty() && !Path::new(line).is_absolute());
+    let version = lines.find(|line| !JAVA_REMARKS.iter().any(|remark| line.starts_with(remark)));
+    version.unwrap_or_default().trim().to_owned()
+}
+
+/// The real tool, if `path` is that or the folder that holds its `bin`.
+fn tool_at(language: &Language, shim: &Path, path: &Path) -> Option<PathBuf> {
+    if is_executable(path) {
+        return Some(path.to_owned());
+    }
+    // GHC's library folder has a `bin` too, but what is in it works only through the script on PATH.
+    if language.id == LanguageId::Haskell {
+        return None;
+    }
+    Some(path.join("bin").join(shim.file_name()?)).filter(|inner| is_executable(inner))
+}
+
+impl Toolchain {
+    /// The first tool of `language` on PATH that works and `is_fit`; else the first that works.
+    pub fn find(language: &Language, is_fit: impl Fn(&Self) -> bool) -> Result<Self, String> {
+        let mut first_working = None;
+        let mut failure = None;
         for shim in language.tools.iter().flat_map(|name| all_on_path(name)) {
             match Self::at(language, &shim) {
                 Ok(found) if is_fit(&found) => return Ok(found),
-                // Elsewhere a broken tool is reported, since the next one may not be what the teacher means.
-                Err(cause) if others.is_empty() && !cfg!(windows) => return Err(cause),
-                other => others.push(other),
+                Ok(found) => first_working = first_working.or(Some(found)),
+                // A broken tool is reported, since the next one may not be what the teacher means. But Windows has a
+                // `python3` that only opens its store.
+                Err(cause) if first_working.is_none() && !cfg!(windows) => return Err(cause),
+                Err(cause) => failure = Some(cause),
             }
         }
-        others.into_iter().reduce(Result::or).unwrap_or_else(|| Err(missing()))
+        let Language { title, tools, install, .. } = language;
+        first_working.ok_or_else(|| {
+            failure.unwrap_or_else(|| format!("{title} is not installed: no {} on PATH; install {install}", tools[0]))
+        })
+    }
+
+    /// The toolchain that `shim`, a tool of `language`, stands for. To ask a shim takes as long as many runs do, so the
+    /// answer is shared by all builders: the submissions' and those of the teacher's programs.
+    pub fn at(language: &Language, shim: &Path) -> Result<Self, String> {
+        static KNOWN: [Mutex<BTreeMap<PathBuf, Toolchain>>; LANGUAGES.len()] =
+            [const { Mutex::new(BTreeMap::new()) }; LANGUAGES.len()];
+        let mut known = KNOWN[language.index()].lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(toolchain) = known.get(shim) {
+            return Ok(toolchain.clone());
+        }
+        let toolchain = Self::ask_shim(language, shim)
+            .map_err(|cause| format!("{} does not work ({cause}); install {}", shim.display(), language.install))?;
+        known.insert(shim.to_owned(), toolchain.clone());
+        Ok(toolchain)
+    }
+
+    fn ask_shim(language: &Language, shim: &Path) -> Result<Self, String> {
+        let answer = ask(shim, language.locate)?;
+        let mut tool = None;
+        let mut read = Vec::new();
+        for path in answer.lines().filter_map(path_in) {
+            match tool_at(language, shim, path) {
+                Some(found) => {
+                    read.extend(installation(&found));
+                    tool.get_or_insert(found);
+                }
+                None => read.push(path.to_owned()),
+            }
+        }
+        let tool = tool.unwrap_or_else(|| shim.to_owned());
+        read.extend(installation(&tool));
+        let version = match language.version_flag {
+            Some(flag) => version_in(&ask(&tool, &[flag])?),
+            None => version_in(&answer),
+        };
+        Ok(Self { tool, version, read })
     }
 
     /// The first two numbers of its version. Java 8 and those before it call themselves 1.8 and so on.
@@ -112,36 +183,6 @@ impl Toolchain {
             (1, minor) if self.version.contains("version \"1.") => Some((minor, 0)),
             number => Some(number),
         }
-    }
-
-    /// Asks `shim`, a tool of `language`, where it lives.
-    pub fn at(language: &Language, shim: &Path) -> Result<Self, String> {
-        let broken =
-            |cause: String| format!("{} does not work ({cause}); install {}", shim.display(), language.install);
-        let answer = ask(shim, language.locate).map_err(broken)?;
-        let paths = answer.lines().filter_map(|line| {
-            let path = Path::new(line.trim().trim_start_matches("java.home = "));
-            (path.is_absolute() && path.exists() && (!line.starts_with(' ') || line.contains("java.home")))
-                .then(|| path.to_owned())
-        });
-        // The answer is the tool itself, the folder that holds its `bin`, or folders that it reads.
-        let (name, mut tool, mut read) = (shim.file_name().unwrap_or_default(), None, Vec::new());
-        for path in paths {
-            // GHC's library folder has a `bin` too, but what is in it works only through the script on PATH.
-            let inner = Some(path.join("bin").join(name)).filter(|_| language.name != "haskell");
-            match [path.clone()].into_iter().chain(inner).find(|path| is_executable(path)) {
-                Some(found) => {
-                    read.extend(installation(&found));
-                    tool.get_or_insert(found);
-                }
-                None => read.push(path),
-            }
-        }
-        let tool = tool.unwrap_or_else(|| shim.to_owned());
-        read.extend(installation(&tool));
-        let version = ask(&tool, &[language.version_flag]).map_err(broken)?;
-        let version = version.lines().find(|line| !line.starts_with("Picked up")).unwrap_or_default().trim().to_owned();
-        Ok(Self { tool, version, read })
     }
 
     /// The folder that holds the tool and its siblings.

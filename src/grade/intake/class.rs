@@ -79,7 +79,7 @@ impl Submission {
     /// The same, and with `keeps_data` the contents of those that are not source.
     pub fn files_with(&self, keeps_data: bool) -> Result<Files, Problem> {
         self.doubt.clone().map_or(Ok(()), |doubt| Err(Problem::Review(doubt)))?;
-        let mut files = self.kept.clone().map_or_else(|| Files::load(&self.entries, keeps_data), Ok)?;
+        let mut files = self.kept.clone().map_or_else(|| super::files::load(&self.entries, keeps_data), Ok)?;
         files.entry.clone_from(&self.entry);
         uploads::restore_names(&mut files, &self.uploads);
         Ok(files)
@@ -114,7 +114,7 @@ fn unwrapped(entries: &[Entry], outer: &str) -> Option<Vec<Entry>> {
     let from_site = inner.iter().any(|entry| download_names::from_site(&entry.path[0], entry.path.len() > 1).is_some());
     // One student's files hold one program. Too many to load are a class too.
     let holds_several =
-        || Files::load(&inner, false).map_or(inner.len() > 2, |files| language::count_programs(&files) > 1);
+        || super::files::load(&inner, false).map_or(inner.len() > 2, |files| language::count_programs(&files) > 1);
     (!inner.is_empty() && (is_named_so || from_site || holds_several())).then_some(inner)
 }
 

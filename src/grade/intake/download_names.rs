@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{archive, uploads};
+use super::archive;
 use crate::grade::build::language;
 use crate::grade::regex;
 
@@ -47,8 +47,8 @@ fn canvas(pattern: &Regex, name: &str) -> Option<Owner> {
     let parts = pattern.captures(name)?;
     let original = UUID.replace(parts.name("original").or(parts.name("page"))?.as_str(), "$1").into_owned();
     // A project's settings are known only by their whole name.
-    let settings =
-        uploads::without_number(&original).filter(|bare| language::is_wanted(bare) && !language::is_wanted(&original));
+    let settings = language::without_upload_number(&original)
+        .filter(|bare| language::is_wanted(bare) && !language::is_wanted(&original));
     Some(Owner {
         name: parts["name"].to_owned(),
         id: parts.name("id").map(|id| id.as_str().to_owned()),

@@ -1,14 +1,13 @@
 //! One submission's source files, in memory. The originals are only ever read.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::archive::{self, Entry, Origin, is_zip};
 use super::notebook;
 use crate::grade::build::language;
-use crate::grade::fingerprint;
-use crate::grade::model::encoding::{Guess, guess_source};
+use crate::grade::model::encoding::{Guess, guess};
 use crate::grade::model::problem::Problem;
+use crate::grade::syntax::Files;
 
 /// The most files in a submission.
 const MAX_FILES: usize = 2000;
@@ -16,21 +15,6 @@ const MAX_FILES: usize = 2000;
 const MAX_SOURCE: u64 = 8 << 20;
 /// How deep archives may nest in a submission.
 const MAX_NESTING: usize = 3;
-
-/// The files that a build can use, as UTF-8 with LF line ends, by their paths.
-#[derive(Clone, Debug, Default)]
-pub struct Files {
-    /// Source, headers and project settings.
-    pub source: BTreeMap<String, String>,
-    /// The paths of all other files.
-    pub others: Vec<String>,
-    /// What the teacher should know of how they were read.
-    pub notes: Vec<String>,
-    /// What is in the other files, where the assignment's own commands could need it.
-    pub data: BTreeMap<String, Vec<u8>>,
-    /// The file that a teacher has chosen as the program.
-    pub entry: Option<String>,
-}
 
 /// Whether a file is a compiler's work. One that was handed in must not stand in for what its source builds.
 fn is_built(bytes: &[u8]) -> bool {
@@ -121,7 +105,7 @@ impl Loader {
         let size = entry.copy(self.source_room, &mut bytes)?;
         let too_large = || entry.refuse(format!("takes the source over the limit of {} MiB", MAX_SOURCE >> 20));
         self.source_room = self.source_room.checked_sub(size).ok_or_else(too_large)?;
-        Ok(guess_source(&bytes))
+        Ok(guess(&bytes))
     }
 
     fn add_source(&mut self, entry: &Entry, path: String) -> Result<(), Problem> {
@@ -169,24 +153,10 @@ impl Loader {
     }
 }
 
-impl Files {
-    /// One file, made up.
-    pub fn single(name: &str, text: &str) -> Self {
-        Self { source: [(name.to_owned(), text.to_owned())].into(), ..Self::default() }
-    }
-
-    pub fn load(entries: &[Entry], keeps_data: bool) -> Result<Self, Problem> {
-        let (files, spares) = Default::default();
-        let (source_room, archive_room, file_room) = (MAX_SOURCE, archive::ROOM, MAX_FILES);
-        let mut loader = Loader { files, spares, source_room, archive_room, file_room, keeps_data };
-        loader.add(entries, "", 0)?;
-        loader.add_spares().map(|()| loader.files)
-    }
-
-    /// Changes when, and only when, something that could change a mark does.
-    pub fn hash(&self) -> String {
-        let source = self.source.iter().flat_map(|(path, text)| [path, text]);
-        let texts = source.chain(self.others.iter().filter(|_| self.source.is_empty())).map(String::as_bytes);
-        fingerprint(texts.chain(self.data.iter().flat_map(|(path, bytes)| [path.as_bytes(), bytes])))
-    }
+pub fn load(entries: &[Entry], keeps_data: bool) -> Result<Files, Problem> {
+    let (files, spares) = Default::default();
+    let (source_room, archive_room, file_room) = (MAX_SOURCE, archive::ROOM, MAX_FILES);
+    let mut loader = Loader { files, spares, source_room, archive_room, file_room, keeps_data };
+    loader.add(entries, "", 0)?;
+    loader.add_spares().map(|()| loader.files)
 }

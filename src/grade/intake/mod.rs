@@ -8,4 +8,4 @@ pub mod notebook;
 pub mod uploads;
 
 pub use self::class::{Class, Submission};
-pub use self::files::Files;
+pub use super::syntax::Files;

@@ -3,19 +3,9 @@
 //! `lab-3.c` may as well be the name that the student gave. Only the files themselves can tell.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use super::Files;
 use crate::grade::build::language;
-use crate::grade::regex;
-
-/// `name` without one number that Canvas may have added.
-pub fn without_number(name: &str) -> Option<String> {
-    static NUMBERED: LazyLock<Regex> = LazyLock::new(|| regex(r"^(.+)-[0-9]{1,3}((?:\.[A-Za-z][A-Za-z0-9+]*)+)$"));
-    NUMBERED.captures(name).map(|parts| format!("{}{}", &parts[1], &parts[2]))
-}
 
 pub fn repeated(name: &str) -> String {
     format!("{name} was handed in more than once; the last upload is graded")
@@ -37,7 +27,7 @@ fn original(files: &Files, name: &str) -> Option<String> {
     let starts = |path: &str| language::starts_a_program(path, &files.source[path]);
     let mut shorter = name.to_owned();
     while !is_mentioned(files, name, &shorter) {
-        shorter = without_number(&shorter)?;
+        shorter = language::without_upload_number(&shorter)?;
         if files.source.contains_key(&shorter) {
             return (starts(&shorter) == starts(name)).then_some(shorter);
         } else if crate::grade::intake::download_names::stem(&shorter).eq_ignore_ascii_case("main") {
@@ -45,7 +35,10 @@ fn original(files: &Files, name: &str) -> Option<String> {
         }
     }
     // Two names that differ only in their numbers are both the student's own.
-    let has_twin = files.source.keys().any(|other| other != name && without_number(other).as_ref() == Some(&shorter));
+    let has_twin = files
+        .source
+        .keys()
+        .any(|other| other != name && language::without_upload_number(other).as_ref() == Some(&shorter));
     Some(shorter).filter(|shorter| shorter != name && !has_twin)
 }
 

@@ -1,23 +1,7 @@
 //! Text from bytes, however they were saved.
 
-use std::sync::LazyLock;
-
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{BIG5, Encoding, GBK, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-use regex::{Regex, bytes};
-
-use crate::grade::regex;
-
-/// Text as an editor would show it: UTF-8 or UTF-16 by its mark, else UTF-8, else Windows-1252.
-pub fn decode(bytes: &[u8]) -> String {
-    decode_as(if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 }, bytes)
-}
-
-fn decode_as(usual: &'static Encoding, bytes: &[u8]) -> String {
-    let text = usual.decode(bytes).0.replace("\r\n", "\n");
-    let text = if text.contains('\n') { text } else { text.replace('\r', "\n") };
-    text.trim_end_matches('\x1A').to_owned()
-}
+use encoding_rs::{Encoding, UTF_8};
 
 /// The text of a file from someone else's computer.
 pub struct Guess {
@@ -26,90 +10,36 @@ pub struct Guess {
     pub guessed: Option<&'static str>,
 }
 
-impl Guess {
-    fn of(encoding: &'static Encoding, bytes: &[u8]) -> Self {
-        let guessed = Some(encoding.name()).filter(|_| ![UTF_8, UTF_16LE, UTF_16BE].contains(&encoding));
-        Self { text: decode_as(encoding, bytes), guessed }
-    }
-}
-
-fn fits(encoding: &'static Encoding, bytes: &[u8]) -> bool {
-    encoding.decode_without_bom_handling_and_without_replacement(bytes).is_some()
-}
-
-/// The encoding, where the bytes leave no doubt. UTF-16 with no mark shows by the zeros between its first letters.
-fn certain(bytes: &[u8]) -> Option<&'static Encoding> {
-    match bytes {
-        [1..=0x7F, 0, 1..=0x7F, 0, ..] => Some(UTF_16LE),
-        [0, 1..=0x7F, 0, 1..=0x7F, ..] => Some(UTF_16BE),
-        _ => Encoding::for_bom(bytes).map(|(encoding, _)| encoding).or(str::from_utf8(bytes).is_ok().then_some(UTF_8)),
-    }
-}
-
-/// The likeliest encoding of bytes that are not UTF-8. A few accents are too little to go on, so they are taken
-/// for Windows-1252; every other script shows by letters that stand together.
+/// The likeliest encoding of `bytes`. It is UTF-8 whenever they are valid as that.
 pub fn likeliest(bytes: &[u8]) -> &'static Encoding {
-    /// With this many accented letters, the detector tells the Latin encodings apart.
-    const ENOUGH_ACCENTS: usize = 12;
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    let found = detector.guess(None, Utf8Detection::Deny);
-    let letters: Vec<char> = found.decode_without_bom_handling(bytes).0.chars().collect();
-    let has_words = letters.windows(2).any(|pair| pair.iter().all(|letter| !letter.is_ascii()));
-    let is_sure = has_words || letters.iter().filter(|letter| !letter.is_ascii()).count() >= ENOUGH_ACCENTS;
-    if is_sure && fits(found, bytes) { found } else { WINDOWS_1252 }
+    detector.guess(None, Utf8Detection::Allow)
 }
 
-/// Text in any encoding.
+/// The text in `bytes`, with LF line ends. A byte order mark decides the encoding, and else the likeliest is taken.
 pub fn guess(bytes: &[u8]) -> Guess {
-    Guess::of(certain(bytes).unwrap_or_else(|| likeliest(bytes)), bytes)
+    let (text, encoding, _) = likeliest(bytes).decode(bytes);
+    // The output encoding of UTF-16 is UTF-8 too.
+    let guessed = if encoding.output_encoding() == UTF_8 { None } else { Some(encoding.name()) };
+    Guess { text: with_unix_line_ends(&text), guessed }
 }
 
-/// The encoding that a `coding:` comment in the first two lines names, as Python and editors read it.
-fn declared(source: &[u8]) -> Option<&'static Encoding> {
-    static CODING: LazyLock<bytes::Regex> = LazyLock::new(|| {
-        bytes::Regex::new(r"(?-u)\A(?:.*\n)??[ \t]*(?:#|//|/\*|;|--).*?coding[:=][ \t]*([-\w.]+)")
-            .unwrap_or_else(|error| unreachable!("{error}"))
-    });
-    let name = String::from_utf8_lossy(&CODING.captures(source)?[1]).to_lowercase().replace('_', "-");
-    let label = match name.as_str() {
-        "cp932" | "shiftjis" | "mskanji" => "shift-jis",
-        "cp936" | "ms936" | "euc-cn" => "gbk",
-        "cp949" | "ms949" | "uhc" | "euckr" => "euc-kr",
-        "cp950" | "ms950" | "big5hkscs" => "big5",
-        "eucjp" | "ujis" => "euc-jp",
-        "cp874" => "windows-874",
-        "mac-roman" | "macroman" => "macintosh",
-        other => other,
-    };
-    let labels = [label.to_owned(), label.replace('-', "")];
-    labels.iter().find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()))
+/// The same text, where its encoding is of no interest.
+pub fn decode(bytes: &[u8]) -> String {
+    guess(bytes).text
 }
 
-/// Whether half of some character has been read as a backslash that joins two lines or keeps a string open.
-fn has_stray_backslash(source: &str) -> bool {
-    static AT_AN_END: LazyLock<Regex> = LazyLock::new(|| regex(r#"[^\x00-\x7F]\\(["']|\s*$)"#));
-    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| regex(r"\\."));
-    let is_open = |line: &str, quote: &str| ESCAPE.replace_all(line, "").matches(quote).count() % 2 == 1;
-    source
-        .lines()
-        .any(|line| AT_AN_END.captures_iter(line).any(|end| end[1].trim().is_empty() || is_open(line, &end[1])))
-}
-
-/// Source code in any encoding. In three East Asian ones a character can end in the byte of a backslash, so a
-/// wrong guess there would change the program.
-pub fn guess_source(bytes: &[u8]) -> Guess {
-    let known = certain(bytes).or_else(|| declared(bytes).filter(|&encoding| fits(encoding, bytes)));
-    let first = Guess::of(known.unwrap_or_else(|| likeliest(bytes)), bytes);
-    if known.is_some() || !has_stray_backslash(&first.text) {
-        return first;
-    }
-    let others = [SHIFT_JIS, BIG5, GBK].into_iter().filter(|&encoding| fits(encoding, bytes));
-    others.map(|encoding| Guess::of(encoding, bytes)).find(|other| !has_stray_backslash(&other.text)).unwrap_or(first)
+/// Windows ends lines with CRLF and old Macs with CR alone. DOS ends a file with Ctrl-Z.
+fn with_unix_line_ends(text: &str) -> String {
+    let text = text.trim_end_matches('\x1A');
+    if text.contains('\n') { text.replace("\r\n", "\n") } else { text.replace('\r', "\n") }
 }
 
 #[cfg(test)]
 mod tests {
+    use encoding_rs::{BIG5, EUC_KR, GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
+
     use super::*;
 
     #[test]
@@ -119,16 +49,25 @@ mod tests {
             (SHIFT_JIS, "puts(\"数を入力してください\"); // 表\n"),
             (GBK, "printf(\"请输入一个数字：\");\n"),
             (BIG5, "printf(\"請輸入數字，成功\");\n"),
-            (encoding_rs::EUC_KR, "// 숫자를 입력하세요\n"),
-            (encoding_rs::WINDOWS_1251, "print('Введите число')\n"),
-            (encoding_rs::ISO_8859_2, "#!/bin/python\n# -*- coding: iso_8859_2 -*-\nprint('ł')\n"),
-            (SHIFT_JIS, "# coding: cp932\nprint('表')\n"),
+            (EUC_KR, "// 숫자를 입력하세요\n"),
+            (WINDOWS_1251, "print('Введите число')\n"),
             (WINDOWS_1252, "puts(\"\\\"café\\\" für\\n\");\n"),
             (WINDOWS_1252, "print('é')\n"),
         ];
         for (encoding, source) in sources {
-            assert_eq!(guess_source(&encoding.encode(source).0).text, source);
+            let Guess { text, guessed } = guess(&encoding.encode(source).0);
+            assert_eq!((text.as_str(), guessed), (source, Some(encoding.name())));
         }
-        assert_eq!(guess_source(b"// \x95\x5C\nint n;\n").text, "// 表\nint n;\n");
+    }
+
+    #[test]
+    fn unicode_is_no_guess_and_every_line_ends_in_lf() {
+        let marked = "\u{FEFF}é\r\nb\r\n";
+        let little_endian: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big_endian: Vec<u8> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        for bytes in [&little_endian, &big_endian, marked.as_bytes(), "é\rb\r".as_bytes(), "é\nb\n\x1A".as_bytes()] {
+            let Guess { text, guessed } = guess(bytes);
+            assert_eq!((text.as_str(), guessed), ("é\nb\n", None));
+        }
     }
 }

@@ -10,7 +10,6 @@ use tree_sitter::Node;
 use crate::grade::build::language;
 use crate::grade::model::visible;
 use crate::grade::regex;
-use crate::grade::syntax::Syntax;
 
 /// A longer file is cut, since it is no beginner's own writing. It is whole under `sources/`.
 const MOST_BYTES: usize = 200 << 10;
@@ -81,7 +80,7 @@ fn by_pattern(language: &str, text: &str) -> Vec<(Range<usize>, Colour)> {
 fn colours(path: &str, text: &str) -> Vec<Colour> {
     let is_header = [".h", ".hpp"].iter().any(|ending| path.ends_with(ending));
     let language = language::of(path).or_else(|| language::named("cpp").filter(|_| is_header));
-    let spans = language.map_or(Vec::new(), |language| match Syntax::parse(language, text) {
+    let spans = language.map_or(Vec::new(), |language| match language.parse(text) {
         Some(syntax) => {
             syntax.nodes().into_iter().filter_map(|node| Some((node.byte_range(), colour_of(node)?))).collect()
         }

@@ -2,7 +2,7 @@
 //! to everyone.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Access, Protection, Protections};
 
@@ -44,8 +44,8 @@ impl UnprivilegedUser {
     }
 
     /// Whether this user can use all of `paths` that exist.
-    pub fn can_use<'p>(self, paths: impl IntoIterator<Item = &'p Path>) -> bool {
-        paths.into_iter().all(system::is_open)
+    pub fn can_use(self, paths: &[PathBuf]) -> bool {
+        paths.iter().all(|path| system::is_open(path))
     }
 
     /// Readies a sandbox in the workspace at `root`. It gives no user if the program needs what only root can read.

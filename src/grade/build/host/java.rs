@@ -11,8 +11,8 @@ use walkdir::WalkDir;
 use super::java_classes::{HOST_CLASS, bundle};
 use crate::grade::build::builder::Builder;
 use crate::grade::build::language;
-use crate::grade::intake::Files;
 use crate::grade::sandbox::Workspace;
+use crate::grade::syntax::Files;
 
 const HOST_SOURCE: &str = include_str!("AnswerkeyHost.java");
 

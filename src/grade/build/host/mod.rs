@@ -7,6 +7,7 @@ mod java_classes;
 use std::ffi::OsString;
 
 pub use self::java_classes::bundle;
+use super::language::LanguageId;
 use super::program::Program;
 use crate::grade::sandbox::{Command, HostMode, HostedRunner, Workspace};
 
@@ -15,7 +16,8 @@ const PYTHON_HOST: &str = include_str!("answerkey_host.py");
 impl Program {
     /// Whether its language has a host. That host may still refuse the program.
     pub fn may_have_host(&self) -> bool {
-        self.uses_usual_toolchain && self.language.is_some_and(|language| ["python", "java"].contains(&language.name))
+        self.uses_usual_toolchain
+            && self.language.is_some_and(|language| matches!(language.id, LanguageId::Python | LanguageId::Java))
     }
 
     /// A runtime in which it can be run many times, if it is of a kind that allows that.
@@ -24,8 +26,8 @@ impl Program {
             return None;
         }
         let fresh = if mode.is_steadied { self.command_with_randomness(0) } else { self.command.clone() };
-        let words = match self.language?.name {
-            "python" => python_host_words(&fresh.words)?,
+        let words = match self.language?.id {
+            LanguageId::Python => python_host_words(&fresh.words)?,
             _ => java::host_words(workspace, self.build.as_ref()?.path(), &fresh.words)?,
         };
         Some(HostedRunner::new(Command { words, ..fresh }, mode))

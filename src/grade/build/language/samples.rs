@@ -4,8 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Language;
-use super::text::code_of;
+use super::table::Language;
 use crate::grade::regex;
 
 /// The longest sample of the usual IDEs has a dozen lines of code.
@@ -18,28 +17,30 @@ pub fn reads_input(language: &Language, text: &str) -> bool {
             r"\b(?:(?:raw_)?input\s*\(|fileinput|open\s*\(\s*0|readFileSync|stdin|System\s*\.\s*(?:in|console)|readln|w?scanf(?:_s)?|getchar|gets(?:_s)?|w?cin|get_(?:int|string)|readline|read-line|getLine|getContents|readLn|interact)\b|\binput\s*\(|\(read\)",
         )
     });
-    READS.is_match(&code_of(language, text))
+    READS.is_match(&language.code_only(text))
 }
 
 /// What a short program that reads nothing does.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Idle {
+pub enum Trivial {
     /// It says hello, as every IDE's sample does.
     Greets,
     /// It has no loop, so it can do little but print the same thing each time.
     RunsOnce,
 }
 
-/// How the source is idle, if it is.
-pub fn idleness(language: &Language, text: &str) -> Option<Idle> {
+/// In what way the source is trivial, if it is.
+pub fn triviality(language: &Language, text: &str) -> Option<Trivial> {
     static GREETING: LazyLock<Regex> = LazyLock::new(|| regex(r#"(?i)["'`]\s*(?:hello|hi)\b"#));
     static LOOP: LazyLock<Regex> = LazyLock::new(|| regex(r"\b(?:for|while|loop)\b"));
-    let code = code_of(language, text);
+    let code = language.code_only(text);
     if code.lines().filter(|line| !line.trim().is_empty()).count() > MOST_LINES || reads_input(language, text) {
         None
     } else if GREETING.is_match(text) {
-        Some(Idle::Greets)
+        Some(Trivial::Greets)
+    } else if LOOP.is_match(&code) {
+        None
     } else {
-        (!LOOP.is_match(&code)).then_some(Idle::RunsOnce)
+        Some(Trivial::RunsOnce)
     }
 }

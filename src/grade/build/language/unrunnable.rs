@@ -4,18 +4,17 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Language;
-use super::entry::{has_main, parts_of};
+use super::imports::parts_of;
 use super::samples::reads_input;
-use super::text::code_of;
-use crate::grade::intake::Files;
+use super::table::{Language, LanguageId};
 use crate::grade::model::problem::Problem;
 use crate::grade::regex;
+use crate::grade::syntax::Files;
 
 const DIALOG: &str = "it uses a dialog box or a window, and there is no screen here";
 
 /// Whether the source asks its questions in a box on the screen.
-fn asks_in_a_box(language: &Language, code: &str) -> bool {
+fn asks_in_a_box(language: &Language, text: &str) -> bool {
     static PYTHON: LazyLock<Regex> = LazyLock::new(|| {
         regex(r"\b(?:ask(?:integer|string|float)|textinput|numinput|enterbox|integerbox|popup_get_text|Entry)\s*\(")
     });
@@ -24,33 +23,36 @@ fn asks_in_a_box(language: &Language, code: &str) -> bool {
         LazyLock::new(|| regex(r"(?:^|[^.\w]|window\.)prompt\s*\(|\bdocument\s*\.\s*(?:getElement|querySelector)"));
     static OWN_PROMPT: LazyLock<Regex> =
         LazyLock::new(|| regex(r"function\s+prompt\b|\bprompt\s*=|\brequire\b|\bimport\b"));
-    match language.name {
-        "python" => {
-            PYTHON.is_match(code)
-                && ["tkinter", "Tkinter", "turtle", "gui", "GUI"].iter().any(|name| code.contains(name))
+    // The text is searched before the code, since that spares most programs a parse.
+    let is_in_code = |pattern: &Regex| pattern.is_match(text) && pattern.is_match(&language.code_only(text));
+    match language.id {
+        LanguageId::Python => {
+            const TOOLKITS: [&str; 5] = ["tkinter", "Tkinter", "turtle", "gui", "GUI"];
+            TOOLKITS.iter().any(|name| text.contains(name) && language.code_only(text).contains(name))
+                && is_in_code(&PYTHON)
         }
-        "java" => JAVA.is_match(code),
-        "javascript" => BROWSER.is_match(code) && !OWN_PROMPT.is_match(code),
+        LanguageId::Java => is_in_code(&JAVA),
+        LanguageId::JavaScript => is_in_code(&BROWSER) && !is_in_code(&OWN_PROMPT),
         _ => false,
     }
 }
 
 /// Refuses what is plain from the source.
 pub fn before_building(files: &Files, language: &Language, entry: &str) -> Result<(), Problem> {
-    let (text, parts) = (&files.source[entry], parts_of(files, language, entry));
-    let any = |test: &dyn Fn(&str) -> bool| parts.iter().any(|path| test(&files.source[*path]));
-    let cause = if text.starts_with("{\\rtf") || text.starts_with("PK\x03\x04") || text.starts_with("%PDF") {
-        format!("{entry} was saved as a document, not as plain text")
-    } else if language.name == "java" && !has_main(language, text) && text.contains("class") {
-        format!("{entry} has no main method, so it cannot be started; BlueJ and the like need none")
-    } else if any(&|text| asks_in_a_box(language, &code_of(language, text)))
-        && !any(&|text| reads_input(language, text))
-    {
-        DIALOG.to_owned()
-    } else {
-        return Ok(());
-    };
-    Err(Problem::Review(cause))
+    const DOCUMENT_STARTS: [&str; 3] = ["{\\rtf", "PK\x03\x04", "%PDF"];
+    let text = &files.source[entry];
+    if DOCUMENT_STARTS.iter().any(|start| text.starts_with(start)) {
+        return Err(Problem::Review(format!("{entry} was saved as a document, not as plain text")));
+    }
+    if language.id == LanguageId::Java && !language.has_main(text) && text.contains("class") {
+        let cause = format!("{entry} has no main method, so it cannot be started; BlueJ and the like need none");
+        return Err(Problem::Review(cause));
+    }
+    let texts: Vec<&String> = parts_of(files, language, entry).into_iter().map(|path| &files.source[path]).collect();
+    if texts.iter().any(|text| asks_in_a_box(language, text)) && !texts.iter().any(|text| reads_input(language, text)) {
+        return Err(Problem::Review(DIALOG.to_owned()));
+    }
+    Ok(())
 }
 
 /// The cause, if what a run wrote on stderr shows that it wanted a screen, or Windows.
@@ -65,6 +67,11 @@ pub fn after_crashing(stderr: &str) -> Option<Problem> {
             r#"(?:Cannot run program "|No such file or directory: ')(?i:powershell|[^"'\n]*\.exe)["']|has no attribute '(?:windll|WinDLL|startfile)'|cannot import name 'windll'|cmd: only Windows can run"#,
         )
     });
-    let causes = [(&SCREEN, DIALOG), (&WINDOWS, "it uses something that only Windows has")];
-    causes.iter().find(|(signs, _)| signs.is_match(stderr)).map(|(_, cause)| Problem::Review((*cause).to_owned()))
+    if SCREEN.is_match(stderr) {
+        Some(Problem::Review(DIALOG.to_owned()))
+    } else if WINDOWS.is_match(stderr) {
+        Some(Problem::Review("it uses something that only Windows has".to_owned()))
+    } else {
+        None
+    }
 }

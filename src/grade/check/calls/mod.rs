@@ -1,6 +1,9 @@
 //! Calls of a submission's functions and classes. Only what a call returns leaves the sandbox; the answer never
 //! goes in.
 
+mod driver_c;
+mod driver_java;
+mod driver_javascript;
 mod drivers;
 pub mod line;
 pub mod value;
@@ -11,10 +14,9 @@ use std::sync::LazyLock;
 use anyhow::{anyhow, bail};
 use regex::Regex;
 
-use self::drivers::Subject;
 pub use self::line::Call;
 use self::value::{Leeway, Value};
-use super::harness::{self, Step};
+use super::harness::{self, Step, Subject};
 use super::{Check, CheckContext, Finding, Item, Rerun, keep_few_runs};
 use crate::grade::explain::sanitize;
 use crate::grade::model::problem::Problem;
@@ -75,7 +77,13 @@ impl Calls<'_> {
                 .map(|&at| (at, &self.calls[at]))
                 .filter(|(_, call)| call.is_hidden == is_hidden)
                 .collect();
-            let Some(built) = calls.first().map(|_| subject.build(context, &calls)).transpose()? else { continue };
+            let Some(built) = calls
+                .first()
+                .map(|_| drivers::build(context, subject, &calls.iter().copied().collect()))
+                .transpose()?
+            else {
+                continue;
+            };
             let open: Vec<(usize, &Call)> =
                 calls.into_iter().filter(|(at, _)| !built.refused.contains_key(at)).collect();
             let order = |(at, call): &(usize, &Call)| {
@@ -108,9 +116,7 @@ impl Calls<'_> {
     }
 
     fn subject(&self, context: &CheckContext<'_>) -> Result<Subject, Problem> {
-        let (files, language, entry) =
-            harness::subject(context, "calls", &|name| self.calls.iter().any(|call| call.uses(name)))?;
-        Ok(Subject { files, language, entry })
+        Subject::find(context, "calls", &|name| self.calls.iter().any(|call| call.uses(name)))
     }
 
     /// Takes the answers that the calls do not state from the `reference`.
@@ -180,7 +186,7 @@ impl Calls<'_> {
         let (error, place) =
             step.report("raised").map_or(("", ""), |raised| raised.split_once('\x1f').unwrap_or((raised, "")));
         let said = step.failure.as_ref().map_or(error, |(_, cause)| cause);
-        let defined = if said.is_empty() { BTreeSet::new() } else { subject.defined() };
+        let defined = if said.is_empty() { BTreeSet::new() } else { subject.defined_names() };
         let did = visible::line(&given.deed(is_python, "s"), QUOTED);
         let (verdict, did, mistake, hint) = match (&step.failure, &given) {
             (failure, _) if let Some(name) = missing(call, said, &defined).filter(|_| place.is_empty()) => {

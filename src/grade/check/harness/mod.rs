@@ -4,19 +4,21 @@
 //! so nothing that a program merely prints is taken for a report. One process takes many steps. If it dies, the next
 //! one starts at the step that was under way, which so has the limits to itself before it is blamed.
 
+mod compiler_log;
+mod subject;
+
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
 
+pub use self::compiler_log::{CompilerFault, compiler_faults};
+pub use self::subject::Subject;
 use super::CheckContext;
 use crate::grade::build::Program;
-use crate::grade::build::language::{self, Language};
-use crate::grade::intake::Files;
 use crate::grade::judge::crash;
 use crate::grade::model::confinement::Limits;
 use crate::grade::model::decode;
 use crate::grade::model::problem::Problem;
 use crate::grade::model::results::Verdict;
-use crate::grade::syntax::Syntax;
 
 /// The module that Python's harnesses share.
 pub const PYTHON_LOADER: (&str, &str) = ("answerkey_loader.py", include_str!("answerkey_loader.py"));
@@ -99,56 +101,4 @@ pub fn run(
         }
     }
     Ok(done)
-}
-
-/// The student's files, their language, and the file that holds the functions or classes that `uses` names.
-pub fn subject(
-    context: &CheckContext<'_>,
-    needs: &str,
-    uses: &dyn Fn(&str) -> bool,
-) -> Result<(Files, &'static Language, String), Problem> {
-    let files = context.builder.build_options.students_files(context.files(needs)?).into_owned();
-    let defines_any = |path: &&String| {
-        let syntax = language::of(path).and_then(|language| Syntax::parse(language, &files.source[*path]));
-        syntax.is_some_and(|own| {
-            own.functions().iter().any(|function| uses(function.name))
-                || own.classes().iter().any(|(name, _)| uses(name))
-        })
-    };
-    let defining: Vec<&String> =
-        files.source.keys().filter(|_| files.source.len() > 1 && files.entry.is_none()).filter(defines_any).collect();
-    let are_compiled =
-        defining.iter().all(|path| language::of(path).is_some_and(|own| ["java", "c", "cpp"].contains(&own.name)));
-    let chosen = language::choose(&files, context.stems).map(|(_, entry)| entry.to_owned());
-    let entry = match (&defining[..], chosen) {
-        (_, Ok(chosen)) if defining.is_empty() || defining.contains(&&chosen) => chosen,
-        ([only], _) => (*only).clone(),
-        ([first, ..], _) if are_compiled => (*first).clone(),
-        (_, chosen) => chosen?,
-    };
-    let language =
-        language::of(&entry).ok_or_else(|| Problem::Review(format!("{entry} is in no language that is supported")))?;
-    Ok((context.builder.build_options.with_support(files, &entry), language, entry))
-}
-
-/// The lines of the file called `name` at which a compiler's `log` finds fault, each with the compiler's words.
-/// There are none if it also finds fault with one of the student's own `files`.
-pub fn faulty_lines(log: &str, name: &str, files: &Files) -> Vec<(usize, String)> {
-    let lines: Vec<&str> = log.lines().collect();
-    let is_in = |line: &str, path: &str| {
-        line.split(':').next().is_some_and(|own| own.rsplit('/').next() == path.rsplit('/').next())
-    };
-    let is_own_error = |line: &&str| {
-        line.contains("error")
-            && !is_in(line, name)
-            && (line.contains(".java:") || files.source.keys().any(|path| is_in(line, path)))
-    };
-    let found = lines.iter().enumerate().filter(|(_, line)| is_in(line, name)).filter_map(|(at, line)| {
-        let error = lines[at..].iter().chain(lines[..at].iter().rev()).find_map(|line| line.split_once("error: "))?.1;
-        let symbol = lines[at..].iter().take(4).find_map(|line| line.trim().strip_prefix("symbol:"));
-        let symbol =
-            symbol.filter(|_| error.contains("symbol")).map_or(String::new(), |symbol| format!(": {}", symbol.trim()));
-        Some((line.split(':').nth(1)?.parse().ok()?, format!("{error}{symbol}")))
-    });
-    if lines.iter().any(is_own_error) { Vec::new() } else { found.collect() }
 }

@@ -117,7 +117,7 @@ fn a_fork_of_python_on_pipes_is_like_a_fresh_one() {
         ("class A:\n def __del__(self): print('gone')\na = A()", 4),
         ("import threading; threading.Timer(0.01, print, ['late']).start()", 4),
         ("sys.exit('why')", 4),
-        ("x = b'x' * (140 << 20)", 0),
+        ("x = b'x' * (300 << 20)", 0),
         ("def f(n):\n try: return f(n + 1)\n except RecursionError: return n\nprint(f(0))", 0),
     ];
     for (body, served) in programs {

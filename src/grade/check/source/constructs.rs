@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use tree_sitter::Node;
 
-use crate::grade::syntax::{Function, Syntax, around, is_function, line_of, within};
+use crate::grade::syntax::{Function, Syntax, ancestors, descendants, is_function, line_of};
 
 const FOR: [&str; 6] = [
     "for_statement",
@@ -70,7 +70,7 @@ fn is_global(syntax: &Syntax<'_>, node: Node<'_>) -> bool {
             let target = change.child_by_field_name("left").or(change.child_by_field_name("argument"));
             (change.kind().contains("assignment") || change.kind() == "update_expression")
                 && target.is_some_and(|target| syntax.text_of(target) == syntax.text_of(name))
-                && around(*change).any(|outer| is_function(&outer))
+                && ancestors(*change).any(|outer| is_function(&outer))
         };
         syntax.nodes().iter().any(changes)
     };
@@ -81,9 +81,11 @@ fn is_global(syntax: &Syntax<'_>, node: Node<'_>) -> bool {
                 && !says("const")
                 && !says("constexpr")
                 && !says("extern")
-                && !within(node).iter().any(|inner| inner.kind() == "function_declarator")
+                && !descendants(node).iter().any(|inner| inner.kind() == "function_declarator")
         }
-        "field_declaration" => syntax.language.name == "java" && says("static") && !says("final"),
+        "field_declaration" => {
+            syntax.grammar == crate::grade::syntax::Grammar::Java && says("static") && !says("final")
+        }
         "static_item" => says("mut"),
         "lexical_declaration" | "variable_declaration" => {
             is_at_the_top()
@@ -118,16 +120,16 @@ fn edges(files: &[Syntax<'_>], functions: &[Function<'_>]) -> Vec<Edge> {
             let callee =
                 syntax.text[call.start_byte()..arguments.start_byte()].trim_end().replace("->", ".").replace("::", ".");
             let (receiver, name) = callee.rsplit_once('.').unwrap_or(("", &callee));
-            let from = around(call).find_map(|outer| functions.iter().position(|function| function.node == outer));
+            let from = ancestors(call).find_map(|outer| functions.iter().position(|function| function.node == outer));
             for (to, function) in functions.iter().enumerate().filter(|(_, function)| function.name == name) {
                 // Java and C++ tell functions of one name apart by their parameters.
                 let parameters = count(function.node, "parameters")
                     .or_else(|| count(function.node.child_by_field_name("declarator")?, "parameters"));
                 let has_namesakes =
-                    functions.iter().filter(|other| other.name == name).count() > 1 && syntax.language.is_compiled();
+                    functions.iter().filter(|other| other.name == name).count() > 1 && syntax.grammar.is_compiled();
                 let is_sure = ["", "self", "this", "Self"].contains(&receiver) || function.class == Some(receiver);
                 let is_reached = if receiver.is_empty() {
-                    function.class.is_none() || syntax.language.is_compiled()
+                    function.class.is_none() || syntax.grammar.is_compiled()
                 } else {
                     is_sure || function.class.is_some()
                 };

@@ -83,7 +83,7 @@ impl Check for Source {
         let paths: Vec<&str> =
             paths.into_iter().filter(|path| !path.ends_with(".json") && !path.ends_with(".toml")).collect();
         let parse = |path: &&str| {
-            language::of(path).or(language).and_then(|own: &'static Language| Syntax::parse(own, &files.source[*path]))
+            language::of(path).or(language).and_then(|own: &'static Language| own.parse(&files.source[*path]))
         };
         let Some(syntaxes) = paths.iter().map(parse).collect::<Option<Vec<Syntax<'_>>>>().filter(|all| !all.is_empty())
         else {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tree_sitter::Node;
 
-use crate::grade::syntax::{Syntax, around, is_function, line_of, within};
+use crate::grade::syntax::{Syntax, ancestors, descendants, is_function, line_of};
 
 const NAMES: [&str; 7] = [
     "identifier",
@@ -98,9 +98,9 @@ impl Own {
             let is_static = function.node.child(0).is_some_and(|first| syntax.text_of(first).contains("static"));
             let is_method = function.class.is_some() && !is_static;
             self.methods.extend(is_method.then(|| function.name.to_owned()));
-            self.functions.extend((!is_method || syntax.language.is_compiled()).then(|| function.name.to_owned()));
+            self.functions.extend((!is_method || syntax.grammar.is_compiled()).then(|| function.name.to_owned()));
         }
-        self.classes.extend(syntax.classes().into_iter().map(|(name, _)| name.to_owned()));
+        self.classes.extend(syntax.class_names().into_iter().map(str::to_owned));
         self.modules.insert(module.to_owned());
     }
 
@@ -115,7 +115,7 @@ fn binder(name: Node<'_>) -> Option<Node<'_>> {
         ["pattern_list", "tuple_pattern", "list_splat_pattern", "typed_parameter", "array_pattern"]
             .contains(&node.kind())
     };
-    let held = around(name).take_while(is_a_pattern).last().unwrap_or(name);
+    let held = ancestors(name).take_while(is_a_pattern).last().unwrap_or(name);
     let parent = held.parent()?;
     let is_field = |field: &str| parent.children_by_field_name(field, &mut parent.walk()).any(|own| own == held);
     let binds = ["parameters", "lambda_parameters", "formal_parameters", "as_pattern_target", "reference_declarator"]
@@ -185,8 +185,8 @@ impl<'s> Scopes<'s> {
         // In `sorted = sorted`, the one on the right is not yet the student's.
         let is_in_force = |(binder, scope): &&(Node<'s>, Option<Node<'s>>)| {
             let is_its_value = ["assignment", "default_parameter"].contains(&binder.kind())
-                && around(name).any(|outer| outer == *binder);
-            !is_its_value && scope.is_none_or(|scope| around(name).any(|outer| outer == scope))
+                && ancestors(name).any(|outer| outer == *binder);
+            !is_its_value && scope.is_none_or(|scope| ancestors(name).any(|outer| outer == scope))
         };
         self.bound.get(self.syntax.text_of(name))?.iter().rfind(is_in_force).map(|(binder, _)| *binder)
     }
@@ -222,7 +222,7 @@ impl<'s> Scopes<'s> {
             above.extend(is_a_value.then(|| vec![String::new()]));
             return above.into_iter().map(|path| [path, vec![text.clone()]].concat()).collect();
         }
-        let is_own = self.binding(name).is_some() || self.syntax.language.is_compiled() && self.own.has(&text);
+        let is_own = self.binding(name).is_some() || self.syntax.grammar.is_compiled() && self.own.has(&text);
         match self.aliases.get(&text) {
             _ if is_own => Vec::new(),
             Some(path) => Vec::from_iter(Some(path.clone()).filter(|path| !self.own.modules.contains(&path[0]))),
@@ -251,20 +251,20 @@ pub fn uses(syntax: &Syntax<'_>, own: &Own) -> Vec<Use> {
                 .into_iter()
                 .filter(|path| path.first().is_some_and(|first| !own.modules.contains(first)));
             found.extend(outside.map(|path| Use { path, line, is_import: true }));
-            skipped.extend(within(node).iter().map(Node::id));
+            skipped.extend(descendants(node).iter().map(Node::id));
         } else if let Some(binder) = binder(node).filter(|_| NAMES.contains(&node.kind())) {
             // A function's name holds outside it, and a method's only through an object.
             let names_a_function =
-                around(node).find(is_function).is_some_and(|function| syntax.name_of(function) == Some(node));
-            let scope = around(node).filter(is_function).nth(usize::from(names_a_function));
+                ancestors(node).find(is_function).is_some_and(|function| syntax.name_of(function) == Some(node));
+            let scope = ancestors(node).filter(is_function).nth(usize::from(names_a_function));
             let is_a_member = names_a_function
-                && !syntax.language.is_compiled()
-                && around(node).any(|outer| outer.kind().starts_with("class"));
+                && !syntax.grammar.is_compiled()
+                && ancestors(node).any(|outer| outer.kind().starts_with("class"));
             let bindings = scopes.bound.entry(text).or_default();
             bindings.extend((binder.kind() != "keyword_argument" && !is_a_member).then_some((binder, scope)));
             skipped.insert(node.id());
         } else if node.kind() == "preproc_arg" {
-            let code = crate::grade::build::language::code_of(syntax.language, text);
+            let code = crate::grade::syntax::code_only(syntax.grammar, text);
             found.extend(parts(&code).into_iter().filter(|word| !own.has(word)).map(|word| Use {
                 path: vec![word],
                 line,

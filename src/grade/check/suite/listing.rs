@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::grade::build::language::Language;
-use crate::grade::syntax::{Function, Syntax, around, is_class, is_function, line_of};
+use crate::grade::syntax::{Function, Syntax, ancestors, is_class, is_function, line_of};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Framework {
@@ -24,14 +24,16 @@ pub struct Test {
 }
 
 fn test(syntax: &Syntax<'_>, function: Function<'_>) -> Option<Test> {
-    let classes: Vec<_> = around(function.node).filter(is_class).collect();
+    let classes: Vec<_> = ancestors(function.node).filter(is_class).collect();
     let whole =
         function.node.parent().filter(|parent| parent.kind() == "decorated_definition").unwrap_or(function.node);
     let head = &syntax.text[whole.start_byte()..syntax.name_of(function.node)?.start_byte()];
     let bases = classes.first().and_then(|class| class.child_by_field_name("superclasses"));
     let is_unittest = bases.is_some_and(|bases| syntax.text_of(bases).contains("Test"));
-    let is_test = match syntax.language.name {
-        "java" => ["@Test", "@ParameterizedTest", "@RepeatedTest", "api.Test"].iter().any(|mark| head.contains(mark)),
+    let is_test = match syntax.grammar {
+        crate::grade::syntax::Grammar::Java => {
+            ["@Test", "@ParameterizedTest", "@RepeatedTest", "api.Test"].iter().any(|mark| head.contains(mark))
+        }
         _ => {
             function.name.starts_with("test")
                 && (is_unittest || function.class.is_none_or(|class| class.starts_with("Test")))
@@ -40,7 +42,7 @@ fn test(syntax: &Syntax<'_>, function: Function<'_>) -> Option<Test> {
     let is_off =
         ["@Disabled", ".skip", "@skip", ".xfail", "expectedFailure", ".fixture"].iter().any(|mark| head.contains(mark));
     let names = classes.iter().rev().filter_map(|class| syntax.name_of(*class)).map(|name| syntax.text_of(name));
-    (is_test && !is_off && !around(function.node).any(|outer| is_function(&outer))).then(|| Test {
+    (is_test && !is_off && !ancestors(function.node).any(|outer| is_function(&outer))).then(|| Test {
         path: names.chain([function.name]).collect::<Vec<_>>().join("::"),
         name: function.name.to_owned(),
         bytes: whole.byte_range(),
@@ -50,7 +52,7 @@ fn test(syntax: &Syntax<'_>, function: Function<'_>) -> Option<Test> {
 }
 
 pub fn tests(language: &'static Language, text: &str) -> Result<(Framework, Vec<Test>), String> {
-    let syntax = Syntax::parse(language, text).filter(|_| ["python", "java"].contains(&language.name));
+    let syntax = language.parse(text).filter(|_| ["python", "java"].contains(&language.name));
     let syntax = syntax.ok_or("a suite is a pytest, unittest or JUnit 5 file")?;
     if let Some(error) = syntax.nodes().into_iter().find(|node| node.is_error() || node.is_missing()) {
         return Err(format!("line {} of the suite has a syntax error", line_of(error)));

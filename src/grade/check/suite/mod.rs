@@ -9,8 +9,8 @@ pub use self::listing::Framework;
 use self::listing::Test;
 use super::harness::{self, PYTHON_LOADER, Step};
 use super::{Check, CheckContext, Finding, Item, keep_few_runs};
-use crate::grade::build::language::{self, Language, package_of};
-use crate::grade::build::{Program, folder_of};
+use crate::grade::build::Program;
+use crate::grade::build::language::{self, Language, folder_of, package_of};
 use crate::grade::intake::Files;
 use crate::grade::model::confinement::Limits;
 use crate::grade::model::problem::Problem;
@@ -57,7 +57,7 @@ impl TestFile {
         for name in ["conftest.py", "__init__.py"].into_iter().filter(|name| !method.support.contains_key(*name)) {
             files.source.remove(&format!("{folder}{name}"));
         }
-        method.lay(&mut files, entry, (&self.name, &self.text));
+        files = crate::grade::syntax::apply(&files, &method.edits_to_add(&files, entry, &self.name, &self.text));
         files.source.extend([PYTHON, PYTHON_LOADER].map(|(name, text)| (format!("{folder}{name}"), text.to_owned())));
         let mut program = context.builder.build_entry(&files, self.language, entry, context.memory)?;
         program.start_in(&format!("{folder}{}", PYTHON.0));
@@ -82,7 +82,7 @@ impl TestFile {
                 built => return built,
             };
             let known = refused.len();
-            for (line, words) in harness::faulty_lines(&log, &self.name, &own) {
+            for harness::CompilerFault { line, message: words } in harness::compiler_faults(&log, &self.name, &own) {
                 let Some(at) = self.tests.iter().position(|test| test.lines.contains(&line)) else { continue };
                 blank(&mut text, self.tests[at].bytes.clone());
                 refused.entry(at).or_insert(words);
@@ -132,7 +132,8 @@ impl Check for Suite<'_> {
 
     fn run(&self, context: &mut CheckContext<'_>) -> Result<Vec<Finding>, Problem> {
         let (file, mut refused) = (self.file, BTreeMap::new());
-        let (files, language, entry) = harness::subject(context, "a suite's tests", &|name| file.uses(name))?;
+        let harness::Subject { files, language, entry } =
+            harness::Subject::find(context, "a suite's tests", &|name| file.uses(name))?;
         if language.name != file.language.name {
             return Err(Problem::Review(format!(
                 "it is in {}, and the suite is for {}",

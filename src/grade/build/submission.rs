@@ -1,0 +1,31 @@
+//! The way in: from a submission's files to its program.
+
+use super::builder::{BuildRequest, Builder};
+use super::language::{self, Language};
+use super::program::Program;
+use crate::grade::model::problem::Problem;
+use crate::grade::syntax::Files;
+
+impl Builder<'_> {
+    /// Finds the program among `files` and builds it. `stems` are the file names to prefer, and `memory` is the
+    /// limit that a runtime should size its heap by.
+    pub fn build(&self, files: &Files, stems: &[&str], memory: u64) -> Result<Program, Problem> {
+        if let Some(commands) = &self.build_options.commands {
+            return self.build_by_commands(commands, files);
+        }
+        let files = self.build_options.arranged(files, stems);
+        let (language, entry) = language::choose(&files, stems)?;
+        self.build_entry(&files, language, entry, memory)
+    }
+
+    /// Builds the program that starts in `entry`.
+    pub fn build_entry(
+        &self,
+        files: &Files,
+        language: &'static Language,
+        entry: &str,
+        memory: u64,
+    ) -> Result<Program, Problem> {
+        self.build_with_any_version(&BuildRequest { files, language, entry, memory })
+    }
+}
