@@ -73,7 +73,7 @@ def archives() -> list[bytes]:
 def for_files() -> list[bytes]:
     patterns = [(pick, f"*.{ending}") for pick, ending in enumerate(ENDINGS)]
     patterns += [(8, "*.csv"), (9, "assignment.toml"), (11, "results.json"), (11, "least.json"), (12, "marks.json")]
-    roots = (FIXTURES, Path("src/grade/spec/custom/templates"))
+    roots = (FIXTURES, Path("src/grade/spec/templates"))
     seeds = [picked(pick, path.read_bytes()) for pick, pattern in patterns for root in roots for path in root.rglob(pattern)]
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run(["javac", "-d", folder, FIXTURES / "freeform/tobin/Working.java"], check=True)

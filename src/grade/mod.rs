@@ -1,5 +1,4 @@
-//! The grader. Its parts, lowest first, are `model`, `sandbox`, `submission`, `reading`, `talk`, `check`, `games`,
-//! `assignment`, `grader`, and the ways out: `report`, `review`, `setup` and `cli`. Each imports only those before it.
+//! The grader. `docs/architecture.md` lists its parts, lowest first, and each imports only those before it.
 //!
 //! A wrong mark is the worst bug. So a fault of the machine or of ours is a `grader-error`, and what cannot be
 //! told is `needs-review`; neither has a score.
@@ -9,6 +8,7 @@ mod build;
 mod check;
 pub mod cli;
 mod dialogue;
+mod evaluate;
 mod explain;
 #[doc(hidden)]
 pub mod fuzzing;

@@ -18,7 +18,8 @@ fn each_mistake_is_caught_by_the_named_cases_and_gets_its_id() {
             desk.write(&format!("{assignment}/{number}.py"), fault.source());
         }
         let built_in = Assignment::built_in(assignment).unwrap();
-        let catalogue: BTreeSet<&str> = built_in.game().unwrap().mistakes().iter().map(|mistake| mistake.id).collect();
+        let catalogue: BTreeSet<&str> =
+            built_in.exercise().game().unwrap().mistakes().iter().map(|mistake| mistake.id).collect();
         assert!(
             catalogue
                 .iter()

@@ -68,6 +68,7 @@ fn mangled_transcripts_never_cause_a_panic() {
         read += usize::from(
             Assignment::built_in(assignment)
                 .unwrap()
+                .exercise()
                 .game()
                 .unwrap()
                 .rules()
@@ -83,7 +84,7 @@ fn what_the_fuzzer_found_stays_mended() {
     for (path, name) in listing(&fixture("fuzz-finds/output")).iter().flat_map(|path| names().map(|name| (path, name)))
     {
         let (assignment, output) = (Assignment::built_in(name).unwrap(), std::fs::read(path).unwrap());
-        let rules = assignment.game().unwrap().rules();
+        let rules = assignment.exercise().game().unwrap().rules();
         let ruling = rules.check(&rules.trials(&mut Dice::new(0), 0)[0].input, &Screen::new(&output));
         assert!(!ruling.is_ok_and(|finding| finding.breaches.is_empty()), "{name} accepts {}", path.display());
     }

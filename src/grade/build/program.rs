@@ -20,7 +20,7 @@ const JAVA_STEADYING_FLAGS: [&str; 3] = [
 ];
 
 /// A submission that has been built, or a command.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Program {
     /// How to start it.
     pub command: Command,
@@ -87,6 +87,11 @@ impl Program {
     /// How `grade replay` is told which program to run.
     pub fn handed_in(&self) -> &str {
         &self.handed_in
+    }
+
+    /// Another build of the same program, which `command` starts. Its files last only as long as this one does.
+    pub fn started_by(&self, command: Command) -> Self {
+        Self { command, access: self.access.clone(), workdir_files: self.workdir_files.clone(), ..Self::default() }
     }
 
     /// A place to run it.

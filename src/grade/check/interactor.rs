@@ -5,116 +5,172 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use super::exact::Group;
-use super::teachers_program::TeachersProgram;
-use super::{Cases, Check, CheckContext, Finding, Item, ProgramRunner, SHOWN_BYTES};
+use super::cases::try_each;
+use super::context::CheckContext;
+use super::interface::Check;
+use super::runner::ProgramRunner;
+use super::teachers_program::{ACCEPTS, TeachersProgram};
 use crate::grade::judge::crash;
+use crate::grade::judge::exact::Group;
+use crate::grade::judge::finding::{Finding, Item, SHOWN_BYTES};
 use crate::grade::model::case::Case;
 use crate::grade::model::confinement::Limits;
+use crate::grade::model::outcome::{Fault, Outcome};
 use crate::grade::model::problem::Problem;
 use crate::grade::model::results::{Evidence, Verdict};
-use crate::grade::model::run::Ending;
+use crate::grade::model::run::{Ending, RunOutput};
 use crate::grade::model::settings::Settings;
 use crate::grade::reading::transcript::TYPED;
 use crate::grade::sandbox::{Input, Invocation};
 
-/// How much of the exchange is kept.
-const MOST_KEPT: usize = 1 << 16;
-/// The program also waits while the validator starts and thinks.
-const VALIDATORS_TIME: Duration = Duration::from_secs(2);
+/// How many bytes of the exchange are kept.
+const MOST_LOGGED: usize = 1 << 16;
+/// The program also waits while the interactor starts and thinks.
+const INTERACTORS_TIME: Duration = Duration::from_secs(2);
 
-pub struct Interactor<'a> {
-    pub cases: Cases,
+pub struct InteractorCheck<'a> {
+    pub cases: Vec<Case>,
     pub groups: Vec<Group>,
-    pub validator: TeachersProgram<'a>,
+    pub interactor: TeachersProgram<'a>,
     pub settings: &'a Settings,
 }
 
-/// Passes on all that one side writes, even once the other has gone, and notes it in `log`.
-fn relay(mut from: PipeReader, mut to: PipeWriter, log: &Mutex<String>, is_reply: bool) {
-    let (mut buffer, mut is_mid_line) = ([0; 1 << 14], false);
-    let [opening, closing] = [TYPED[0].to_string(), format!("{}\n", TYPED[1])];
-    while let Ok(count @ 1..) = from.read(&mut buffer) {
-        let (text, mut log) =
-            (String::from_utf8_lossy(&buffer[..count]), log.lock().unwrap_or_else(PoisonError::into_inner));
-        if log.len() < MOST_KEPT && is_reply {
-            for line in text.split_inclusive('\n') {
-                // A line may come in pieces, and is shown whole.
-                match log.strip_suffix(&closing).filter(|_| is_mid_line).map(str::len) {
-                    Some(length) => log.truncate(length),
-                    None => *log += &opening,
-                }
-                *log += line.trim_end_matches(['\r', '\n']);
-                *log += &closing;
-                is_mid_line = !line.ends_with('\n');
+/// What both sides wrote, with the interactor's lines marked as typed.
+#[derive(Default)]
+struct Log {
+    text: String,
+    /// Whether the interactor's last line has not been ended yet.
+    is_within_a_reply: bool,
+}
+
+impl Log {
+    fn add_output(&mut self, text: &str) {
+        self.text += text;
+    }
+
+    fn add_reply(&mut self, text: &str) {
+        let closing = format!("{}\n", TYPED[1]);
+        for line in text.split_inclusive('\n') {
+            // A line may come in pieces, and is shown whole.
+            if self.is_within_a_reply && self.text.ends_with(&closing) {
+                self.text.truncate(self.text.len() - closing.len());
+            } else {
+                self.text.push(TYPED[0]);
             }
-        } else if log.len() < MOST_KEPT {
-            *log += &text;
+            self.text += line.trim_end_matches(['\r', '\n']);
+            self.text += &closing;
+            self.is_within_a_reply = !line.ends_with('\n');
+        }
+    }
+}
+
+/// Passes on all that one side writes, even once the other has gone, and adds it to `log`.
+fn relay(mut from: PipeReader, mut to: PipeWriter, log: &Mutex<Log>, add: fn(&mut Log, &str)) {
+    let mut buffer = [0; 1 << 14];
+    while let Ok(count @ 1..) = from.read(&mut buffer) {
+        let mut log = log.lock().unwrap_or_else(PoisonError::into_inner);
+        if log.text.len() < MOST_LOGGED {
+            add(&mut log, &String::from_utf8_lossy(&buffer[..count]));
         }
         drop(log);
         let _ = to.write_all(&buffer[..count]);
     }
 }
 
-impl Interactor<'_> {
-    fn try_one(&self, runner: &ProgramRunner<'_>, case: &Case) -> Result<Finding, Problem> {
-        let (extras, usual) = (self.cases.extras(case), self.settings.limits(0));
-        let limits = Limits { asleep: usual.asleep + VALIDATORS_TIME, ..usual };
-        let hearing = self.validator.hearing(&case.input, case.answer.text(), &extras.flags)?;
-        let [(said, its_stdout), (heard, to_validator), (replied, replies), (its_stdin, to_program)] =
-            [io::pipe()?, io::pipe()?, io::pipe()?, io::pipe()?];
-        // Each side sees the end of its input only once it is noted that the other has ended, so the first to end
-        // is known at any load.
-        let (program_is_running, validator_is_running) = (its_stdout.try_clone()?, replies.try_clone()?);
-        let (log, [has_ended, is_rejected, never]) = (Mutex::default(), [(); 3].map(|()| AtomicBool::new(false)));
-        let (ran, judged) = std::thread::scope(|scope| {
-            scope.spawn(|| relay(said, to_validator, &log, false));
-            scope.spawn(|| relay(replied, to_program, &log, true));
-            let judging = scope.spawn(|| {
-                let judged = hearing.run(Input::Linked(heard, replies, &never));
-                let is_content = judged.as_ref().is_ok_and(|outcome| outcome.ending == Ending::Exit(42));
-                is_rejected.store(!is_content && !has_ended.load(Ordering::SeqCst), Ordering::SeqCst);
-                drop(validator_is_running);
-                judged
-            });
-            let input = Input::Linked(its_stdin, its_stdout, &is_rejected);
-            let invocation = Invocation { args: &extras.args, files: &extras.files, ..Invocation::of(input) };
-            let ran = runner.run(invocation, &limits);
-            has_ended.store(true, Ordering::SeqCst);
-            drop(program_is_running);
-            (ran, judging.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-        });
-        let outcome = ran?.outcome;
-        let failure = crash::failure(&outcome, &limits).filter(|_| !is_rejected.load(Ordering::SeqCst));
-        failure.iter().try_for_each(|_| runner.program.excuse(&outcome))?;
-        let (verdict, message) = match (hearing.ruling(&judged?, "interactor"), failure) {
-            (Err(error), _) => (Verdict::GraderError, format!("{error:#}")),
-            (_, Some((verdict, message))) if outcome.ending == Ending::Asleep => {
-                (verdict, format!("{message}; does it flush its output before it reads?"))
-            }
-            (Ok(Some(objection)), Some((verdict, message))) => {
-                (verdict, format!("it {message}; the interactor says: {objection}"))
-            }
-            (Ok(None), Some(failure)) => failure,
-            (Ok(Some(objection)), None) => (Verdict::WrongAnswer, objection),
-            (Ok(None), None) => return Ok(Finding::accepted()),
-        };
-        let log = log.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let stderr = if verdict == Verdict::WrongAnswer { "" } else { &outcome.stderr };
-        let evidence = Evidence::new("", None, log.as_bytes(), stderr, None, SHOWN_BYTES);
-        let advice = (verdict == Verdict::WrongAnswer).then(|| format!("It fails on the case {}.", case.name));
-        Ok(Finding { evidence: Some(evidence), advice, ..Finding::of(verdict, message) })
+/// One run of a program against the interactor.
+struct Exchange {
+    program_run: RunOutput,
+    interactors_outcome: Outcome,
+    /// Whether the interactor rejected the program while it was still running, so that it was stopped.
+    was_stopped: bool,
+    log: String,
+}
+
+/// Puts the interactor's opinion together with the way in which the program failed, if it did.
+fn combine(interactors_outcome: Outcome, failure: Option<Fault>, ending: Ending) -> Outcome {
+    let Some(Fault { verdict, message, .. }) = failure else { return interactors_outcome };
+    match interactors_outcome {
+        fault_of_the_interactor @ Outcome::Ask(_) => fault_of_the_interactor,
+        _ if ending == Ending::Asleep => {
+            Outcome::wrong(verdict, format!("{message}; does it flush its output before it reads?"))
+        }
+        Outcome::Wrong(objection) => {
+            Outcome::wrong(verdict, format!("it {message}; the interactor says: {}", objection.message))
+        }
+        Outcome::Right => Outcome::wrong(verdict, message),
     }
 }
 
-impl Check for Interactor<'_> {
+impl InteractorCheck<'_> {
+    fn exchange(&self, runner: &ProgramRunner<'_>, case: &Case, limits: &Limits) -> io::Result<Exchange> {
+        let validation = self.interactor.prepare_validation(case)?;
+        let (from_program, program_stdout) = io::pipe()?;
+        let (program_stdin, to_program) = io::pipe()?;
+        let (from_interactor, interactor_stdout) = io::pipe()?;
+        let (interactor_stdin, to_interactor) = io::pipe()?;
+        // Each side sees the end of its input only once it is noted that the other has ended, so the first to end
+        // is known at any load. These copies hold the pipes open until then.
+        let program_is_running = program_stdout.try_clone()?;
+        let interactor_is_running = interactor_stdout.try_clone()?;
+        let log = Mutex::default();
+        let program_has_ended = AtomicBool::new(false);
+        let stop_program = AtomicBool::new(false);
+        let never_stop = AtomicBool::new(false);
+        let (program_run, interactor_run) = std::thread::scope(|scope| {
+            scope.spawn(|| relay(from_program, to_interactor, &log, Log::add_output));
+            scope.spawn(|| relay(from_interactor, to_program, &log, Log::add_reply));
+            let interacting = scope.spawn(|| {
+                let run = validation.run(Input::Linked(interactor_stdin, interactor_stdout, &never_stop));
+                let has_accepted = run.as_ref().is_ok_and(|run| run.ending == Ending::Exit(ACCEPTS));
+                stop_program.store(!has_accepted && !program_has_ended.load(Ordering::SeqCst), Ordering::SeqCst);
+                drop(interactor_is_running);
+                run
+            });
+            let input = Input::Linked(program_stdin, program_stdout, &stop_program);
+            let ran = runner.run(Invocation { args: &case.args, files: &case.files, ..Invocation::of(input) }, limits);
+            program_has_ended.store(true, Ordering::SeqCst);
+            drop(program_is_running);
+            (ran, interacting.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        });
+        Ok(Exchange {
+            program_run: program_run?.outcome,
+            interactors_outcome: validation.outcome(&interactor_run?, "interactor"),
+            was_stopped: stop_program.into_inner(),
+            log: log.into_inner().unwrap_or_else(PoisonError::into_inner).text,
+        })
+    }
+
+    fn try_case(&self, runner: &ProgramRunner<'_>, case: &Case) -> Result<Finding, Problem> {
+        let usual = self.settings.limits(0);
+        let limits = Limits { asleep: usual.asleep + INTERACTORS_TIME, ..usual };
+        let Exchange { program_run, interactors_outcome, was_stopped, log } = self.exchange(runner, case, &limits)?;
+        let failure = if was_stopped { None } else { crash::failure(&program_run, &limits) };
+        if failure.is_some() {
+            runner.program.excuse(&program_run)?;
+        }
+        let mut finding = Finding::of(combine(interactors_outcome, failure, program_run.ending));
+        if finding.verdict() == Verdict::WrongAnswer {
+            finding.evidence = Some(Evidence::new("", None, log.as_bytes(), "", None, SHOWN_BYTES));
+            finding.advice = Some(format!("It fails on the case {}.", case.name));
+        } else if !finding.is_right() {
+            finding.evidence = Some(Evidence::new("", None, log.as_bytes(), &program_run.stderr, None, SHOWN_BYTES));
+        }
+        Ok(finding)
+    }
+}
+
+impl Check for InteractorCheck<'_> {
     fn items(&self) -> Vec<Item> {
-        self.cases.items()
+        Item::of_cases(&self.cases)
     }
 
     fn run(&self, context: &mut CheckContext<'_>) -> Result<Vec<Finding>, Problem> {
-        let mut findings = context.with_runner(|runner| self.cases.try_each(|case| self.try_one(runner, case)))?;
-        self.groups.iter().for_each(|group| group.apply(&mut findings));
+        let stop = context.stop;
+        let mut findings =
+            context.with_runner(|runner| try_each(&self.cases, stop, |case| self.try_case(runner, case)))?;
+        for group in &self.groups {
+            group.apply(&mut findings);
+        }
         Ok(findings)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::io;
+use std::sync::Arc;
 
 use super::host::Hosts;
 use crate::grade::build::Program;
@@ -10,7 +11,7 @@ use crate::grade::sandbox::{Invocation, Ran, Sandbox, Workspace};
 
 /// Runs one program, as often as is wanted.
 pub struct ProgramRunner<'a> {
-    pub program: &'a Program,
+    pub program: Arc<Program>,
     /// What was forgiven or noticed.
     pub notes: Vec<String>,
     // Declared before the sandbox, so that the hosts end before their folders are removed.
@@ -19,14 +20,9 @@ pub struct ProgramRunner<'a> {
 }
 
 impl<'a> ProgramRunner<'a> {
-    pub fn new(workspace: &'a Workspace, program: &'a Program) -> io::Result<Self> {
+    pub fn new(workspace: &'a Workspace, program: Arc<Program>) -> io::Result<Self> {
         let sandbox = program.sandbox(workspace)?;
-        Ok(Self { program, notes: program.notes.clone(), hosts: RefCell::default(), sandbox })
-    }
-
-    /// Another runner of the same program, for runs whose notes should not reach the results.
-    pub fn separate(&self) -> io::Result<Self> {
-        Self::new(self.sandbox.workspace(), self.program)
+        Ok(Self { notes: program.notes.clone(), program, hosts: RefCell::default(), sandbox })
     }
 
     /// Runs the program once. An error is the grader's, never the program's.
@@ -34,7 +30,7 @@ impl<'a> ProgramRunner<'a> {
     /// The run takes place in a host where that gives the same result as a fresh process. A host may give a run up
     /// halfway, so it serves only piped input and a [`Restartable`](crate::grade::sandbox::Restartable) keyboard.
     pub fn run(&self, invocation: Invocation<'_>, limits: &Limits) -> io::Result<Ran> {
-        self.hosts.borrow_mut().run(self.program, &self.sandbox, invocation, limits)
+        self.hosts.borrow_mut().run(&self.program, &self.sandbox, invocation, limits)
     }
 
     /// Makes every later run in a fresh process.

@@ -12,8 +12,8 @@ use crate::grade::build::language::{LANGUAGES, Language};
 use crate::grade::grader::Grader;
 use crate::grade::model::visible;
 use crate::grade::setup::{self, Platform};
-use crate::grade::spec::custom::template::Template;
-use crate::grade::spec::{self, Assignment, Source};
+use crate::grade::spec::templates::Template;
+use crate::grade::spec::{Assignment, Source};
 
 /// Start an assignment of your own, from your solution or from a small one that works
 #[derive(clap::Args, Debug)]
@@ -29,7 +29,7 @@ pub struct Init {
     #[arg(long, value_name = "SOLUTION")]
     from: Option<PathBuf>,
     /// Start a variant of this built-in assignment; with --from, its settings are worked out
-    #[arg(long, value_name = "ASSIGNMENT", value_parser = spec::names())]
+    #[arg(long, value_name = "ASSIGNMENT", value_parser = crate::grade::games::names())]
     base: Option<String>,
     /// The kind of example to start from
     #[arg(long, value_name = "KIND", default_value = "program", conflicts_with_all = ["from", "base"])]
@@ -94,7 +94,7 @@ impl Init {
             }
             (Some(base), None) => write_files(
                 &self.dir,
-                Assignment::built_in(base).map(|base| ("assignment.toml", base.variant_template())),
+                Assignment::built_in(base).map(|base| ("assignment.toml", base.exercise().variant_template())),
             )?,
             (None, None) => write_files(&self.dir, self.template.files())?,
         }
@@ -119,7 +119,7 @@ impl Setup {
                 "warning: the bundled binary needs a C library as new as this machine's; one from `make install` does not, and --git builds one there",
             );
         }
-        if self.platform != Platform::Gradescope && matches!(assignment.source, Source::Custom(_)) {
+        if self.platform != Platform::Gradescope && matches!(assignment.exercise().source, Source::Custom(_)) {
             note(
                 "warning: students can read these files, which hold the cases and their answers, though not your reference",
             );

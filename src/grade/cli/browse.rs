@@ -8,8 +8,8 @@ use super::authoring::write_files;
 use super::{Exit, Subject, note, print_text, workspace};
 use crate::grade::build::language::{self, LANGUAGES, Language};
 use crate::grade::model::settings::Judge;
+use crate::grade::spec::Assignment;
 use crate::grade::spec::bundle::case_files;
-use crate::grade::spec::{self, Assignment};
 
 /// List the built-in assignments
 #[derive(clap::Args, Debug)]
@@ -58,19 +58,22 @@ impl List {
         let line = |name: &str| {
             format!(
                 "{name:<14} {}\n",
-                Assignment::built_in(name).as_ref().and_then(Assignment::game).map_or("", |game| game.summary())
+                Assignment::built_in(name)
+                    .as_ref()
+                    .and_then(|assignment| assignment.exercise().game())
+                    .map_or("", |game| game.summary())
             )
         };
-        print_text(&spec::names().map(line).concat())
+        print_text(&crate::grade::games::names().map(line).concat())
     }
 }
 
 impl Show {
     pub(super) fn run(self) -> Result<Exit> {
         let (assignment, settings) = self.subject.open()?;
-        print_text(&assignment.handout(
+        print_text(&assignment.exercise().handout(
             &settings,
-            self.subject.flags.judge.or(assignment.config.judge),
+            self.subject.flags.judge.or(assignment.exercise().config.judge),
             &workspace()?,
         )?)
     }
@@ -84,10 +87,10 @@ impl Cases {
         }
         let workspace = workspace()?;
         let (cases, calls) = (
-            assignment.all_cases(&settings, &workspace)?,
-            assignment.call_files(&settings, &workspace, !settings.hide)?,
+            assignment.exercise().cases(&settings, &workspace)?,
+            assignment.exercise().call_files(&settings, &workspace, !settings.hide)?,
         );
-        let count = cases.all.iter().filter(|case| !(settings.hide && case.generated)).count()
+        let count = cases.iter().filter(|case| !(settings.hide && case.secrecy.is_hidden())).count()
             + calls.values().flatten().filter(|byte| **byte == b'\n').count();
         write_files(&self.out, case_files(&cases, !settings.hide).into_iter().chain(calls))?;
         note(&format!("wrote {} to {}", crate::text::plural(count, "case"), self.out.display()));

@@ -56,7 +56,7 @@ impl Check {
         let input = decode(&read(&self.input)?);
         let (printed, name) = (read(&output)?, |path: &Path| visible::line(&path.to_string_lossy(), 200));
         let saved = Saved { input_name: name(&self.input), input, output: printed };
-        let graded = Graded { name: name(&output), ..saved.grade(&assignment, &settings, &workspace()?)? };
+        let graded = Graded { name: name(&output), ..saved.grade(assignment.exercise(), &settings, &workspace()?)? };
         let exit = Exit::of(&graded);
         if self.report.format == Format::Text {
             let shown = |diagnosis: &Diagnosis| {

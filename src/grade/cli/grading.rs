@@ -98,9 +98,9 @@ impl Additions {
         path: Option<&Path>,
         store: Option<&Store>,
     ) -> Result<Self> {
-        let mut policy = MarkingPolicy { rubric: assignment.config.rubric_items()?, late: None };
+        let mut policy = MarkingPolicy { rubric: assignment.exercise().config.rubric_items()?, late: None };
         let mut arrivals = BTreeMap::new();
-        if let Some(rules) = assignment.config.late_rules()? {
+        if let Some(rules) = assignment.exercise().config.late_rules()? {
             arrivals = lateness::arrivals(&rules, class);
             if class.len() > 1 {
                 lateness::warnings(&rules, class).iter().for_each(|warning| note(&format!("warning: {warning}")));
@@ -118,7 +118,7 @@ impl Additions {
         store.record_input_paths(InputPaths { assignment: assignment.folder.clone(), submissions })?;
         let marks = Marks::read(store.folder())?;
         store.choose_files(&marks, class);
-        assignment.config.learn(&marks.lessons);
+        assignment.learn(&marks.lessons);
         Ok(Self { policy, arrivals, lessons: marks.lessons })
     }
 }
@@ -172,7 +172,7 @@ impl Run {
         let real = self.path.as_ref().and_then(|path| path.canonicalize().ok());
         let keeper = store.as_ref().filter(|store| Some(store.folder()) != real.as_deref());
         let graded = match &submission {
-            Some(own) => grader.grade_taught(own, &grader.files_kept(own, keeper)?, &additions.lessons),
+            Some(own) => grader.grade_afresh(own, keeper, &additions.lessons)?,
             None => grader.grade_command(&self.command),
         };
         if INTERRUPTED.load(Ordering::Relaxed) {
@@ -221,7 +221,7 @@ impl Class {
             bar.inc(1);
         };
         let jobs = running.jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
-        let run = grader.grade_class_taught(&class.submissions, jobs, store.as_ref(), &additions.lessons, &progress);
+        let run = grader.grade_class(&class.submissions, jobs, store.as_ref(), &additions.lessons, &progress);
         bar.finish_and_clear();
         let advice = if store.is_some() {
             "what is finished is stored, and the same command carries on"

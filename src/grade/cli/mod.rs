@@ -97,7 +97,7 @@ struct Subject {
 impl Subject {
     fn open(&self) -> Result<(Assignment, Settings)> {
         let assignment = Assignment::open(&self.assignment)?;
-        let settings = Settings::new(&self.flags, &assignment.config);
+        let settings = Settings::new(&self.flags, &assignment.exercise().config);
         Ok((assignment, settings))
     }
 }

@@ -19,7 +19,7 @@ use crate::grade::model::settings::{Flags, Judge, Settings};
 use crate::grade::model::{decode, visible};
 use crate::grade::reading::transcript::{END_OF_INPUT, End};
 use crate::grade::sandbox::{Input, Invocation};
-use crate::grade::spec::custom::folder::contents;
+use crate::grade::spec::case_files::contents;
 use crate::grade::spec::{Assignment, Config};
 use crate::text::plural;
 
@@ -40,16 +40,15 @@ fn copy_of(solution: &Path) -> Result<(String, FileContents)> {
 fn record(solution: &TeachersProgram<'_>) -> Result<String> {
     let lines = std::io::stdin().lines().map_while(Result::ok).chain([END_OF_INPUT.to_owned()]);
     let lines = lines.map(|line| line.trim_start_matches('\u{FEFF}').to_owned());
-    let (mut recorder, sandbox) = (TranscriptRecorder::new(Shown(FixedReplies(lines))), solution.sandbox()?);
-    let ran = sandbox.invoke(
-        &solution.program.command,
-        Invocation::of(Input::Terminal(&mut recorder, usize::MAX)),
-        &solution.limits,
-    )?;
+    let mut recorder = TranscriptRecorder::new(Shown(FixedReplies(lines)));
+    let ran = solution.run(Invocation::of(Input::Terminal(&mut recorder, usize::MAX)))?;
     show(&decode(&ran.outcome.stdout));
     crate::filter::say(&visible::text(&ran.outcome.stderr));
     let (_, transcript) = recorder.leave(&ran);
-    match crash::failure(&ran.outcome, &solution.limits).filter(|_| transcript.end != End::Own) {
+    match crash::failure(&ran.outcome, &solution.limits)
+        .map(|fault| (fault.verdict, fault.message))
+        .filter(|_| transcript.end != End::Own)
+    {
         Some((_, cause)) => bail!("the solution {cause}"),
         None if transcript.end == End::Left => bail!("the solution asks for more input than it was given"),
         None => Ok(transcript.typed().trim_end_matches(&format!("{END_OF_INPUT}\n")).to_owned()),
@@ -104,12 +103,12 @@ pub fn from_solution(folder: &Path, path: &Path) -> Result<()> {
     }
     kept.then_some(()).ok_or_else(|| anyhow!("no run was kept, so nothing is written"))?;
     let assignment = Assignment::in_folder(folder)?;
-    let settings = Settings::new(&Flags::default(), &assignment.config);
-    let cases = assignment.all_cases(&settings, &workspace)?;
+    let settings = Settings::new(&Flags::default(), &assignment.exercise().config);
+    let cases = assignment.exercise().cases(&settings, &workspace)?;
     note(&format!(
         "{} has {}; check it with: grade verify {}",
         folder.display(),
-        plural(cases.all.len(), "case"),
+        plural(cases.len(), "case"),
         visible::shell_word(&folder.to_string_lossy())
     ));
     Ok(())

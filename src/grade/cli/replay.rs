@@ -85,7 +85,7 @@ impl Replay {
             .outcome;
         show(&decode(&outcome.stdout));
         crate::filter::say(&visible::text(&outcome.stderr));
-        let failure = crash::failure(&outcome, &limits);
+        let failure = crash::failure(&outcome, &limits).map(|fault| (fault.verdict, fault.message));
         failure.iter().for_each(|(_, cause)| note(&format!("it {cause}")));
         Ok(if failure.is_some() { Exit::Failed } else { Exit::Done })
     }

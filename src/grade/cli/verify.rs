@@ -7,16 +7,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use super::{Exit, print_text, workspace};
-use crate::grade::check::Cases;
 use crate::grade::grader::Grader;
 use crate::grade::intake::Submission;
+use crate::grade::model::case::Case;
 use crate::grade::model::results::{CaseResult, Graded, Status, Verdict};
 use crate::grade::model::run::RunOutput;
 use crate::grade::model::settings::{Flags, Judge, Settings};
 use crate::grade::model::visible;
 use crate::grade::sandbox::Workspace;
-use crate::grade::spec::custom::CustomExercise;
-use crate::grade::spec::{Assignment, Case};
+use crate::grade::spec::Assignment;
+use crate::grade::spec::CustomExercise;
 use crate::text::plural;
 
 /// Check an assignment's reference, its answers and its example submissions
@@ -59,12 +59,12 @@ impl Line {
 /// Fewer different answers than this may not show which of the solution's words and numbers change.
 const LEAST_ANSWERS: usize = 3;
 
-fn check_values(assignment: &Assignment, cases: &Cases, settings: &Settings) -> Result<Vec<Line>> {
-    let values = assignment.by_values(cases.clone(), settings)?;
+fn check_values(assignment: &Assignment, cases: &[Case], settings: &Settings) -> Result<Vec<Line>> {
+    let values = assignment.exercise().values_check(cases.to_vec(), settings)?;
     let mut lines: Vec<Line> =
         values.sheets.describe().into_iter().map(|value| Line::Ok(format!("it looks for {value}"))).collect();
-    let answers: BTreeSet<&str> = cases.all.iter().map(|case| case.answer.text()).collect();
-    let is_given_something = cases.all.iter().any(|case| !case.input.is_empty() || !cases.extras(case).args.is_empty());
+    let answers: BTreeSet<&str> = cases.iter().map(|case| case.answer.text()).collect();
+    let is_given_something = cases.iter().any(|case| !case.input.is_empty() || !case.args.is_empty());
     if answers.len() < LEAST_ANSWERS && is_given_something {
         let count = plural(answers.len(), "different case");
         lines.push(Line::Warning(format!(
@@ -87,23 +87,23 @@ fn check_helpers(
     settings: &Settings,
     workspace: &Workspace,
 ) -> Result<Vec<Line>> {
-    let (cases, mut lines) = (assignment.all_cases(settings, workspace)?, Vec::new());
+    let (cases, mut lines) = (assignment.exercise().cases(settings, workspace)?, Vec::new());
     if own.generator.is_some() {
-        let again = assignment.cases(settings, workspace)?;
-        let differing = cases.all.iter().zip(&again).find(|(first, second)| first.input != second.input);
+        let again = assignment.exercise().cases(settings, workspace)?;
+        let differing = cases.iter().zip(&again).find(|(first, second)| first.input != second.input);
         let problem = differing.map(|(case, _)| format!("{} differs between two runs with the same seed", case.name));
         lines.push(Line::of("the generator is deterministic", problem));
     }
-    if cases.all.is_empty() || own.player.is_some() || own.interactor.is_some() {
+    if cases.is_empty() || own.player.is_some() || own.interactor.is_some() {
         return Ok(lines);
     }
     let plainly = Settings { judge: Judge::Exact, ..settings.clone() };
-    let marker = assignment.exact(cases.clone(), Vec::new(), &plainly, workspace)?.marker;
+    let marker = assignment.exercise().exact_check(Vec::new(), &plainly, workspace)?;
     let objection = |case: &Case, output: &str| {
-        let attempt = marker.judge(case.clone(), RunOutput::printing(output), &settings.limits(0));
-        (attempt.verdict != Verdict::Accepted).then(|| format!("{}: {}", case.name, attempt.message))
+        let outcome = marker.outcome(case, &RunOutput::printing(output));
+        (!outcome.is_right()).then(|| format!("{}: {}", case.name, outcome.message()))
     };
-    let answered: Vec<&Case> = cases.all.iter().filter(|case| !case.answer.text().is_empty()).collect();
+    let answered: Vec<&Case> = cases.iter().filter(|case| !case.answer.text().is_empty()).collect();
     if own.checker.is_some() && !answered.is_empty() {
         lines.push(Line::of(
             "the checker accepts the answers",
@@ -115,12 +115,9 @@ fn check_helpers(
     }
     let Some(solution) = own.solution(settings, workspace)? else { return Ok(lines) };
     let (mut unsteady, mut disagreeing) = (None, Vec::new());
-    for case in &cases.all {
+    for case in &cases {
         // A solution that is made for a terminal may not take piped input, and then shows nothing here.
-        let outputs = match (0..3)
-            .map(|_| own.answer_of(&solution, case, &cases.extras(case), &plainly))
-            .collect::<Result<Vec<_>>>()
-        {
+        let outputs = match (0..3).map(|_| own.answer_of(&solution, case, &plainly)).collect::<Result<Vec<_>>>() {
             Err(_) if settings.judge == Judge::Values => return Ok(lines),
             outputs => outputs?,
         };
@@ -131,7 +128,7 @@ fn check_helpers(
         let is_stored = settings.judge != Judge::Values && own.answered().any(|name| name == case.name);
         disagreeing.extend(is_stored.then(|| objection(case, &outputs[0])).flatten());
     }
-    lines.push(Line::of(format!("the reference is deterministic on {}", plural(cases.all.len(), "case")), unsteady));
+    lines.push(Line::of(format!("the reference is deterministic on {}", plural(cases.len(), "case")), unsteady));
     if own.answered().next().is_some() && settings.judge != Judge::Values {
         let claim = format!("the reference agrees with {}", plural(own.answered().count(), "stored answer"));
         lines.push(Line::of(claim, Some(disagreeing.join("; ")).filter(|all| !all.is_empty())));
@@ -218,17 +215,17 @@ impl Verify {
             bail!("{} is not a folder", self.dir.display());
         }
         let (assignment, workspace) = (Assignment::in_folder(&self.dir)?, workspace()?);
-        let settings = Settings::new(&self.flags, &assignment.config);
+        let settings = Settings::new(&self.flags, &assignment.exercise().config);
         let grader = Grader::new(&assignment, &settings, &workspace, &[])?;
         let mut lines =
             vec![Line::Ok(format!("{} opens, with {}", assignment.name, plural(grader.case_count(), "case")))];
-        if let Some(own) = assignment.own() {
+        if let Some(own) = assignment.exercise().custom() {
             lines.extend(check_helpers(&assignment, own, &settings, &workspace)?);
-            let is_plain = assignment.has_plain_cases() && settings.judge == Judge::Exact;
+            let is_plain = assignment.exercise().has_plain_cases() && settings.judge == Judge::Exact;
             let reference = own.reference.as_deref().map(|path| Submission::at(path, None)).transpose()?;
             lines.extend(reference.iter().flat_map(|reference| check_reference(&grader.grade(reference), is_plain)));
         }
-        let is_package = assignment.own().is_some_and(|own| own.package.is_some());
+        let is_package = assignment.exercise().custom().is_some_and(|own| own.package.is_some());
         lines.extend(check_submissions(&self.dir.join("submissions"), &grader, is_package)?);
         print_text(&lines.iter().map(Line::text).collect::<String>())?;
         Ok(if lines.iter().any(|line| matches!(line, Line::Failed(..))) { Exit::Failed } else { Exit::Done })

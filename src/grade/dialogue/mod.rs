@@ -6,6 +6,7 @@
 pub mod clerk;
 pub mod fields;
 mod habits;
+mod io_options;
 mod learning;
 mod menu;
 mod question;
@@ -14,8 +15,8 @@ mod talker;
 mod yes_no;
 
 pub use self::habits::ReplyChoices;
+pub use self::io_options::IoOptions;
 pub use self::learning::{Fit, learn};
-pub use self::question::plain;
 pub use self::script::{DialogueSpec, Fixed, Moves, Script, Value};
 pub use self::talker::{Answers, DialogueProblem, DialogueSummary, Talker};
 use crate::grade::model::run::Move;

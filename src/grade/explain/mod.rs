@@ -1,8 +1,11 @@
-//! Tells a student what to fix, by trying the program further. No mark depends on it.
+//! Tells a student why a program fails. Nothing here changes a mark.
 
 pub mod diagnosis;
+mod exact_diagnosis;
 pub mod hints;
+mod judged_case;
 pub mod sanitize;
-pub mod second_opinion;
-pub mod shrink;
+mod sanitizer_messages;
+mod second_opinion;
+mod shrink;
 pub mod symptom;

@@ -1,179 +1,175 @@
 //! Tells why C or C++ fails, or passes by luck: it is run again under the compiler's sanitizers. No mark depends on it.
 
-use std::sync::LazyLock;
+use std::sync::Arc;
 
-use regex::Regex;
-
-use crate::grade::build::{Builder, Program, arrays, refilled};
-use crate::grade::check::Rerun;
-use crate::grade::check::recorder::TranscriptRecorder;
-use crate::grade::dialogue::FixedReplies;
+use super::sanitizer_messages::{memory_fault, unset_variables};
+use crate::grade::build::{Program, arrays, refilled};
+use crate::grade::check::SubmissionInput;
+use crate::grade::check::repeat::RepeatCheck;
+use crate::grade::evaluate::{PreparedExercise, evaluate_one};
 use crate::grade::intake::Files;
 use crate::grade::model::confinement::Limits;
-use crate::grade::model::run::{Ending, RunOutput};
-use crate::grade::regex;
-use crate::grade::sandbox::{Command, Input, Invocation, Sandbox};
+use crate::grade::model::run::{RunInput, RunOutput};
+use crate::grade::sandbox::Command;
 
 const MOST_RUNS: usize = 12;
 const MOST_NOTES: usize = 3;
 
-/// What a sanitizer says, and what it means. The first that fits is taken.
-const MEANINGS: [(&str, &str); 8] = [
-    ("out of bounds for type", "it uses a position outside an array"),
-    (
-        "-buffer-|container-overflow|negative-size-param",
-        "it goes past the end of an array or a string, or before its start",
-    ),
-    ("use-after-free|double-free|bad-free|not malloc", "it uses or frees memory that it has already freed"),
-    ("use-after-(?:scope|return)", "it uses a variable that no longer exists"),
-    ("division by zero|FPE", "it divides by zero"),
-    ("null pointer", "it follows a null pointer"),
-    ("stack-overflow", "a function calls itself without end, or has too large an array"),
-    ("SEGV", "it follows a pointer that leads nowhere. Was it ever set, and has each variable of a scanf its &?"),
-];
-
-/// The first place in `text` that is in one of the student's own `files`.
-fn place(text: &str, files: &Files) -> Option<String> {
-    static PLACE: LazyLock<Regex> = LazyLock::new(|| regex(r"(?m)(?:^| )(?:\./)*([^\s:]+\.\w+):([0-9]+)"));
-    PLACE.captures_iter(text).find_map(|found| {
-        let name = found[1].rsplit('/').next().filter(|_| !found[1].starts_with(['/', '.']))?;
-        let path = files.source.keys().find(|path| {
-            path.strip_suffix(name).is_some_and(|above| above.is_empty() || above.ends_with(['/', ' ']))
-        })?;
-        Some(format!("on line {} of {path}", &found[2]))
-    })
+/// A program, and the runs that are to be made again.
+pub struct Sanitizer<'s, 'a> {
+    pub prepared: &'s PreparedExercise<'a>,
+    pub program: &'s Program,
+    /// The student's part of its source.
+    pub files: &'s Files,
+    /// What those runs were given. The failing ones come first.
+    pub inputs: Vec<&'s RunInput>,
+    /// Whether any of them failed.
+    pub has_failed: bool,
+    /// The limits that they had.
+    pub limits: Limits,
 }
 
-fn overrun(stderr: &str, files: &Files) -> Option<String> {
-    static PATTERNS: LazyLock<[Regex; MEANINGS.len()]> = LazyLock::new(|| MEANINGS.map(|(pattern, _)| regex(pattern)));
-    let report = stderr
-        .lines()
-        .position(|line| line.contains("ERROR: AddressSanitizer") || line.contains(": runtime error: "))?;
-    let report: Vec<&str> = stderr.lines().skip(report).take_while(|line| !line.contains("is located")).collect();
-    let meaning = PATTERNS.iter().position(|pattern| pattern.is_match(report[0]))?;
-    Some(format!("{}, {}", place(&report.join("\n"), files)?, MEANINGS[meaning].1))
+/// One run of one build of the program.
+struct Repeated {
+    printed: String,
+    output: RunOutput,
 }
 
-fn unset(warnings: &str, files: &Files) -> Vec<String> {
-    static UNSET: LazyLock<Regex> = LazyLock::new(|| {
-        regex(
-            r"warning: (?:variable )?[‘']\*?([\w.]+)\S*[’'] (?:is|may be) (?:used )?uninit|warning: use of uninitialized value [‘']\*?([\w.]+)",
-        )
-    });
-    let mut names = Vec::new();
-    let note = |line: &str| {
-        let name = UNSET.captures(line)?.iter().skip(1).flatten().next()?.as_str().to_owned();
-        let note = format!("{}, {name} is used before it has been given a value", place(line, files)?);
-        (!names.contains(&name)).then(|| names.push(name)).map(|()| note)
-    };
-    warnings.lines().filter_map(note).collect()
+/// What the runs under the sanitizers have shown.
+struct Examination<'s> {
+    notes: Vec<String>,
+    /// Whether the output depends on memory that the program never set, or does not own.
+    depends_on_luck: bool,
+    /// What was printed for each input, where every variable that is not set holds the same odd value.
+    printed: Vec<(&'s RunInput, String)>,
 }
 
-/// All that a run printed, and how it ended.
-fn run(sandbox: &Sandbox<'_>, command: &Command, rerun: &Rerun, limits: &Limits) -> Option<(String, RunOutput)> {
-    let mut recorder = TranscriptRecorder::new(FixedReplies(rerun.input.lines().map(str::to_owned)));
-    let input =
-        if rerun.is_typed { Input::Terminal(&mut recorder, usize::MAX) } else { Input::Piped(rerun.input.as_bytes()) };
-    let randomness = rerun.is_typed.then_some(rerun.randomness);
-    let ran = sandbox
-        .invoke(
-            command,
-            Invocation { args: &rerun.extras.args, files: &rerun.extras.files, randomness, ..Invocation::of(input) },
-            limits,
-        )
-        .ok()?;
-    Some((recorder.leave(&ran).1.printed(), ran.outcome))
-}
-
-fn ended_by_itself(outcome: &RunOutput) -> bool {
-    matches!(outcome.ending, Ending::Exit(_) | Ending::Signal(_))
-}
-
-/// The array whose unset elements change what `program` prints on one of `reruns`.
-fn unset_array(
-    builder: &Builder<'_>,
-    (program, files): (&Program, &Files),
-    reruns: &[&Rerun],
-    printed: impl Fn(&Command, &Rerun) -> Option<String>,
-) -> Option<String> {
-    let (zeroed, arrays) = builder.with_arrays_filled(program, files)?;
-    let uneven = |number: usize| {
-        let mut command = zeroed.clone();
-        command.env.push((arrays::VARIABLE, number.to_string().into()));
-        command
-    };
-    // A run that passes a limit ends the search, as more would.
-    let mut usual = reruns.iter().map_while(|&rerun| Some((rerun, printed(&zeroed, rerun)?)));
-    let differs = |command: &Command, rerun, usual: &String| printed(command, rerun).is_none_or(|own| own != *usual);
-    let (rerun, usual) = usual.find(|(rerun, usual)| differs(&uneven(0), rerun, usual))?;
-    let is_steady = !differs(&zeroed, rerun, &usual) && !differs(&uneven(arrays.len() + 1), rerun, &usual);
-    let (_, array) = (1..).zip(&arrays).find(|(number, _)| is_steady && differs(&uneven(*number), rerun, &usual))?;
-    let arrays::Array { name, path, line } = array;
-    Some(format!("the array {name}, on line {line} of {path}, is read where it has not been given a value"))
-}
-
-/// What is amiss in `program`, whose own source is `files`, on the first few of `reruns`. If it
-/// `has_failed`, it did on the very first.
-pub fn examine<'r>(
-    builder: &Builder<'_>,
-    program: &Program,
-    files: &Files,
-    reruns: impl Iterator<Item = &'r Rerun>,
-    has_failed: bool,
-    usual: &Limits,
-) -> Vec<String> {
-    let reruns: Vec<&Rerun> = reruns.take(MOST_RUNS).collect();
-    let built = (!reruns.is_empty()).then(|| builder.instrument(program)).flatten();
-    let Some(((command, warnings), sandbox)) = built.zip(program.sandbox(builder.workspace).ok()) else {
-        return Vec::new();
-    };
-    let limits = Limits {
-        memory: 2 * usual.memory + (256 << 20),
-        cpu: usual.cpu / 2,
-        output: usual.output.min(1 << 20),
-        ..*usual
-    };
-    let (mut notes, mut depends_on_luck) = (unset(&warnings, files), false);
-    let (is_compiler_sure, mut filled) = (!notes.is_empty(), Vec::new());
-    let large = if is_compiler_sure { None } else { refilled(program, &command) };
-    for &rerun in &reruns {
-        let Some((printed, outcome)) = run(&sandbox, &command, rerun, &limits) else { break };
-        let found = overrun(&outcome.stderr, files);
-        // Here every variable that is not set holds the same odd value, so an output that differs depends on one.
-        let prints_alike =
-            |command: &Command| run(&sandbox, command, rerun, &limits).is_none_or(|(again, _)| again == printed);
-        let differs = || [&program.command].into_iter().chain(&large).any(|other| !prints_alike(other));
-        depends_on_luck |=
-            found.is_some() || !depends_on_luck && notes.is_empty() && differs() && prints_alike(&command);
-        filled.push((rerun, printed));
-        notes.extend(found.filter(|found| !notes.contains(found)));
-        if !ended_by_itself(&outcome) {
-            break;
+impl<'s> Sanitizer<'s, '_> {
+    /// What is amiss in the program, on the first few inputs.
+    pub fn examine(mut self) -> Vec<String> {
+        self.inputs.truncate(MOST_RUNS);
+        if self.inputs.is_empty() {
+            return Vec::new();
         }
+        let builder = &self.prepared.builder;
+        let Some((instrumented, warnings)) = builder.instrument(self.program) else { return Vec::new() };
+        let compilers_notes = unset_variables(&warnings, self.files, "is");
+        let is_compiler_sure = !compilers_notes.is_empty();
+        let Examination { mut notes, mut depends_on_luck, printed } =
+            self.run_instrumented(&instrumented, compilers_notes);
+        if self.has_failed && !depends_on_luck && notes.is_empty() {
+            depends_on_luck = self.differs_when_zeroed(&printed);
+        }
+        if depends_on_luck && !is_compiler_sure {
+            let mut analysed = builder.analyse(self.program).map(|log| unset_variables(&log, self.files, "may be"));
+            notes.splice(0..0, analysed.find(|found| !found.is_empty()).unwrap_or_default());
+        }
+        if notes.is_empty() {
+            notes.extend(self.unset_array());
+        }
+        if self.has_failed && depends_on_luck && notes.is_empty() {
+            notes.push("its output seems to depend on memory that was never given a value".to_owned());
+        }
+        notes.truncate(MOST_NOTES);
+        notes
     }
-    // What happens to lie in a variable may do the same harm as the odd value does, and 0 then shows it.
-    if let Some(zeroed) =
-        (has_failed && !depends_on_luck && notes.is_empty()).then(|| builder.zeroed(program)).flatten()
-    {
-        depends_on_luck = filled.iter().any(|(rerun, odd)| {
-            let printed = || run(&sandbox, &zeroed, rerun, &limits).map(|(printed, _)| printed);
-            printed().is_some_and(|once| once != *odd && Some(once) == printed())
-        });
-    }
-    if depends_on_luck && !is_compiler_sure {
-        let found = builder.analyse(program).map(|warnings| unset(&warnings, files)).find(|found| !found.is_empty());
-        notes.splice(0..0, found.into_iter().flatten().map(|note| note.replace("is used", "may be used")));
-    }
-    if notes.is_empty() {
-        let printed = |command: &Command, rerun: &Rerun| {
-            let ran = run(&sandbox, command, rerun, &limits);
-            ran.filter(|(_, outcome)| ended_by_itself(outcome)).map(|ran| ran.0)
+
+    /// Runs the build of the program that `command` starts. The sanitizers need more memory than the program does.
+    fn repeat(&self, command: &Command, given: &RunInput) -> Option<Repeated> {
+        let limits = Limits {
+            memory: 2 * self.limits.memory + (256 << 20),
+            cpu: self.limits.cpu / 2,
+            output: self.limits.output.min(1 << 20),
+            ..self.limits
         };
-        notes.extend(unset_array(builder, (program, files), &reruns, printed));
+        let build = Arc::new(self.program.started_by(command.clone()));
+        let mut context = self.prepared.context(SubmissionInput::Built(&build));
+        let run = evaluate_one(&RepeatCheck { given, limits }, &mut context).ok()?.run?;
+        Some(Repeated { printed: run.transcript?.printed(), output: run.output })
     }
-    if has_failed && depends_on_luck && notes.is_empty() {
-        notes.push("its output seems to depend on memory that was never given a value".into());
+
+    /// What a build prints, unless it passes a limit.
+    fn printed_in_full(&self, command: &Command, given: &RunInput) -> Option<String> {
+        self.repeat(command, given).filter(|run| run.output.ending.is_within_limits()).map(|run| run.printed)
     }
-    notes.truncate(MOST_NOTES);
-    notes
+
+    /// Whether a build is seen to print something other than `printed`.
+    fn prints_otherwise(&self, command: &Command, given: &RunInput, printed: &str) -> bool {
+        self.repeat(command, given).is_some_and(|run| run.printed != printed)
+    }
+
+    fn run_instrumented(&self, instrumented: &Command, compilers_notes: Vec<String>) -> Examination<'s> {
+        // These builds hold other values where a variable is not set, so an output that differs depends on one.
+        let mut other_builds = vec![self.program.command.clone()];
+        if compilers_notes.is_empty() {
+            other_builds.extend(refilled(self.program, instrumented));
+        }
+        let mut found = Examination { notes: compilers_notes, depends_on_luck: false, printed: Vec::new() };
+        for &given in &self.inputs {
+            let Some(Repeated { printed, output }) = self.repeat(instrumented, given) else { break };
+            if let Some(fault) = memory_fault(&output.stderr, self.files) {
+                found.depends_on_luck = true;
+                if !found.notes.contains(&fault) {
+                    found.notes.push(fault);
+                }
+            } else if !found.depends_on_luck && found.notes.is_empty() {
+                found.depends_on_luck = other_builds.iter().any(|other| self.prints_otherwise(other, given, &printed))
+                    && !self.prints_otherwise(instrumented, given, &printed);
+            }
+            found.printed.push((given, printed));
+            if !output.ending.is_within_limits() {
+                break;
+            }
+        }
+        found
+    }
+
+    /// Whether the output changes when unset variables hold 0. What happens to lie in a variable may do the same harm
+    /// as the odd value does, and only 0 then shows it.
+    fn differs_when_zeroed(&self, with_odd_values: &[(&RunInput, String)]) -> bool {
+        let Some(zeroed) = self.prepared.builder.zeroed(self.program) else { return false };
+        with_odd_values.iter().any(|(given, odd)| {
+            let Some(first) = self.repeat(&zeroed, given) else { return false };
+            first.printed != *odd && self.repeat(&zeroed, given).is_some_and(|second| second.printed == first.printed)
+        })
+    }
+
+    /// Whether a build passes a limit, or prints something other than `usual`.
+    fn departs_from(&self, command: &Command, given: &RunInput, usual: &str) -> bool {
+        self.printed_in_full(command, given).is_none_or(|printed| printed != usual)
+    }
+
+    /// A note on the array whose unset elements change what the program prints.
+    fn unset_array(&self) -> Option<String> {
+        let (zeroed, all_arrays) = self.prepared.builder.with_arrays_filled(self.program, self.files)?;
+        for &given in &self.inputs {
+            // A run that passes a limit ends the search, as further runs would pass it too.
+            let usual = self.printed_in_full(&zeroed, given)?;
+            if !self.departs_from(&with_uneven_array(&zeroed, EVERY_ARRAY), given, &usual) {
+                continue;
+            }
+            let with_no_array = with_uneven_array(&zeroed, all_arrays.len() + 1);
+            if self.departs_from(&zeroed, given, &usual) || self.departs_from(&with_no_array, given, &usual) {
+                // The output changes by itself.
+                return None;
+            }
+            let (_, arrays::Array { name, path, line }) = (1..)
+                .zip(&all_arrays)
+                .find(|(number, _)| self.departs_from(&with_uneven_array(&zeroed, *number), given, &usual))?;
+            return Some(format!(
+                "the array {name}, on line {line} of {path}, is read where it has not been given a value"
+            ));
+        }
+        None
+    }
+}
+
+/// Arrays are numbered from 1, and this number stands for all of them.
+const EVERY_ARRAY: usize = 0;
+
+/// The `zeroed` build, told to fill the array of this number with uneven values.
+fn with_uneven_array(zeroed: &Command, number: usize) -> Command {
+    let mut command = zeroed.clone();
+    command.env.push((arrays::VARIABLE, number.to_string().into()));
+    command
 }

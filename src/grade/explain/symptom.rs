@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::grade::check::exact::Attempt;
+use super::hints;
+use super::judged_case::JudgedCase;
 use crate::grade::judge::crash;
 use crate::grade::model::results::Verdict;
 use crate::grade::model::visible;
@@ -58,36 +59,57 @@ fn place(stderr: &str) -> Option<(&str, &str)> {
 pub fn of_crash(stderr: &str) -> Option<String> {
     static PATTERNS: LazyLock<[Regex; MEANINGS.len()]> = LazyLock::new(|| MEANINGS.map(|(pattern, _)| regex(pattern)));
     let cause = crash::cause(stderr)?;
-    let meaning = PATTERNS
-        .iter()
-        .position(|pattern| pattern.is_match(cause))
-        .map_or("it stops with an error", |at| MEANINGS[at].1);
-    let place = place(stderr)
-        .map_or("Somewhere".to_owned(), |(file, line)| format!("On line {line} of {}", visible::line(file, 80)));
-    Some(format!(" {place}, {meaning}{}", if meaning.ends_with('?') { "" } else { "." }))
+    let meaning = match PATTERNS.iter().position(|pattern| pattern.is_match(cause)) {
+        Some(at) => MEANINGS[at].1,
+        None => "it stops with an error",
+    };
+    let place = match place(stderr) {
+        Some((file, line)) => format!("On line {line} of {}", visible::line(file, 80)),
+        None => "Somewhere".to_owned(),
+    };
+    Some(format!(" {place}, {}", with_full_stop(meaning)))
 }
 
-/// The same for any failure. A wrong answer is spelt out only with `tells_difference`.
-pub fn of_attempt(attempt: &Attempt, tells_difference: bool) -> String {
-    match attempt.verdict {
-        Verdict::WrongAnswer if tells_difference => format!(" The output is wrong: {}.", attempt.message),
-        Verdict::WrongAnswer => String::new(),
-        _ => of_crash(&attempt.outcome.stderr).unwrap_or_else(|| {
-            let stop = if attempt.message.ends_with('?') { "" } else { "." };
-            format!(" What happens: {}{stop}", attempt.message)
-        }),
+/// `text` as the end of a sentence.
+pub fn with_full_stop(text: &str) -> String {
+    if text.ends_with('?') { text.to_owned() } else { format!("{text}.") }
+}
+
+/// A sentence, with a space before it, on any failure of a case.
+pub fn of_failed_run(judged: &JudgedCase) -> String {
+    let message = judged.outcome.message();
+    if judged.verdict() == Verdict::WrongAnswer {
+        return format!(" The output is wrong: {message}.");
+    }
+    of_crash(&judged.output().stderr).unwrap_or_else(|| format!(" What happens: {}", with_full_stop(message)))
+}
+
+fn capitalised(text: &str) -> String {
+    let mut characters = text.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}
+
+/// The first sentence for a student: the symptom of `mistake` on this `input`, or else just that it fails.
+pub fn of_mistake(input: Option<&str>, mistake: Option<&str>) -> String {
+    match (input, mistake.map(hints::hint)) {
+        (Some(input), Some(hint)) => format!("On {input}, {hint}"),
+        (Some(input), None) => format!("It fails on {input}."),
+        (None, Some(hint)) => capitalised(hint),
+        (None, None) => "It breaks a rule of the assignment.".to_owned(),
     }
 }
 
-/// The line of a compiler's log that says most. The linker's own line comes before the driver's "error".
+/// Whether a line of a compiler's log reports an error, and does not only say that the linker has failed.
+fn is_compilers_error(line: &str) -> bool {
+    line.to_lowercase().contains("error") && !line.starts_with("collect2") && !line.contains("linker command failed")
+}
+
+/// The line of a compiler's log that says most. The linker's own message goes before any other.
 pub fn first_build_error(log: &str) -> &str {
     static LINKER: LazyLock<Regex> =
         LazyLock::new(|| regex(r"(?:undefined reference to|multiple definition of|undefined symbol:) [^;\n]*"));
-    let is_error = |line: &&str| {
-        line.to_lowercase().contains("error")
-            && !line.starts_with("collect2")
-            && !line.contains("linker command failed")
-    };
-    let first = LINKER.find(log).map(|found| found.as_str()).or(log.lines().find(is_error));
-    first.or(log.lines().find(|line| !line.trim().is_empty())).unwrap_or("the build failed").trim()
+    let of_linker = LINKER.find(log).map(|found| found.as_str());
+    let of_compiler = log.lines().find(|line| is_compilers_error(line));
+    let first_line = log.lines().find(|line| !line.trim().is_empty());
+    of_linker.or(of_compiler).or(first_line).unwrap_or("the build failed").trim()
 }

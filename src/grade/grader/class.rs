@@ -1,23 +1,24 @@
 //! Grades a class on all cores, storing each result as it is finished.
 
-mod lessons;
-
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::Ordering;
 
 use anyhow::Result;
+use rayon::prelude::*;
 
-use super::Grader;
+use super::lessons::run_alike;
+use super::marking::{Marked, rejudge};
+use super::submission::Grader;
 use crate::grade::build::language;
 use crate::grade::fingerprint;
 use crate::grade::intake::{Files, Submission};
 use crate::grade::marks::store::Store;
 use crate::grade::model::problem::Problem;
-use crate::grade::model::results::{Graded, Lesson, Status};
+use crate::grade::model::results::{About, Graded, Lesson, Status};
 use crate::grade::model::visible;
 use crate::grade::sandbox::INTERRUPTED;
 
-/// A hash of the grader's own source. A result that another judge stored is graded again.
-const JUDGE: &str = include_str!(concat!(env!("OUT_DIR"), "/judge"));
+/// A hash of the grader's own source. A result that another build of the grader stored is graded again.
+const GRADER_HASH: &str = include_str!(concat!(env!("OUT_DIR"), "/judge"));
 
 /// Told the name of each submission as it is finished.
 pub type Progress<'p> = &'p (dyn Fn(&str) + Sync);
@@ -31,120 +32,149 @@ pub struct ClassRun {
     pub reused: usize,
 }
 
+/// How one student's result was come by.
+enum Obtained {
+    Reused(Graded),
+    New(Graded),
+    Interrupted,
+}
+
 /// Whether the student called `name` is in shard `index` of `count`. It depends on nothing else, so a late
 /// submission moves nobody.
 pub fn in_shard(name: &str, index: u64, count: u64) -> bool {
     u64::from_str_radix(&fingerprint([name])[..15], 16).is_ok_and(|number| number % count + 1 == index)
 }
 
+fn is_interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}
+
 impl Grader<'_> {
-    /// A hash of all that a submission's result depends on.
-    fn key(&self, submission: &Submission, files: &Result<Files, Problem>) -> Option<String> {
-        let files = files.as_ref().ok()?;
-        let toolchain = self.choose(files).map(|(language, _)| self.builder.toolchain(language)).transpose().ok()?;
-        let version = toolchain.map_or("", |toolchain| &toolchain.version);
-        let setting = serde_json::to_string(&(
-            self.settings,
-            &self.builder.workspace.protections,
-            &submission.id,
-            &submission.notes,
-            &submission.entry,
-        ))
-        .ok()?;
-        Some(fingerprint([JUDGE, &self.assignment.name, &self.cases_hash, &setting, version, &files.hash()]))
+    /// A hash of all that a submission's result depends on, but for lessons. There is none if its toolchain is missing.
+    fn cache_key(&self, submission: &Submission, files: &Files) -> Option<String> {
+        let prepared = &self.prepared;
+        let toolchain_version = match self.entry_point(files) {
+            Some(entry) => prepared.builder.toolchain(entry.language).ok()?.version.clone(),
+            None => String::new(),
+        };
+        let Submission { id, notes, entry, .. } = submission;
+        let circumstances =
+            serde_json::to_string(&(prepared.settings, &prepared.builder.workspace.protections, id, notes, entry))
+                .ok()?;
+        let name = &self.assignment.name;
+        Some(fingerprint([GRADER_HASH, name, &prepared.cases_hash, &circumstances, &toolchain_version, &files.hash()]))
     }
 
     /// The files of `submission`, which `store` then keeps.
-    pub fn files_kept(&self, submission: &Submission, store: Option<&Store>) -> Result<Result<Files, Problem>> {
+    fn keep_files(&self, submission: &Submission, store: Option<&Store>) -> Result<Result<Files, Problem>> {
         let files = self.files_of(submission);
-        store.zip(files.as_ref().ok()).iter().try_for_each(|(store, files)| store.keep_source(submission, files))?;
+        if let (Some(store), Ok(files)) = (store, &files) {
+            store.keep_source(submission, files)?;
+        }
         Ok(files)
     }
 
-    /// Grades `files`, and records what the review needs. The assignment must have learnt `lessons`.
-    pub fn grade_taught(&self, submission: &Submission, files: &Result<Files, Problem>, lessons: &[Lesson]) -> Graded {
-        let mut graded = self.grade_files(submission, files);
+    /// Runs and grades `files`, and has `store` keep the runs. The assignment must have learnt `lessons`.
+    fn run_and_grade(
+        &self,
+        submission: &Submission,
+        files: &Result<Files, Problem>,
+        store: Option<&Store>,
+        lessons: &[Lesson],
+    ) -> Result<Graded> {
+        let Marked { mut graded, runs } = self.grade_files(submission, files);
         graded.about.lessons = Lesson::with_file(lessons, submission.entry.as_deref());
         graded.about.has_several_programs = graded.cases.is_empty()
             && graded.about.file.is_none()
             && files.as_ref().is_ok_and(|files| language::count_programs(files) > 1);
-        graded
+        if let Some(store) = store
+            && !is_interrupted()
+        {
+            let key = files.as_ref().ok().and_then(|files| self.cache_key(submission, files));
+            store.keep_runs(&graded, runs.made_under(key, &graded.about.lessons))?;
+        }
+        Ok(graded)
     }
 
-    /// One result, and whether it was already stored. An interrupted run gives none.
-    fn grade_stored(
-        &self,
-        submission: &Submission,
-        store: Option<&Store>,
-        lessons: &[Lesson],
-    ) -> Result<Option<(Graded, bool)>> {
-        let files = self.files_kept(submission, store)?;
-        let stored = store.and_then(|store| Some((store, self.key(submission, &files)?)));
-        if let Some(graded) =
-            stored.as_ref().and_then(|(store, key)| store.finished(&visible::line(&submission.name, 300), key))
-            && files
-                .as_ref()
-                .is_ok_and(|files| !graded.is_behind(files, &Lesson::with_file(lessons, submission.entry.as_deref())))
-        {
-            return Ok(Some((graded, true)));
+    /// Grades one submission whatever is stored, and has `store` keep its source and its runs.
+    pub fn grade_afresh(&self, submission: &Submission, store: Option<&Store>, lessons: &[Lesson]) -> Result<Graded> {
+        self.run_and_grade(submission, &self.keep_files(submission, store)?, store, lessons)
+    }
+
+    /// The `earlier` result under new `lessons`, from its stored runs alone, if those are enough.
+    fn judge_stored_runs(&self, earlier: Graded, store: &Store, key: &str, lessons: &[Lesson]) -> Option<Graded> {
+        let kept = Store::runs_of(store.folder(), &earlier)?;
+        if kept.key.as_deref() != Some(key) || !run_alike(&kept.lessons, lessons) {
+            return None;
         }
-        let graded = self.grade_taught(submission, &files, lessons);
-        if INTERRUPTED.load(Ordering::Relaxed) {
-            return Ok(None);
+        let graded = rejudge(&self.prepared, &kept)?;
+        let About { id, hash, language, file, notes, .. } = earlier.about;
+        let about = About { id, hash, language, file, notes, lessons: lessons.to_vec(), ..graded.about };
+        Some(Graded { name: earlier.name, about, ..graded })
+    }
+
+    /// One student's result: the stored one if nothing has changed, or else a new one, which is stored.
+    fn obtain(&self, submission: &Submission, store: Option<&Store>, class_lessons: &[Lesson]) -> Result<Obtained> {
+        if is_interrupted() {
+            return Ok(Obtained::Interrupted);
+        }
+        let files = self.keep_files(submission, store)?;
+        let lessons = Lesson::with_file(class_lessons, submission.entry.as_deref());
+        let key = match (store, &files) {
+            (Some(_), Ok(files)) => self.cache_key(submission, files),
+            _ => None,
+        };
+        let mut rejudged = None;
+        if let (Some(store), Some(key), Ok(files)) = (store, &key, &files)
+            && let Some(earlier) = store.finished(&visible::line(&submission.name, 300), key)
+        {
+            if !earlier.is_behind(files, &lessons) {
+                return Ok(Obtained::Reused(earlier));
+            }
+            rejudged = self.judge_stored_runs(earlier, store, key, &lessons);
+        }
+        let graded = match rejudged {
+            Some(graded) => graded,
+            None => self.run_and_grade(submission, &files, store, class_lessons)?,
+        };
+        if is_interrupted() {
+            return Ok(Obtained::Interrupted);
         }
         // What installing a tool or a library could mend is tried again next time.
-        if let Some((store, key)) = stored.filter(|_| graded.status != Status::GraderError && !graded.cases.is_empty())
-        {
-            store.finish(&key, &graded)?;
+        let is_final = graded.status != Status::GraderError && !graded.cases.is_empty();
+        if is_final && let (Some(store), Some(key)) = (store, &key) {
+            store.finish(key, &graded)?;
         }
-        Ok(Some((graded, false)))
+        Ok(Obtained::New(graded))
     }
 
-    /// Grades `submissions` on `jobs` threads, skipping those that `store` holds unchanged.
+    /// Grades `submissions` on `jobs` threads, skipping those that `store` holds unchanged. The assignment must have
+    /// learnt `lessons`.
     pub fn grade_class(
         &self,
         submissions: &[Submission],
         jobs: usize,
         store: Option<&Store>,
-        progress: Progress<'_>,
-    ) -> Result<ClassRun> {
-        self.grade_class_taught(submissions, jobs, store, &[], progress)
-    }
-
-    /// The same, for an assignment that has learnt `lessons`.
-    pub fn grade_class_taught(
-        &self,
-        submissions: &[Submission],
-        jobs: usize,
-        store: Option<&Store>,
         lessons: &[Lesson],
         progress: Progress<'_>,
     ) -> Result<ClassRun> {
-        let next = AtomicUsize::new(0);
-        let context = || -> Result<Vec<(Graded, bool)>> {
-            let mut done = Vec::new();
-            while let Some(submission) =
-                submissions.get(next.fetch_add(1, Ordering::Relaxed)).filter(|_| !INTERRUPTED.load(Ordering::Relaxed))
-            {
-                let result = self
-                    .grade_stored(submission, store, lessons)
-                    .inspect_err(|_| next.store(submissions.len(), Ordering::Relaxed))?;
-                result.iter().for_each(|(graded, _)| progress(&graded.name));
-                done.extend(result);
+        let obtain_and_report = |submission: &Submission| {
+            let obtained = self.obtain(submission, store, lessons)?;
+            if let Obtained::Reused(graded) | Obtained::New(graded) = &obtained {
+                progress(&graded.name);
             }
-            Ok(done)
+            Ok(obtained)
         };
-        let finished: Vec<_> = std::thread::scope(|scope| {
-            let workers: Vec<_> = (0..jobs.min(submissions.len())).map(|_| scope.spawn(context)).collect();
-            workers
-                .into_iter()
-                .map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-                .collect()
-        });
+        let threads = rayon::ThreadPoolBuilder::new().num_threads(jobs.min(submissions.len()).max(1)).build()?;
+        // With a bridge, each free thread takes the next submission, so one slow program holds up no others.
+        let all: Result<Vec<Obtained>> =
+            threads.install(|| submissions.iter().par_bridge().map(obtain_and_report).collect());
         let mut run = ClassRun::default();
-        for (graded, is_reused) in finished.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten() {
-            run.reused += usize::from(is_reused);
-            run.graded.push(graded);
+        for obtained in all? {
+            run.reused += usize::from(matches!(obtained, Obtained::Reused(_)));
+            if let Obtained::Reused(graded) | Obtained::New(graded) = obtained {
+                run.graded.push(graded);
+            }
         }
         Ok(run)
     }

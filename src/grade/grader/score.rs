@@ -1,7 +1,7 @@
 //! The one place where findings become a mark.
 
-use crate::grade::check::{Finding, Item};
-use crate::grade::model::results::{self, About, CaseResult, Graded, RuleResult, Status, Verdict};
+use crate::grade::judge::finding::{Finding, Item};
+use crate::grade::model::results::{self, CaseResult, Graded, RuleResult, Status, Verdict};
 
 /// The line among the rules for what runs forfeit by not ending well.
 const BAD_ENDING: &str = "bad-ending";
@@ -10,63 +10,102 @@ const SOURCE: &str = "source";
 /// The points of a case or a rule are stored to this many parts in one.
 const PRECISION: f64 = 1e4;
 
-/// The first case that leaves the submission without a mark, and the status that it brings.
-fn without_mark(cases: &[CaseResult]) -> Option<(Status, &CaseResult)> {
-    let first = |verdict: Verdict, status: Status| Some((status, cases.iter().find(|case| case.verdict == verdict)?));
-    first(Verdict::GraderError, Status::GraderError).or_else(|| first(Verdict::Unreadable, Status::NeedsReview))
+/// The result of `findings`, one for each of `items`, which share `points` by their worth.
+pub fn score(items: &[Item], findings: &[Finding], points: f64) -> Graded {
+    let total_worth: f64 = items.iter().flat_map(|item| &item.parts).map(|part| part.worth).sum();
+    let points_per_worth = points / total_worth.max(f64::MIN_POSITIVE);
+    let mut graded = Graded { max_score: points, ..Graded::default() };
+    for (item, finding) in items.iter().zip(findings) {
+        add_case(&mut graded, item, finding, points_per_worth);
+    }
+    take_forfeits(&mut graded, findings);
+    take_penalties(&mut graded, findings);
+    let failures = findings.iter().filter(|finding| !finding.is_right());
+    graded.about.question = failures.clone().find_map(|finding| finding.outcome.unanswered_prompt()).map(str::to_owned);
+    graded.about.setting = failures.clone().find_map(|finding| finding.setting).map(str::to_owned);
+    give_mark_or_reason(&mut graded);
+    for case in &mut graded.cases {
+        case.score = as_stored(case.score);
+        case.max_score = as_stored(case.max_score);
+    }
+    for rule in &mut graded.about.rules {
+        rule.score = as_stored(rule.score);
+        rule.max_score = as_stored(rule.max_score);
+    }
+    graded
 }
 
-/// The result of `findings`, one for each of `items`, which share `points` by their worth.
-pub fn score(items: &[Item], findings: Vec<Finding>, points: f64) -> Graded {
-    let unit =
-        points / items.iter().flat_map(|item| &item.parts).map(|part| part.worth).sum::<f64>().max(f64::MIN_POSITIVE);
-    let (mut cases, mut rules) = (Vec::new(), Vec::<RuleResult>::new());
-    let mut about = About::default();
-    for finding in findings.iter().filter(|finding| finding.verdict != Verdict::Accepted) {
-        about.question = about.question.or(finding.question.clone());
-        about.setting = about.setting.or(finding.setting.map(str::to_owned));
-    }
-    let (mut forfeited, penalties) = (0.0, findings.iter().map(|finding| finding.penalty).collect::<Vec<_>>());
-    for (item, Finding { verdict, message, earned, evidence, forfeit, .. }) in items.iter().zip(findings) {
-        let (name, evidence) = (item.name.clone(), evidence.map(Box::new));
-        let mut case =
-            CaseResult { name, verdict, message, generated: item.generated, evidence, ..CaseResult::default() };
-        for (part, share) in item.parts.iter().zip(earned.into_iter().chain(std::iter::repeat(0.0))) {
-            let worth = unit * part.worth;
-            (case.score, case.max_score) = (case.score + worth * share, case.max_score + worth);
-            let Some(id) = part.rule else { continue };
-            if !rules.iter().any(|rule| rule.rule == id) {
-                rules.push(RuleResult { rule: id.to_owned(), ..RuleResult::default() });
-            }
-            for rule in rules.iter_mut().filter(|rule| rule.rule == id) {
-                (rule.score, rule.max_score) = (rule.score + worth * share, rule.max_score + worth);
-            }
+fn as_stored(points: f64) -> f64 {
+    (points * PRECISION).round() / PRECISION
+}
+
+/// Adds points to the line of the rule `id`, which is started if there is none yet.
+fn add_to_rule(rules: &mut Vec<RuleResult>, id: &str, score: f64, max_score: f64) {
+    match rules.iter_mut().find(|rule| rule.rule == id) {
+        Some(rule) => {
+            rule.score += score;
+            rule.max_score += max_score;
         }
-        case.score -= forfeit * case.max_score;
-        forfeited += forfeit * case.max_score;
-        cases.push(case);
+        None => rules.push(RuleResult { rule: id.to_owned(), score, max_score }),
     }
-    rules.extend((forfeited > 0.0).then(|| RuleResult {
-        rule: BAD_ENDING.to_owned(),
-        score: -forfeited,
+}
+
+fn add_case(graded: &mut Graded, item: &Item, finding: &Finding, points_per_worth: f64) {
+    let mut case = CaseResult {
+        name: item.name.clone(),
+        verdict: finding.verdict(),
+        message: finding.message().to_owned(),
+        score: 0.0,
         max_score: 0.0,
-    }));
-    let (earned, mut lost) = (cases.iter().map(|case| case.score).sum::<f64>(), 0.0);
-    for (case, penalty) in cases.iter_mut().zip(penalties).filter(|(_, penalty)| *penalty > 0.0) {
-        case.score = 0.0 - (penalty * points).min(earned - lost);
-        lost -= case.score;
-    }
-    rules.extend((lost > 0.0).then(|| RuleResult { rule: SOURCE.to_owned(), score: -lost, max_score: 0.0 }));
-    let mut graded = Graded { max_score: points, about: About { rules, ..about }, ..Graded::default() };
-    match without_mark(&cases) {
-        Some((status, case)) => {
-            (graded.status, graded.about.reason) = (status, Some(format!("{}: {}", case.name, case.message)));
-            graded.about.hidden_reason = case.generated.then(|| format!("{}: {}", case.name, case.verdict));
+        generated: item.is_hidden,
+        evidence: finding.evidence.clone().map(Box::new),
+    };
+    for (at, part) in item.parts.iter().enumerate() {
+        let max_score = points_per_worth * part.worth;
+        let score = max_score * finding.earned.get(at).unwrap_or(&0.0);
+        case.score += score;
+        case.max_score += max_score;
+        if let Some(id) = part.rule {
+            add_to_rule(&mut graded.about.rules, id, score, max_score);
         }
-        None => graded.score = Some(results::rounded(cases.iter().map(|case| case.score).sum(), points)),
     }
-    let stored = |value: &mut f64| *value = (*value * PRECISION).round() / PRECISION;
-    cases.iter_mut().flat_map(|case| [&mut case.score, &mut case.max_score]).for_each(stored);
-    graded.about.rules.iter_mut().flat_map(|rule| [&mut rule.score, &mut rule.max_score]).for_each(stored);
-    Graded { cases, ..graded }
+    graded.cases.push(case);
+}
+
+fn take_forfeits(graded: &mut Graded, findings: &[Finding]) {
+    for (case, finding) in graded.cases.iter_mut().zip(findings) {
+        let forfeited = finding.forfeit * case.max_score;
+        if forfeited > 0.0 {
+            case.score -= forfeited;
+            add_to_rule(&mut graded.about.rules, BAD_ENDING, -forfeited, 0.0);
+        }
+    }
+}
+
+/// A penalty shows as a case with a negative score. Together they never take more than was earned.
+fn take_penalties(graded: &mut Graded, findings: &[Finding]) {
+    let mut left: f64 = graded.cases.iter().map(|case| case.score).sum();
+    for (case, finding) in graded.cases.iter_mut().zip(findings) {
+        let taken = (finding.penalty * graded.max_score).min(left);
+        if taken > 0.0 {
+            case.score = -taken;
+            left -= taken;
+            add_to_rule(&mut graded.about.rules, SOURCE, -taken, 0.0);
+        }
+    }
+}
+
+/// Adds up the mark, unless a case leaves the submission without one.
+fn give_mark_or_reason(graded: &mut Graded) {
+    for (verdict, status) in [(Verdict::GraderError, Status::GraderError), (Verdict::Unreadable, Status::NeedsReview)] {
+        if let Some(case) = graded.cases.iter().find(|case| case.verdict == verdict) {
+            graded.status = status;
+            graded.about.reason = Some(format!("{}: {}", case.name, case.message));
+            if case.generated {
+                graded.about.hidden_reason = Some(format!("{}: {}", case.name, case.verdict));
+            }
+            return;
+        }
+    }
+    graded.score = Some(results::rounded(graded.cases.iter().map(|case| case.score).sum(), graded.max_score));
 }

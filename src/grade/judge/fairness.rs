@@ -9,6 +9,10 @@ use crate::grade::model::rules::Draw;
 
 /// The chance that a fair program fails, at most.
 pub const FALSE_ALARM: f64 = 5e-7;
+/// With this in place of [`FALSE_ALARM`], the test finds draws that only look odd.
+const LOOKS_ODD: f64 = 3.0;
+/// While the draws look odd, up to this many times as many games are played.
+const MORE_IF_ODD: u64 = 8;
 
 /// One kind of draw.
 #[derive(Clone, Debug)]
@@ -72,8 +76,9 @@ pub struct Bias {
 
 /// The logarithm of the evidence that `hits` in `draws` do not come from `chance`.
 fn evidence(hits: u64, draws: u64, chance: f64) -> f64 {
-    let ln_gamma = |count: u64, plus: f64| libm::lgamma(count as f64 + plus);
-    let averaged = ln_gamma(hits, 0.5) + ln_gamma(draws - hits, 0.5) - ln_gamma(draws, 1.0) - std::f64::consts::PI.ln();
+    let averaged = libm::lgamma(hits as f64 + 0.5) + libm::lgamma((draws - hits) as f64 + 0.5)
+        - libm::lgamma(draws as f64 + 1.0)
+        - std::f64::consts::PI.ln();
     averaged - hits as f64 * chance.ln() - (draws - hits) as f64 * (1.0 - chance).ln()
 }
 
@@ -90,7 +95,9 @@ impl Tally {
         self.games += 1;
         for &(series, outcome) in draws.iter().filter(|(series, _)| *series != UNTESTED) {
             self.totals[series] += 1;
-            self.counts[series].get_mut(outcome).into_iter().for_each(|count| *count += 1);
+            if let Some(count) = self.counts[series].get_mut(outcome) {
+                *count += 1;
+            }
         }
     }
 
@@ -104,7 +111,7 @@ impl Tally {
 
     /// Whether the draws look odd, though not surely so, and are worth more games than the `usual`.
     pub fn wants_more(&self, usual: usize) -> bool {
-        self.games < 8 * usual as u64 && self.bias_at(3.0).is_some() && self.bias().is_none()
+        self.games < MORE_IF_ODD * usual as u64 && self.bias_at(LOOKS_ODD).is_some() && self.bias().is_none()
     }
 
     /// The strongest sign of unfairness, if any is sure.
@@ -114,32 +121,56 @@ impl Tally {
 
     /// As [`bias`](Self::bias), with another chance of a false alarm, so that simulation can check the bound.
     pub fn bias_at(&self, false_alarm: f64) -> Option<Bias> {
-        let needed = (self.counts.iter().map(Vec::len).sum::<usize>() as f64 / false_alarm).ln();
-        let mut found = Vec::new();
+        let tests: usize = self.counts.iter().map(Vec::len).sum();
+        let needed = (tests as f64 / false_alarm).ln();
+        let mut unfair = Vec::new();
         for ((series, counts), &total) in self.series.iter().zip(&self.counts).zip(&self.totals) {
             // Which draw came first is not known, so the one that most favours the program is set aside.
             let spare = if self.spares_a_draw && total >= 2 * self.games { self.games } else { 0 };
-            for ((name, chance), &count) in series.outcomes.iter().zip(counts).filter(|((_, chance), _)| *chance < 1.0)
-            {
-                let draws = total - spare;
-                let hits =
-                    ((draws as f64 * chance).round() as u64).clamp(count.saturating_sub(spare), count.min(draws));
+            let draws = total - spare;
+            for ((name, chance), &count) in series.outcomes.iter().zip(counts) {
+                if *chance >= 1.0 {
+                    continue;
+                }
+                let fair_hits = (draws as f64 * chance).round() as u64;
+                let hits = fair_hits.clamp(count.saturating_sub(spare), count.min(draws));
                 let strength = evidence(hits, draws, *chance);
                 if strength > needed {
-                    found.push((count == 0 && series.is_place, strength, name, count, total, chance));
+                    let is_unreached = count == 0 && series.is_place;
+                    unfair.push(UnfairCount { name, count, total, chance: *chance, strength, is_unreached });
                 }
             }
         }
-        let (is_unreached, _, name, count, total, chance) =
-            found.into_iter().max_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)))?;
-        let times = if count == 0 {
-            "never came up".to_owned()
-        } else {
-            format!("came up {}", crate::text::plural(count, "time"))
+        // A place that is never reached says most to a student, so it goes first.
+        let strongest = unfair
+            .into_iter()
+            .max_by(|a, b| a.is_unreached.cmp(&b.is_unreached).then(a.strength.total_cmp(&b.strength)))?;
+        Some(strongest.bias())
+    }
+}
+
+/// An outcome that came up too seldom or too often.
+struct UnfairCount<'t> {
+    name: &'t str,
+    count: u64,
+    total: u64,
+    chance: f64,
+    strength: f64,
+    /// Whether it is a place that never came up.
+    is_unreached: bool,
+}
+
+impl UnfairCount<'_> {
+    fn bias(&self) -> Bias {
+        let Self { name, total, .. } = self;
+        let times = match self.count {
+            0 => "never came up".to_owned(),
+            count => format!("came up {}", crate::text::plural(count, "time")),
         };
-        Some(Bias {
-            mistake: if is_unreached { "never-reaches-edge" } else { "uneven-draws" },
-            message: format!("{name} {times} in {total} draws, where about {:.0} would be fair", total as f64 * chance),
-        })
+        let fair_count = *total as f64 * self.chance;
+        Bias {
+            mistake: if self.is_unreached { "never-reaches-edge" } else { "uneven-draws" },
+            message: format!("{name} {times} in {total} draws, where about {fair_count:.0} would be fair"),
+        }
     }
 }

@@ -1,7 +1,9 @@
-//! The judges. Each is a pure function of recorded runs: nothing here starts a program, or knows a game.
+//! The judges. Each is a pure function of recorded runs: it starts no process, so its tests are transcripts.
 
 pub mod crash;
 pub mod exact;
 pub mod fairness;
+pub mod finding;
+pub mod recorded;
 pub mod rules;
 pub mod written_files;

@@ -1,44 +1,66 @@
-//! What a program printed and the files that it wrote, as one text. Each file follows a line that names it.
+//! What a program printed and the files that it wrote, as one text. Each file follows a heading that names it.
 
 use crate::grade::model::case::FileContents;
 
 fn heading(name: &str, is_written: bool) -> String {
-    format!("\n==> {name}{} <==\n", if is_written { "" } else { " is not written" })
+    if is_written { format!("\n==> {name} <==\n") } else { format!("\n==> {name} is not written <==\n") }
 }
 
-/// What follows stdout in that text, after a run that left these `files`.
-pub fn written(files: &FileContents, outputs: &[String]) -> Vec<u8> {
-    let sheet = |name: &String| {
-        let file = files.get(name).cloned();
-        [heading(name, file.is_some()).into_bytes(), file.unwrap_or_default()].concat()
-    };
-    outputs.iter().flat_map(sheet).collect()
-}
-
-/// What was printed, and then each of `outputs` that was written, with how many lines stand before it.
-pub fn split<'t>(mut text: &'t [u8], outputs: &[String]) -> Vec<Option<(&'t [u8], usize)>> {
-    let mut sheets = Vec::new();
-    for name in outputs.iter().rev() {
-        let find = |is_written: bool| {
-            let heading = heading(name, is_written);
-            // An editor may have saved a stored answer without the blank first line, or the last line's end.
-            let bare = heading.trim_matches('\n').as_bytes();
-            let at = memchr::memmem::rfind(text, bare)?;
-            Some((at.saturating_sub(1), (at + bare.len() + 1).min(text.len()), is_written))
-        };
-        let (start, end, is_written) = find(true).max(find(false)).unwrap_or((text.len(), text.len(), false));
-        sheets.push(is_written.then(|| (&text[end..], memchr::memchr_iter(b'\n', &text[..end]).count())));
-        text = &text[..start];
+/// What follows the printed output in that text, after a run that left these `files`.
+pub fn written(files: &FileContents, names: &[String]) -> Vec<u8> {
+    let mut text = Vec::new();
+    for name in names {
+        text.extend(heading(name, files.contains_key(name)).bytes());
+        text.extend(files.get(name).into_iter().flatten());
     }
-    sheets.into_iter().chain([Some((text, 0))]).rev().collect()
+    text
 }
 
-/// Whether `text` says anything of the files.
-pub fn has_files(text: &str, outputs: &[String]) -> bool {
-    outputs.iter().all(|name| [true, false].iter().any(|&is_written| text.contains(heading(name, is_written).trim())))
+/// Where a file's heading stands in a text.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct HeadingPlace {
+    start: usize,
+    end: usize,
+    is_written: bool,
 }
 
-/// What is wrong if one of the two has written a file, and the other has not.
+fn find_last_heading(text: &[u8], name: &str, is_written: bool) -> Option<HeadingPlace> {
+    let heading = heading(name, is_written);
+    // An editor may have saved a stored answer without the blank first line, or without the last newline.
+    let bare = heading.trim_matches('\n').as_bytes();
+    let at = memchr::memmem::rfind(text, bare)?;
+    Some(HeadingPlace { start: at.saturating_sub(1), end: (at + bare.len() + 1).min(text.len()), is_written })
+}
+
+/// What was printed, and then each file of `names`. Each comes with the number of lines that stand before it in
+/// `text`. A file that was not written is `None`.
+pub fn split<'t>(mut text: &'t [u8], names: &[String]) -> Vec<Option<(&'t [u8], usize)>> {
+    let mut parts = Vec::new();
+    for name in names.iter().rev() {
+        let Some(heading) = find_last_heading(text, name, true).max(find_last_heading(text, name, false)) else {
+            parts.push(None);
+            continue;
+        };
+        let lines_before = memchr::memchr_iter(b'\n', &text[..heading.end]).count();
+        parts.push(heading.is_written.then_some((&text[heading.end..], lines_before)));
+        text = &text[..heading.start];
+    }
+    parts.push(Some((text, 0)));
+    parts.reverse();
+    parts
+}
+
+/// The part of `text` that was printed, without the files.
+pub fn printed<'t>(text: &'t [u8], names: &[String]) -> &'t [u8] {
+    split(text, names)[0].map_or(text, |(printed, _)| printed)
+}
+
+/// Whether `text` has a heading for each file of `names`.
+pub fn has_files(text: &str, names: &[String]) -> bool {
+    names.iter().all(|name| text.contains(heading(name, true).trim()) || text.contains(heading(name, false).trim()))
+}
+
+/// What is wrong when only one of the solution and the program has written a file.
 pub fn mismatch(name: &str, is_wanted: bool) -> String {
     if is_wanted {
         format!("it does not write {name}")

@@ -1,25 +1,57 @@
-//! An input with its answer.
+//! A case: all that a program is given in one test, and the answer to it.
 
-/// One input, and its answer.
+use std::collections::BTreeMap;
+
+/// Files, by their paths.
+pub type FileContents = BTreeMap<String, Vec<u8>>;
+
 #[derive(Clone, Debug)]
 pub struct Case {
-    /// Its name.
     pub name: String,
-    /// What the program reads.
+    /// What the program reads on its standard input.
     pub input: String,
-    /// What it must print.
     pub answer: Answer,
-    /// Whether `--hide` hides it: it comes from `--seed`, or is secret.
-    pub generated: bool,
+    /// The program's command-line arguments.
+    pub args: Vec<String>,
+    /// What lies in the program's working folder at the start.
+    pub files: FileContents,
+    /// Further arguments for the validator that judges this case in a Kattis package.
+    pub validator_flags: Vec<String>,
+    /// What it is worth beside the other cases.
+    pub weight: f64,
+    pub secrecy: Secrecy,
+}
+
+impl Case {
+    /// A public case of weight 1, with no arguments or files.
+    pub fn new(name: impl Into<String>, input: impl Into<String>, answer: Answer) -> Self {
+        Self {
+            name: name.into(),
+            input: input.into(),
+            answer,
+            args: Vec::new(),
+            files: FileContents::new(),
+            validator_flags: Vec::new(),
+            weight: 1.0,
+            secrecy: Secrecy::Public,
+        }
+    }
+
+    /// A case whose answer is still to be found.
+    pub fn unanswered(name: impl Into<String>, input: impl Into<String>) -> Self {
+        Self::new(name, input, Answer::Text(String::new()))
+    }
 }
 
 /// What a program must print.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Answer {
-    /// This text.
     Text(String),
     /// A message such as `sample`, and no answer; or else one of the answers `after_asking_again`.
-    Refusal { sample: &'static str, after_asking_again: Vec<String> },
+    Refusal {
+        sample: &'static str,
+        after_asking_again: Vec<String>,
+    },
 }
 
 impl Answer {
@@ -32,25 +64,52 @@ impl Answer {
     }
 }
 
-/// Files, by their paths.
-pub type FileContents = std::collections::BTreeMap<String, Vec<u8>>;
-
-/// What a case has besides its input and its answer.
-#[derive(Clone, Debug, Default)]
-pub struct Extras {
-    pub args: Vec<String>,
-    /// What lies in the working folder at the start.
-    pub files: FileContents,
-    /// What follows the usual arguments of the program that judges it.
-    pub flags: Vec<String>,
+/// Whether students may see a case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Secrecy {
+    Public,
+    /// It comes from `--seed`.
+    Generated,
+    /// The teacher keeps it in a folder called `secret`.
+    Secret,
 }
 
-/// Whether `--hide` hides a teacher's case of this name.
-pub fn is_hidden(name: &str) -> bool {
-    name.starts_with("generated-") || name.starts_with("secret/") || name.starts_with("data/secret/")
+impl Secrecy {
+    /// The secrecy of the case, or the file of tests, at this path within an assignment.
+    pub fn of_path(path: &str) -> Self {
+        let mut folders = path.split('/').rev().skip(1);
+        if folders.any(|folder| folder.eq_ignore_ascii_case("secret")) {
+            Self::Secret
+        } else if path.starts_with("generated-") {
+            Self::Generated
+        } else {
+            Self::Public
+        }
+    }
+
+    /// Whether `--hide` hides it.
+    pub fn is_hidden(self) -> bool {
+        self != Self::Public
+    }
 }
 
 /// The name of a case that comes from `--seed`.
 pub fn generated_name(number: usize) -> String {
     format!("generated-{number:02}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Secrecy;
+
+    #[test]
+    fn a_case_is_secret_in_any_folder_of_that_name() {
+        for path in ["secret/a", "Secret/a", "data/secret/group/a", "week1/SECRET/a"] {
+            assert_eq!(Secrecy::of_path(path), Secrecy::Secret, "{path}");
+        }
+        for path in ["secret", "secrets/a", "a/secret", "topsecret/a"] {
+            assert_eq!(Secrecy::of_path(path), Secrecy::Public, "{path}");
+        }
+        assert_eq!(Secrecy::of_path("generated-03"), Secrecy::Generated);
+    }
 }

@@ -1,6 +1,6 @@
 //! Rules, the trials that test them, and what one output shows of them.
 
-use super::outcome::Question;
+use super::outcome::{Place, Question};
 
 /// A series and an outcome in it, by their numbers.
 pub type Draw = (usize, usize);
@@ -20,7 +20,6 @@ pub struct Rule {
 }
 
 impl Rule {
-    /// A rule.
     pub fn new(id: &'static str, share: u32, text: impl Into<String>) -> Self {
         Self { id, share: share.into(), text: text.into() }
     }
@@ -44,7 +43,6 @@ pub struct Trial {
 }
 
 impl Trial {
-    /// A named trial.
     pub fn new(name: &str, input: String, runs: usize, rules: &[&'static str]) -> Self {
         Self { name: name.to_owned(), input, runs, rules: rules.to_vec(), sampled: false, generated: false }
     }
@@ -65,7 +63,7 @@ pub struct Breach {
     /// The known mistakes that would give just this.
     pub mistakes: Vec<&'static str>,
     /// The line and column on the screen, from 1.
-    pub place: Option<(usize, usize)>,
+    pub place: Option<Place>,
 }
 
 /// What one readable output shows.
@@ -90,30 +88,37 @@ pub struct Observations {
 impl Observations {
     /// Records a breach, unless that rule is already broken.
     pub fn fail(&mut self, rule: &'static str, message: impl Into<String>) -> &mut Breach {
-        let at = self.breaches.iter().position(|broken| broken.rule == rule).unwrap_or_else(|| {
+        if self.holds(rule) {
             self.breaches.push(Breach { rule, message: message.into(), mistakes: Vec::new(), place: None });
-            self.breaches.len() - 1
-        });
+        }
+        let at = self.breaches.iter().take_while(|breach| breach.rule != rule).count();
         &mut self.breaches[at]
     }
 
     /// Whether `rule` is unbroken so far.
     pub fn holds(&self, rule: &str) -> bool {
-        self.breaches.iter().all(|broken| broken.rule != rule)
+        self.breaches.iter().all(|breach| breach.rule != rule)
+    }
+
+    /// Whether the output came to `rule`, and kept it.
+    pub fn shows_kept(&self, rule: &str) -> bool {
+        !self.is_void && self.holds(rule) && !self.unseen.contains(&rule)
     }
 
     /// An output that breaks `rule` so that no other can be checked.
     pub fn void(rule: &'static str, message: impl Into<String>) -> Self {
-        let mut finding = Self { is_void: true, ..Self::default() };
-        finding.fail(rule, message);
-        finding
+        let mut observations = Self { is_void: true, ..Self::default() };
+        observations.fail(rule, message);
+        observations
     }
 }
 
 impl Breach {
     /// Names the mistake if `is_seen`.
     pub fn blame(&mut self, is_seen: bool, mistake: &'static str) -> &mut Self {
-        self.mistakes.extend(is_seen.then_some(mistake));
+        if is_seen {
+            self.mistakes.push(mistake);
+        }
         self
     }
 }
@@ -121,6 +126,12 @@ impl Breach {
 /// What an output shows, or why that cannot be told.
 pub type Ruling = Result<Observations, Question>;
 
+/// Whether the output could be read, and breaks no rule.
 pub fn is_right(ruling: &Ruling) -> bool {
-    ruling.as_ref().is_ok_and(|finding| finding.breaches.is_empty())
+    ruling.as_ref().is_ok_and(|observations| observations.breaches.is_empty())
+}
+
+/// Whether the output could be read and is an answer, right or wrong.
+pub fn is_whole(ruling: &Ruling) -> bool {
+    ruling.as_ref().is_ok_and(|observations| !observations.is_void)
 }

@@ -1,9 +1,60 @@
-//! What one run of a program did.
+//! What one run of a program was given, and what it did.
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
+use super::case::FileContents;
+use super::visible::{self, shell_word};
+
+/// A report cuts a longer line, and a command that is cut is of no use.
+const LONGEST_COMMAND: usize = 1900;
+
+/// All that one run was given, which is enough to make it again.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RunInput {
+    pub args: Vec<String>,
+    /// What lay in the working folder. It is not stored, since the assignment has it.
+    #[serde(skip)]
+    pub files: FileContents,
+    pub input: String,
+    /// Whether the lines of `input` were typed at a terminal, and not piped in.
+    pub is_typed: bool,
+    /// The number that decided the clock and the entropy of a run at a terminal.
+    pub randomness: u64,
+    /// The number of lines after which the grader stopped the program, if it did.
+    pub stopped_after_lines: Option<usize>,
+}
+
+impl RunInput {
+    /// The shell command that holds this conversation with `program` again. There is none for a run that was not
+    /// typed, that needs files, or that is too long.
+    pub fn replay_command(&self, program: &str) -> Option<String> {
+        if !self.is_typed || !self.files.is_empty() {
+            return None;
+        }
+        let lines: Vec<String> = self.input.lines().map(shell_word).collect();
+        let keys = match lines.len() {
+            0 => "true".to_owned(),
+            count if self.input.trim().is_empty() => format!("yes '' | head -n {count}"),
+            _ => format!("printf '%s\\n' {}", lines.join(" ")),
+        };
+        let mut command = format!("{keys} | grade replay --randomness {}", self.randomness);
+        if let Some(lines) = self.stopped_after_lines {
+            command += &format!(" --lines {lines}");
+        }
+        for word in &self.args {
+            command += &format!(" --argument={}", shell_word(word));
+        }
+        command += &format!(" {program}");
+        (command.len() <= LONGEST_COMMAND).then(|| visible::line(&command, LONGEST_COMMAND))
+    }
+}
+
 /// How a run ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Ending {
     /// By itself, with this code.
     Exit(i32),
@@ -11,7 +62,7 @@ pub enum Ending {
     Signal(i32),
     /// At the CPU limit.
     Cpu,
-    /// At the backstop.
+    /// At the limit on time spent asleep or waiting.
     Asleep,
     /// At the memory limit.
     Memory,
@@ -23,17 +74,34 @@ pub enum Ending {
     Processes,
 }
 
+impl Ending {
+    /// Whether the program ended or crashed, and was not stopped at a limit.
+    pub fn is_within_limits(self) -> bool {
+        matches!(self, Self::Exit(_) | Self::Signal(_))
+    }
+}
+
 /// What a run did.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RunOutput {
-    /// How it ended.
     pub ending: Ending,
-    /// Its output, up to the limit.
+    /// Its output, up to the limit. It is stored as text.
+    #[serde(serialize_with = "write_as_text", deserialize_with = "read_from_text")]
     pub stdout: Vec<u8>,
     /// The start and the end of its stderr.
     pub stderr: String,
-    /// Its CPU time and its time asleep: what it would take on an idle machine.
+    /// Its CPU time and its time asleep: what it would take on an idle machine. It is not stored, so that the
+    /// same work always gives the same bytes.
+    #[serde(skip)]
     pub time: Duration,
+}
+
+fn write_as_text<S: serde::Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&String::from_utf8_lossy(bytes))
+}
+
+fn read_from_text<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
+    String::deserialize(deserializer).map(String::into_bytes)
 }
 
 impl RunOutput {
@@ -54,14 +122,16 @@ pub enum Move {
     Stop,
 }
 
-/// A program's output, up to its last line that is read.
+/// Collects a program's output, up to a number of lines that are not blank.
 pub struct Printed {
     /// What the keyboard has not been shown yet.
     pub fresh: Vec<u8>,
     /// All bytes so far.
     pub total: usize,
     lines_left: usize,
+    /// Whether the line that is being printed has only spaces so far.
     is_blank: bool,
+    /// Whether there was more output than is read.
     pub is_cut: bool,
 }
 
@@ -80,15 +150,19 @@ impl Printed {
             self.fresh.extend_from_slice(line);
             self.total += line.len();
             self.is_blank &= line.trim_ascii().is_empty();
-            if line.ends_with(b"\n") && !std::mem::replace(&mut self.is_blank, true) {
-                self.lines_left -= 1;
+            if line.ends_with(b"\n") {
+                if !self.is_blank {
+                    self.lines_left -= 1;
+                }
+                self.is_blank = true;
             }
         }
     }
 
     /// Takes what is fresh, up to `limit` bytes in all.
     pub fn take(&mut self, limit: usize) -> Vec<u8> {
-        self.fresh.truncate(self.fresh.len().saturating_sub(self.total.saturating_sub(limit)));
+        let excess = self.total.saturating_sub(limit);
+        self.fresh.truncate(self.fresh.len().saturating_sub(excess));
         std::mem::take(&mut self.fresh)
     }
 }

@@ -91,7 +91,7 @@ impl Regrader<'_> {
     ) -> Result<T> {
         let (Setting { run, lessons, .. }, origin) = (setting, InputPaths::read(&self.folder));
         let mut assignment = self.open(&setting.assignment, origin.as_ref())?;
-        assignment.config.learn(lessons);
+        assignment.learn(lessons);
         if let Some(lacking) = run.confinement.iter().find(|own| !self.workspace.protections.contains(own)) {
             bail!(
                 "the class was graded with the protection {}, which this machine lacks (see `grade doctor`)",
@@ -127,7 +127,7 @@ impl Regrader<'_> {
             let progress = |_: &str| counter(done.fetch_add(1, Ordering::Relaxed) + 1, submissions.len());
             let jobs = std::thread::available_parallelism().map_or(1, NonZero::get);
             let run = self.with_grader(&desk.setting(), |grader, _| {
-                let run = grader.grade_class_taught(&submissions, jobs, Some(store), &desk.marks.lessons, &progress)?;
+                let run = grader.grade_class(&submissions, jobs, Some(store), &desk.marks.lessons, &progress)?;
                 Ok(grader.results(run.graded))
             })?;
             ensure!(

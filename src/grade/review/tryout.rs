@@ -112,7 +112,7 @@ impl Chair<'_> {
                 built => built?,
             };
             self.update(|latest| latest.view.state = State::Running);
-            let args = [assignment.config.io_options().arguments, request.arguments].concat();
+            let args = [assignment.exercise().config.io_options().arguments, request.arguments].concat();
             // A steadied run skips its pauses, so nobody waits for them.
             let randomness = std::hash::RandomState::new().hash_one(self.id) >> 32;
             let input = Input::Terminal(self, MOST_LINES);
@@ -124,7 +124,7 @@ impl Chair<'_> {
             )?;
             self.show(Piece::PrintedText, &decode(&ran.outcome.stdout));
             self.show(Piece::Error, &ran.outcome.stderr);
-            Ok(match (ran.stopped, crash::failure(&ran.outcome, &limits)) {
+            Ok(match (ran.stopped, crash::failure(&ran.outcome, &limits).map(|fault| (fault.verdict, fault.message))) {
                 (Some(Stopped::ByKeyboard), _) => "It was stopped.".to_owned(),
                 (Some(Stopped::AtLastLine), _) => format!("It was stopped after {MOST_LINES} lines."),
                 (None, Some((_, cause))) => format!("It {}.", visible::line(&cause, 500)),

@@ -95,7 +95,7 @@ impl Setup<'_> {
     /// secret cases out.
     fn assignment_files(&self, workspace: &Workspace) -> Result<Kit> {
         let with_secret_cases = !(self.settings.hide && self.platform.students_can_read_the_kit());
-        let files = self.assignment.bundle(self.settings, workspace, with_secret_cases)?;
+        let files = self.assignment.exercise().bundle(self.settings, workspace, with_secret_cases)?;
         Ok(files.into_iter().map(|(path, bytes)| (Path::new(ASSIGNMENT_FOLDER).join(path), bytes)).collect())
     }
 
@@ -142,7 +142,7 @@ impl Setup<'_> {
 
     /// The flags for the settings that differ from the assignment's own, each after a space.
     fn changed_flags(&self) -> String {
-        let defaults = Settings::new(&Default::default(), &self.assignment.config).as_flags();
+        let defaults = Settings::new(&Default::default(), &self.assignment.exercise().config).as_flags();
         let mut flags = String::new();
         for (flag, value) in self.settings.as_flags().into_iter().filter(|flag| !defaults.contains(flag)) {
             flags += &if value == "true" { format!(" {flag}") } else { format!(" {flag} {value}") };
@@ -162,12 +162,12 @@ impl Setup<'_> {
     /// The commands of `install.sh` that get what the assignment itself needs: a test framework, tools and libraries.
     fn extra_install_commands(&self) -> Result<Vec<String>> {
         let mut commands = Vec::new();
-        match self.assignment.own().and_then(|own| Some(own.suite.as_ref()?.1.framework)) {
+        match self.assignment.exercise().custom().and_then(|own| Some(own.suite.as_ref()?.tests.framework)) {
             Some(Framework::Pytest) => commands.push("packages python3-pytest".to_owned()),
             Some(Framework::Junit) => commands.push("packages junit5".to_owned()),
             _ => {}
         }
-        let options = self.assignment.build_options()?;
+        let options = self.assignment.exercise().build_options()?;
         for tool in options.commands.iter().flat_map(Commands::tools).filter(|tool| !is_part_of_a_toolchain(tool)) {
             // Debian's package of a tool mostly has the tool's own name.
             commands.push(format!("need {0} {0}", shell_word(&tool)));

@@ -1,117 +1,155 @@
 //! The handout: all that a student needs to write a passing program.
+//!
+//! The template `handout.md` describes a program that reads and prints. The template `asked.md` follows it, with
+//! whatever else the exercise asks for.
 
 use anyhow::Result;
-use minijinja::{Environment, context};
+use minijinja::{Environment, Value, context};
 
 use super::custom::CustomExercise;
-use super::{Assignment, Case, Source};
-use crate::grade::check::Cases;
+use super::exercise::Exercise;
 use crate::grade::check::calls::Call;
+use crate::grade::check::source::Demand;
+use crate::grade::games::Game;
+use crate::grade::model::case::{Case, Secrecy};
 use crate::grade::model::settings::{Judge, Settings};
 use crate::grade::model::{decode, visible};
 use crate::grade::sandbox::Workspace;
 
-/// In an assignment's template, what follows this is what the rules judge needs to see.
+/// In a game's template, what follows this is what the rules judge needs to see.
 const RULES_PART: &str = "<!-- rules -->\n";
+const MOST_CALLS_SHOWN: usize = 8;
 
-impl Assignment {
-    /// The handout, in Markdown. With no `judge` named, it covers both.
+fn render(template: &str, values: Value) -> Result<String> {
+    let mut templates = Environment::new();
+    templates.set_trim_blocks(true);
+    templates.set_keep_trailing_newline(true);
+    Ok(templates.render_str(template, values)?)
+}
+
+fn may_be_shown(case: &Case, settings: &Settings) -> bool {
+    match case.secrecy {
+        Secrecy::Public => true,
+        Secrecy::Generated => !settings.hide,
+        Secrecy::Secret => false,
+    }
+}
+
+/// A case with its arguments and files, for `asked.md`.
+fn example_of(case: &Case) -> Value {
+    let files: Vec<(&String, String)> =
+        case.files.iter().map(|(name, bytes)| (name, visible::cut(&visible::text(decode(bytes)), 600))).collect();
+    let args: Vec<String> = case.args.iter().map(|word| visible::shell_word(word)).collect();
+    context! { args => args.join(" "), files, input => case.input, answer => visible::cut(case.answer.text(), 3000) }
+}
+
+/// A source rule for `asked.md`: whether it requires, what it is about, and whether that is set as code.
+fn demand_of(demand: &Demand) -> Value {
+    let is_a_name = demand.describe() == demand.what && demand.what != "recursion";
+    Value::from_serialize((demand.is_required, demand.describe(), is_a_name))
+}
+
+impl Exercise {
+    /// The handout, in Markdown. With no `judge` named, it covers both the exact judge and the rules judge.
     pub fn handout(&self, settings: &Settings, judge: Option<Judge>, workspace: &Workspace) -> Result<String> {
-        let own_text = self.folder.as_ref().and_then(|folder| std::fs::read(folder.join("handout.md")).ok());
-        let own_text = own_text.map(|bytes| decode(&bytes));
-        let mut templates = Environment::new();
-        templates.set_trim_blocks(true);
-        templates.set_keep_trailing_newline(true);
-        let asked = templates.render_str(include_str!("asked.md"), self.asked(settings, workspace)?)?;
-        let is_plain = self.own().is_none_or(|own| {
-            own.runs_a_program() && settings.judge != Judge::Values && own.player.is_none() && own.interactor.is_none()
-        });
-        if let (Source::Custom(_), true) =
-            (&self.source, own_text.is_some() || !is_plain || self.own().is_some_and(CustomExercise::has_extras))
-        {
-            return Ok(own_text.unwrap_or(format!("# {}\n", self.name)) + &asked);
+        let teachers_file = self.folder.as_ref().and_then(|folder| std::fs::read(folder.join("handout.md")).ok());
+        let teachers_text = teachers_file.map(|bytes| decode(&bytes));
+        let asked = render(include_str!("asked.md"), self.what_else_is_asked(settings, workspace)?)?;
+        let title = format!("# {}\n", self.name);
+        if let Some(custom) = self.custom() {
+            let only_reads_and_prints =
+                custom.has_fixed_inputs() && settings.judge != Judge::Values && !custom.uses_arguments_or_files();
+            if teachers_text.is_some() || !only_reads_and_prints {
+                return Ok(teachers_text.unwrap_or(title) + &asked);
+            }
         }
-        let (mut task, mut shown, mut rubric, mut is_random) =
-            (format!("# {}\n", self.name), String::new(), Vec::new(), false);
-        if let Some(game) = self.game() {
-            let (template, values) = game.handout();
-            let text = templates.render_str(template, context! { exact => judge != Some(Judge::Rules), ..values })?;
-            (task, shown) = text
-                .split_once(RULES_PART)
-                .map(|(task, shown)| (task.to_owned(), shown.to_owned()))
-                .unwrap_or_default();
-            let rules = self.trials(settings)?.0;
-            let total: f64 = rules.iter().map(|rule| rule.share).sum();
-            rubric = rules
-                .iter()
-                .map(|rule| (rule.id, rule.text.clone(), (1000.0 * rule.share / total).round() / 10.0))
-                .map(|(id, text, share)| (id, text, share.to_string()))
-                .collect();
-            is_random = !game.rules().series().is_empty();
-        }
-        let few = Settings { cases: usize::from(self.game().is_none()), ..settings.clone() };
-        let example = if judge == Some(Judge::Rules) {
-            None
-        } else {
-            self.cases(&few, workspace)?.into_iter().find(|case| !case.name.contains("secret/"))
+        let task = match self.game() {
+            Some(game) => self.task_of_game(game, settings, judge)?,
+            None => context! { task => title, shown => "", rubric => [(); 0], is_random => false },
         };
+        let example = if judge == Some(Judge::Rules) { None } else { self.first_example(settings, workspace)? };
         let io_options = self.config.io_options();
-        let (input, answer) = example.map(|case| (case.input, case.answer.text().to_owned())).unwrap_or_default();
         let values = context! {
-                   task, shown, rubric, is_random, input, answer, own_text,
-                   exact => judge != Some(Judge::Rules),
-                   rules => judge != Some(Judge::Exact) && self.game().is_some(),
-                   compare => settings.compare,
-        arguments => io_options.arguments.join(" "), passes_values => io_options.passes_values,
-                   time => settings.time_limit.to_string(),
-                   memory => settings.memory_limit,
-               };
-        Ok(templates.render_str(include_str!("handout.md"), values)? + &asked)
+            input => example.as_ref().map_or("", |case| case.input.as_str()),
+            answer => example.as_ref().map_or("", |case| case.answer.text()),
+            own_text => teachers_text,
+            exact => judge != Some(Judge::Rules),
+            rules => judge != Some(Judge::Exact) && self.game().is_some(),
+            compare => settings.compare,
+            arguments => io_options.arguments.join(" "),
+            passes_values => io_options.passes_values,
+            time => settings.time_limit.to_string(),
+            memory => settings.memory_limit,
+            ..task
+        };
+        Ok(render(include_str!("handout.md"), values)? + &asked)
+    }
+
+    /// The first case that is not secret. A teacher's exercise may have only a generator, so one case is generated.
+    fn first_example(&self, settings: &Settings, workspace: &Workspace) -> Result<Option<Case>> {
+        let few = Settings { cases: usize::from(self.game().is_none()), ..settings.clone() };
+        Ok(self.cases(&few, workspace)?.into_iter().find(|case| case.secrecy != Secrecy::Secret))
+    }
+
+    /// A game's own text and its rubric, for `handout.md`.
+    fn task_of_game(&self, game: &dyn Game, settings: &Settings, judge: Option<Judge>) -> Result<Value> {
+        let (template, values) = game.handout();
+        let text = render(template, context! { exact => judge != Some(Judge::Rules), ..values })?;
+        let (task, shown) = text.split_once(RULES_PART).unwrap_or_default();
+        let (rules, _) = self.trials(settings)?;
+        let total: f64 = rules.iter().map(|rule| rule.share).sum();
+        let mut rubric = Vec::new();
+        for rule in &rules {
+            let percent = (1000.0 * rule.share / total).round() / 10.0;
+            rubric.push([rule.id.to_owned(), rule.text.clone(), percent.to_string()]);
+        }
+        Ok(context! { task, shown, rubric, is_random => !game.rules().series().is_empty() })
+    }
+
+    /// The example and the values that are looked for, for `asked.md`. Both come from cases that may be shown.
+    fn asked_of_cases(&self, settings: &Settings, workspace: &Workspace) -> Result<Value> {
+        let is_by_values = settings.judge == Judge::Values && self.has_plain_cases();
+        let mut cases = Vec::new();
+        if is_by_values || self.custom().is_some_and(CustomExercise::uses_arguments_or_files) {
+            cases = self.cases(settings, workspace)?;
+            cases.retain(|case| may_be_shown(case, settings));
+        }
+        let example = cases.first().map(example_of);
+        let mut values = None;
+        if is_by_values && let Ok(check) = self.values_check(cases, settings) {
+            values = Some(check.sheets.describe());
+        }
+        Ok(context! { example, values, is_by_values })
     }
 
     /// What is asked besides a plain output, for `asked.md`.
-    fn asked(&self, settings: &Settings, workspace: &Workspace) -> Result<minijinja::Value> {
-        const MOST_CALLS: usize = 8;
-        let (build_options, own) = (self.build_options()?, self.own());
-        let rules = self.config.source_rules(String::new());
-        let demands = rules.iter().flat_map(|rules| &rules.demands).map(|demand| {
-            (demand.is_required, demand.describe(), demand.describe() == demand.what && demand.what != "recursion")
-        });
-        let is_public = |case: &Case| !(case.name.contains("secret/") || settings.hide && case.generated);
-        let has_extras = own.is_some_and(CustomExercise::has_extras);
-        let is_by_values = settings.judge == Judge::Values && self.has_plain_cases();
-        let mut cases =
-            if is_by_values || has_extras { self.all_cases(settings, workspace)? } else { Cases::default() };
-        let example = cases.all.iter().find(|case| is_public(case)).map(|case| {
-            let extras = cases.extras(case);
-            let files: Vec<_> = extras.files.iter().map(|(name, bytes)| (name, visible::cut(&visible::text(decode(bytes)), 600))).collect();
-            let args: Vec<String> = extras.args.iter().map(|word| visible::shell_word(word)).collect();
-            context! { args => args.join(" "), files, input => case.input, answer => visible::cut(case.answer.text(), 3000) }
-        });
-        // An example of a value comes from the first case that has one, which must not be a hidden one.
-        cases.all.retain(is_public);
-        let values =
-            is_by_values.then(|| self.by_values(cases, settings).ok()).flatten().map(|values| values.sheets.describe());
-        let calls = self.calls(settings, workspace)?.map_or(Vec::new(), |calls| calls.calls);
-        let shown: Vec<String> = calls.iter().filter(|call| !call.is_hidden).map(Call::line).collect();
-        let suite = own
-            .and_then(|own| own.suite.as_ref())
-            .filter(|(path, _)| !path.parent().is_some_and(|folder| folder.ends_with("secret")));
+    fn what_else_is_asked(&self, settings: &Settings, workspace: &Workspace) -> Result<Value> {
+        let build_options = self.build_options()?;
+        let custom = self.custom();
+        let of_cases = self.asked_of_cases(settings, workspace)?;
+        let calls = self.calls_check(settings, workspace)?.map_or(Vec::new(), |check| check.calls);
+        let shown_calls: Vec<String> =
+            calls.iter().filter(|call| !call.is_hidden).take(MOST_CALLS_SHOWN).map(Call::line).collect();
+        let public_suite =
+            custom.and_then(|custom| custom.suite.as_ref()).filter(|suite| suite.secrecy != Secrecy::Secret);
+        let test_file = public_suite.map(|suite| &suite.tests);
+        let source_rules = self.source_check(&build_options);
         Ok(context! {
-            example, values, is_by_values,
-            tolerance => self.config.tolerance.as_ref().map(|tolerance| tolerance.get_ref().to_string()),
-            calls => shown[..shown.len().min(MOST_CALLS)], more_calls => calls.len() > shown.len().min(MOST_CALLS),
-            tests => suite.map(|(_, file)| file.tests.iter().map(|test| &test.name).collect::<Vec<_>>()),
-            wanted => suite.and_then(|(_, file)| build_options.wanted_by(&file.name, &file.text)),
-            has_player => own.is_some_and(|own| own.player.is_some()),
-            has_interactor => own.is_some_and(|own| own.interactor.is_some()),
+            tolerance => self.config.tolerance().map(|tolerance| tolerance.to_string()),
+            more_calls => calls.len() > shown_calls.len(),
+            calls => shown_calls,
+            tests => test_file.map(|file| file.tests.iter().map(|test| &test.name).collect::<Vec<_>>()),
+            wanted => test_file.and_then(|file| build_options.wanted_by(&file.name, &file.text)),
+            has_player => custom.is_some_and(|custom| custom.player.is_some()),
+            has_interactor => custom.is_some_and(|custom| custom.interactor.is_some()),
             support => build_options.support.keys().collect::<Vec<_>>(),
             outputs => build_options.outputs,
             build => build_options.commands.as_ref().map(|commands| &commands.build),
             run => build_options.commands.as_ref().map(|commands| &commands.run),
-            libraries => self.config.own.libraries.iter().map(|name| name.get_ref()).collect::<Vec<_>>(),
-            demands => demands.collect::<Vec<_>>(),
-            share => rules.as_ref().map(|rules| (rules.share * 100.0).round().to_string()),
+            libraries => self.config.libraries.iter().map(|name| name.get_ref()).collect::<Vec<_>>(),
+            demands => source_rules.iter().flat_map(|rules| &rules.demands).map(demand_of).collect::<Vec<_>>(),
+            share => source_rules.as_ref().map(|rules| (rules.share * 100.0).round().to_string()),
+            ..of_cases
         })
     }
 }

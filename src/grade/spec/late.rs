@@ -5,10 +5,9 @@ use std::ops::Range;
 
 use anyhow::Result;
 use chrono::{DateTime, Local, NaiveDate, NaiveDateTime, Utc};
-use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::config::Config;
+use super::config::{Config, LateKeys};
 use crate::grade::model::results::{LatePolicy, MAX_LATE_DAYS, MINUTES_A_DAY};
 
 /// What `[late]` says.
@@ -19,26 +18,10 @@ pub struct LateRules {
     pub extensions: BTreeMap<String, i64>,
 }
 
-#[derive(Deserialize)]
-struct FileWithLate {
-    late: Option<Spanned<LateKeys>>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "struct Late")]
-struct LateKeys {
-    penalty: Option<Spanned<f64>>,
-    per_day: Option<Spanned<f64>>,
-    most: Option<Spanned<f64>>,
-    due: Option<Spanned<Value>>,
-    #[serde(default)]
-    extensions: BTreeMap<Spanned<String>, Value>,
-}
-
 impl Config {
     /// What `[late]` says, if the file has that section.
     pub fn late_rules(&self) -> Result<Option<LateRules>> {
-        let FileWithLate { late: Some(section) } = self.parse()? else { return Ok(None) };
+        let Some(section) = &self.late else { return Ok(None) };
         let keys = section.get_ref();
         let due = keys.due.as_ref().map(|due| self.due_date(due)).transpose()?;
         let mut extensions = BTreeMap::new();

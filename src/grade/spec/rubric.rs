@@ -1,7 +1,5 @@
 //! Reads `[rubric]` in `assignment.toml`: the items that only a person marks.
 
-use std::collections::BTreeMap;
-
 use anyhow::Result;
 use serde::Deserialize;
 use toml::{Spanned, Value};
@@ -12,12 +10,6 @@ use crate::grade::model::{settings, visible};
 
 const MAX_ID_LENGTH: usize = 100;
 const MAX_TEXT_LENGTH: usize = 500;
-
-#[derive(Deserialize)]
-struct FileWithRubric {
-    #[serde(default)]
-    rubric: BTreeMap<Spanned<String>, Value>,
-}
 
 /// The two ways to write an item.
 #[derive(Deserialize)]
@@ -34,10 +26,9 @@ enum WrittenItem {
 impl Config {
     /// The items under `[rubric]`, in the order of the file.
     pub fn rubric_items(&self) -> Result<Vec<RubricItem>> {
-        let FileWithRubric { rubric } = self.parse()?;
-        let mut entries: Vec<_> = rubric.into_iter().collect();
+        let mut entries: Vec<_> = self.rubric.iter().collect();
         entries.sort_by_key(|(id, _)| id.span().start);
-        entries.into_iter().map(|(id, value)| self.rubric_item(&id, value)).collect()
+        entries.into_iter().map(|(id, value)| self.rubric_item(id, value.clone())).collect()
     }
 
     fn rubric_item(&self, id: &Spanned<String>, value: Value) -> Result<RubricItem> {

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use crate::dice::Dice;
 use crate::grade::check::ProgramRunner;
-use crate::grade::check::rules::{IoOptions, Session};
+use crate::grade::check::rules::Session;
+use crate::grade::dialogue::IoOptions;
 use crate::grade::judge::rules::Rules;
 use crate::grade::model::problem::Problem;
 use crate::grade::model::results::Verdict;
@@ -102,7 +103,7 @@ pub fn measure(
     if sample == Sample::Small {
         session.most_tries = Some(SMALL_SAMPLE);
     }
-    session.study(runner, &trials)?;
+    session.learn_program(runner, &trials)?;
 
     let mut score = FitScore::default();
     let mut tallies = BTreeMap::<&str, Tally>::new();

@@ -7,7 +7,7 @@ use toml::Table;
 
 use super::fit::{self, FitScore, Sample};
 use crate::grade::check::ProgramRunner;
-use crate::grade::check::rules::IoOptions;
+use crate::grade::dialogue::IoOptions;
 use crate::grade::games::{Game, Make, Proof, SettingCandidates};
 use crate::grade::model::problem::Problem;
 

@@ -3,16 +3,18 @@
 mod variations;
 
 use std::collections::BTreeSet;
-use std::sync::Mutex;
 use std::sync::atomic::Ordering;
 
 use anyhow::{Context, Result, bail};
+use rayon::prelude::*;
 
 use crate::dice::Dice;
-use crate::grade::check::{Cases, Check, CheckContext, SubmissionInput};
+use crate::grade::check::{Check, Stop, SubmissionInput};
+use crate::grade::evaluate::{PreparedExercise, evaluate};
 use crate::grade::grader::{Grader, Progress};
 use crate::grade::intake::Submission;
-use crate::grade::model::case::{Answer, Case};
+use crate::grade::model::case::{Answer, Case, Secrecy};
+use crate::grade::model::outcome::Outcome;
 use crate::grade::model::results::Verdict;
 use crate::grade::model::settings::Judge;
 use crate::grade::sandbox::INTERRUPTED;
@@ -49,65 +51,59 @@ fn fewest(mut all: Vec<Suggestion>, passing: usize) -> Vec<Suggestion> {
     chosen
 }
 
+/// Why one submission fails each case, where it does.
+type Faults = Vec<Option<String>>;
+
 impl Grader<'_> {
-    /// The assignment's cases, and after them up to `tries` new ones that the solution can answer.
-    fn widened(&self, mut cases: Cases, tries: usize) -> Result<Cases> {
-        let own = self.assignment.own().context("suggest is for an assignment of your own")?;
-        let mut solution = own
-            .solution(self.settings, self.builder.workspace)?
+    /// `cases`, and after them up to `tries` new ones that the solution can answer.
+    fn with_new_cases(&self, mut cases: Vec<Case>, tries: usize) -> Result<Vec<Case>> {
+        let PreparedExercise { exercise, settings, builder, .. } = &self.prepared;
+        let custom = exercise.custom().context("suggest is for an assignment of your own")?;
+        let mut solution = custom
+            .solution(settings, builder.workspace)?
             .context("suggest needs a reference, to answer the inputs that it makes up")?;
-        solution.limits = self.settings.limits(0);
-        let first = cases.all.first().map(|case| cases.extras(case)).unwrap_or_default();
-        let is_alike = |case: &&Case| {
-            (&cases.extras(case).args, &cases.extras(case).files) == (&first.args, &first.files)
-                && !case.input.trim().is_empty()
-        };
-        let inputs: Vec<&str> = cases.all.iter().filter(is_alike).map(|case| case.input.as_str()).collect();
+        solution.limits = settings.limits(0);
+        // New cases have the arguments and files of the first, so only the cases like it are varied.
+        let first = cases.first().cloned().unwrap_or_else(|| Case::unanswered("", ""));
+        let alike = cases.iter().filter(|case| case.args == first.args && case.files == first.files);
+        let inputs: Vec<&str> =
+            alike.map(|case| case.input.as_str()).filter(|input| !input.trim().is_empty()).collect();
         if inputs.is_empty() {
-            bail!("suggest varies what the cases type in, and {} has no such input", self.assignment.name);
+            bail!("suggest varies what the cases type in, and {} has no such input", exercise.name);
         }
-        for input in variations::variations(&inputs, tries, &mut Dice::new(self.settings.seed)) {
-            let case = Case {
-                name: format!("\u{1}{}", cases.all.len()),
-                input,
-                answer: Answer::Text(String::new()),
-                generated: false,
-            };
+        for input in variations::variations(&inputs, tries, &mut Dice::new(settings.seed)) {
+            let name = format!("new-{}", cases.len());
+            let case = Case { name, input, weight: 1.0, secrecy: Secrecy::Public, ..first.clone() };
             // What the solution cannot take is no input of the task.
-            if let Ok(answer) = own.answer_of(&solution, &case, &first, self.settings) {
-                cases.extras.insert(case.name.clone(), first.clone());
-                cases.all.push(Case { answer: Answer::Text(answer), ..case });
+            if let Ok(answer) = custom.answer_of(&solution, &case, settings) {
+                cases.push(Case { answer: Answer::Text(answer), ..case });
             }
         }
-        Ok(Cases { weights: vec![1.0; cases.all.len()], ..cases })
+        Ok(cases)
     }
 
-    fn check_of(&self, cases: Cases) -> Result<Box<dyn Check + '_>> {
-        Ok(match self.settings.judge {
-            Judge::Values => Box::new(self.assignment.by_values(cases, self.settings)?),
-            _ => Box::new(self.assignment.exact(cases, Vec::new(), self.settings, self.builder.workspace)?),
+    /// The check of `cases`, in which each case stands by itself.
+    fn check_of(&self, cases: Vec<Case>) -> Result<Box<dyn Check + '_>> {
+        let PreparedExercise { exercise, settings, builder, .. } = &self.prepared;
+        Ok(match settings.judge {
+            Judge::Values => Box::new(exercise.values_check(cases, settings)?),
+            _ => Box::new(exercise.exact_check(cases, settings, builder.workspace)?),
         })
     }
 
-    /// Why `submission` fails each case of `wide`, if it passes every case of `usual`.
-    fn partings(&self, submission: &Submission, [usual, wide]: [&dyn Check; 2]) -> Option<Vec<Option<String>>> {
-        let (files, stems) = (self.files_of(submission).ok()?, self.assignment.stems());
-        let mut context =
-            CheckContext::new(&self.builder, SubmissionInput::Files(&files), &stems, self.settings.limits(0).memory);
-        usual
-            .run(&mut context)
-            .ok()
-            .filter(|findings| findings.iter().all(|finding| finding.verdict == Verdict::Accepted))?;
-        let is_a_fault = |verdict: Verdict| {
-            !matches!(verdict, Verdict::Accepted | Verdict::Skipped | Verdict::Unreadable | Verdict::GraderError)
-        };
-        Some(
-            wide.run(&mut context)
-                .ok()?
-                .into_iter()
-                .map(|finding| is_a_fault(finding.verdict).then_some(finding.message))
-                .collect(),
-        )
+    /// Why `submission` fails each case of `wider`, if it passes every case of `usual`.
+    fn faults(&self, submission: &Submission, usual: &dyn Check, wider: &dyn Check) -> Option<Faults> {
+        let files = self.files_of(submission).ok()?;
+        let mut context = self.prepared.context(SubmissionInput::Files(&files));
+        if !evaluate(&[usual], &mut context, Stop::AtFirstFailure).ok()?.passes() {
+            return None;
+        }
+        let findings = evaluate(&[wider], &mut context, Stop::AfterAll).ok()?.into_findings().ok()?;
+        let faults = findings.into_iter().map(|finding| match finding.outcome {
+            Outcome::Wrong(fault) if fault.verdict != Verdict::Skipped => Some(fault.message),
+            _ => None,
+        });
+        Some(faults.collect())
     }
 
     pub fn suggest(
@@ -117,44 +113,34 @@ impl Grader<'_> {
         jobs: usize,
         progress: Progress<'_>,
     ) -> Result<Suggestions> {
-        if self
-            .assignment
-            .own()
-            .is_none_or(|own| !own.runs_a_program() || own.player.is_some() || own.interactor.is_some())
-        {
-            bail!(
-                "suggest is for an assignment of your own whose cases have an input; {} has none",
-                self.assignment.name
-            );
+        let PreparedExercise { exercise, settings, builder, .. } = &self.prepared;
+        if !exercise.custom().is_some_and(|custom| custom.has_fixed_inputs()) {
+            bail!("suggest is for an assignment of your own whose cases have an input; {} has none", exercise.name);
         }
-        let cases = self.assignment.all_cases(self.settings, self.builder.workspace)?;
-        let (known, wide) = (cases.all.len(), self.widened(cases.clone(), tries)?);
-        let (checks, pending) = ([self.check_of(cases)?, self.check_of(wide.clone())?], Mutex::new(class.iter()));
-        let context = || {
-            let next = || pending.lock().ok()?.next().filter(|_| !INTERRUPTED.load(Ordering::Relaxed));
-            let one = |submission: &Submission| {
-                let partings = self.partings(submission, [checks[0].as_ref(), checks[1].as_ref()]);
+        let usual_cases = exercise.cases(settings, builder.workspace)?;
+        let usual_count = usual_cases.len();
+        let all_cases = self.with_new_cases(usual_cases.clone(), tries)?;
+        let usual = self.check_of(usual_cases)?;
+        let wider = self.check_of(all_cases.clone())?;
+        let threads = rayon::ThreadPoolBuilder::new().num_threads(jobs).build()?;
+        let mut passing: Vec<(String, Faults)> = threads.install(|| {
+            let pending = class.iter().take_while(|_| !INTERRUPTED.load(Ordering::Relaxed));
+            let tried = pending.par_bridge().filter_map(|submission| {
+                let faults = self.faults(submission, usual.as_ref(), wider.as_ref());
                 progress(&submission.name);
-                Some((submission.name.clone(), partings?))
-            };
-            std::iter::from_fn(next).filter_map(one).collect::<Vec<_>>()
-        };
-        let mut passing: Vec<(String, Vec<Option<String>>)> = std::thread::scope(|scope| {
-            let workers: Vec<_> = (0..jobs).map(|_| scope.spawn(context)).collect();
-            workers
-                .into_iter()
-                .flat_map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-                .collect()
+                Some((submission.name.clone(), faults?))
+            });
+            tried.collect()
         });
         if INTERRUPTED.load(Ordering::Relaxed) {
             bail!("interrupted");
         }
         passing.sort();
-        let suggestion = |(at, case): (usize, Case)| {
-            let failing = passing.iter().filter_map(|(name, partings)| Some((name.clone(), partings[at].clone()?)));
-            Suggestion { case, failing: failing.collect() }
-        };
-        let all: Vec<Suggestion> = wide.all.into_iter().enumerate().skip(known).map(suggestion).collect();
+        let mut all = Vec::new();
+        for (at, case) in all_cases.into_iter().enumerate().skip(usual_count) {
+            let failing = passing.iter().filter_map(|(name, faults)| Some((name.clone(), faults[at].clone()?)));
+            all.push(Suggestion { case, failing: failing.collect() });
+        }
         Ok(Suggestions { tried: all.len(), found: fewest(all, passing.len()), passing: passing.len() })
     }
 }

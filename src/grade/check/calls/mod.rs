@@ -16,11 +16,13 @@ use regex::Regex;
 
 pub use self::line::Call;
 use self::value::{Leeway, Value};
+use super::context::{CheckContext, HarnessRuns};
 use super::harness::{self, Step, Subject};
-use super::{Check, CheckContext, Finding, Item, Rerun, keep_few_runs};
-use crate::grade::explain::sanitize;
+use super::interface::Check;
+use crate::grade::judge::finding::{Finding, Item, keep_little_evidence};
 use crate::grade::model::problem::Problem;
 use crate::grade::model::results::{Evidence, Verdict};
+use crate::grade::model::run::RunInput;
 use crate::grade::model::settings::Settings;
 use crate::grade::model::visible;
 use crate::grade::regex;
@@ -97,18 +99,11 @@ impl Calls<'_> {
             let batch = if ["c", "cpp"].contains(&subject.language.name) { 1 } else { usize::MAX };
             steps.extend(open.iter().map(|(at, _)| *at).zip(harness::run(context, &program, &orders, batch, &limits)?));
             if !is_hidden && wanted.len() == self.calls.len() && self.calls.iter().all(|call| call.answer.is_some()) {
-                let reruns: Vec<Rerun> = orders
+                let inputs = orders
                     .chunks(1)
-                    .map(|order| Rerun { input: harness::orders("-", order), ..Rerun::default() })
+                    .map(|order| RunInput { input: harness::orders("-", order), ..RunInput::default() })
                     .collect();
-                context.note(sanitize::examine(
-                    context.builder,
-                    &program,
-                    &subject.files,
-                    reruns.iter(),
-                    false,
-                    &limits,
-                ));
+                context.harness_runs.push(HarnessRuns { program, files: subject.files.clone(), inputs, limits });
             }
         }
         steps.sort_by_key(|(at, _)| *at);
@@ -181,7 +176,7 @@ impl Calls<'_> {
             _ => answer.is_met_by(&given, leeway),
         };
         if is_right && step.failure.is_none() {
-            return Finding::accepted();
+            return Finding::right();
         }
         let (error, place) =
             step.report("raised").map_or(("", ""), |raised| raised.split_once('\x1f').unwrap_or((raised, "")));
@@ -268,7 +263,7 @@ impl Calls<'_> {
             )),
             advice: Some(visible::line(&format!("{message}{stop}{hint}"), 1000)),
             mistake,
-            ..Finding::of(verdict, visible::line(&message, 800))
+            ..Finding::wrong(verdict, visible::line(&message, 800))
         }
     }
 }
@@ -281,7 +276,7 @@ impl Check for Calls<'_> {
     fn run(&self, context: &mut CheckContext<'_>) -> Result<Vec<Finding>, Problem> {
         let subject = self.subject(context)?;
         let steps = self.steps(context, &subject, &(0..self.calls.len()).collect::<Vec<_>>())?;
-        let findings: Vec<Finding> =
+        let mut findings: Vec<Finding> =
             steps.iter().map(|(at, step)| self.judge(&self.calls[*at], step, &subject)).collect();
         let cannot_read = |step: &Step| {
             step.failure.as_ref().is_some_and(|(verdict, _)| *verdict == Verdict::BuildError)
@@ -305,6 +300,7 @@ impl Check for Calls<'_> {
         context.note(changes.map(|(call, _)| {
             format!("{} changes its argument, which its caller may not expect", visible::line(&call.expression, QUOTED))
         }));
-        Ok(keep_few_runs(findings))
+        keep_little_evidence(&mut findings);
+        Ok(findings)
     }
 }

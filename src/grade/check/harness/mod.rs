@@ -81,7 +81,7 @@ pub fn run(
         let secret = format!("{:016x}", RandomState::new().hash_one(done.len()));
         let wanted = &lines[done.len()..lines.len().min(done.len().saturating_add(batch))];
         let outcome = sandbox.run(&program.command, orders(&secret, wanted).as_bytes(), limits)?;
-        let failure = crash::failure(&outcome, limits);
+        let failure = crash::failure(&outcome, limits).map(|fault| (fault.verdict, fault.message));
         let Some(steps) = read(&decode(&outcome.stdout), &secret) else {
             let cause = failure.map_or("ended at once".to_owned(), |(_, cause)| cause);
             return Err(Problem::Review(format!("its code could not be loaded: it {cause}")));

@@ -6,17 +6,22 @@ use std::io::{self, BufRead, BufReader, PipeReader, PipeWriter, Write};
 use std::sync::atomic::AtomicBool;
 
 use self::draws::Draws;
+use super::cases::try_each;
+use super::context::CheckContext;
+use super::interface::Check;
 use super::recorder::TranscriptRecorder;
-use super::rules::IoOptions;
+use super::runner::ProgramRunner;
 use super::teachers_program::TeachersProgram;
-use super::{Cases, Check, CheckContext, Finding, Item, ProgramRunner, Rerun};
-use crate::grade::dialogue::Player;
+use crate::grade::dialogue::{IoOptions, Player};
 use crate::grade::fingerprint;
 use crate::grade::judge::crash;
+use crate::grade::judge::finding::{Finding, Item};
+use crate::grade::judge::recorded::RecordedRun;
 use crate::grade::model::case::Case;
+use crate::grade::model::outcome::Outcome;
 use crate::grade::model::problem::Problem;
 use crate::grade::model::results::{Evidence, Verdict};
-use crate::grade::model::run::Move;
+use crate::grade::model::run::{Move, RunInput};
 use crate::grade::model::settings::{Judge, Settings};
 use crate::grade::reading::escapes;
 use crate::grade::reading::transcript::{END_OF_INPUT, End, Role, Transcript};
@@ -31,7 +36,7 @@ const WITHOUT_FAIRNESS: f64 = 0.5;
 const SHOWN_BYTES: usize = 16 << 10;
 
 pub struct PlayerCheck<'a> {
-    pub cases: Cases,
+    pub cases: Vec<Case>,
     pub player: TeachersProgram<'a>,
     pub runs: usize,
     pub io_options: IoOptions,
@@ -74,27 +79,19 @@ impl Player for Opponent<'_> {
 impl PlayerCheck<'_> {
     /// Plays one game. The finding holds its transcript, whatever the verdict.
     fn play(&self, runner: &ProgramRunner<'_>, case: &Case, run: usize, draws: &mut Draws) -> Result<Finding, Problem> {
-        let (mut extras, limits) =
-            (self.cases.extras(case), Settings { judge: Judge::Rules, ..self.settings.clone() }.limits(0));
-        extras.args.splice(0..0, self.io_options.arguments.clone());
+        let limits = Settings { judge: Judge::Rules, ..self.settings.clone() }.limits(0);
+        let args = [&self.io_options.arguments[..], &case.args].concat();
         let named = fingerprint([&self.settings.seed.to_string(), &case.name, &run.to_string()]);
         let randomness = u64::from_str_radix(&named[..8], 16).unwrap_or(0) >> 1;
-        let hearing = self
-            .player
-            .hearing(&case.input, case.answer.text(), &[])?
-            .command_with_randomness(&self.player.program, randomness ^ 1);
+        let hearing = self.player.prepare_validation(case)?.with_randomness(&self.player.program, randomness ^ 1);
         let ((its_stdin, to), (from, its_stdout), never) = (io::pipe()?, io::pipe()?, AtomicBool::new(false));
         let (played, judged) = std::thread::scope(|scope| {
             let judging = scope.spawn(|| hearing.run(Input::Linked(its_stdin, its_stdout, &never)));
             let mut recorder =
                 TranscriptRecorder::new(Opponent { to, from: BufReader::new(from), io_options: &self.io_options });
             let input = Input::Terminal(&mut recorder, usize::MAX);
-            let invocation = Invocation {
-                args: &extras.args,
-                files: &extras.files,
-                randomness: Some(randomness),
-                ..Invocation::of(input)
-            };
+            let invocation =
+                Invocation { args: &args, files: &case.files, randomness: Some(randomness), ..Invocation::of(input) };
             let played = runner.run(invocation, &limits);
             let played = played.map(move |ran| {
                 let (mut opponent, transcript) = recorder.leave(&ran);
@@ -109,15 +106,20 @@ impl PlayerCheck<'_> {
         runner.program.excuse(&outcome)?;
         let failure = crash::failure(&outcome, &limits).filter(|_| transcript.end != End::Own);
         let drawn = draws.add(&hearing.feedback(draws::FILE).unwrap_or_default());
-        let (verdict, message) =
-            match (hearing.ruling(&judged?, "player").map_err(|error| format!("{error:#}")), drawn, failure) {
-                (Err(error), ..) | (_, Err(error), _) => (Verdict::GraderError, error),
-                (Ok(Some(objection)), _, Some((verdict, message))) => (verdict, format!("{objection}; it {message}")),
-                (Ok(None), _, Some(failure)) => failure,
-                (Ok(Some(objection)), ..) | (_, Ok(Some(objection)), _) => (Verdict::WrongAnswer, objection),
-                (Ok(None), Ok(None), None) => (Verdict::Accepted, String::new()),
-            };
-        let rerun = Rerun { extras, input: transcript.typed(), is_typed: true, randomness };
+        let judged = match (hearing.outcome(&judged?, "player"), drawn, failure) {
+            (fault @ Outcome::Ask(_), ..) => fault,
+            (_, Err(error), _) => Outcome::grader_fault(error),
+            (Outcome::Wrong(objection), _, Some(failure)) => {
+                Outcome::wrong(failure.verdict, format!("{}; it {}", objection.message, failure.message))
+            }
+            (Outcome::Right, _, Some(failure)) => Outcome::Wrong(failure),
+            (objection @ Outcome::Wrong(_), ..) => objection,
+            (_, Ok(Some(objection)), _) => Outcome::wrong_answer(objection),
+            (Outcome::Right, Ok(None), None) => Outcome::Right,
+        };
+        let files = case.files.clone();
+        let given =
+            RunInput { args, files, input: transcript.typed(), is_typed: true, randomness, ..RunInput::default() };
         Ok(Finding {
             evidence: Some(Evidence::new(
                 "",
@@ -127,22 +129,21 @@ impl PlayerCheck<'_> {
                 None,
                 SHOWN_BYTES,
             )),
-            command: rerun.command(runner.program),
-            advice: (verdict == Verdict::WrongAnswer)
+            advice: (judged.verdict() == Verdict::WrongAnswer)
                 .then(|| format!("It goes wrong in game {} of the case {}.", run + 1, case.name)),
-            rerun: Some(rerun),
-            ..Finding::of(verdict, message)
+            run: Some(RecordedRun { given, output: outcome, transcript: Some(transcript) }),
+            ..Finding::of(judged)
         })
     }
 
     fn try_one(&self, runner: &ProgramRunner<'_>, case: &Case) -> Result<Finding, Problem> {
-        let (mut draws, mut last) = (Draws::default(), Finding::default());
+        let (mut draws, mut last) = (Draws::default(), Finding::right());
         for run in 0..MORE_IF_SUSPECT * self.runs {
             if run >= self.runs && !draws.are_suspect() {
                 break;
             }
             last = self.play(runner, case, run, &mut draws)?;
-            if last.verdict != Verdict::Accepted {
+            if !last.is_right() {
                 return Ok(last);
             }
         }
@@ -150,25 +151,25 @@ impl PlayerCheck<'_> {
             Some(bias) => {
                 let (message, mistake) = (bias.message, Some(bias.mistake));
                 Finding {
-                    verdict: Verdict::WrongAnswer,
-                    message,
+                    outcome: Outcome::wrong_answer(message),
                     mistake,
                     advice: None,
                     earned: vec![WITHOUT_FAIRNESS],
                     ..last
                 }
             }
-            None => Finding { rerun: last.rerun, ..Finding::accepted() },
+            None => Finding { run: last.run, ..Finding::right() },
         })
     }
 }
 
 impl Check for PlayerCheck<'_> {
     fn items(&self) -> Vec<Item> {
-        self.cases.items()
+        Item::of_cases(&self.cases)
     }
 
     fn run(&self, context: &mut CheckContext<'_>) -> Result<Vec<Finding>, Problem> {
-        context.with_runner(|runner| self.cases.try_each(|case| self.try_one(runner, case)))
+        let stop = context.stop;
+        context.with_runner(|runner| try_each(&self.cases, stop, |case| self.try_one(runner, case)))
     }
 }

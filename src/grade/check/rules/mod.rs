@@ -1,10 +1,8 @@
 //! Plays the trials of the rules judge with a program.
 
-pub mod blame;
-pub mod series;
-pub mod session;
-pub mod sitting;
-pub mod trials;
+mod rules_check;
+mod session;
+mod trial_runner;
 
-pub use self::session::{IoOptions, Session};
-pub use self::trials::Trials;
+pub use self::rules_check::RulesCheck;
+pub use self::session::Session;

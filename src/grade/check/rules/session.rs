@@ -3,55 +3,22 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use regex::Regex;
-
-use super::sitting::{Played, Sitting};
-use crate::grade::check::ProgramRunner;
 use crate::grade::check::recorder::TranscriptRecorder;
-use crate::grade::dialogue::{self, Answers, DialogueProblem, Fit, ReplyChoices, Talker};
+use crate::grade::check::runner::ProgramRunner;
+use crate::grade::dialogue::{self, DialogueProblem, DialogueSpec, Fit, IoOptions, ReplyChoices, Talker};
 use crate::grade::fingerprint;
 use crate::grade::judge::rules::saved_output::BYTES_A_LINE;
-use crate::grade::judge::rules::{Referee, Rules, Sample};
+use crate::grade::judge::rules::{Conversation, JudgedRun, Referee, Rules, Sample};
 use crate::grade::model::confinement::Limits;
 use crate::grade::model::problem::Problem;
 use crate::grade::model::rules::Trial;
-use crate::grade::model::run::Ending;
 use crate::grade::reading::transcript::Transcript;
 use crate::grade::sandbox::{Input, Invocation, Restartable};
 
 /// How many runs, over all trials, a program's wording is learnt from.
 const SAMPLES: usize = 24;
-/// A question may first come in a later run, as after a win. So the dialogue is learnt again, this often at most.
-const MOST_LESSONS: usize = 3;
-
-/// How a teacher says that programs are spoken to and read.
-#[derive(Clone, Debug, Default)]
-pub struct IoOptions {
-    pub answers: Answers,
-    /// Each of the judge's words, and what finds the teacher's words for it.
-    pub words: Vec<(String, Regex)>,
-    /// What every run gets on its command line.
-    pub arguments: Vec<String>,
-    /// Whether a case's values follow those, and are not typed.
-    pub passes_values: bool,
-}
-
-impl IoOptions {
-    /// The arguments and the stdin of a run whose input is fixed.
-    pub fn deliver<'i>(&self, input: &'i str) -> (Vec<String>, &'i str) {
-        let values = input.split_whitespace().filter(|_| self.passes_values).map(str::to_owned);
-        (self.arguments.iter().cloned().chain(values).collect(), if self.passes_values { "" } else { input })
-    }
-
-    /// `transcript` with the judge's words in place of the teacher's.
-    pub fn translated(&self, transcript: &Transcript) -> Transcript {
-        transcript.edited(|said| {
-            self.words.iter().fold(said.to_owned(), |text, (word, others)| {
-                others.replace_all(&text, regex::NoExpand(word)).into_owned()
-            })
-        })
-    }
-}
+/// A prompt may first come in a later run, as after a win. So the dialogue is learnt again, this often at most.
+const MOST_LEARNING_ROUNDS: usize = 3;
 
 pub struct Session<'a> {
     rules: &'a dyn Rules,
@@ -59,213 +26,258 @@ pub struct Session<'a> {
     seed: u64,
     limits: Limits,
     referee: Box<dyn Referee + 'a>,
-    habits: ReplyChoices,
-    lessons: usize,
-    /// A lower limit than usual on the runs of one lesson. With it, a move that is refused for ever brings no new one.
+    /// The replies that have been found to suit this program.
+    replies: ReplyChoices,
+    learning_rounds: usize,
+    /// A lower limit than usual on the runs of one round of learning. With it, a move that is refused for ever
+    /// starts no new round.
     pub most_tries: Option<usize>,
-    /// The samples that have not been judged yet, by their trial and their number.
-    played: BTreeMap<(String, usize), Played>,
-    /// What the runs would have taken on an idle machine.
-    pub spent: Duration,
-    /// The rules, and with "" the other faults, whose breach in a host has been seen in a run of its own too.
-    confirmed: BTreeSet<&'static str>,
-    /// Whether a run in a host has proved unlike the same run alone, so that none of them can be trusted.
-    pub was_misled: bool,
+    /// The samples that have not been judged yet, by their trial's name and their number.
+    samples: BTreeMap<(String, usize), PlayedRun>,
+    /// What the judged runs would have taken on an idle machine.
+    pub time_spent: Duration,
+    /// The faults that have been seen in a host, and then in a fresh process too.
+    confirmed: BTreeSet<FaultKind>,
+    /// Whether a run in a host has proved unlike the same run in a fresh process, so that none can be trusted.
+    pub host_has_misled: bool,
 }
 
-/// Where a run takes place.
+struct PlayedRun {
+    conversation: Conversation,
+    was_hosted: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum FaultKind {
+    BreachOf(&'static str),
+    /// The run did not end well, or could not be read.
+    Incomplete,
+}
+
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
-    Alone,
-    /// In the host if there is one, and it sees the run through; else alone.
-    Anywhere,
+enum Process {
+    Fresh,
+    HostedIfPossible,
 }
 
-fn has_passed_a_limit(played: &Played) -> bool {
-    matches!(played.outcome.ending, Ending::Cpu | Ending::Asleep | Ending::Memory)
+/// The trial and the number of each run that the trials ask for. The first runs of all trials come first.
+fn in_turns(trials: &[Trial]) -> impl Iterator<Item = (&Trial, usize)> {
+    let longest = trials.iter().map(|trial| trial.runs).max().unwrap_or(0);
+    (0..longest).flat_map(|run| trials.iter().filter(move |trial| run < trial.runs).map(move |trial| (trial, run)))
+}
+
+fn fault_kinds(judged: &JudgedRun) -> BTreeSet<FaultKind> {
+    let mut kinds = BTreeSet::new();
+    if let Some(observations) = &judged.observations {
+        let breaches = observations.breaches.iter().chain(&observations.suspect);
+        kinds.extend(breaches.map(|breach| FaultKind::BreachOf(breach.rule)));
+    }
+    if !judged.completion.is_right() {
+        kinds.insert(FaultKind::Incomplete);
+    }
+    kinds
 }
 
 impl<'a> Session<'a> {
     pub fn new(rules: &'a dyn Rules, io_options: &'a IoOptions, seed: u64, limits: Limits) -> Self {
-        let (referee, habits) = (rules.referee(&[]), ReplyChoices::default());
         Self {
             rules,
             io_options,
             seed,
             limits,
-            referee,
-            habits,
-            lessons: 0,
+            referee: rules.referee(&[]),
+            replies: ReplyChoices::default(),
+            learning_rounds: 0,
             most_tries: None,
-            played: BTreeMap::new(),
-            spent: Duration::ZERO,
+            samples: BTreeMap::new(),
+            time_spent: Duration::ZERO,
             confirmed: BTreeSet::new(),
-            was_misled: false,
+            host_has_misled: false,
         }
     }
 
-    /// The number that decides a run's clock and entropy. Where nothing is drawn, the time is wording: all share one.
+    /// The number that decides a run's clock and entropy. Where nothing is drawn at random, a printed time is only
+    /// wording, so all runs share one number.
     fn randomness(&self, trial: &Trial, run: usize) -> u64 {
-        let (name, run) =
-            if self.rules.series().is_empty() && trial.runs == 1 { ("", 0) } else { (trial.name.as_str(), run) };
-        u64::from_str_radix(&fingerprint([&self.seed.to_string(), name, &run.to_string()])[..8], 16).unwrap_or(0) >> 1
+        let draws_nothing = self.rules.series().is_empty() && trial.runs == 1;
+        let (name, run) = if draws_nothing { ("", 0) } else { (trial.name.as_str(), run) };
+        let hash = fingerprint([&self.seed.to_string(), name, &run.to_string()]);
+        u64::from_str_radix(&hash[..8], 16).unwrap_or(0) >> 1
     }
 
-    fn play(
-        &self,
-        runner: &mut ProgramRunner<'_>,
-        habits: &ReplyChoices,
-        trial: &Trial,
-        run: usize,
-    ) -> Result<Played, Problem> {
-        self.play_in(Place::Anywhere, runner, habits, trial, run)
+    /// The command line of a run: the teacher's arguments, and the run's values if those are not typed.
+    fn arguments(&self, spec: &DialogueSpec) -> Vec<String> {
+        let mut arguments = self.io_options.arguments.clone();
+        if !self.io_options.passes_values {
+            return arguments;
+        }
+        let mut values = spec.values.iter().filter(|value| value.is_due);
+        if let Some(first) = values.next() {
+            // A value that is listed again is the reply to being asked again, which a command line cannot be.
+            let others = values.take_while(|value| value.name != first.name);
+            arguments.extend(std::iter::once(first).chain(others).map(|value| value.text.clone()));
+        }
+        arguments
     }
 
-    fn play_in(
+    fn play_with(
         &self,
-        place: Place,
         runner: &mut ProgramRunner<'_>,
-        habits: &ReplyChoices,
+        replies: &ReplyChoices,
+        process: Process,
         trial: &Trial,
         run: usize,
-    ) -> Result<Played, Problem> {
+    ) -> Result<PlayedRun, Problem> {
         let randomness = self.randomness(trial, run);
         let spec = self.referee.script(trial, run).spec().clone();
-        let values = spec.values.iter().filter(|value| value.is_due && self.io_options.passes_values);
-        let mut arguments: Vec<_> = values.map(|value| (value.name, value.text.clone())).collect();
-        // A value that is listed twice answers being asked again, which a command line cannot be.
-        arguments.truncate(
-            (1..=arguments.len())
-                .find(|&at| arguments.get(at).is_some_and(|next| next.0 == arguments[0].0))
-                .unwrap_or(usize::MAX),
-        );
-        let args: Vec<String> =
-            self.io_options.arguments.iter().cloned().chain(arguments.into_iter().map(|(_, text)| text)).collect();
+        let args = self.arguments(&spec);
         let mut keyboard = Restartable::new(|| {
             let script = self.referee.script(trial, run);
             let IoOptions { answers, passes_values, .. } = self.io_options;
-            TranscriptRecorder::new(Talker::new(script, habits, answers, randomness, *passes_values))
+            TranscriptRecorder::new(Talker::new(script, replies, answers, randomness, *passes_values))
         });
         let limits = Limits { output: self.limits.output.min(BYTES_A_LINE * spec.most_lines), ..self.limits };
         let invocation = Invocation {
             args: &args,
             files: &spec.files,
             randomness: Some(randomness),
-            needs_fresh_process: place == Place::Alone,
+            needs_fresh_process: process == Process::Fresh,
             ..Invocation::of(Input::Terminal(&mut keyboard, spec.most_lines))
         };
         let ran = runner.run(invocation, &limits)?;
-        let was_hosted = ran.was_hosted;
         runner.program.excuse(&ran.outcome)?;
         if ran.went_by_silence {
             runner.note("this system cannot tell when a program waits, so replies were typed after a silence");
         }
         let (talker, shown) = keyboard.into_inner().leave(&ran);
-        let (talked, transcript) = (talker.conclude(&shown), self.io_options.translated(&shown));
-        Ok(Played { shown, transcript, talked, outcome: ran.outcome, randomness, args, spec, limits, was_hosted })
+        let conversation = Conversation {
+            summary: talker.conclude(&shown),
+            transcript: self.io_options.translated(&shown),
+            shown,
+            output: ran.outcome,
+            randomness,
+            args,
+            spec,
+            limits,
+        };
+        Ok(PlayedRun { conversation, was_hosted: ran.was_hosted })
     }
 
-    /// Whether the run that gave `first` comes again.
-    fn repeats(&self, runner: &mut ProgramRunner<'_>, trial: &Trial, first: &Played) -> Result<bool, Problem> {
-        Ok(self.play(runner, &self.habits, trial, 0)?.shown == first.shown)
+    fn play(&self, runner: &mut ProgramRunner<'_>, trial: &Trial, run: usize) -> Result<PlayedRun, Problem> {
+        self.play_with(runner, &self.replies, Process::HostedIfPossible, trial, run)
     }
 
-    /// Plays a hosted run again alone, if it is the first to show one of its faults.
-    fn confirm(
-        &mut self,
-        runner: &mut ProgramRunner<'_>,
-        trial: &Trial,
-        run: usize,
-        sitting: &Sitting,
-    ) -> Result<(), Problem> {
-        let breaches = sitting.finding.iter().flat_map(|finding| finding.breaches.iter().chain(&finding.suspect));
-        let faults = breaches.map(|broken| broken.rule).chain(sitting.fault.as_ref().map(|_| ""));
-        let known = self.confirmed.len();
-        self.confirmed.extend(faults.filter(|_| sitting.played.was_hosted));
-        if self.confirmed.len() > known
-            && !self.play_in(Place::Alone, runner, &self.habits, trial, run)?.is_like(&sitting.played)
-        {
-            runner.stop_hosting();
-            self.was_misled = true;
+    /// How well a conversation was understood, with no other run to learn its wording from.
+    fn fit(&self, trial: &Trial, conversation: &Conversation) -> Fit {
+        if conversation.has_passed_a_limit() {
+            return Fit::Hopeless;
         }
-        Ok(())
+        let fit = self.fit_of_transcript(trial, &conversation.transcript);
+        match conversation.transcript.before_leaving() {
+            Some(before) if !matches!(fit, Fit::Right | Fit::Hopeless) => {
+                fit.max(self.fit_of_transcript(trial, &before))
+            }
+            _ => fit,
+        }
     }
 
-    /// Learns the dialogue from one run. It says whether anything has changed.
-    fn learn(&mut self, runner: &mut ProgramRunner<'_>, trial: &Trial, run: usize) -> Result<bool, Problem> {
-        self.lessons += 1;
-        let try_out = |habits: &ReplyChoices| {
-            let played = self.play(runner, habits, trial, run)?;
-            let gauge = |transcript: &Transcript| self.rules.referee(&[(trial, transcript)]).gauge(trial, transcript);
-            let fit = if has_passed_a_limit(&played) { Fit::Hopeless } else { gauge(&played.transcript) };
-            let before = played.transcript.before_leaving().filter(|_| !matches!(fit, Fit::Right | Fit::Hopeless));
-            Ok::<_, Problem>((before.map_or(fit, |before| fit.max(gauge(&before))), played.talked))
+    fn fit_of_transcript(&self, trial: &Trial, transcript: &Transcript) -> Fit {
+        self.rules.referee(&[(trial, transcript)]).gauge(trial, transcript)
+    }
+
+    /// Learns the dialogue by playing one run with other replies. It says whether the replies have changed.
+    fn learn_dialogue(&mut self, runner: &mut ProgramRunner<'_>, trial: &Trial, run: usize) -> Result<bool, Problem> {
+        self.learning_rounds += 1;
+        let try_replies = |replies: &ReplyChoices| {
+            let conversation = self.play_with(runner, replies, Process::HostedIfPossible, trial, run)?.conversation;
+            Ok::<_, Problem>((self.fit(trial, &conversation), conversation.summary))
         };
         let learnt = match self.most_tries {
-            Some(tries) => self.habits.improved(tries, try_out)?,
-            None => dialogue::learn(&self.habits, try_out)?,
+            Some(tries) => self.replies.improved(tries, try_replies)?,
+            None => dialogue::learn(&self.replies, try_replies)?,
         };
-        Ok(std::mem::replace(&mut self.habits, learnt) != self.habits)
+        let have_changed = learnt != self.replies;
+        self.replies = learnt;
+        Ok(have_changed)
     }
 
-    /// Whether the replies that its words suggest go smoothly. It takes one run, and no other replies are tried after it.
+    /// Whether the replies that its prompts suggest go smoothly. It takes one run, and no other replies are tried
+    /// after it.
     pub fn is_understood(&mut self, runner: &mut ProgramRunner<'_>, trials: &[Trial]) -> Result<bool, Problem> {
         let Some(trial) = trials.first() else { return Ok(false) };
-        self.lessons = MOST_LESSONS;
-        Ok(self.play(runner, &self.habits, trial, 0)?.talked.trouble.is_none())
+        self.learning_rounds = MOST_LEARNING_ROUNDS;
+        Ok(self.play(runner, trial, 0)?.conversation.summary.trouble.is_none())
     }
 
-    /// Learns the dialogue, and then the wording from the first runs of `trials`.
-    pub fn study(&mut self, runner: &mut ProgramRunner<'_>, trials: &[Trial]) -> Result<(), Problem> {
+    /// Learns the program's dialogue, and then its wording from the first runs of `trials`.
+    pub fn learn_program(&mut self, runner: &mut ProgramRunner<'_>, trials: &[Trial]) -> Result<(), Problem> {
         let Some(probe) = trials.get(self.rules.probe()).or(trials.first()) else { return Ok(()) };
-        if self.lessons < MOST_LESSONS {
-            self.learn(runner, probe, 0)?;
+        if self.learning_rounds < MOST_LEARNING_ROUNDS {
+            self.learn_dialogue(runner, probe, 0)?;
         }
-        let longest = trials.iter().map(|trial| trial.runs).max().unwrap_or(0);
-        let runs = (0..longest)
-            .flat_map(|run| trials.iter().filter(move |trial| run < trial.runs).map(move |trial| (trial, run)));
-        for (trial, run) in runs.take(SAMPLES) {
-            let played = self.play(runner, &self.habits, trial, run)?;
-            let is_slow = has_passed_a_limit(&played);
-            if self.played.is_empty() && !is_slow && !self.repeats(runner, trial, &played)? {
+        for (trial, run) in in_turns(trials).take(SAMPLES) {
+            let played = self.play(runner, trial, run)?;
+            let is_slow = played.conversation.has_passed_a_limit();
+            let is_first = self.samples.is_empty();
+            if is_first && !is_slow && self.play(runner, trial, run)?.conversation.shown != played.conversation.shown {
                 runner
                     .note("its clock or its randomness could not be controlled, so another grading may see other runs");
             }
-            self.played.insert((trial.name.clone(), run), played);
+            self.samples.insert((trial.name.clone(), run), played);
             if is_slow {
                 break;
             }
         }
-        let own = |trial: &'_ Trial| self.played.range((trial.name.clone(), 0)..=(trial.name.clone(), usize::MAX));
-        let samples: Vec<Sample<'_>> =
-            trials.iter().flat_map(|trial| own(trial).map(move |(_, played)| (trial, &played.transcript))).collect();
+        let mut samples: Vec<Sample<'_>> = Vec::new();
+        for trial in trials {
+            let of_trial = self.samples.iter().filter(|((name, _), _)| *name == trial.name);
+            samples.extend(of_trial.map(|(_, played)| (trial, &played.conversation.transcript)));
+        }
         self.referee = self.rules.referee(&samples);
         Ok(())
     }
 
+    /// Whether a run came to a prompt that other replies might get past.
+    fn is_worth_learning_from(&self, conversation: &Conversation, judged: &JudgedRun) -> bool {
+        let summary = &conversation.summary;
+        let failed_at_a_side_prompt = summary.trouble == Some(DialogueProblem::Failed)
+            && !summary.was_at_the_task
+            && !conversation.transcript.turns.is_empty();
+        (judged.completion.unanswered_prompt().is_some() || failed_at_a_side_prompt)
+            && self.learning_rounds < MOST_LEARNING_ROUNDS
+            && (self.most_tries.is_none() || !summary.was_at_the_task)
+            && !conversation.has_passed_a_limit()
+    }
+
     /// Plays and judges the run of this number.
-    pub fn sit(&mut self, runner: &mut ProgramRunner<'_>, trial: &Trial, run: usize) -> Result<Sitting, Problem> {
-        let played = match self.played.remove(&(trial.name.clone(), run)) {
-            Some(played) => played,
-            None => self.play(runner, &self.habits, trial, run)?,
+    pub fn play_and_judge(
+        &mut self,
+        runner: &mut ProgramRunner<'_>,
+        trial: &Trial,
+        run: usize,
+    ) -> Result<(Conversation, JudgedRun), Problem> {
+        let PlayedRun { mut conversation, was_hosted } = match self.samples.remove(&(trial.name.clone(), run)) {
+            Some(sample) => sample,
+            None => self.play(runner, trial, run)?,
         };
-        self.spent += played.outcome.time;
-        let sitting = Sitting::judge(self.rules, self.referee.as_ref(), trial, played);
-        let is_new_trouble = sitting.question.is_some()
-            || sitting.played.talked.trouble == Some(DialogueProblem::Failed)
-                && !sitting.played.talked.was_at_the_task
-                && !sitting.played.transcript.turns.is_empty();
-        if is_new_trouble
-            && self.lessons < MOST_LESSONS
-            && (self.most_tries.is_none() || !sitting.played.talked.was_at_the_task)
-            && !has_passed_a_limit(&sitting.played)
-            && self.learn(runner, trial, run)?
-        {
-            self.played.clear();
-            return self.sit(runner, trial, run);
+        self.time_spent += conversation.output.time;
+        let judged = conversation.judge(self.rules, self.referee.as_ref(), trial);
+        if self.is_worth_learning_from(&conversation, &judged) && self.learn_dialogue(runner, trial, run)? {
+            self.samples.clear();
+            return self.play_and_judge(runner, trial, run);
         }
-        self.confirm(runner, trial, run, &sitting)?;
-        sitting.note.into_iter().for_each(|note| runner.note(note));
-        Ok(sitting)
+        // The first hosted run that shows a kind of fault is played again in a fresh process.
+        let mut faults = fault_kinds(&judged);
+        if was_hosted && !faults.is_subset(&self.confirmed) {
+            self.confirmed.append(&mut faults);
+            if !self.play_with(runner, &self.replies, Process::Fresh, trial, run)?.conversation.is_like(&conversation) {
+                runner.stop_hosting();
+                self.host_has_misled = true;
+            }
+        }
+        if let Some(note) = judged.note {
+            runner.note(note);
+        }
+        Ok((conversation, judged))
     }
 }

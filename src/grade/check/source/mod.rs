@@ -5,8 +5,11 @@ mod names;
 
 use self::constructs::{Construct, Place};
 use self::names::Own;
-use super::{Check, CheckContext, Finding, Item};
+use super::context::CheckContext;
+use super::interface::Check;
 use crate::grade::build::language::{self, Language};
+use crate::grade::judge::finding::{Finding, Item};
+use crate::grade::model::outcome::Outcome;
 use crate::grade::model::problem::Problem;
 use crate::grade::model::results::{Evidence, Verdict};
 use crate::grade::model::visible;
@@ -87,14 +90,14 @@ impl Check for Source {
         };
         let Some(syntaxes) = paths.iter().map(parse).collect::<Option<Vec<Syntax<'_>>>>().filter(|all| !all.is_empty())
         else {
-            let unread = Finding::of(Verdict::Unreadable, "source rules cannot be checked in its language");
+            let unread = Finding::of(Outcome::unclear("source rules cannot be checked in its language"));
             return Ok(vec![unread; self.demands.len()]);
         };
         let mut own = Own::default();
         paths.iter().zip(&syntaxes).for_each(|(path, syntax)| own.add(language::stem(path), syntax));
         let finding = |demand: &Demand| {
             let (message, line) = match (self.first_use(demand, &syntaxes, &own), demand.is_required) {
-                (Some(_), true) | (None, false) => return Finding::accepted(),
+                (Some(_), true) | (None, false) => return Finding::right(),
                 (None, true) => (format!("it must use {}, and does not", demand.describe()), ""),
                 (Some((file, line)), false) => {
                     let text = syntaxes[file].text.lines().nth(line - 1).unwrap_or_default().trim();
@@ -118,7 +121,7 @@ impl Check for Source {
                     if demand.is_required { "must" } else { "may not" },
                     demand.describe()
                 )),
-                ..Finding::of(Verdict::WrongAnswer, visible::line(&message, 500))
+                ..Finding::wrong(Verdict::WrongAnswer, visible::line(&message, 500))
             }
         };
         Ok(self.demands.iter().map(finding).collect())

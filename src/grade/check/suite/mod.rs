@@ -7,11 +7,13 @@ use std::time::Duration;
 
 pub use self::listing::Framework;
 use self::listing::Test;
+use super::context::CheckContext;
 use super::harness::{self, PYTHON_LOADER, Step};
-use super::{Check, CheckContext, Finding, Item, keep_few_runs};
+use super::interface::Check;
 use crate::grade::build::Program;
 use crate::grade::build::language::{self, Language, folder_of, package_of};
 use crate::grade::intake::Files;
+use crate::grade::judge::finding::{Finding, Item, keep_little_evidence};
 use crate::grade::model::confinement::Limits;
 use crate::grade::model::problem::Problem;
 use crate::grade::model::results::{Evidence, Verdict};
@@ -109,14 +111,14 @@ fn judge(test: &Test, step: &Step) -> Finding {
             };
             (if is_an_assertion { Verdict::WrongAnswer } else { Verdict::RuntimeError }, said.replace('\x1f', ", on "))
         }
-        (None, None) if step.report("passed").is_some() => return Finding::accepted(),
+        (None, None) if step.report("passed").is_some() => return Finding::right(),
         (None, None) => (Verdict::WrongAnswer, "the test did not run to its end".to_owned()),
     };
     let message = visible::line(message.trim_start_matches([',', ' ']), 600);
     Finding {
         evidence: Some(Evidence::new("", None, step.printed.trim().as_bytes(), &step.stderr, None, 1500)),
         advice: Some(format!("It fails the test {}.", test.name)),
-        ..Finding::of(verdict, message)
+        ..Finding::wrong(verdict, message)
     }
 }
 
@@ -157,6 +159,8 @@ impl Check for Suite<'_> {
             let step = refused.get(&at).map(|words| Step::failed(Verdict::BuildError, words)).or_else(|| steps.next());
             judge(test, &step.unwrap_or_default())
         };
-        Ok(keep_few_runs(file.tests.iter().enumerate().map(finding).collect()))
+        let mut findings: Vec<Finding> = file.tests.iter().enumerate().map(finding).collect();
+        keep_little_evidence(&mut findings);
+        Ok(findings)
     }
 }

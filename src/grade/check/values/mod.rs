@@ -5,17 +5,23 @@ mod styles;
 
 use self::solution::said;
 pub use self::solution::{ExpectedOutputs, transcript_of};
+use super::cases::Skipper;
+use super::context::{CheckContext, Stop};
+use super::interface::Check;
 use super::recorder::TranscriptRecorder;
-use super::rules::IoOptions;
-use super::{Cases, Check, CheckContext, Finding, Item, Patience, ProgramRunner, Rerun};
+use super::runner::ProgramRunner;
+use crate::grade::dialogue::IoOptions;
 use crate::grade::dialogue::clerk::{Clerk, Style};
 use crate::grade::dialogue::fields::{self, Field};
+use crate::grade::judge::finding::{Finding, Item};
+use crate::grade::judge::recorded::RecordedRun;
 use crate::grade::judge::{crash, written_files};
-use crate::grade::model::case::{Case, Extras};
+use crate::grade::model::case::Case;
 use crate::grade::model::confinement::Limits;
+use crate::grade::model::outcome::{Outcome, Question};
 use crate::grade::model::problem::Problem;
 use crate::grade::model::results::{Evidence, Verdict};
-use crate::grade::model::run::{Ending, RunOutput};
+use crate::grade::model::run::{Ending, RunInput, RunOutput};
 use crate::grade::model::settings::{Judge, Settings};
 use crate::grade::model::{decode, visible};
 use crate::grade::reading::transcript::{End, Role, Transcript};
@@ -29,7 +35,7 @@ const SHOWN_BYTES: usize = 4000;
 const MOST_TOLD: usize = 3;
 
 pub struct Values<'a> {
-    pub cases: Cases,
+    pub cases: Vec<Case>,
     pub sheets: ExpectedOutputs,
     /// What was typed to the solution in each case.
     fields: Vec<Vec<Field>>,
@@ -43,7 +49,7 @@ struct Run {
     outcome: RunOutput,
     /// The files that it wrote.
     written: String,
-    extras: Extras,
+    extras: RunInput,
     /// A question that came when all had been typed.
     unanswered: Option<String>,
     has_values_left: bool,
@@ -75,7 +81,7 @@ fn sentence(text: &str) -> String {
 impl<'a> Values<'a> {
     /// The answer of each case is the solution's transcript.
     pub fn new(
-        cases: Cases,
+        cases: Vec<Case>,
         outputs: &[String],
         io_options: IoOptions,
         tolerance: Option<f64>,
@@ -92,8 +98,8 @@ impl<'a> Values<'a> {
     }
 
     fn play(&self, runner: &mut ProgramRunner<'_>, style: &Style, at: usize) -> Result<Run, Problem> {
-        let case = &self.cases.all[at];
-        let (extras, _) = self.io_options.deliver_with(case, self.cases.extras.get(&case.name));
+        let case = &self.cases[at];
+        let extras = self.io_options.run_input(case);
         let mut keyboard =
             Restartable::new(|| TranscriptRecorder::new(Clerk::new(&self.fields[at], style, &self.io_options.answers)));
         let invocation = Invocation {
@@ -123,8 +129,8 @@ impl<'a> Values<'a> {
 
     /// Every case, unless the program keeps running out of time.
     fn play_all(&self, runner: &mut ProgramRunner<'_>, style: &Style) -> Result<Vec<Run>, Problem> {
-        let (mut runs, mut patience) = (Vec::new(), Patience::default());
-        while runs.len() < self.cases.all.len() && patience.excuse().is_none() {
+        let (mut runs, mut patience) = (Vec::new(), Skipper::new(Stop::AfterAll));
+        while runs.len() < self.cases.len() && patience.reason_to_skip().is_none() {
             let run = self.play(runner, style, runs.len())?;
             let is_slow = matches!(run.outcome.ending, Ending::Cpu | Ending::Asleep);
             patience.record(if is_slow { Verdict::TimeLimit } else { Verdict::Accepted });
@@ -139,7 +145,7 @@ impl<'a> Values<'a> {
                 let mut transcript = cut(run);
                 transcript.tail += &run.written;
                 said(
-                    &self.cases.all[at],
+                    &self.cases[at],
                     &run.extras,
                     &self.io_options.translated(&transcript),
                     !self.fields[at].is_empty(),
@@ -165,7 +171,9 @@ impl<'a> Values<'a> {
         };
         let doubts: Vec<&Fact> = faults.iter().copied().filter(|fact| fact.is_doubtful).collect();
         let is_pardoned = run.transcript.end == End::Own || run.was_left();
-        let failure = crash::failure(&run.outcome, &self.limits(case)).filter(|_| !is_pardoned);
+        let failure = crash::failure(&run.outcome, &self.limits(case))
+            .map(|fault| (fault.verdict, fault.message))
+            .filter(|_| !is_pardoned);
         let is_blank = !faults.is_empty() && facts.iter().all(|fact| fact.fault.is_some() && fact.place.is_none());
         let question = run.unanswered.as_deref().filter(|_| is_blank).map(|question| visible::line(question, 200));
         let (verdict, message) = match (&question, failure) {
@@ -200,14 +208,22 @@ impl<'a> Values<'a> {
             evidence: (verdict != Verdict::Accepted).then(evidence),
             advice: (verdict == Verdict::WrongAnswer)
                 .then(|| sentence(&format!("on the case {}, {message}", case.name))),
-            rerun: Some(Rerun {
-                extras: run.extras.clone(),
-                input: run.transcript.typed(),
-                is_typed: true,
-                randomness: solution::RANDOMNESS,
+            run: Some(RecordedRun {
+                given: RunInput {
+                    input: run.transcript.typed(),
+                    is_typed: true,
+                    randomness: solution::RANDOMNESS,
+                    ..run.extras.clone()
+                },
+                output: run.outcome.clone(),
+                transcript: Some(run.transcript.clone()),
             }),
-            question,
-            ..Finding::of(verdict, message)
+            ..Finding::of(match (verdict, question) {
+                (Verdict::Accepted, _) => Outcome::Right,
+                (_, Some(prompt)) => Outcome::Ask(Question::about_prompt(prompt, message)),
+                (Verdict::Unreadable, None) => Outcome::unclear(message),
+                (verdict, None) => Outcome::wrong(verdict, message),
+            })
         }
     }
 
@@ -215,23 +231,15 @@ impl<'a> Values<'a> {
         let facts = self.facts(runs);
         let finding = |(at, case): (usize, &Case)| match runs.get(at) {
             Some(run) => self.finding(case, run, &facts[at]),
-            None => Finding::of(Verdict::Skipped, "not run, after several time-outs in a row"),
+            None => Finding::wrong(Verdict::Skipped, "not run, after several time-outs in a row"),
         };
-        self.cases.all.iter().enumerate().map(finding).collect()
-    }
-
-    pub fn try_out(&self, runner: &mut ProgramRunner<'_>) -> Result<Vec<Finding>, Problem> {
-        let mut findings = self.in_best_style(runner)?;
-        for finding in findings.iter_mut().filter(|finding| finding.verdict != Verdict::Accepted) {
-            finding.command = finding.rerun.as_ref().and_then(|rerun| rerun.command(runner.program));
-        }
-        Ok(findings)
+        self.cases.iter().enumerate().map(finding).collect()
     }
 
     /// Judges a saved `output` of a run on the case at `at`, in which the questions cannot be told from the answer.
     pub fn judge_output(&self, at: usize, output: &[u8]) -> Finding {
-        let (case, transcript) = (&self.cases.all[at], Transcript { tail: decode(output), ..Transcript::default() });
-        let (outcome, extras) = (RunOutput::printing(output), self.cases.extras(case));
+        let (case, transcript) = (&self.cases[at], Transcript { tail: decode(output), ..Transcript::default() });
+        let (outcome, extras) = (RunOutput::printing(output), self.io_options.run_input(case));
         let facts = self
             .sheets
             .facts(&[(at, said(case, &extras, &self.io_options.translated(&transcript), false, &self.sheets.outputs))]);
@@ -268,10 +276,10 @@ fn shortened(transcript: &Transcript) -> Transcript {
 
 impl Check for Values<'_> {
     fn items(&self) -> Vec<Item> {
-        self.cases.items()
+        Item::of_cases(&self.cases)
     }
 
     fn run(&self, context: &mut CheckContext<'_>) -> Result<Vec<Finding>, Problem> {
-        context.with_runner(|runner| self.try_out(runner))
+        context.with_runner(|runner| self.in_best_style(runner))
     }
 }

@@ -2,15 +2,14 @@
 
 use anyhow::{Result, bail};
 
-use crate::grade::check::Cases;
 use crate::grade::check::recorder::TranscriptRecorder;
-use crate::grade::check::rules::IoOptions;
 use crate::grade::check::teachers_program::TeachersProgram;
 use crate::grade::dialogue::FixedReplies;
+use crate::grade::dialogue::IoOptions;
 use crate::grade::judge::{crash, written_files};
-use crate::grade::model::case::{Case, Extras};
+use crate::grade::model::case::Case;
 use crate::grade::model::decode;
-use crate::grade::model::run::{Ending, RunOutput};
+use crate::grade::model::run::{Ending, RunInput, RunOutput};
 use crate::grade::reading::transcript::{END_OF_INPUT, End, Transcript};
 use crate::grade::reading::values::{ExpectedValues, Fact, PrintedText};
 use crate::grade::sandbox::{Input, Invocation};
@@ -34,20 +33,17 @@ pub fn add_complaint(transcript: &mut Transcript, outcome: &RunOutput) {
 /// What the screen shows when `input` is typed to the solution, and then the files that it writes.
 pub fn transcript_of(
     solution: &TeachersProgram<'_>,
-    input: &str,
-    extras: &Extras,
+    extras: &RunInput,
     outputs: &[String],
     name: &str,
 ) -> Result<String> {
+    let input = &extras.input;
     if input.lines().any(|line| line.len() > LONGEST_LINE) {
         bail!(
             "{name} has a line of over {LONGEST_LINE} bytes, which cannot be typed at a terminal; use judge = \"exact\""
         );
     }
-    let (sandbox, mut recorder) = (
-        solution.sandbox()?,
-        TranscriptRecorder::new(FixedReplies(input.lines().chain([END_OF_INPUT]).map(str::to_owned))),
-    );
+    let mut recorder = TranscriptRecorder::new(FixedReplies(input.lines().chain([END_OF_INPUT]).map(str::to_owned)));
     let input = Input::Terminal(&mut recorder, usize::MAX);
     let invocation = Invocation {
         args: &extras.args,
@@ -56,10 +52,13 @@ pub fn transcript_of(
         randomness: Some(RANDOMNESS),
         ..Invocation::of(input)
     };
-    let ran = sandbox.invoke(&solution.program.command_with_randomness(RANDOMNESS), invocation, &solution.limits)?;
+    let ran = solution.run(invocation)?;
     let (_, mut transcript) = recorder.leave(&ran);
     add_complaint(&mut transcript, &ran.outcome);
-    match crash::failure(&ran.outcome, &solution.limits).filter(|_| transcript.end != End::Own) {
+    match crash::failure(&ran.outcome, &solution.limits)
+        .map(|fault| (fault.verdict, fault.message))
+        .filter(|_| transcript.end != End::Own)
+    {
         Some((_, cause)) => bail!("{} fails on {name}: it {cause}", solution.path.display()),
         None if transcript.end == End::Left => bail!("{} asks for more input than {name} has", solution.path.display()),
         None => Ok(transcript.written() + &decode(&written_files::written(&ran.written, outputs))),
@@ -69,7 +68,7 @@ pub fn transcript_of(
 /// What a run said on the screen, and then in each file that it wrote. Those follow the tail of `transcript`.
 pub fn said(
     case: &Case,
-    extras: &Extras,
+    extras: &RunInput,
     transcript: &Transcript,
     is_typed: bool,
     outputs: &[String],
@@ -107,20 +106,20 @@ pub struct ExpectedOutputs {
 
 impl ExpectedOutputs {
     pub(super) fn learn(
-        cases: &Cases,
+        cases: &[Case],
         outputs: &[String],
         io_options: &IoOptions,
         tolerance: Option<f64>,
     ) -> (Self, Vec<Transcript>) {
         let read = |case: &Case| {
-            let (extras, input) = io_options.deliver_with(case, cases.extras.get(&case.name));
-            let transcript = Transcript::read(case.answer.text(), input);
+            let extras = io_options.run_input(case);
+            let transcript = Transcript::read(case.answer.text(), &extras.input);
             (
                 said(case, &extras, &io_options.translated(&transcript), !transcript.turns.is_empty(), outputs),
                 transcript,
             )
         };
-        let (runs, transcripts): (Vec<Vec<Option<PrintedText>>>, Vec<Transcript>) = cases.all.iter().map(read).unzip();
+        let (runs, transcripts): (Vec<Vec<Option<PrintedText>>>, Vec<Transcript>) = cases.iter().map(read).unzip();
         let key = |at: usize| {
             let said: Vec<PrintedText> = runs.iter().map(|sheets| sheets[at].clone().unwrap_or_default()).collect();
             ExpectedValues::learn(&said, tolerance, at > 0 || outputs.is_empty())

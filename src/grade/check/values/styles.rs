@@ -2,9 +2,10 @@
 //! values change places only where the program's own questions say so.
 
 use super::{Run, Values};
-use crate::grade::check::{Finding, ProgramRunner};
+use crate::grade::check::runner::ProgramRunner;
 use crate::grade::dialogue::clerk::Style;
 use crate::grade::dialogue::fields::{self, Form, Order};
+use crate::grade::judge::finding::Finding;
 use crate::grade::model::problem::Problem;
 use crate::grade::model::results::Verdict;
 
@@ -25,12 +26,12 @@ struct Tried {
 
 impl Tried {
     fn is_right(&self) -> bool {
-        self.findings.iter().all(|finding| finding.verdict == Verdict::Accepted)
+        self.findings.iter().all(|finding| finding.verdict() == Verdict::Accepted)
     }
 
     fn merit(&self) -> (f64, usize, usize) {
         let of_case =
-            |finding: &Finding| finding.earned.iter().sum::<f64>() + f64::from(finding.verdict == Verdict::Accepted);
+            |finding: &Finding| finding.earned.iter().sum::<f64>() + f64::from(finding.verdict() == Verdict::Accepted);
         let count = |test: fn(&Run) -> bool| self.runs.iter().filter(|run| test(run)).count();
         (
             self.findings.iter().map(of_case).sum(),
@@ -143,7 +144,8 @@ impl Values<'_> {
             let commas = Style { form: Form::Lists(","), ..best.style.clone() };
             self.keep_better(runner, &mut best, commas)?;
         }
-        let is_troubled = |at: &usize| best.runs[*at].is_troubled() && best.findings[*at].verdict != Verdict::Accepted;
+        let is_troubled =
+            |at: &usize| best.runs[*at].is_troubled() && best.findings[*at].verdict() != Verdict::Accepted;
         let troubled: Vec<usize> = (0..best.runs.len()).filter(is_troubled).collect();
         if let Some(&probe) = troubled
             .iter()
@@ -173,9 +175,10 @@ impl Values<'_> {
             && !best.runs.iter().any(Run::has_passed_a_limit)
             && self.is_right_in_another_order(runner, &best, order.places.len())?
         {
-            for finding in best.findings.iter_mut().filter(|finding| finding.verdict != Verdict::Accepted) {
-                finding.verdict = Verdict::Unreadable;
-                finding.message = "it is right if it asks for its values in another order, and no known word of its questions says whether it does; [words] can".to_owned();
+            for finding in best.findings.iter_mut().filter(|finding| finding.verdict() != Verdict::Accepted) {
+                finding.outcome = crate::grade::model::outcome::Outcome::unclear(
+                    "it is right if it asks for its values in another order, and no known word of its questions says whether it does; [words] can",
+                );
             }
         }
         Ok(best.findings)

@@ -7,6 +7,7 @@ use crate::text::plural;
 /// How many characters of a line a message quotes, and how many of them come before a difference far along it.
 const QUOTED: usize = 100;
 const LEAD: usize = 20;
+const END_OF_OUTPUT: &str = "the end of the output";
 
 /// A way to compare.
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,15 +31,30 @@ pub struct Difference {
     pub message: String,
 }
 
-/// The lines that count under `lines`.
+fn without_line_ending(line: &[u8]) -> &[u8] {
+    let mut line = line.strip_suffix(b"\r").unwrap_or(line);
+    while let Some(shorter) = line.strip_suffix(b" ") {
+        line = shorter;
+    }
+    line
+}
+
+/// The lines that count when lines are compared: each without its last spaces, and with no blank ones at the end.
 fn trimmed_lines(text: &[u8]) -> Vec<&[u8]> {
-    let trim = |line: &[u8]| {
-        let line = line.strip_suffix(b"\r").unwrap_or(line);
-        line.iter().rposition(|&byte| byte != b' ').map_or(0, |last| last + 1)
-    };
-    let mut lines: Vec<&[u8]> = text.split(|&byte| byte == b'\n').map(|line| &line[..trim(line)]).collect();
-    lines.truncate(lines.iter().rposition(|line| !line.is_empty()).map_or(0, |last| last + 1));
+    let mut lines: Vec<&[u8]> = text.split(|&byte| byte == b'\n').map(without_line_ending).collect();
+    while lines.last().is_some_and(|line| line.is_empty()) {
+        lines.pop();
+    }
     lines
+}
+
+fn whole_lines(text: &[u8]) -> Vec<&[u8]> {
+    text.split_inclusive(|&byte| byte == b'\n').collect()
+}
+
+pub fn finite_number(word: &[u8]) -> Option<f64> {
+    let number: f64 = str::from_utf8(word).ok()?.parse().ok()?;
+    number.is_finite().then_some(number)
 }
 
 fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -54,23 +70,75 @@ fn quoted(text: &[u8]) -> String {
     format!("\"{}\"", visible::line(&visible::text(text), QUOTED))
 }
 
-/// The first character of `rest`, by name if it cannot be seen.
-fn first_character(rest: &[u8]) -> (String, bool) {
-    let Some(chunk) = rest.utf8_chunks().next() else { return ("the end of the line".to_owned(), true) };
-    let name = match chunk.valid().chars().next() {
-        None => return (format!("{}, a byte that is not UTF-8", visible::text(&rest[..1])), true),
-        Some(' ') => "a space",
-        Some('\t') => "a tab",
-        Some('\n') => "a newline",
-        Some('\r') => "a carriage return (\\r)",
-        Some('\0') => "a null character (\\x00)",
-        Some('\x1B') => "an escape code (\\x1b), such as a colour or a cleared screen",
-        Some('\u{A0}') => "a no-break space",
-        Some('\u{FEFF}') => "a byte-order mark",
-        Some(plain) if plain.is_ascii_graphic() => return (plain.to_string(), false),
-        Some(other) => return (format!("{} (U+{:04X})", visible::line(&other.to_string(), 10), other as u32), true),
+/// A line for a message, or the end of the output if there is no such line.
+fn describe_line(line: Option<&[u8]>) -> String {
+    match line {
+        None => END_OF_OUTPUT.to_owned(),
+        Some(line) if line.trim_ascii().is_empty() => "a blank line".to_owned(),
+        Some(line) => quoted(line.trim_ascii_end()),
+    }
+}
+
+/// The nearest position in `line`, at or before `at`, that is not inside a character.
+fn character_start(line: &[u8], mut at: usize) -> usize {
+    while at > 0 && line.get(at).is_some_and(|byte| byte & 0xC0 == 0x80) {
+        at -= 1;
+    }
+    at
+}
+
+/// A character, as a message names it.
+struct Character {
+    name: String,
+    /// Whether a reader could not tell it from a quotation of its line.
+    is_hard_to_see: bool,
+}
+
+fn first_character(rest: &[u8]) -> Character {
+    let Some(chunk) = rest.utf8_chunks().next() else {
+        return Character { name: "the end of the line".to_owned(), is_hard_to_see: true };
     };
-    (name.to_owned(), true)
+    let name = match chunk.valid().chars().next() {
+        Some(plain) if plain.is_ascii_graphic() => return Character { name: plain.to_string(), is_hard_to_see: false },
+        Some(' ') => "a space".to_owned(),
+        Some('\t') => "a tab".to_owned(),
+        Some('\n') => "a newline".to_owned(),
+        Some('\r') => "a carriage return (\\r)".to_owned(),
+        Some('\0') => "a null character (\\x00)".to_owned(),
+        Some('\x1B') => "an escape code (\\x1b), such as a colour or a cleared screen".to_owned(),
+        Some('\u{A0}') => "a no-break space".to_owned(),
+        Some('\u{FEFF}') => "a byte-order mark".to_owned(),
+        Some(other) => format!("{} (U+{:04X})", visible::line(&other.to_string(), 10), other as u32),
+        None => format!("{}, a byte that is not UTF-8", visible::text(&rest[..1])),
+    };
+    Character { name, is_hard_to_see: true }
+}
+
+/// The first place at which two lists of words differ. The `actual` words must be slices of `output`.
+pub fn first_differing_word<'t>(
+    mut expected: impl Iterator<Item = &'t [u8]>,
+    mut actual: impl Iterator<Item = &'t [u8]>,
+    output: &[u8],
+    is_same: impl Fn(&[u8], &[u8]) -> bool,
+) -> Option<Difference> {
+    let (expected_word, actual_word) = loop {
+        match (expected.next(), actual.next()) {
+            (None, None) => return None,
+            (Some(expected), Some(actual)) if is_same(expected, actual) => {}
+            differing => break differing,
+        }
+    };
+    let offset = match actual_word {
+        Some(word) => word.as_ptr().addr() - output.as_ptr().addr(),
+        None => output.trim_ascii_end().len(),
+    };
+    let lines_so_far: Vec<&[u8]> = output[..offset].split(|&byte| byte == b'\n').collect();
+    let line = lines_so_far.len();
+    let column = column_after(lines_so_far[line - 1]);
+    let expected = expected_word.map_or(END_OF_OUTPUT.to_owned(), quoted);
+    let actual = actual_word.map_or(END_OF_OUTPUT.to_owned(), quoted);
+    let message = format!("line {line}, column {column}: expected {expected}, got {actual}");
+    Some(Difference { line, column, message })
 }
 
 impl Comparison {
@@ -83,98 +151,84 @@ impl Comparison {
             return Some(Difference { line: 1, column: 1, message: "printed nothing".to_owned() });
         }
         match self.compare {
-            Compare::Lines => self.by_lines(&trimmed_lines(expected), &trimmed_lines(actual)),
-            Compare::Bytes => {
-                let [expected, actual] =
-                    [expected, actual].map(|text| text.split_inclusive(|&byte| byte == b'\n').collect::<Vec<_>>());
-                self.by_lines(&expected, &actual)
-            }
-            Compare::Tokens => self.by_tokens(expected, actual),
+            Compare::Lines => self.first_differing_line(&trimmed_lines(expected), &trimmed_lines(actual)),
+            Compare::Bytes => self.first_differing_line(&whole_lines(expected), &whole_lines(actual)),
+            Compare::Tokens => first_differing_word(words(expected), words(actual), actual, |expected, actual| {
+                self.is_same_word(expected, actual)
+            }),
         }
     }
 
-    fn same_word(&self, expected: &[u8], actual: &[u8]) -> bool {
-        let number = |word: &[u8]| str::from_utf8(word).ok()?.parse::<f64>().ok().filter(|number| number.is_finite());
+    fn is_same_word(&self, expected: &[u8], actual: &[u8]) -> bool {
+        if expected == actual {
+            return true;
+        }
         // A whole number in the answer is a count, and must be met exactly.
         let is_decimal = expected.iter().any(|byte| b".eE".contains(byte));
-        expected == actual
-            || match (self.tolerance, number(expected), number(actual)) {
-                (Some(tolerance), Some(expected), Some(actual)) if is_decimal => {
-                    (expected - actual).abs() <= tolerance * expected.abs().max(1.0) * (1.0 + 1e-9)
-                }
-                _ => false,
+        match (self.tolerance, finite_number(expected), finite_number(actual)) {
+            (Some(tolerance), Some(expected), Some(actual)) if is_decimal => {
+                (expected - actual).abs() <= tolerance * expected.abs().max(1.0) * (1.0 + 1e-9)
             }
-    }
-
-    fn same_line(&self, expected: &[u8], actual: &[u8]) -> bool {
-        let (wanted, given) = (expected.split(|&byte| byte == b' '), actual.split(|&byte| byte == b' '));
-        expected == actual
-            || self.compare == Compare::Lines
-                && self.tolerance.is_some()
-                && wanted.clone().count() == given.clone().count()
-                && wanted.zip(given).all(|(expected, actual)| self.same_word(expected, actual))
-    }
-
-    fn by_lines(&self, expected: &[&[u8]], actual: &[&[u8]]) -> Option<Difference> {
-        let same = |at: usize| {
-            expected.get(at).zip(actual.get(at)).is_some_and(|(expected, actual)| self.same_line(expected, actual))
-        };
-        let at = (0..expected.len().max(actual.len())).find(|&at| !same(at))?;
-        let (line, unit) = (at + 1, if self.is_board { "row" } else { "line" });
-        let whole = |text: &[u8]| {
-            if text.trim_ascii().is_empty() { "a blank line".to_owned() } else { quoted(text.trim_ascii_end()) }
-        };
-        let (wanted, given) = match (expected.get(at), actual.get(at)) {
-            (Some(wanted), Some(given)) if wanted.is_empty() == given.is_empty() => (wanted, given),
-            (wanted, given) => {
-                let end = || format!("the end of the output ({} in all)", plural(expected.len(), unit));
-                let given = given.map_or("the end of the output".to_owned(), |text| whole(text));
-                let message =
-                    format!("{unit} {line}: expected {}, got {given}", wanted.map_or_else(end, |text| whole(text)));
-                return Some(Difference { line, column: 1, message });
-            }
-        };
-        let mut shared = wanted.iter().zip(given.iter()).take_while(|(a, b)| a == b).count();
-        while shared > 0 && wanted.get(shared).is_some_and(|byte| byte & 0xC0 == 0x80) {
-            shared -= 1;
+            _ => false,
         }
-        let column = column_after(&given[..shared]);
-        let ((own, own_unseen), (other, other_unseen)) =
-            (first_character(&wanted[shared..]), first_character(&given[shared..]));
-        // A long line is quoted from a little before the difference.
-        let from = (0..=shared.saturating_sub(LEAD))
-            .rfind(|&at| wanted.get(at).is_none_or(|byte| byte & 0xC0 != 0x80))
-            .unwrap_or(0);
-        let around = |text: &[u8]| {
-            if shared < QUOTED - LEAD { whole(text) } else { quoted(&[b"...", text[from..].trim_ascii_end()].concat()) }
-        };
-        let is_square = self.is_board && wanted.len() == given.len();
-        let detail = match (is_square, own_unseen || other_unseen) {
-            (true, _) => format!("expected {own}, got {other}"),
-            (false, true) => format!("expected {own}, got {other}, in {}", around(given)),
-            (false, false) => format!("expected {}, got {}", around(wanted), around(given)),
-        };
-        Some(Difference { line, column, message: format!("{unit} {line}, column {column}: {detail}") })
     }
 
-    fn by_tokens(&self, expected: &[u8], actual: &[u8]) -> Option<Difference> {
-        let (mut wanted, mut given) = (words(expected), words(actual));
-        let (wanted, given) = loop {
-            match (wanted.next(), given.next()) {
-                (None, None) => return None,
-                (Some(wanted), Some(given)) if self.same_word(wanted, given) => {}
-                pair => break pair,
-            }
-        };
-        let before = &actual
-            [..given.map_or(actual.trim_ascii_end().len(), |word| word.as_ptr().addr() - actual.as_ptr().addr())];
-        let lines = || before.split(|&byte| byte == b'\n');
-        let (line, column) = (lines().count(), column_after(lines().next_back().unwrap_or_default()));
-        let [wanted, given] = [wanted, given].map(|word| word.map_or("the end of the output".to_owned(), quoted));
-        Some(Difference {
-            line,
-            column,
-            message: format!("line {line}, column {column}: expected {wanted}, got {given}"),
-        })
+    fn is_same_line(&self, expected: &[u8], actual: &[u8]) -> bool {
+        if self.compare != Compare::Lines || self.tolerance.is_none() {
+            return expected == actual;
+        }
+        let expected_words = expected.split(|&byte| byte == b' ');
+        let actual_words = actual.split(|&byte| byte == b' ');
+        expected_words.clone().count() == actual_words.clone().count()
+            && expected_words.zip(actual_words).all(|(expected, actual)| self.is_same_word(expected, actual))
     }
+
+    /// What a message calls a line of the output.
+    fn line_word(&self) -> &'static str {
+        if self.is_board { "row" } else { "line" }
+    }
+
+    fn first_differing_line(&self, expected: &[&[u8]], actual: &[&[u8]]) -> Option<Difference> {
+        let alike = expected.iter().zip(actual).take_while(|(expected, actual)| self.is_same_line(expected, actual));
+        let at = alike.count();
+        let line = at + 1;
+        let expected_line = expected.get(at).copied();
+        let actual_line = actual.get(at).copied();
+        let wanted = match (expected_line, actual_line) {
+            (None, None) => return None,
+            (Some(expected), Some(actual)) if expected.is_empty() == actual.is_empty() => {
+                return Some(self.difference_within(line, expected, actual));
+            }
+            (None, Some(_)) => format!("{END_OF_OUTPUT} ({} in all)", plural(expected.len(), self.line_word())),
+            (Some(_), _) => describe_line(expected_line),
+        };
+        let message = format!("{} {line}: expected {wanted}, got {}", self.line_word(), describe_line(actual_line));
+        Some(Difference { line, column: 1, message })
+    }
+
+    /// Spells out where two lines differ.
+    fn difference_within(&self, line: usize, expected: &[u8], actual: &[u8]) -> Difference {
+        let same_bytes = expected.iter().zip(actual).take_while(|(expected, actual)| expected == actual).count();
+        let at = character_start(expected, same_bytes);
+        let column = column_after(&actual[..at]);
+        let wanted = first_character(&expected[at..]);
+        let got = first_character(&actual[at..]);
+        let detail = if self.is_board && expected.len() == actual.len() {
+            format!("expected {}, got {}", wanted.name, got.name)
+        } else if wanted.is_hard_to_see || got.is_hard_to_see {
+            format!("expected {}, got {}, in {}", wanted.name, got.name, quoted_around(actual, at))
+        } else {
+            format!("expected {}, got {}", quoted_around(expected, at), quoted_around(actual, at))
+        };
+        Difference { line, column, message: format!("{} {line}, column {column}: {detail}", self.line_word()) }
+    }
+}
+
+/// Quotes `line` so that the position `at` shows. A long line is quoted from a little before that.
+fn quoted_around(line: &[u8], at: usize) -> String {
+    if at < QUOTED - LEAD {
+        return describe_line(Some(line));
+    }
+    let start = character_start(line, at - LEAD);
+    quoted(&[b"...", line[start..].trim_ascii_end()].concat())
 }

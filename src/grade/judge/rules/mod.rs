@@ -1,81 +1,20 @@
 //! The rules judge: a program keeps its own randomness and layout, and what it shows must obey the assignment.
+//!
+//! Each run is judged by itself, in `conversation` or `saved_output`. The judged runs of a trial are added up in a
+//! `TrialRecord`, and `RulesJudge` turns the records of all the trials into findings.
 
+mod blame;
+mod conclusion;
+mod conversation;
+mod game_rules;
+mod judged_run;
 mod referee;
 pub mod saved_output;
+mod trial_record;
 
-pub use self::referee::{PlainReferee, Referee, Sample};
-pub use self::saved_output::judge;
-use super::fairness::Series;
-use crate::dice::Dice;
-use crate::grade::model::rules::{Rule, Ruling, Trial};
-use crate::grade::model::run::RunOutput;
-use crate::grade::reading::Screen;
-
-/// An assignment, as the rules judge sees it.
-pub trait Rules {
-    /// The rules and their shares.
-    fn rubric(&self) -> Vec<Rule>;
-
-    /// The inputs. Assignments with no randomness add `generated` more from `dice`.
-    fn trials(&self, dice: &mut Dice, generated: usize) -> Vec<Trial>;
-
-    /// Reads one output and checks it.
-    fn check(&self, input: &str, screen: &Screen) -> Ruling;
-
-    /// Who talks with one program and reads its runs, having studied `samples` of them. There may be none yet.
-    #[doc(hidden)]
-    fn referee(&self, _samples: &[Sample<'_>]) -> Box<dyn Referee + '_> {
-        Box::new(PlainReferee { rules: self, script: referee::line_by_line })
-    }
-
-    /// An output that was cut short, without any part of an answer that the cut has spoilt.
-    fn whole_part<'t>(&self, printed: &'t str) -> &'t str {
-        printed
-    }
-
-    /// Whether the draws of a program that breaks this rule, in no known way, can no longer be read off its games.
-    fn hides_draws(&self, _rule: &str) -> bool {
-        false
-    }
-
-    /// The number of the trial from which a program's dialogue is best learnt: one whose values all differ.
-    fn probe(&self) -> usize {
-        0
-    }
-
-    /// The setting that, if it did not fit the handout, would make a right program break `rule` by `mistake`.
-    fn setting_behind(&self, _rule: &str, _mistake: Option<&str>) -> Option<&'static str> {
-        None
-    }
-
-    /// The kinds of draw, if the assignment is random.
-    fn series(&self) -> Vec<Series> {
-        Vec::new()
-    }
-
-    /// An input of the exact judge, without its seed.
-    fn unseeded(&self, input: &str) -> String {
-        input.to_owned()
-    }
-
-    /// If the right answer to `input` is to refuse it, on either stream and with any exit code: the id of the
-    /// mistake of not doing so.
-    fn refusal(&self, _input: &str) -> Option<&'static str> {
-        None
-    }
-
-    /// Whether a run that ended with an error meant to, as a way to refuse its input.
-    fn means_to_stop(&self, _outcome: &RunOutput) -> bool {
-        false
-    }
-
-    /// The mistakes that strike only in some games. A program that is always out by the same amount has another.
-    fn by_chance(&self) -> &[&str] {
-        &[]
-    }
-
-    /// Why an input file cannot be judged against, if it cannot.
-    fn validate(&self, _input: &str) -> crate::text::Result<()> {
-        Ok(())
-    }
-}
+pub use self::conclusion::{Draws, RulesJudge};
+pub use self::conversation::Conversation;
+pub use self::game_rules::{PlainReferee, Rules};
+pub use self::judged_run::JudgedRun;
+pub use self::referee::{Referee, Sample};
+pub use self::trial_record::TrialRecord;

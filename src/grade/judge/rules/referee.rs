@@ -1,7 +1,6 @@
 //! An assignment's side of the conversations with one program.
 
-use super::Rules;
-use crate::grade::dialogue::{DialogueSpec, Fit, Fixed, Moves, Script};
+use crate::grade::dialogue::{Fit, Script};
 use crate::grade::model::rules::{Ruling, Trial};
 use crate::grade::reading::transcript::Transcript;
 
@@ -18,31 +17,9 @@ pub trait Referee {
     /// How well a conversation was understood, when it is the only sample.
     fn gauge(&self, trial: &Trial, transcript: &Transcript) -> Fit {
         match self.examine(trial, transcript) {
-            Ok(finding) if finding.breaches.is_empty() => Fit::Right,
-            Ok(finding) if !finding.is_void => Fit::Wrong,
+            Ok(shown) if shown.breaches.is_empty() => Fit::Right,
+            Ok(shown) if !shown.is_void => Fit::Wrong,
             _ => Fit::Nothing,
         }
     }
-}
-
-/// An examiner that needs no samples: a conversation is checked as any output is.
-pub struct PlainReferee<'a, R: ?Sized> {
-    pub rules: &'a R,
-    pub script: fn(&'a R, &Trial) -> Fixed<'a>,
-}
-
-impl<R: Rules + ?Sized> Referee for PlainReferee<'_, R> {
-    fn script(&self, trial: &Trial, _run: usize) -> Box<dyn Script + '_> {
-        Box::new((self.script)(self.rules, trial))
-    }
-
-    fn examine(&self, trial: &Trial, transcript: &Transcript) -> Ruling {
-        self.rules.check(&trial.input, &transcript.screen())
-    }
-}
-
-/// Types the trial's input as it stands.
-pub fn line_by_line<'a, R: ?Sized>(_rules: &'a R, trial: &Trial) -> Fixed<'a> {
-    let moves = vec![trial.input.lines().map(str::to_owned).collect()];
-    Fixed { moves, ..Fixed::of(DialogueSpec { moves: Moves::List(None), ..DialogueSpec::default() }) }
 }

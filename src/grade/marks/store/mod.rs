@@ -7,9 +7,11 @@ mod folder;
 mod input_paths;
 mod result_cache;
 mod results;
+mod runs;
 mod source_export;
 mod sources;
 
 pub use self::folder::Store;
 pub use self::input_paths::InputPaths;
+pub use self::runs::KeptRuns;
 pub use self::sources::stored_submission;

@@ -153,6 +153,11 @@ impl Lesson {
         lessons
     }
 
+    /// Whether it changes which program is run or what is typed to it, and not only how its runs are read.
+    pub fn changes_runs(&self) -> bool {
+        !matches!(self, Self::Word { .. })
+    }
+
     /// The text that it reacts to, or the file that it names. One lesson is kept for each.
     pub fn subject(&self) -> &str {
         match self {
