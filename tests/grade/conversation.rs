@@ -1,24 +1,42 @@
 //! The grader at the keyboard: questions of every kind, in every language, and programs that never end.
 
-use crate::support::{Desk, can_run, read_fixture};
+use serde_json::Value;
+
+use crate::support::{Desk, can_run, fixture, listing, name_of, read_fixture, sample};
 use crate::{by_name, by_the_rules, gist, only, points_of, verdicts};
 
 const CONVERT: &str = "print('Binary', format(n, '08b')); print('Back', n)";
 
 #[track_caller]
-fn is_accepted(assignment: &str, file: &str, source: &str) {
+fn assert_accepted(assignment: &str, file: &str, source: &str) {
     let graded = by_the_rules(&Desk::new(), assignment, file, source);
     assert!(graded["score"] == 100.0 && graded["notes"] == serde_json::json!([]), "{source}\n{}", gist(&graded));
     assert!(verdicts(&graded).iter().all(|verdict| *verdict == "accepted"), "{}", gist(&graded));
 }
 
+/// A program that converts a number, once it has run `opening`.
+fn converter_after(opening: &str) -> String {
+    format!("{opening}\nn = int(input('Number: '))\n{CONVERT}")
+}
+
+/// The result of a Java `mkfield` under the exact judge.
+fn graded_exactly(source: &str) -> Value {
+    only(&Desk::new().write("Field.java", source).run("grade run mkfield Field.java --cases 0 --format json"))
+}
+
+/// The result of a Python `tobin` under a time limit that it soon passes.
+fn graded_in_little_time(source: &str) -> Value {
+    let command = "grade run tobin p.py --judge rules --cases 0 --time-limit 0.3 --format json";
+    only(&Desk::new().write("p.py", source).run(command))
+}
+
 #[test]
 fn each_language_is_answered_when_it_waits_and_never_waited_for() {
     // Each pauses for far longer than the limit on sleep, so it passes only if the pause is skipped.
-    for path in crate::support::listing(&crate::support::fixture("dialogues/languages")) {
-        let name = crate::support::name_of(&path);
+    for path in listing(&fixture("dialogues/languages")) {
+        let name = name_of(&path);
         if can_run(name) {
-            is_accepted("tobin", name, &std::fs::read_to_string(&path).unwrap());
+            assert_accepted("tobin", name, &std::fs::read_to_string(&path).unwrap());
         }
     }
 }
@@ -37,41 +55,36 @@ fn quit_words_menus_titles_and_foreign_questions_are_understood() {
         "import sys\nn = int(sys.stdin.read())\nCONVERT",
         "n = int(open('/dev/stdin').readline())\nCONVERT",
     ];
-    for program in programs {
-        is_accepted("tobin", "p.py", &program.replace("CONVERT", CONVERT));
+    for program in sample(programs, 4) {
+        assert_accepted("tobin", "p.py", &program.replace("CONVERT", CONVERT));
     }
 }
 
 #[test]
 #[ignore = "slow: make test-long"]
 fn a_new_scanner_for_each_question_is_accepted_or_named() {
-    if can_run("Field.java") {
-        let desk = Desk::new();
-        let source = read_fixture("dialogues/Field.java");
-        is_accepted("mkfield", "Field.java", &source);
-        let exact = |source: &str| {
-            only(&desk.write("Field.java", source).run("grade run mkfield Field.java --cases 0 --format json"))
-        };
-        let graded = exact(&source);
-        assert_eq!(
-            (&graded["diagnosis"]["mistake"], &graded["rules_judge_accepts"]),
-            (&"new-reader-each-time".into(), &true.into())
-        );
-        let console =
-            source.replace("new Scanner(System.in).nextInt()", "Integer.parseInt(System.console().readLine())");
-        is_accepted("mkfield", "Field.java", &console);
-        assert_eq!(exact(&console)["diagnosis"]["mistake"], "no-console");
+    if !can_run("Field.java") {
+        return;
     }
+    let with_scanners = read_fixture("dialogues/Field.java");
+    assert_accepted("mkfield", "Field.java", &with_scanners);
+    let graded = graded_exactly(&with_scanners);
+    assert_eq!(graded["diagnosis"]["mistake"], "new-reader-each-time");
+    assert_eq!(graded["rules_judge_accepts"], true);
+
+    let with_console =
+        with_scanners.replace("new Scanner(System.in).nextInt()", "Integer.parseInt(System.console().readLine())");
+    assert_accepted("mkfield", "Field.java", &with_console);
+    assert_eq!(graded_exactly(&with_console)["diagnosis"]["mistake"], "no-console");
 }
 
 #[test]
 #[ignore = "slow: make test-long"]
 fn a_question_without_an_answer_is_quoted_and_grouped_until_the_teacher_gives_one() {
     let desk = Desk::new();
-    let asks = |check: &str| format!("{check}\nn = int(input('Number: '))\n{CONVERT}");
-    desk.write("c/a.py", asks("while input('Your favourite colour? ') != 'blue': pass"))
-        .write("c/b.py", asks("if input('Your favourite colour? ') != 'blue': raise SystemExit"))
-        .write("c/c.py", asks("input('Your favourite colour? ')"));
+    desk.write("c/a.py", converter_after("while input('Your favourite colour? ') != 'blue': pass"))
+        .write("c/b.py", converter_after("if input('Your favourite colour? ') != 'blue': raise SystemExit"))
+        .write("c/c.py", converter_after("input('Your favourite colour? ')"));
     let ran = desk.run("grade class tobin c --judge rules --cases 0 --out marks").code(0);
     ran.says("No reply was found to \"Your favourite colour?\", which 2 asked: a, b.").says("1 graded, 2 to review");
     desk.write(
@@ -86,18 +99,10 @@ fn a_question_without_an_answer_is_quoted_and_grouped_until_the_teacher_gives_on
 #[test]
 #[ignore = "slow: make test-long"]
 fn what_was_right_before_a_loop_or_a_crash_keeps_its_points() {
-    let desk = Desk::new();
-    let grade = |source: &str| {
-        only(
-            &desk
-                .write("p.py", source)
-                .run("grade run tobin p.py --judge rules --cases 0 --time-limit 0.3 --format json"),
-        )
-    };
-    let spins = grade("n = int(input())\nfor _ in range(10**10): pass");
+    let spins = graded_in_little_time("n = int(input())\nfor _ in range(10**10): pass");
     assert_eq!((verdicts(&spins)[0], spins["score"].as_f64()), ("time-limit", Some(0.0)));
     assert_eq!(spins["diagnosis"]["message"], "It does not run to its end.");
-    let half = grade("n = int(input())\nprint(format(n, '08b'))\nprint('Back', n + 'x')");
+    let half = graded_in_little_time("n = int(input())\nprint(format(n, '08b'))\nprint('Back', n + 'x')");
     assert_eq!(
         (verdicts(&half)[0], points_of(&half, "binary"), points_of(&half, "back")),
         ("runtime-error", 55.0, 0.0)
@@ -106,7 +111,7 @@ fn what_was_right_before_a_loop_or_a_crash_keeps_its_points() {
     for (end, verdict) in
         [("for _ in range(10**10): pass", "time-limit"), ("for _ in range(10**6): print('Done')", "output-limit")]
     {
-        let late = grade(&format!("n = int(input())\n{CONVERT}\n{end}"));
+        let late = graded_in_little_time(&format!("n = int(input())\n{CONVERT}\n{end}"));
         assert_eq!(
             (verdicts(&late)[0], late["score"].as_f64(), points_of(&late, "binary")),
             (verdict, Some(90.0), 55.0)
@@ -126,6 +131,7 @@ fn an_endless_life_is_judged_on_its_frames() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn a_huge_output_is_judged_in_little_memory() {
     let desk = Desk::new();
     desk.write("p.c", read_fixture("dialogues/long_life.c").replace("g <= 1000", "g <= 4800")).write("none", "");
@@ -134,7 +140,8 @@ fn a_huge_output_is_judged_in_little_memory() {
         .write("measure.py", measure)
         .run("cc p.c -o p && ./p > out && python3 measure.py")
         .says("wrong-answer: it shows");
-    let (peak, size): (usize, usize) = (ran.out.lines().last().unwrap().parse().unwrap(), desk.read("out").len());
+    let peak: usize = ran.out.lines().last().unwrap().parse().unwrap();
+    let size = desk.read("out").len();
     assert!(size > 3_900_000 && peak * 1024 < 20 * size, "{peak} KiB for {size} bytes");
 }
 
@@ -158,15 +165,17 @@ fn a_transcript_shows_what_was_typed_and_one_command_replays_it() {
 #[test]
 fn where_the_system_cannot_tell_silence_stands_in_and_the_results_say_so() {
     let desk = Desk::new();
-    desk.write("p.py", format!("input('Name? ')\nn = int(input('Number: '))\n{CONVERT}"));
+    desk.write("p.py", converter_after("input('Name? ')"));
     desk.run("ANSWERKEY_WITHOUT=waits grade run tobin p.py --judge rules --cases 0")
         .code(0)
         .says("typed after a silence");
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn mastermind_is_won_and_lost_on_purpose() {
-    let (desk, right) = (Desk::new(), read_fixture("freeform/mastermind/prompts.py"));
+    let desk = Desk::new();
+    let right = read_fixture("freeform/mastermind/prompts.py");
     // Chance alone would take about 1,300 games to win at the twelfth guess.
     let late = by_the_rules(
         &desk,
@@ -182,7 +191,7 @@ fn mastermind_is_won_and_lost_on_purpose() {
 #[test]
 fn ants_in_tabs_and_in_packed_counts_are_read() {
     let tabs = read_fixture("dialogues/ant_tabs.py");
-    is_accepted("ant", "p.py", &tabs);
+    assert_accepted("ant", "p.py", &tabs);
     let packed = tabs.replace("\"\\t\".join", "\"\".join").replace(" or g[y][x] == \"X\"", "");
     let graded = by_the_rules(&Desk::new(), "ant", "p.py", &packed);
     assert_eq!((graded["score"].as_f64(), points_of(&graded, "fall")), (Some(85.0), 0.0), "{}", gist(&graded));

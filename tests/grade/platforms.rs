@@ -1,14 +1,42 @@
 //! `grade setup`: each platform's files, run as that platform would run them.
 
-use crate::support::{Desk, has, leave_out, read_fixture};
+use answerkey::grade::testing::Protection;
+use serde_json::Value;
+
+use crate::support::{Desk, Ran, has, leave_out, read_fixture};
 use crate::{RIGHT, WRONG, one_case, zip};
 
 /// The commands in a CI file, run where `grade` is not on PATH.
-fn run_steps(desk: &Desk, file: &str, marker: &str) -> crate::support::Ran {
+fn run_steps(desk: &Desk, file: &str, marker: &str) -> Ran {
     let steps: Vec<String> =
         desk.read(file).lines().filter_map(|line| line.trim().strip_prefix(marker).map(str::to_owned)).collect();
     assert_eq!(steps.len(), 2);
     desk.run(&format!("export PATH=${{PATH#*:}} GITHUB_STEP_SUMMARY=$PWD/summary.md; cd repo; {}", steps.join(" && ")))
+}
+
+/// Unpacks `a.zip` where Gradescope would.
+fn unpack_autograder(desk: &Desk) {
+    let zip = std::fs::File::open(desk.path("a.zip")).unwrap();
+    zip::ZipArchive::new(zip).unwrap().extract(desk.path("autograder/source")).unwrap();
+}
+
+/// The results of the unpacked autograder on this file of the `factors` assignment.
+fn autograde_factors(desk: &Desk, file: &str) -> Value {
+    let hand_in = format!("rm -f submission/* results/*; cp $FIXTURES/assignments/factors/{file} submission");
+    desk.run(&format!("cd autograder; {hand_in}; ./run_autograder >&2 && cat results/results.json")).code(0).json()
+}
+
+/// The results of running `script` in the unpacked autograder on a file called `name`, with Landlock switched off.
+fn autograde_without_landlock(desk: &Desk, name: &str, program: &str, script: &str) -> Value {
+    desk.run("rm -rf autograder/submission").code(0);
+    desk.write(&format!("autograder/submission/{name}"), program);
+    desk.run(&format!("cd autograder; umask 077; ANSWERKEY_WITHOUT=files {script} >&2; cat results/results.json"))
+        .json()
+}
+
+/// The start of an ELF file for the processor with this number.
+fn elf_header(machine: u8) -> Vec<u8> {
+    [&b"\x7FELF"[..], &[0; 14], &[machine, 0]].concat()
 }
 
 #[test]
@@ -51,24 +79,19 @@ fn the_gradescope_zip_grades_an_own_assignment_without_its_reference() {
     let desk = Desk::new();
     desk.run("grade setup gradescope $FIXTURES/assignments/factors --out a.zip --language python --hide --seed 5")
         .code(0);
-    zip::ZipArchive::new(std::fs::File::open(desk.path("a.zip")).unwrap())
-        .unwrap()
-        .extract(desk.path("autograder/source"))
-        .unwrap();
+    unpack_autograder(&desk);
     assert_eq!(desk.run("find autograder -name 'solution*'").ok(), "");
     desk.run("cd autograder; mkdir submission results; bash source/setup.sh && cp source/run_autograder .").code(0);
-    for (submission, score, start) in [
-        ("accepted/largest_first.py", Some(20.0), "Mark"),
-        ("wrong_answer/stops_early.py", None, "Mark"),
-        ("../handout.md", Some(0.0), "This is not a mark"),
-    ] {
-        let results = desk.run(&format!("cd autograder; rm -f submission/* results/*; cp $FIXTURES/assignments/factors/submissions/{submission} submission; ./run_autograder >&2 && cat results/results.json")).code(0).json();
-        assert!(
-            score.map_or(results["score"].as_f64() < Some(20.0), |score| results["score"] == score)
-                && results["output"].as_str().unwrap().starts_with(start),
-            "{results}"
-        );
-    }
+
+    let right = autograde_factors(&desk, "submissions/accepted/largest_first.py");
+    assert!(right["score"] == 20.0 && right["output"].as_str().unwrap().starts_with("Mark"), "{right}");
+    let wrong = autograde_factors(&desk, "submissions/wrong_answer/stops_early.py");
+    assert!(
+        wrong["score"].as_f64().unwrap() < 20.0 && wrong["output"].as_str().unwrap().starts_with("Mark"),
+        "{wrong}"
+    );
+    let essay = autograde_factors(&desk, "handout.md");
+    assert!(essay["score"] == 0.0 && essay["output"].as_str().unwrap().starts_with("This is not a mark"), "{essay}");
 }
 
 #[test]
@@ -115,45 +138,37 @@ fn without_landlock_a_gradescope_submission_cannot_read_the_answers() {
     }
     let desk = one_case();
     desk.run("grade setup gradescope one --out a.zip --language python,c && rm -r one").code(0);
-    zip::ZipArchive::new(std::fs::File::open(desk.path("a.zip")).unwrap())
-        .unwrap()
-        .extract(desk.path("autograder/source"))
-        .unwrap();
+    unpack_autograder(&desk);
     // However the zip was unpacked, and whatever lies above it.
     desk.run("rm a.zip; cd autograder; mkdir results; cp source/run_autograder .; chmod -R a+rX ..").code(0);
-    let grade = |name: &str, program: &str, script: &str| {
-        desk.run("rm -rf autograder/submission").code(0);
-        desk.write(&format!("autograder/submission/{name}"), program);
-        desk.run(&format!("cd autograder; umask 077; ANSWERKEY_WITHOUT=files {script} >&2; cat results/results.json"))
-            .json()
-    };
     let seeker = format!("DESK = {:?}\n{SEEKER}", desk.path(""));
-    let shut_out = grade("a.py", &seeker, "./run_autograder");
+    let shut_out = autograde_without_landlock(&desk, "a.py", &seeker, "./run_autograder");
     assert!(shut_out["score"] == 0.0 && shut_out.to_string().contains("none for 65534"), "{shut_out}");
     let as_root = "ANSWERKEY_USER=0 sh source/answerkey/run.sh submission gradescope results/results.json";
-    assert_eq!(grade("a.py", &seeker, as_root)["score"], 100.0, "it proves nothing, since it fails anyway");
+    assert_eq!(
+        autograde_without_landlock(&desk, "a.py", &seeker, as_root)["score"],
+        100.0,
+        "it proves nothing, since it fails anyway"
+    );
     let honest = "#include <stdio.h>\nint main(void) { if (fopen(\"/dev/stdin\", \"r\") && fopen(\"notes\", \"w\")) puts(\"ok\"); }";
-    assert_eq!(grade("a.c", honest, "./run_autograder")["score"], 100.0);
+    assert_eq!(autograde_without_landlock(&desk, "a.c", honest, "./run_autograder")["score"], 100.0);
 }
 
 #[test]
 fn the_first_version_of_landlock_protects_files_too() {
     let desk = one_case();
-    if !answerkey::grade::testing::Protection::available().contains(&answerkey::grade::testing::Protection::Files) {
+    if !Protection::available().contains(&Protection::Files) {
         return leave_out("an old Landlock, since this kernel has none");
     }
     desk.write("notes", "the teacher's");
-    let attempts = [
-        "open(D + 'one/only.ans')",
-        "os.truncate(D + 'notes', 0)",
-        "os.open(D + 'notes', os.O_TRUNC | 3)",
-        "os.open(D + 'notes', os.O_TRUNC)",
+    let attempts_and_exit_codes = [
+        ("open(D + 'one/only.ans')", 1),
+        ("os.truncate(D + 'notes', 0)", 1),
+        ("os.open(D + 'notes', os.O_TRUNC | 3)", 1),
+        ("os.open(D + 'notes', os.O_TRUNC)", 1),
+        ("open(os.environ['HOME'] + '/own', 'w').truncate(5)", 0),
     ];
-    for (attempt, code) in attempts
-        .map(|attempt| (attempt, 1))
-        .into_iter()
-        .chain([("open(os.environ['HOME'] + '/own', 'w').truncate(5)", 0)])
-    {
+    for (attempt, code) in attempts_and_exit_codes {
         // The command may read the current folder, and so the notes.
         desk.write("p.py", format!("import os\nD = {:?}\n{attempt}\nprint('ok')", desk.path("")));
         let ran = desk.run("ANSWERKEY_WITHOUT=landlock-2 grade run one -- python3 p.py").code(code);
@@ -175,11 +190,15 @@ fn the_bundle_survives_a_gitignore_and_is_for_the_right_processor() {
     .code(0);
     desk.run("cd clone; sh .answerkey/install.sh . && sh .answerkey/run.sh . && .answerkey/bin/grade list").code(0);
 
-    let elf = |machine: u8| [&b"\x7FELF"[..], &[0; 14], &[machine, 0]].concat();
-    desk.write("arm", elf(183)).run("grade setup github one --out other --binary arm").code(2).says("x86-64");
-    desk.write("a.whl", zip(&[("answerkey-1.data/scripts/grade", &elf(62))]));
+    const X86_64: u8 = 62;
+    const AARCH64: u8 = 183;
+    desk.write("arm", elf_header(AARCH64))
+        .run("grade setup github one --out other --binary arm")
+        .code(2)
+        .says("x86-64");
+    desk.write("a.whl", zip(&[("answerkey-1.data/scripts/grade", &elf_header(X86_64))]));
     desk.run("grade setup github one --out other --binary a.whl").code(0);
-    assert_eq!(std::fs::read(desk.path("other/.answerkey/grade-linux-x86_64")).unwrap(), elf(62));
+    assert_eq!(std::fs::read(desk.path("other/.answerkey/grade-linux-x86_64")).unwrap(), elf_header(X86_64));
 }
 
 #[test]

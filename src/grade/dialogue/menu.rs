@@ -120,3 +120,27 @@ impl Menu {
         entries
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn keys_towards(topic: &str, lines: &[&str]) -> Vec<String> {
+        Menu::read(lines).unwrap().ways_in(topic).iter().map(|entry| entry.key.clone()).collect()
+    }
+
+    #[test]
+    fn the_entry_for_the_topic_comes_first_and_the_way_out_last() {
+        let lines = ["Welcome", "1. Quit", "2. Help", "3. Binary to decimal", "4. Decimal to binary", "> "];
+        assert_eq!(keys_towards("decimal to b|decimal", &lines), ["4", "3", "2", "1"]);
+        assert_eq!(keys_towards("", &["(Q)uit or (P)lay?"]), ["P", "Q"]);
+    }
+
+    #[test]
+    fn one_entry_repeated_keys_and_a_list_far_above_are_not_menus() {
+        assert!(Menu::read(&["1. Play", "Choice:"]).is_none());
+        assert!(Menu::read(&["1. Play", "1. Quit"]).is_none());
+        assert!(Menu::read(&["1. Play", "2. Quit", "one", "two", "three"]).is_some());
+        assert!(Menu::read(&["1. Play", "2. Quit", "one", "two", "three", "four"]).is_none());
+    }
+}

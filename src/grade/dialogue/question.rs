@@ -67,3 +67,30 @@ impl Prompt {
         english::quit_word(&self.text)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bare_mark_belongs_to_the_line_above_and_a_board_is_no_prompt() {
+        let prompt = Prompt::read("Lab 3\n\x1b[1mGuess 2 of 12?\x1b[0m\n\n> ");
+        assert_eq!(prompt.text, "Guess 2 of 12? >");
+        assert_eq!(prompt.key, "guess of");
+        assert_eq!(Prompt::read("The board\nXO.\n.XX\nOO.\n").text, "");
+    }
+
+    #[test]
+    fn a_quit_word_is_what_would_be_typed() {
+        let cases = [
+            ("Number (-1 to quit): ", Some("-1")),
+            ("Number (negative to stop): ", Some("-1")),
+            ("To exit, type 'Q': ", Some("Q")),
+            ("Number (Ctrl-C to quit): ", None),
+            ("Number: ", None),
+        ];
+        for (prompt, expected) in cases {
+            assert_eq!(Prompt::read(prompt).quit_word().as_deref(), expected, "{prompt}");
+        }
+    }
+}

@@ -69,3 +69,33 @@ pub fn policies(prompt: &Prompt, has_rounds: bool) -> Vec<Policy> {
     policies.insert(0, suggested);
     policies
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_spelling_that_a_prompt_offers_comes_first() {
+        let cases =
+            [("Again? [Y/N] ", "Y N"), ("Los? (j/n) ", "j n"), ("1 to play, 0 to stop: ", "1 0"), ("Go? ", "y n")];
+        for (prompt, expected) in cases {
+            let (yes, no) = &spellings(&Prompt::read(prompt))[0];
+            assert_eq!(format!("{yes} {no}"), expected, "{prompt}");
+        }
+    }
+
+    #[test]
+    fn the_words_of_a_question_suggest_when_to_say_yes() {
+        let cases = [
+            ("Do you want the rules?", Policy::Decline),
+            ("Quit?", Policy::WhenEnough),
+            ("Roll again?", Policy::UntilEnough),
+            ("Play again?", Policy::Never),
+            ("Ready?", Policy::Once),
+        ];
+        for (prompt, expected) in cases {
+            assert_eq!(policies(&Prompt::read(prompt), false)[0], expected, "{prompt}");
+        }
+        assert_eq!(policies(&Prompt::read("Play again?"), true)[0], Policy::UntilEnough);
+    }
+}
