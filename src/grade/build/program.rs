@@ -20,7 +20,7 @@ const JAVA_STEADYING_FLAGS: [&str; 3] = [
 ];
 
 /// A submission that has been built, or a command.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Program {
     /// How to start it.
     pub command: Command,

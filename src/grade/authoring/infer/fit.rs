@@ -108,23 +108,20 @@ pub fn measure(
     let mut score = FitScore::default();
     let mut tallies = BTreeMap::<&str, Tally>::new();
     for (trial, number) in trials.iter().flat_map(|trial| (0..trial.runs).map(move |number| (trial, number))) {
-        let run = session.sit(runner, trial, number)?;
-        let observations = run.finding.as_ref().filter(|observed| run.fault.is_none() && !observed.is_void);
+        let (conversation, judged) = session.play_and_judge(runner, trial, number)?;
+        let observations = judged.completed().filter(|observed| !observed.is_void);
         score.was_read |= observations.is_some();
         for rule in &trial.rules {
             tallies.entry(rule).or_default().add(rule, observations);
         }
-        if score.fault.is_none() {
-            let message = match &run.fault {
-                Some((_, message)) => Some(message),
-                None => run.finding.as_ref().and_then(|observed| Some(&observed.breaches.first()?.message)),
-            };
-            score.fault = message.map(|message| visible::line(message, LONGEST_FAULT));
+        let outcome = judged.outcome();
+        if score.fault.is_none() && !outcome.is_right() {
+            score.fault = Some(visible::line(outcome.message(), LONGEST_FAULT));
         }
-        score.wants_arguments |= run.fault.is_some() && run.played.wants_arguments();
-        score.transcripts.push(run.played.transcript);
+        score.wants_arguments |= !judged.completion.is_right() && conversation.wants_arguments();
+        score.transcripts.push(conversation.transcript);
         // Each further run would take the whole time limit.
-        if matches!(run.fault, Some((Verdict::TimeLimit, _))) {
+        if judged.completion.verdict() == Verdict::TimeLimit {
             break;
         }
     }

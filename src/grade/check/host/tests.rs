@@ -170,7 +170,7 @@ fn java_that_could_leave_a_trace_has_no_host() {
 fn hosted_runs(mode: HostMode, source: &str) -> Option<[bool; 4]> {
     let workspace = Workspace::new(Protection::available()).unwrap();
     let program = build(&workspace, "p.py", source)?;
-    let runner = ProgramRunner::new(&workspace, &program).unwrap();
+    let runner = ProgramRunner::new(&workspace, std::sync::Arc::new(program)).unwrap();
     Some(NUMBERS.map(|number| {
         let mut was_hosted = false;
         let seen =

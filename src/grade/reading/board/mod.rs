@@ -28,7 +28,6 @@ mod search;
 mod stroke_cells;
 mod unknown_shape;
 
-pub use self::characters::{is_ruled, is_separator};
 pub use self::frame::{BLANK, Cell, Frame};
 pub use self::readings::Reading;
 pub use self::search::Search;
