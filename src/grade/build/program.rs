@@ -91,7 +91,8 @@ impl Program {
 
     /// Another build of the same program, which `command` starts. Its files last only as long as this one does.
     pub fn started_by(&self, command: Command) -> Self {
-        Self { command, access: self.access.clone(), workdir_files: self.workdir_files.clone(), ..Self::default() }
+        let bare = Self::new(command, self.access.clone(), self.by_hand.clone(), self.handed_in.clone());
+        Self { workdir_files: self.workdir_files.clone(), ..bare }
     }
 
     /// A place to run it.
