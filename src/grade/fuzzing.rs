@@ -175,7 +175,7 @@ pub fn files(bytes: &[u8]) {
             let graded =
                 |name: &str| Graded { name: name.to_owned(), score: Some(7.5), max_score: 10.0, ..Graded::default() };
             let results = Results { submissions: ["ada", "1001"].map(graded).into(), ..Results::default() };
-            drop(gradebook::fill(gradebook::site_of(rest), &results, rest, None));
+            drop(gradebook::fill(gradebook::Site::of_export(rest), &results, rest, None));
         }
         at => drop(saved(SAVED[at - 9], rest)),
     }

@@ -49,7 +49,7 @@ fn read(path: &Path) -> Result<Vec<u8>> {
 impl Check {
     pub(super) fn run(self) -> Result<Exit> {
         let ((assignment, settings), output) = (self.subject.open()?, self.output.clone().unwrap_or("-".into()));
-        self.report.check(false)?;
+        self.report.check()?;
         if output == self.input && output == Path::new("-") {
             bail!("the input and the output cannot both come from stdin");
         }
@@ -60,7 +60,7 @@ impl Check {
         let exit = Exit::of(&graded);
         if self.report.format == Format::Text {
             let shown = |diagnosis: &Diagnosis| {
-                format!(": {}\n\n{}", diagnosis.detail, report::panel::evidence(&diagnosis.evidence))
+                format!(": {}\n\n{}", diagnosis.detail, report::run_text::evidence(&diagnosis.evidence))
             };
             let shown = graded.diagnosis.as_ref().map_or(String::new(), shown);
             return crate::grade::cli::print_text(&format!("{}{}\n", graded.cases[0].verdict, shown.trim_end()))

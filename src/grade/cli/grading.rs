@@ -158,7 +158,7 @@ impl Running {
 impl Run {
     pub(super) fn run(self) -> Result<Exit> {
         let (mut assignment, settings) = self.subject.open()?;
-        self.running.report.check(false)?;
+        self.running.report.check()?;
         let store = self.running.store(&assignment.name)?;
         let mut submission =
             self.path.as_deref().map(|path| Submission::at(path, store.as_ref().map(Store::folder))).transpose()?;
@@ -192,7 +192,7 @@ impl Run {
 impl Class {
     pub(super) fn run(self) -> Result<Exit> {
         let ((mut assignment, settings), running) = (self.subject.open()?, &self.running);
-        running.report.check(true)?;
+        running.report.check_for_class()?;
         let workspace = workspace()?;
         if let Some(lacking) = running.lacking(&workspace) {
             bail!("{lacking}; a submission could harm it, or cheat. Use --unconfined to grade anyway");

@@ -156,7 +156,7 @@ fn print_report(mut results: Results, options: &report::Options) -> Result<()> {
         results.hide_generated();
     }
     let colour = io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    print(|out| report::write(options.format, &results, &report::Options { colour, ..options.clone() }, out))
+    print(|out| report::write(&results, &report::Options { colour, ..options.clone() }, out))
 }
 
 /// The whole of `grade`'s `main`.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::{Exit, note, print_text, workspace};
-use crate::grade::report::summary;
+use crate::grade::report::formatting;
 use crate::grade::review::{self, OpenClass, Regrader, Server, queue};
 
 /// Go through a graded class in the browser
@@ -34,11 +34,11 @@ fn listed(desk: &OpenClass) -> String {
         let sign = if group.needs_a_person { '!' } else { '-' };
         lines.push(format!("{sign} {} ({}): {}", group.id, students.len(), group.title));
         for graded in students {
-            lines.push(format!("  {:>7}  {}", graded.score.map_or("-".to_owned(), summary::number), graded.name));
+            lines.push(format!("  {:>7}  {}", graded.score.map_or("-".to_owned(), formatting::number), graded.name));
         }
     }
     lines.extend(desk.marks.lessons.iter().map(|lesson| format!("Lesson: {lesson}.")));
-    lines.iter().map(|line| summary::line(line) + "\n").collect()
+    lines.iter().map(|line| formatting::safe_line(line) + "\n").collect()
 }
 
 impl Review {

@@ -11,7 +11,7 @@ use super::{Exit, keep, note, print_report};
 use crate::grade::marks::Marks;
 use crate::grade::marks::store::{InputPaths, Store};
 use crate::grade::model::results;
-use crate::grade::report::{self, Options};
+use crate::grade::report::Options;
 
 /// Merge stored results, and print them in any format
 #[derive(clap::Args, Debug)]
@@ -71,7 +71,11 @@ impl Report {
             results.submissions = vec![results.submissions.swap_remove(at)];
             results.run.class = false;
         }
-        self.report.check(report::is_class(&results) && results.submissions.len() != 1)?;
+        if results.submissions.len() == 1 {
+            self.report.check()?
+        } else {
+            self.report.check_for_class()?
+        }
         if let Some(out) = &self.out {
             let store = open_in_turn(out)?;
             store.check_is_for(&results.assignment)?;

@@ -1,56 +1,75 @@
-//! One row a student, for a spreadsheet.
+//! One row for each student, for a spreadsheet.
 
 use std::io::Write;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
-use super::summary;
-use crate::grade::model::results::Results;
+use super::formatting::{number, number_or, safe_line};
+use super::{class_summary, student_summary};
+use crate::grade::model::results::{Graded, Results};
 
-/// A spreadsheet runs a cell that starts like a formula. An apostrophe makes it text.
-pub fn text_cell(text: &str) -> String {
-    // Where a spreadsheet splits at semicolons, a cell starts after each.
-    let text = ['=', '+', '-', '@']
-        .iter()
-        .fold(summary::line(text), |text, sign| text.replace(&format!(";{sign}"), &format!(";'{sign}")));
-    if text.trim_start().starts_with(['=', '+', '-', '@', ':']) { format!("'{text}") } else { text }
-}
-
-/// Hands on a failed write as it is, so that a closed pipe is still known for one.
-pub fn unwrapped(error: csv::Error) -> anyhow::Error {
-    match error.into_kind() {
-        csv::ErrorKind::Io(error) => error.into(),
-        other => anyhow::anyhow!("{other:?}"),
-    }
-}
+const HEADINGS: [&str; 8] = ["name", "status", "score", "max_score", "mistake", "note", "id", "language"];
+const LATE_HEADINGS: [&str; 2] = ["before_penalty", "late_penalty"];
+const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
 
 pub fn write(results: &Results, out: &mut dyn Write) -> Result<()> {
+    let has_late_policy = results.run.policy.late.is_some();
+    let mut headings = HEADINGS.to_vec();
+    if has_late_policy {
+        headings.extend(LATE_HEADINGS);
+    }
     let mut table = csv::Writer::from_writer(out);
-    let headings = ["name", "status", "score", "max_score", "mistake", "note", "id", "language"];
-    let late: &[&str] = if results.run.policy.late.is_some() { &["before_penalty", "late_penalty"] } else { &[] };
-    table.write_record(headings.iter().chain(late)).map_err(unwrapped)?;
-    let warnings = summary::warnings(results);
+    table.write_record(headings).map_err(unwrap_io_error)?;
+    let warnings = class_summary::warnings(results);
     for graded in &results.submissions {
-        let optional = |text: Option<&str>| text_cell(text.unwrap_or_default());
-        let score = graded.score.map_or(String::new(), summary::number);
-        let notes = text_cell(&[summary::remarks(graded), warnings.clone()].concat().join(" "));
-        let (id, language) = (optional(graded.about.id.as_deref()), optional(graded.about.language.as_deref()));
-        let row = [
-            text_cell(&graded.name),
-            graded.status.to_string(),
-            score,
-            summary::number(graded.max_score),
-            optional(graded.mistake()),
-            notes,
-            id,
-            language,
-        ];
-        let figures = match graded.penalty() {
-            Some(late) => [Some(late.before), Some(late.points)],
-            None => [graded.score, graded.score.map(|_| 0.0)],
-        };
-        let figures = figures.map(|figure| figure.map_or(String::new(), summary::number));
-        table.write_record(row.iter().chain(&figures[..late.len()])).map_err(unwrapped)?;
+        let mut row = cells(graded, &warnings);
+        if has_late_policy {
+            row.extend(late_cells(graded));
+        }
+        table.write_record(row).map_err(unwrap_io_error)?;
     }
     Ok(table.flush()?)
+}
+
+fn cells(graded: &Graded, warnings: &[String]) -> Vec<String> {
+    let mut notes = student_summary::remarks(graded);
+    notes.extend_from_slice(warnings);
+    vec![
+        text_cell(&graded.name),
+        graded.status.to_string(),
+        number_or(graded.score, ""),
+        number(graded.max_score),
+        text_cell(graded.mistake().unwrap_or_default()),
+        text_cell(&notes.join(" ")),
+        text_cell(graded.about.id.as_deref().unwrap_or_default()),
+        text_cell(graded.about.language.as_deref().unwrap_or_default()),
+    ]
+}
+
+fn late_cells(graded: &Graded) -> [String; 2] {
+    match (graded.penalty(), graded.score) {
+        (Some(penalty), _) => [number(penalty.before), number(penalty.points)],
+        (None, Some(score)) => [number(score), number(0.0)],
+        (None, None) => [String::new(), String::new()],
+    }
+}
+
+/// A spreadsheet runs a cell that starts like a formula. An apostrophe before it makes it text.
+pub fn text_cell(text: &str) -> String {
+    let mut text = safe_line(text);
+    // Where a spreadsheet splits at semicolons, a cell starts after each one.
+    for sign in FORMULA_STARTS {
+        text = text.replace(&format!(";{sign}"), &format!(";'{sign}"));
+    }
+    // A line that starts with colons is a command in a GitHub log.
+    let start = text.trim_start();
+    if start.starts_with(FORMULA_STARTS) || start.starts_with(':') { format!("'{text}") } else { text }
+}
+
+/// Passes a failed write on as an `io::Error`, so that a closed pipe can still be told from other failures.
+pub fn unwrap_io_error(error: csv::Error) -> anyhow::Error {
+    match error.into_kind() {
+        csv::ErrorKind::Io(error) => error.into(),
+        other => anyhow!("{other:?}"),
+    }
 }

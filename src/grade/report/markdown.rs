@@ -4,80 +4,81 @@ use std::io::Write;
 
 use anyhow::Result;
 
-use super::{is_class, panel, summary};
-use crate::grade::model::results::{Graded, Results, Status};
+use super::formatting::{number_or, safe_line};
+use super::{class_summary, run_text, student_summary};
+use crate::grade::model::results::{Graded, Results};
 
-/// Text that Markdown shows as it is: no markup, link, mention or emoji comes of it.
-fn plain(text: &str) -> String {
-    let mut shown = String::new();
-    let text = summary::line(text);
-    for (at, c) in text.char_indices() {
-        let is_glued = text[at + c.len_utf8()..].starts_with(|next: char| !next.is_whitespace());
-        match c {
-            '&' => shown += "&amp;",
-            '<' => shown += "&lt;",
-            '>' => shown += "&gt;",
-            // GitHub finds mentions and bare links after it has undone escapes, but not across a comment.
-            '@' | ':' if is_glued => shown += &format!("{c}<!-- -->"),
-            '.' if text[..at].ends_with("www") => shown += "<!-- -->.",
-            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '#' | '~' | '$' | '!' => shown += &format!("\\{c}"),
-            _ => shown.push(c),
-        }
-    }
-    shown
-}
+const MIN_FENCE_LENGTH: usize = 3;
 
-/// A code block whose fence is longer than any run of backticks in it.
-fn fenced(text: &str) -> String {
-    let fence = "`".repeat(text.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
-    format!("{fence}text\n{}\n{fence}\n", text.trim_end())
-}
-
-fn submission(results: &Results, graded: &Graded, out: &mut dyn Write) -> Result<()> {
-    writeln!(
-        out,
-        "## {}: {}\n\nSubmission: {}\n",
-        plain(&results.assignment),
-        summary::mark(graded),
-        plain(&graded.name)
-    )?;
-    summary::remarks(graded).iter().try_for_each(|remark| writeln!(out, "> {}\n", plain(remark)))?;
-    if graded.status == Status::GraderError || graded.cases.is_empty() {
-        return Ok(());
+pub fn write(results: &Results, out: &mut dyn Write) -> Result<()> {
+    if class_summary::is_class(results) {
+        write_class(results, out)?;
+    } else {
+        write_submission(results, &results.submissions[0], out)?;
     }
-    writeln!(out, "{}.\n", summary::passed(graded))?;
-    if let Some(diagnosis) = panel::diagnosis(graded) {
-        writeln!(out, "{}", fenced(&diagnosis))?;
-    }
-    if !graded.is_perfect() {
-        writeln!(out, "| Case | Verdict | Message |\n|---|---|---|")?;
-        graded.failures().try_for_each(|case| {
-            writeln!(out, "| {} | {} | {} |", plain(&case.name), case.verdict, plain(&case.message))
-        })?;
+    for warning in class_summary::warnings(results) {
+        writeln!(out, "\n> Warning: {}.", escape(&warning))?;
     }
     Ok(())
 }
 
-pub fn write(results: &Results, out: &mut dyn Write) -> Result<()> {
-    if is_class(results) {
-        writeln!(
-            out,
-            "## Marks for {}\n\n{}\n\n| Name | Status | Score | Note |\n|---|---|--:|---|",
-            plain(&results.assignment),
-            summary::totals(results).join(" ")
-        )?;
-        for graded in &results.submissions {
-            writeln!(
-                out,
-                "| {} | {} | {} | {} |",
-                plain(&graded.name),
-                graded.status,
-                graded.score.map_or(String::new(), summary::number),
-                plain(&summary::gist(graded))
-            )?;
-        }
-    } else {
-        submission(results, &results.submissions[0], out)?;
+fn write_class(results: &Results, out: &mut dyn Write) -> Result<()> {
+    writeln!(out, "## Marks for {}\n", escape(&results.assignment))?;
+    writeln!(out, "{}\n", class_summary::overview(results).join(" "))?;
+    writeln!(out, "| Name | Status | Score | Note |\n|---|---|--:|---|")?;
+    for graded in &results.submissions {
+        let score = number_or(graded.score, "");
+        let note = escape(&student_summary::table_note(graded));
+        writeln!(out, "| {} | {} | {score} | {note} |", escape(&graded.name), graded.status)?;
     }
-    Ok(summary::warnings(results).iter().try_for_each(|warning| writeln!(out, "\n> Warning: {}.", plain(warning)))?)
+    Ok(())
+}
+
+fn write_submission(results: &Results, graded: &Graded, out: &mut dyn Write) -> Result<()> {
+    writeln!(out, "## {}: {}\n", escape(&results.assignment), student_summary::mark(graded))?;
+    writeln!(out, "Submission: {}\n", escape(&graded.name))?;
+    for remark in student_summary::remarks(graded) {
+        writeln!(out, "> {}\n", escape(&remark))?;
+    }
+    if !student_summary::has_judged_cases(graded) {
+        return Ok(());
+    }
+    writeln!(out, "{}.\n", student_summary::cases_accepted(graded))?;
+    if let Some(diagnosis) = run_text::diagnosis(graded) {
+        writeln!(out, "{}", code_block(&diagnosis))?;
+    }
+    if !graded.is_perfect() {
+        writeln!(out, "| Case | Verdict | Message |\n|---|---|---|")?;
+        for case in graded.failures() {
+            writeln!(out, "| {} | {} | {} |", escape(&case.name), case.verdict, escape(&case.message))?;
+        }
+    }
+    Ok(())
+}
+
+/// Text that Markdown shows as it is: no markup, link, mention or emoji comes of it.
+fn escape(text: &str) -> String {
+    let text = safe_line(text);
+    let mut escaped = String::new();
+    for (at, c) in text.char_indices() {
+        let starts_a_word = text[at + c.len_utf8()..].starts_with(|next: char| !next.is_whitespace());
+        match c {
+            '&' => escaped += "&amp;",
+            '<' => escaped += "&lt;",
+            '>' => escaped += "&gt;",
+            // GitHub finds mentions and bare links after it has undone escapes, but not across a comment.
+            '@' | ':' if starts_a_word => escaped += &format!("{c}<!-- -->"),
+            '.' if text[..at].ends_with("www") => escaped += "<!-- -->.",
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '#' | '~' | '$' | '!' => escaped += &format!("\\{c}"),
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}
+
+/// A code block whose fence is longer than any run of backticks in it.
+fn code_block(text: &str) -> String {
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(MIN_FENCE_LENGTH.max(longest_run + 1));
+    format!("{fence}text\n{}\n{fence}\n", text.trim_end())
 }

@@ -1,107 +1,125 @@
-//! For a terminal. No line starts with a student's own text.
+//! The report for a terminal. No line starts with a student's own text, which a CI log could take for a command.
 
 use std::io::Write;
 
 use anyhow::Result;
 
-use super::{decided, is_class, panel, summary};
+use super::formatting::{number_or, safe_line};
+use super::{class_summary, decision_text, run_text, student_summary};
 use crate::grade::model::results::{CaseResult, Graded, Results, Status};
 use crate::grade::model::visible;
 
-/// How many failing cases are listed with their messages.
-const MOST_LISTED: usize = 8;
+/// How many failures are listed with their messages. The rest are only named.
+const MAX_LISTED_FAILURES: usize = 8;
+const MAX_UNLISTED_NAMES_LENGTH: usize = 300;
+const MAX_LISTED_MISTAKES: usize = 5;
+const MAX_NAME_WIDTH: usize = 32;
+const MAX_NOTE_LENGTH: usize = 240;
 
-fn painted(text: &str, graded: &Graded, colour: bool) -> String {
-    let code = match (graded.status, graded.has_full_marks()) {
-        (Status::Graded, true) => 32,
-        (Status::Graded, false) => 31,
-        _ => 33,
-    };
-    if colour { format!("\x1b[1;{code}m{text}\x1b[0m") } else { text.to_owned() }
+const ANSI_RED: u8 = 31;
+const ANSI_GREEN: u8 = 32;
+const ANSI_YELLOW: u8 = 33;
+
+pub fn write(results: &Results, use_colour: bool, out: &mut dyn Write) -> Result<()> {
+    if class_summary::is_class(results) {
+        write_class(results, use_colour, out)?;
+    } else {
+        write_submission(results, &results.submissions[0], use_colour, out)?;
+    }
+    Ok(write!(out, "{}", class_summary::warning_lines(results))?)
 }
 
-/// Failures in a row with the same verdict and message are told once.
-fn failures(graded: &Graded) -> String {
-    let all: Vec<&CaseResult> = graded.failures().collect();
-    let groups = all.chunk_by(|a, b| (a.verdict, &a.message) == (b.verdict, &b.message)).enumerate();
-    // A source rule is worth nothing itself, yet may cost all the points.
-    let (listed, rest): (Vec<_>, Vec<_>) =
-        groups.partition(|(at, group)| *at < MOST_LISTED || group[0].max_score == 0.0);
-    let label = |group: &[&CaseResult]| {
-        summary::line(&group[0].name)
-            + &if group.len() > 1 { format!(" and {} more", group.len() - 1) } else { String::new() }
-    };
-    let width = listed.iter().map(|(_, group)| label(group).chars().count()).max().unwrap_or(0);
-    let mut text: String = listed
-        .iter()
-        .map(|(_, group)| {
-            format!("  {:<13} {:<width$}  {}\n", group[0].verdict, label(group), summary::line(&group[0].message))
-        })
-        .collect();
-    let rest: Vec<String> =
-        rest.iter().flat_map(|(_, group)| group.iter()).map(|case| summary::line(&case.name)).collect();
-    if !rest.is_empty() {
-        text += &format!("  and also: {}\n", visible::line(&rest.join(", "), 300));
+fn write_submission(results: &Results, graded: &Graded, use_colour: bool, out: &mut dyn Write) -> Result<()> {
+    let mark = coloured(&student_summary::mark(graded), graded, use_colour);
+    write!(out, "Graded {} on {}: {mark}", safe_line(&graded.name), safe_line(&results.assignment))?;
+    if student_summary::has_judged_cases(graded) {
+        write!(out, ", {}", student_summary::cases_accepted(graded))?;
+    }
+    Ok(write!(out, "\n{}", body(graded))?)
+}
+
+/// All that is said of one submission below its heading.
+pub fn body(graded: &Graded) -> String {
+    let mut sections: Vec<String> = Vec::new();
+    sections.push(student_summary::remarks(graded).into_iter().map(|remark| remark + "\n").collect());
+    if graded.status != Status::GraderError {
+        sections.push(failure_list(graded));
+    }
+    if graded.status == Status::Graded && !graded.is_perfect() {
+        let rules = decision_text::points_by_rule(graded);
+        sections.push(rules.iter().map(|(rule, points)| format!("  rule {rule:<12} {points}\n")).collect());
+    }
+    sections.extend(run_text::diagnosis(graded));
+    sections.iter().filter(|section| !section.is_empty()).map(|section| format!("\n{section}")).collect()
+}
+
+/// The failing cases. Neighbours with the same verdict and message share a line.
+fn failure_list(graded: &Graded) -> String {
+    let failures: Vec<&CaseResult> = graded.failures().collect();
+    let mut listed = Vec::new();
+    let mut unlisted_names = Vec::new();
+    for (index, alike) in failures.chunk_by(|a, b| a.verdict == b.verdict && a.message == b.message).enumerate() {
+        // A source rule is worth nothing itself, yet may cost all the points, so it is always listed.
+        if index < MAX_LISTED_FAILURES || alike[0].max_score == 0.0 {
+            listed.push((label(alike), alike[0]));
+        } else {
+            unlisted_names.extend(alike.iter().map(|case| safe_line(&case.name)));
+        }
+    }
+
+    let width = listed.iter().map(|(label, _)| label.chars().count()).max().unwrap_or(0);
+    let mut text = String::new();
+    for (label, case) in listed {
+        text += &format!("  {:<13} {label:<width$}  {}\n", case.verdict, safe_line(&case.message));
+    }
+    if !unlisted_names.is_empty() {
+        text += &format!("  and also: {}\n", visible::line(&unlisted_names.join(", "), MAX_UNLISTED_NAMES_LENGTH));
     }
     text
 }
 
-/// All that is said of one submission, but for its heading.
-pub fn body(graded: &Graded) -> String {
-    let lost =
-        decided::points_by_rule(graded).into_iter().map(|(rule, points)| format!("  rule {rule:<12} {points}\n"));
-    let parts = [
-        summary::remarks(graded).into_iter().map(|remark| remark + "\n").collect(),
-        if graded.status == Status::GraderError { String::new() } else { failures(graded) },
-        lost.filter(|_| graded.status == Status::Graded && !graded.is_perfect()).collect(),
-        panel::diagnosis(graded).unwrap_or_default(),
-    ];
-    parts.into_iter().filter(|part| !part.is_empty()).map(|part| format!("\n{part}")).collect()
+fn label(alike: &[&CaseResult]) -> String {
+    let first = safe_line(&alike[0].name);
+    if alike.len() == 1 { first } else { format!("{first} and {} more", alike.len() - 1) }
 }
 
-fn class(results: &Results, colour: bool, out: &mut dyn Write) -> Result<()> {
-    let width = results.submissions.iter().map(|graded| graded.name.chars().count()).max().unwrap_or(0).clamp(4, 32);
-    let misfit = summary::misfit(results);
-    misfit.iter().try_for_each(|line| writeln!(out, "{line}\n"))?;
+fn write_class(results: &Results, use_colour: bool, out: &mut dyn Write) -> Result<()> {
+    if let Some(doubt) = class_summary::settings_doubt(results) {
+        writeln!(out, "{doubt}\n")?;
+    }
+    let longest_name = results.submissions.iter().map(|graded| graded.name.chars().count()).max().unwrap_or(0);
+    let width = longest_name.clamp("name".len(), MAX_NAME_WIDTH);
     writeln!(out, "{:<12} {:>7}  {:<width$}  note", "status", "score", "name")?;
     for graded in &results.submissions {
-        let score = painted(&format!("{:>7}", graded.score.map_or("-".to_owned(), summary::number)), graded, colour);
-        let row = format!(
-            "{:<12} {score}  {:<width$}  {}",
-            graded.status,
-            summary::line(&graded.name),
-            visible::line(&summary::gist(graded), 240)
-        );
+        let score = coloured(&format!("{:>7}", number_or(graded.score, "-")), graded, use_colour);
+        let note = visible::line(&student_summary::table_note(graded), MAX_NOTE_LENGTH);
+        let row = format!("{:<12} {score}  {:<width$}  {note}", graded.status, safe_line(&graded.name));
         writeln!(out, "{}", row.trim_end())?;
     }
     writeln!(out)?;
-    summary::totals(results).iter().skip(usize::from(misfit.is_some())).try_for_each(|line| writeln!(out, "{line}"))?;
-    let common: Vec<String> = summary::by_mistake(results)
+    for sentence in class_summary::totals(results) {
+        writeln!(out, "{sentence}")?;
+    }
+    let commonest: Vec<String> = class_summary::by_mistake(results)
         .iter()
-        .take(5)
-        .map(|(id, students)| format!("{} ({})", summary::line(id), students.len()))
+        .take(MAX_LISTED_MISTAKES)
+        .map(|group| format!("{} ({})", safe_line(group.key), group.names.len()))
         .collect();
-    Ok(common.first().map_or(Ok(()), |_| writeln!(out, "Commonest mistakes: {}.", common.join(", ")))?)
+    if !commonest.is_empty() {
+        writeln!(out, "Commonest mistakes: {}.", commonest.join(", "))?;
+    }
+    Ok(())
 }
 
-pub fn write(results: &Results, colour: bool, out: &mut dyn Write) -> Result<()> {
-    match &results.submissions[..] {
-        [graded] if !is_class(results) => {
-            let passed = if graded.status == Status::GraderError || graded.cases.is_empty() {
-                String::new()
-            } else {
-                format!(", {}", summary::passed(graded))
-            };
-            let mark = painted(&summary::mark(graded), graded, colour);
-            write!(
-                out,
-                "Graded {} on {}: {mark}{passed}\n{}",
-                summary::line(&graded.name),
-                summary::line(&results.assignment),
-                body(graded)
-            )?;
-        }
-        _ => class(results, colour, out)?,
+/// `text` in the colour that stands for the result.
+fn coloured(text: &str, graded: &Graded, use_colour: bool) -> String {
+    if !use_colour {
+        return text.to_owned();
     }
-    Ok(summary::warnings(results).iter().try_for_each(|warning| writeln!(out, "Warning: {warning}."))?)
+    let colour = match graded.status {
+        Status::Graded if graded.has_full_marks() => ANSI_GREEN,
+        Status::Graded => ANSI_RED,
+        Status::NeedsReview | Status::GraderError => ANSI_YELLOW,
+    };
+    format!("\x1b[1;{colour}m{text}\x1b[0m")
 }

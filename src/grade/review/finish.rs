@@ -7,12 +7,12 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use crate::grade::model::results::Results;
-use crate::grade::report::gradebook::{self, Filled};
+use crate::grade::report::gradebook::{self, FilledGradebook};
 use crate::grade::report::html;
 
 /// The gradebook that `bytes` are, of whichever site, with the marks in it.
-pub(super) fn gradebook(results: &Results, bytes: &[u8], column: Option<&str>) -> Result<Filled> {
-    gradebook::fill(gradebook::site_of(bytes), results, bytes, column.filter(|name| !name.trim().is_empty()))
+pub(super) fn gradebook(results: &Results, bytes: &[u8], column: Option<&str>) -> Result<FilledGradebook> {
+    gradebook::fill(gradebook::Site::of_export(bytes), results, bytes, column.filter(|name| !name.trim().is_empty()))
 }
 
 /// A zip of what `students/` holds.

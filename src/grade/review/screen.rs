@@ -9,8 +9,8 @@ use crate::grade::build::language;
 use crate::grade::intake::Files;
 use crate::grade::marks::lateness;
 use crate::grade::model::results::{Evidence, Graded, Verdict};
-use crate::grade::report::html::frames;
-use crate::grade::report::{decided, summary};
+use crate::grade::report::html::run_view::RunView;
+use crate::grade::report::{class_summary, decision_text, student_summary};
 
 /// One line of the queue.
 #[derive(Serialize)]
@@ -28,7 +28,7 @@ struct Run<'g> {
     name: &'g str,
     verdict: Option<Verdict>,
     message: &'g str,
-    view: Option<frames::View<'g>>,
+    view: Option<RunView>,
 }
 
 pub(super) fn entry<'g>(desk: &OpenClass, graded: &'g Graded) -> Entry<'g> {
@@ -55,8 +55,8 @@ pub(super) fn class(desk: &OpenClass) -> Value {
         "points": results.run.settings.points,
         "epoch": desk.epoch,
         "entries": results.submissions.iter().map(|graded| entry(desk, graded)).collect::<Vec<_>>(),
-        "totals": summary::totals(results),
-        "warnings": summary::misfit(results).into_iter().chain(summary::warnings(results)).collect::<Vec<_>>(),
+        "totals": class_summary::overview(results),
+        "warnings": class_summary::settings_doubt(results).into_iter().chain(class_summary::warnings(results)).collect::<Vec<_>>(),
         "terms": results.run.policy,
         "lessons": lessons.collect::<Vec<_>>(),
         "lessons_version": desk.lessons_version(),
@@ -71,7 +71,7 @@ fn runs(graded: &Graded) -> Vec<Run<'_>> {
         name: "The smallest failing run",
         verdict: None,
         message: &diagnosis.detail,
-        view: Some(frames::view(&diagnosis.evidence)),
+        view: Some(RunView::new(&diagnosis.evidence)),
     });
     let failures = graded.failures().filter(|case| !matches!(case.verdict, Verdict::BuildError) || first.is_none());
     let cases: Vec<Run<'_>> = failures
@@ -79,7 +79,7 @@ fn runs(graded: &Graded) -> Vec<Run<'_>> {
             name: &case.name,
             verdict: Some(case.verdict),
             message: &case.message,
-            view: case.evidence.as_deref().map(frames::view),
+            view: case.evidence.as_deref().map(RunView::new),
         })
         .collect();
     first.into_iter().chain(cases).collect()
@@ -96,7 +96,7 @@ pub(super) fn student(desk: &OpenClass, graded: &Graded, file: Option<&str>) -> 
     let (files, grader) = (desk.files(graded), graded.grader_result());
     let decisions = graded.decisions().into_iter().map(|own| {
         let (choice, points) = (&own.decision.choice, own.counts.map(|points| points.score));
-        json!({ "slot": choice.slot(), "text": decided::sentence(graded, &own), "stale": own.stale, "points": points, "choice": choice })
+        json!({ "slot": choice.slot(), "text": decision_text::sentence(graded, &own), "stale": own.stale, "points": points, "choice": choice })
     });
     let parts = graded
         .parts()
@@ -105,17 +105,17 @@ pub(super) fn student(desk: &OpenClass, graded: &Graded, file: Option<&str>) -> 
     let paths = files.iter().flat_map(|files| files.source.keys());
     json!({
         "entry": entry(desk, graded),
-        "mark": summary::mark(graded),
+        "mark": student_summary::mark(graded),
         "max_score": graded.max_score,
         "grader_score": grader.score,
         "grader_max": grader.max_score,
-        "passed": (!graded.cases.is_empty()).then(|| summary::passed(graded)),
-        "reason": summary::reason(graded),
+        "passed": (!graded.cases.is_empty()).then(|| student_summary::cases_accepted(graded)),
+        "reason": student_summary::reason(graded),
         "advice": graded.diagnosis.as_ref().map(|diagnosis| &diagnosis.message),
         "notes": graded.about.notes,
         "question": graded.about.question,
         "arrival": graded.about.arrival.as_ref().map(lateness::describe_arrival),
-        "penalty": decided::penalty(graded),
+        "penalty": decision_text::penalty(graded),
         "has_rules": !graded.about.rules.is_empty(),
         "parts": parts.collect::<Vec<_>>(),
         "decisions": decisions.collect::<Vec<_>>(),

@@ -10,7 +10,7 @@ use super::open_in_turn;
 use crate::grade::cli::{Exit, note, workspace};
 use crate::grade::marks::{DecisionChange, Step};
 use crate::grade::model::results::{Choice, Lesson};
-use crate::grade::report::{decided, summary};
+use crate::grade::report::{decision_text, student_summary};
 use crate::grade::review::{OpenClass, Order, Regrader, Target, Teaching, queue};
 
 /// Give a mark or a comment of your own, or teach the grader
@@ -199,11 +199,11 @@ impl Mark {
                 note(&format!("{name} is no longer in the class"));
                 continue;
             };
-            let more = summary::reason(graded).map(str::to_owned).or(decided::penalty(graded));
+            let more = student_summary::reason(graded).map(str::to_owned).or(decision_text::penalty(graded));
             note(&match more {
                 _ if graded.decisions().is_empty() => format!("the grader's result for {name} stands again"),
-                Some(more) => format!("{name} now has {}. {more}", summary::mark(graded)),
-                None => format!("{name} now has {}", summary::mark(graded)),
+                Some(more) => format!("{name} now has {}. {more}", student_summary::mark(graded)),
+                None => format!("{name} now has {}", student_summary::mark(graded)),
             });
         }
     }

@@ -3,14 +3,15 @@
 
 use anyhow::{Context, Result, bail};
 
-use super::column::{Wanted, parts};
+use super::column::{WantedColumn, title_and_detail, whole_heading};
+use super::matching::Student;
 use super::names::key;
-use super::number::{Number, is_word};
-use super::owners::Student;
+use super::number::{Number, has_letters};
+use super::sheet::{Sheet, StudentRow};
 use super::table::Table;
-use super::{Row, Sheet};
 use crate::grade::report::csv::text_cell;
 
+// Headings are compared by their keys.
 const LOGINS: [&str; 3] = ["sisuserid", "sisloginid", "integrationid"];
 const ABOUT_THE_STUDENT: [&str; 6] = ["student", "lastname", "firstname", "id", "rootaccount", "section"];
 /// Canvas's own import knows a total by these words.
@@ -26,88 +27,146 @@ const TOTALS: [&str; 9] = [
     "overridestatus",
 ];
 
-fn is_header(row: &[String]) -> bool {
-    let has = |wanted: &str| row.iter().any(|cell| key(cell) == wanted);
-    row.len() > 1 && (has("student") || has("lastname") && has("firstname") && has("id"))
+pub fn is_export(bytes: &[u8]) -> bool {
+    matches!(Table::read(bytes, find_header), Ok(Some(_)))
 }
 
-/// The title, if `heading` has an assignment's id.
-fn assignment(heading: &str) -> Option<&str> {
-    parts(heading).filter(|(_, id)| id.parse::<u64>().is_ok()).map(|(title, _)| title)
+pub fn read(bytes: &[u8], wanted: WantedColumn<'_>) -> Result<Sheet> {
+    let mut table = Table::read(bytes, find_header)?
+        .context("it is not a Canvas gradebook: it has no Student column, nor LastName, FirstName and ID")?;
+    let existing_column = find_marks_column(&table, wanted)?;
+    let marks_column = existing_column.unwrap_or_else(|| table.add_column(text_cell(wanted.name())));
+    let maximums_row = table.body().find(|&row| table.cells(row).any(|cell| key(cell) == "pointspossible"));
+    let maximum = match maximums_row {
+        Some(row) => Number::read_maximum(table.cell(row, marks_column))?,
+        None => None,
+    };
+
+    let columns = StudentColumns::of(&table);
+    let mut rows = Vec::new();
+    for index in table.body() {
+        if Some(index) == maximums_row || table.is_filler(index) {
+            continue;
+        }
+        if let Some(student) = columns.read_student(&table, index)? {
+            let locked_because = why_locked(table.cell(index, marks_column));
+            rows.push(StudentRow { index, student, maximum, locked_because });
+        }
+    }
+    let is_new_column = existing_column.is_none();
+    Ok(Sheet { table, rows, marks_column, is_new_column, comments_column: None, maximums_row })
+}
+
+/// The columns that say whose row it is.
+struct StudentColumns {
+    full_name: Option<usize>,
+    first_name: Option<usize>,
+    last_name: Option<usize>,
+    id: Option<usize>,
+    logins: Vec<usize>,
+}
+
+impl StudentColumns {
+    fn of(table: &Table) -> Self {
+        Self {
+            full_name: column_with_key(table, "student"),
+            first_name: column_with_key(table, "firstname"),
+            last_name: column_with_key(table, "lastname"),
+            id: column_with_key(table, "id"),
+            logins: LOGINS.iter().filter_map(|login| column_with_key(table, login)).collect(),
+        }
+    }
+
+    fn read_student(&self, table: &Table, row: usize) -> Result<Option<Student>> {
+        let logins = table.cells_in(row, &self.logins);
+        let mut student = match self.full_name {
+            Some(column) => Student::with_full_name(table.cell(row, column), &logins),
+            None => {
+                Student::with_split_name(table.cell(row, self.first_name), table.cell(row, self.last_name), &logins)
+            }
+        };
+        // The row that says which assignments are posted by hand has no name.
+        if student.name.is_empty() {
+            return Ok(None);
+        }
+        student.id = read_id(table.cell(row, self.id))?;
+        Ok(Some(student))
+    }
+}
+
+fn column_with_key(table: &Table, heading_key: &str) -> Option<usize> {
+    table.find_column(|heading| key(heading) == heading_key)
+}
+
+fn find_header(rows: &[Vec<String>]) -> Option<usize> {
+    rows.iter().position(|row| is_header(row))
+}
+
+fn is_header(row: &[String]) -> bool {
+    let keys: Vec<String> = row.iter().map(|cell| key(cell)).collect();
+    let has_full_name = keys.iter().any(|key| key == "student");
+    let has_split_name = ["lastname", "firstname", "id"].iter().all(|wanted| keys.iter().any(|key| key == wanted));
+    row.len() > 1 && (has_full_name || has_split_name)
+}
+
+/// The column that `wanted` names, if there is one.
+fn find_marks_column(table: &Table, wanted: WantedColumn<'_>) -> Result<Option<usize>> {
+    let candidates = table.columns_where(|column| takes_marks(table.heading(column)));
+    let found = wanted.best_fits(table, &candidates, |heading| assignment_title(heading).unwrap_or(heading));
+    if !found.is_empty() {
+        return wanted.exactly_one(table, &found, &candidates).map(Some);
+    }
+    let others = table.columns_where(|column| !candidates.contains(&column));
+    if let Some(&column) = wanted.best_fits(table, &others, whole_heading).first() {
+        bail!("the column {:?} takes no marks; name another with --column", table.heading(column));
+    }
+    Ok(None)
+}
+
+/// The title, if `heading` ends with an assignment's id.
+fn assignment_title(heading: &str) -> Option<&str> {
+    let (title, id) = title_and_detail(heading)?;
+    id.parse::<u64>().is_ok().then_some(title)
 }
 
 fn takes_marks(heading: &str) -> bool {
+    if assignment_title(heading).is_some() {
+        return true;
+    }
+    // A column that has no id, and is none of Canvas's own, is one that an earlier run added.
     let key = key(heading);
-    let is_other = ABOUT_THE_STUDENT.iter().chain(&LOGINS).any(|other| key == *other)
-        || TOTALS.iter().any(|total| key.contains(total));
-    assignment(heading).is_some() || !key.is_empty() && !is_other
+    let is_about_the_student = ABOUT_THE_STUDENT.contains(&key.as_str()) || LOGINS.contains(&key.as_str());
+    let is_total = TOTALS.iter().any(|total| key.contains(total));
+    !key.is_empty() && !is_about_the_student && !is_total
 }
 
-/// The column that `wanted` names, if there is one. A column with no id is one that an earlier run added.
-fn column(table: &Table, wanted: Wanted<'_>) -> Result<Option<usize>> {
-    let (open, others): (Vec<usize>, Vec<usize>) = (0..table.width()).partition(|&at| takes_marks(table.heading(at)));
-    let found = wanted.among(table, &open, |heading| assignment(heading).unwrap_or(heading));
-    if !found.is_empty() {
-        return wanted.only(table, &found, &open).map(Some);
+/// A student's id. A spreadsheet may have written it as `1,234` or `1234.0`, but one that it has rounded is refused.
+fn read_id(cell: &str) -> Result<Option<String>> {
+    if cell.is_empty() {
+        return Ok(None);
     }
-    match wanted.among(table, &others, |heading| heading).first() {
-        Some(&other) => bail!("the column {:?} takes no marks; name another with --column", table.heading(other)),
-        None => Ok(None),
+    let mut number = Number::read(cell);
+    let is_grouped_in_threes = cell.split([',', '.']).skip(1).all(|group| group.len() == 3);
+    if number.is_none() && is_grouped_in_threes {
+        number = Number::read(&cell.replace([',', '.'], ""));
     }
-}
-
-/// A student's id, unless a spreadsheet has rounded it.
-fn id(cell: &str) -> Result<Option<String>> {
-    let grouped = cell.split([',', '.']).skip(1).all(|group| group.len() == 3);
-    let number = Number::read(cell).or_else(|| Number::read(&cell.replace([',', '.'], "")).filter(|_| grouped));
-    match number {
-        Some(number) if number.value.fract() == 0.0 && cell.bytes().any(|byte| !byte.is_ascii_digit()) => {
-            Ok(Some(number.value.to_string()))
-        }
-        Some(_) => Ok(Some(cell.trim_start_matches('0').to_owned())),
-        None if cell.is_empty() => Ok(None),
-        None => {
-            bail!("{cell:?} is not a student's ID, so a spreadsheet may have changed it; export the gradebook again")
-        }
+    let Some(number) = number else {
+        bail!("{cell:?} is not a student's ID, so a spreadsheet may have changed it; export the gradebook again");
+    };
+    let is_reformatted = cell.bytes().any(|byte| !byte.is_ascii_digit());
+    if is_reformatted && number.value.fract() == 0.0 {
+        return Ok(Some(number.value.to_string()));
     }
+    // The text is kept, since a long id does not fit in a float.
+    Ok(Some(cell.trim_start_matches('0').to_owned()))
 }
 
 /// Why a cell must stay as it is.
-fn closed(cell: &str) -> Option<String> {
+fn why_locked(cell: &str) -> Option<String> {
     match key(cell).as_str() {
         "ex" | "excused" => Some("excused".to_owned()),
         "na" => Some("not assigned, or still anonymous".to_owned()),
-        _ => is_word(cell).then(|| format!("it holds {cell:?}, which is not a number")),
+        _ if has_letters(cell) => Some(format!("it holds {cell:?}, which is not a number")),
+        _ => None,
     }
-}
-
-pub fn is_export(bytes: &[u8]) -> bool {
-    Table::read(bytes, |rows| rows.iter().position(|row| is_header(row))).is_ok_and(|table| table.is_some())
-}
-
-pub fn read(bytes: &[u8], wanted: Wanted<'_>) -> Result<Sheet> {
-    let mut table = Table::read(bytes, |rows| rows.iter().position(|row| is_header(row)))?
-        .context("it is not a Canvas gradebook: it has no Student column, nor LastName, FirstName and ID")?;
-    let known = column(&table, wanted)?;
-    let column = known.unwrap_or_else(|| table.add_column(text_cell(wanted.name())));
-    let maximums = table.body().find(|&row| table.cells(row).any(|cell| key(cell) == "pointspossible"));
-    let maximum = maximums.map_or(Ok(None), |row| Number::maximum(table.cell(row, column)))?;
-
-    let named = |name: &str| table.column(|heading| key(heading) == name);
-    let ([whole, first, last, ids], logins) =
-        (["student", "firstname", "lastname", "id"].map(named), LOGINS.map(named));
-    let mut rows = Vec::new();
-    for at in table.body().filter(|&row| Some(row) != maximums && !table.is_filler(row)) {
-        let cell = |column: Option<usize>| table.cell(at, column);
-        let mut student = match whole {
-            Some(_) => Student::new(cell(whole), logins.map(cell)),
-            None => Student::split(cell(first), cell(last), logins.map(cell)),
-        };
-        // The row that says which assignments are posted by hand has no name.
-        if !student.shown.is_empty() {
-            student.id = id(cell(ids))?;
-            rows.push(Row { at, student, maximum, closed: closed(cell(Some(column))) });
-        }
-    }
-    Ok(Sheet { table, rows, column, is_new: known.is_none(), comments: None, maximums })
 }

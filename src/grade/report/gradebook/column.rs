@@ -7,52 +7,74 @@ use super::table::Table;
 
 /// What the column is known by.
 #[derive(Clone, Copy)]
-pub enum Wanted<'a> {
-    /// The assignment's name, which must be the column's whole name.
-    Assignment(&'a str),
-    /// What the teacher gave to `--column`: a heading, a whole name, or some words of one.
+pub enum WantedColumn<'a> {
+    /// The assignment's name, which must be the column's whole title.
+    OfAssignment(&'a str),
+    /// What the teacher gave to `--column`: a heading, a whole title, or some words of one.
     Chosen(&'a str),
 }
 
-/// A heading as both sites write it: `Title (detail)`.
-pub fn parts(heading: &str) -> Option<(&str, &str)> {
+/// How well a heading fits, from best to worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    WholeHeading,
+    Title,
+    SomeWords,
+}
+
+/// Splits a heading as both sites write it, `Title (detail)`, into those two.
+pub fn title_and_detail(heading: &str) -> Option<(&str, &str)> {
     let (title, detail) = heading.strip_suffix(')')?.rsplit_once('(')?;
     Some((title.trim(), detail.trim()))
 }
 
-fn has_words(heading: &str, part: &str) -> bool {
-    let part = words(part);
-    !part.is_empty() && words(heading).windows(part.len()).any(|window| window == part)
+/// For [`WantedColumn::best_fits`], where a heading is all title.
+pub fn whole_heading(heading: &str) -> &str {
+    heading
 }
 
-impl<'a> Wanted<'a> {
+impl<'a> WantedColumn<'a> {
     pub fn name(self) -> &'a str {
-        let (Self::Assignment(name) | Self::Chosen(name)) = self;
-        name
+        match self {
+            Self::OfAssignment(name) | Self::Chosen(name) => name,
+        }
     }
 
-    /// Those of `columns` that fit best. `title` gives the name of the assignment that a heading stands for.
-    pub fn among(self, table: &Table, columns: &[usize], title: fn(&str) -> &str) -> Vec<usize> {
-        let (name, is_chosen) = (self.name(), matches!(self, Self::Chosen(_)));
-        let tests: [&dyn Fn(&str) -> bool; 3] = [
-            &|heading| is_chosen && heading == name.trim(),
-            &|heading| is_same_title(title(heading), name),
-            &|heading| is_chosen && has_words(heading, name),
-        ];
-        let fitting = |test: &&dyn Fn(&str) -> bool| {
-            columns.iter().copied().filter(|&column| test(table.heading(column))).collect::<Vec<_>>()
-        };
-        tests.iter().map(fitting).find(|found| !found.is_empty()).unwrap_or_default()
+    /// Those of `columns` that fit best. `title_of` gives the name of the assignment that a heading stands for.
+    pub fn best_fits(self, table: &Table, columns: &[usize], title_of: fn(&str) -> &str) -> Vec<usize> {
+        let mut fits = Vec::new();
+        for &column in columns {
+            let heading = table.heading(column);
+            if let Some(fit) = self.fit(heading, title_of(heading)) {
+                fits.push((fit, column));
+            }
+        }
+        let best = fits.iter().map(|&(fit, _)| fit).min();
+        fits.into_iter().filter(|&(fit, _)| Some(fit) == best).map(|(_, column)| column).collect()
     }
 
-    /// The only column that was `found`, or an error that lists those `offered`.
-    pub fn only(self, table: &Table, found: &[usize], offered: &[usize]) -> Result<usize> {
-        let (count, shown) = match found {
+    fn fit(self, heading: &str, title: &str) -> Option<Fit> {
+        match self {
+            Self::Chosen(name) if heading == name.trim() => Some(Fit::WholeHeading),
+            _ if is_same_title(title, self.name()) => Some(Fit::Title),
+            Self::Chosen(name) if contains_words(heading, name) => Some(Fit::SomeWords),
+            _ => None,
+        }
+    }
+
+    /// The one column that was `found`. If there is none, the error lists the `candidates`.
+    pub fn exactly_one(self, table: &Table, found: &[usize], candidates: &[usize]) -> Result<usize> {
+        let (how_many, listed) = match found {
             [only] => return Ok(*only),
-            [] => ("no", offered),
+            [] => ("no", candidates),
             _ => ("more than one", found),
         };
-        let headings: Vec<&str> = shown.iter().map(|&column| table.heading(column)).collect();
-        bail!("{count} column is called {:?}; choose one with --column: {}", self.name(), headings.join(", "))
+        let headings: Vec<&str> = listed.iter().map(|&column| table.heading(column)).collect();
+        bail!("{how_many} column is called {:?}; choose one with --column: {}", self.name(), headings.join(", "))
     }
+}
+
+fn contains_words(heading: &str, phrase: &str) -> bool {
+    let phrase = words(phrase);
+    !phrase.is_empty() && words(heading).windows(phrase.len()).any(|window| window == phrase)
 }

@@ -1,18 +1,18 @@
 //! Tells when two spellings are one name.
 
-/// The letters with accents, up to the end of the phonetic ones, and those of Vietnamese.
+/// Whether `letter` is in the Latin blocks of Unicode, up to the phonetic letters, or in the one for Vietnamese.
 fn is_latin(letter: char) -> bool {
     matches!(letter, '\0'..='\u{2AF}' | '\u{1E00}'..='\u{1EFF}')
 }
 
-/// Letters and digits alone, in lower case, without accents. Other scripts stay as they are, since many of their
-/// names would be spelt alike in ours.
+/// The form in which names are compared: letters and digits alone, in lower case, without accents. Other scripts
+/// stay as they are, since many different names in them have one spelling in Latin letters.
 pub fn key(name: &str) -> String {
     let mut plain = String::new();
     for letter in name.chars().filter(|letter| letter.is_alphanumeric()) {
-        match deunicode::deunicode_char(letter).filter(|_| is_latin(letter)) {
-            Some(spelt) => plain.push_str(spelt),
-            None => plain.push(letter),
+        match deunicode::deunicode_char(letter) {
+            Some(unaccented) if is_latin(letter) => plain.push_str(unaccented),
+            _ => plain.push(letter),
         }
     }
     plain.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "")
@@ -20,39 +20,60 @@ pub fn key(name: &str) -> String {
 
 /// The keys of a name's words.
 pub fn words(name: &str) -> Vec<String> {
-    let is_gap = |c: char| c.is_whitespace() || c.is_ascii_punctuation() && c != '\'';
-    name.split(is_gap).map(key).filter(|word| !word.is_empty()).collect()
+    name.split(separates_words).map(key).filter(|word| !word.is_empty()).collect()
+}
+
+fn separates_words(c: char) -> bool {
+    c.is_whitespace() || (c.is_ascii_punctuation() && c != '\'')
 }
 
 /// Whether two titles are one. `Lab 1.1` is not `Lab 11`.
 pub fn is_same_title(one: &str, other: &str) -> bool {
-    let numbers = |text: &str| {
-        text.split(|c: char| !c.is_numeric()).filter(|digits| !digits.is_empty()).collect::<Vec<_>>().join(".")
-    };
-    !key(one).is_empty() && key(one) == key(other) && numbers(one) == numbers(other)
+    let one_key = key(one);
+    !one_key.is_empty() && one_key == key(other) && numbers_in(one) == numbers_in(other)
+}
+
+fn numbers_in(text: &str) -> Vec<&str> {
+    text.split(|c: char| !c.is_numeric()).filter(|digits| !digits.is_empty()).collect()
 }
 
 /// More words than any name has. It bounds the search through their orders.
-const MOST_WORDS: usize = 8;
+const MAX_WORDS: usize = 8;
 
-/// Whether `key` is `least` or more of `words`, in any order.
-fn is_made_of(key: &str, words: &[String], least: usize) -> bool {
-    let starts_with = |at: usize| {
-        let others = || [&words[..at], &words[at + 1..]].concat();
-        key.strip_prefix(&words[at]).is_some_and(|rest| is_made_of(rest, &others(), least.saturating_sub(1)))
-    };
-    if key.is_empty() { least == 0 } else { (0..words.len()).any(starts_with) }
+/// Whether a download could call the person named `full_name` by `name`: in another order, with a middle name more
+/// or less, or with accented letters left out.
+pub fn could_name(name: &str, full_name: &str) -> bool {
+    let name_key = key(name);
+    let without_accented_letters = full_name.replace(|c: char| !c.is_ascii(), "");
+    for spelling in [full_name, &deunicode::deunicode(full_name), &without_accented_letters] {
+        let mut words = words(spelling);
+        words.truncate(MAX_WORDS);
+        if words.is_empty() {
+            continue;
+        }
+        let has_some_words_and_no_more = is_made_of(&name_key, &words, words.len().min(2));
+        let has_every_word = words.len() > 1 && words.iter().all(|word| word.len() > 1 && name_key.contains(word));
+        if has_some_words_and_no_more || has_every_word {
+            return true;
+        }
+    }
+    false
 }
 
-/// Whether a download could call the person named `full` by `name`: in another order, with a middle name more or
-/// less, or with accented letters left out.
-pub fn could_name(name: &str, full: &str) -> bool {
-    let spellings = [full.to_owned(), deunicode::deunicode(full), full.replace(|c: char| !c.is_ascii(), "")];
-    spellings.iter().map(|spelling| words(spelling)).any(|mut words| {
-        words.truncate(MOST_WORDS);
-        let holds_all = words.len() > 1 && words.iter().all(|word| word.len() > 1 && key(name).contains(word));
-        !words.is_empty() && (is_made_of(&key(name), &words, words.len().min(2)) || holds_all)
-    })
+/// Whether `text` is at least `min_words` of `words`, joined in any order.
+fn is_made_of(text: &str, words: &[String], min_words: usize) -> bool {
+    if text.is_empty() {
+        return min_words == 0;
+    }
+    for (index, word) in words.iter().enumerate() {
+        let Some(rest) = text.strip_prefix(word) else { continue };
+        let mut other_words = words.to_vec();
+        other_words.remove(index);
+        if is_made_of(rest, &other_words, min_words.saturating_sub(1)) {
+            return true;
+        }
+    }
+    false
 }
 
 #[cfg(test)]

@@ -26,12 +26,6 @@ pub enum Notice {
     },
 }
 
-impl From<String> for Notice {
-    fn from(text: String) -> Self {
-        Self::Other { text }
-    }
-}
-
 impl std::fmt::Display for Notice {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {

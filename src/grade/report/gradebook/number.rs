@@ -10,49 +10,50 @@ use crate::grade::regex;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Number {
     pub value: f64,
-    /// Its decimal mark, if it has one.
-    pub point: Option<char>,
+    /// The point or comma before its fraction, if it has one.
+    pub decimal_mark: Option<char>,
 }
 
 /// A cell without what keeps it as text in a spreadsheet: `'7` and `="7"`.
-pub fn unguarded(cell: &str) -> &str {
+pub fn without_text_guard(cell: &str) -> &str {
     cell.trim_start_matches(['\'', '=']).trim_matches('"')
 }
 
 impl Number {
-    pub fn plain(value: f64) -> Self {
-        Self { value, point: None }
-    }
-
-    /// The number in `cell`. `1,000` is none, since it is a thousand in one country and one in the next.
+    /// The number in `cell`. `1,000` is not read, since it is a thousand in one country and one in the next.
     pub fn read(cell: &str) -> Option<Self> {
         static AMBIGUOUS: LazyLock<Regex> = LazyLock::new(|| regex(r"^[1-9][0-9]{0,2}[.,][0-9]{3}$"));
         static FORM: LazyLock<Regex> = LazyLock::new(|| {
-            regex(r"^(?<whole>-?(?:[0-9]+|[0-9]{1,3}(?:[.,'’\s][0-9]{3})+))(?:(?<point>[.,])(?<part>[0-9]+))?$")
+            regex(r"^(?<whole>-?(?:[0-9]+|[0-9]{1,3}(?:[.,'’\s][0-9]{3})+))(?:(?<mark>[.,])(?<fraction>[0-9]+))?$")
         });
-        let cell = unguarded(cell);
-        let parts = FORM.captures(cell).filter(|_| !AMBIGUOUS.is_match(cell))?;
+        let cell = without_text_guard(cell);
+        if AMBIGUOUS.is_match(cell) {
+            return None;
+        }
+        let parts = FORM.captures(cell)?;
         let whole = parts["whole"].replace(|c: char| !c.is_ascii_digit() && c != '-', "");
-        let value = format!("{whole}.{}", parts.name("part").map_or("0", |part| part.as_str())).parse().ok()?;
-        Some(Self { value, point: parts.name("point").and_then(|point| point.as_str().chars().next()) })
+        let fraction = parts.name("fraction").map_or("0", |fraction| fraction.as_str());
+        let value = format!("{whole}.{fraction}").parse().ok()?;
+        Some(Self { value, decimal_mark: parts.name("mark").and_then(|mark| mark.as_str().chars().next()) })
     }
 
     /// The maximum that `cell` states, if it is not blank.
-    pub fn maximum(cell: &str) -> Result<Option<Self>> {
-        match Self::read(cell) {
-            None if !is_blank(cell) => bail!("the maximum {cell:?} is not plainly a number; write it as 100 or 100.00"),
-            number => Ok(number),
+    pub fn read_maximum(cell: &str) -> Result<Option<Self>> {
+        let number = Self::read(cell);
+        if number.is_none() && !is_blank(cell) {
+            bail!("the maximum {cell:?} is not plainly a number; write it as 100 or 100.00");
         }
+        Ok(number)
     }
 }
 
 /// Moodle writes a dash where there is no mark.
 pub fn is_blank(cell: &str) -> bool {
-    ["", "-"].contains(&unguarded(cell))
+    ["", "-"].contains(&without_text_guard(cell))
 }
 
 /// Whether `cell` holds a mark that is a word or a letter.
-pub fn is_word(cell: &str) -> bool {
+pub fn has_letters(cell: &str) -> bool {
     cell.chars().any(char::is_alphabetic)
 }
 

@@ -6,11 +6,11 @@ use std::ops::Range;
 use anyhow::{Result, bail};
 
 use crate::grade::model::encoding::{Guess, guess};
-use crate::grade::report::csv::unwrapped;
+use crate::grade::report::csv::unwrap_io_error;
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// How the files of Excel and LibreOffice start: a zip, or the older binary format.
-const WORKBOOKS: [&[u8]; 2] = [b"PK\x03\x04", b"\xD0\xCF\x11\xE0"];
+const WORKBOOK_SIGNATURES: [&[u8]; 2] = [b"PK\x03\x04", b"\xD0\xCF\x11\xE0"];
 
 pub struct Table {
     rows: Vec<Vec<String>>,
@@ -20,33 +20,36 @@ pub struct Table {
     line_end: csv::Terminator,
     has_byte_order_mark: bool,
     /// Its encoding, if that had to be guessed.
-    guessed: Option<&'static str>,
+    guessed_encoding: Option<&'static str>,
 }
 
-fn split(text: &str, delimiter: u8) -> Result<Vec<Vec<String>>, csv::Error> {
+fn parse_rows(text: &str, delimiter: u8) -> Result<Vec<Vec<String>>, csv::Error> {
     let mut builder = csv::ReaderBuilder::new();
     let mut reader = builder.has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes());
     reader.records().map(|record| Ok(record?.iter().map(str::to_owned).collect())).collect()
 }
 
 impl Table {
-    /// The table whose headings `find_header` finds, under any delimiter.
+    /// The table whose headings `find_header` finds, under the delimiter that gives it the most columns.
     pub fn read(bytes: &[u8], find_header: impl Fn(&[Vec<String>]) -> Option<usize>) -> Result<Option<Self>> {
-        if WORKBOOKS.iter().any(|start| bytes.starts_with(start)) {
+        if WORKBOOK_SIGNATURES.iter().any(|start| bytes.starts_with(start)) {
             bail!("it is a spreadsheet's own file; save it as CSV");
         }
         let Guess { text, guessed } = guess(bytes);
         let mut best: Option<Self> = None;
         for delimiter in DELIMITERS {
-            let rows = split(&text, delimiter)?;
+            let rows = parse_rows(&text, delimiter)?;
             let Some(header) = find_header(&rows) else { continue };
             if best.as_ref().is_none_or(|best| rows[header].len() > best.width()) {
                 let line_end = if bytes.contains(&b'\r') { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') };
                 let has_byte_order_mark = encoding_rs::Encoding::for_bom(bytes).is_some();
-                best = Some(Self { rows, header, delimiter, line_end, has_byte_order_mark, guessed });
+                best = Some(Self { rows, header, delimiter, line_end, has_byte_order_mark, guessed_encoding: guessed });
             }
         }
-        best.iter().try_for_each(Self::check_rows).map(|()| best)
+        if let Some(table) = &best {
+            table.check_rows()?;
+        }
+        Ok(best)
     }
 
     /// A stray delimiter moves a row's cells along, and a mark would then land in another column.
@@ -62,11 +65,17 @@ impl Table {
 
     /// What the teacher should check before importing it.
     pub fn warning(&self) -> Option<String> {
-        let title = (0..self.header).any(|row| self.cells(row).any(|cell| !cell.is_empty()));
-        let title = title.then(|| "has text above its headings, which the site will not import".to_owned());
-        let encoding = self.guessed.map(|name| format!("was read as {name}, and is written as UTF-8"));
-        let both: Vec<String> = title.into_iter().chain(encoding).collect();
-        (!both.is_empty()).then(|| format!("warning: the gradebook {}", both.join("; it ")))
+        let mut problems = Vec::new();
+        if (0..self.header).any(|row| self.cells(row).any(|cell| !cell.is_empty())) {
+            problems.push("has text above its headings, which the site will not import".to_owned());
+        }
+        if let Some(encoding) = self.guessed_encoding {
+            problems.push(format!("was read as {encoding}, and is written as UTF-8"));
+        }
+        if problems.is_empty() {
+            return None;
+        }
+        Some(format!("warning: the gradebook {}", problems.join("; it ")))
     }
 
     pub fn width(&self) -> usize {
@@ -88,15 +97,23 @@ impl Table {
     }
 
     /// The first column whose heading passes `test`.
-    pub fn column(&self, test: impl Fn(&str) -> bool) -> Option<usize> {
+    pub fn find_column(&self, test: impl Fn(&str) -> bool) -> Option<usize> {
         self.cells(self.header).position(test)
+    }
+
+    pub fn columns_where(&self, test: impl Fn(usize) -> bool) -> Vec<usize> {
+        (0..self.width()).filter(|&column| test(column)).collect()
+    }
+
+    pub fn cells_in(&self, row: usize, columns: &[usize]) -> Vec<&str> {
+        columns.iter().map(|&column| self.cell(row, column)).collect()
     }
 
     pub fn cells(&self, row: usize) -> impl Iterator<Item = &str> {
         self.rows[row].iter().map(|cell| cell.trim())
     }
 
-    /// A cell's text; nothing for a column that is not there.
+    /// A cell's text. It is empty if the column is not there.
     pub fn cell(&self, row: usize, column: impl Into<Option<usize>>) -> &str {
         column.into().and_then(|column| self.rows[row].get(column)).map_or("", |cell| cell.trim())
     }
@@ -111,15 +128,21 @@ impl Table {
     pub fn add_column(&mut self, heading: String) -> usize {
         let column = self.width();
         self.set(self.header, column, heading);
-        self.body().for_each(|row| self.set(row, column, String::new()));
+        for row in self.body() {
+            self.set(row, column, String::new());
+        }
         column
     }
 
     pub fn write(&self, out: &mut dyn Write) -> Result<()> {
-        out.write_all(if self.has_byte_order_mark { "\u{FEFF}".as_bytes() } else { b"" })?;
+        if self.has_byte_order_mark {
+            out.write_all("\u{FEFF}".as_bytes())?;
+        }
         let mut builder = csv::WriterBuilder::new();
         let mut writer = builder.flexible(true).delimiter(self.delimiter).terminator(self.line_end).from_writer(out);
-        self.rows.iter().try_for_each(|row| writer.write_record(row)).map_err(unwrapped)?;
+        for row in &self.rows {
+            writer.write_record(row).map_err(unwrap_io_error)?;
+        }
         Ok(writer.flush()?)
     }
 }

@@ -1,0 +1,81 @@
+//! A teacher's decisions and a late penalty, in words.
+
+use super::formatting::{fraction, number, number_or, safe_line};
+use crate::grade::marks::lateness::describe_penalty;
+use crate::grade::model::results::{AppliedDecision, Choice, Graded};
+use crate::text::plural;
+
+const STALE_WARNING: &str = " (The submission or its full mark has changed since; check this mark.)";
+
+/// One decision on `graded`, without a word on whether it is stale.
+pub fn sentence(graded: &Graded, applied: &AppliedDecision) -> String {
+    let score = number(applied.counts.map_or(0.0, |points| points.score));
+    let sentence = match applied.choice() {
+        Choice::Total { note, .. } => whole_mark_sentence(graded, &score, note),
+        Choice::Rule { id, points } | Choice::Rubric { id, points } => match applied.counts {
+            Some(counts) => format!("The teacher gives {} for {id}.", fraction(counts.score, counts.max_score)),
+            None => format!("The teacher's {} for {id} does not count, as there is no {id} now.", number(*points)),
+        },
+        Choice::Bonus { .. } => format!("The teacher adds a bonus of {score}."),
+        Choice::Note { text } => format!("From the teacher: {text}"),
+        Choice::Comment { file, line, text, .. } => format!("On line {line} of {file}: {text}"),
+        Choice::DaysLate { days: 0 } => "The teacher takes it as on time.".to_owned(),
+        Choice::DaysLate { days } => format!("The teacher takes it as {} late.", plural(days, "day")),
+        Choice::Extension { days } => format!("The teacher allows {} more.", plural(days, "day")),
+        Choice::File { path } => format!("The teacher chose {path} as the program."),
+        Choice::Absent { .. } if graded.is_absent() => "Nothing was handed in.".to_owned(),
+        Choice::Absent { .. } => "At first, nothing was handed in.".to_owned(),
+    };
+    safe_line(&sentence)
+}
+
+fn whole_mark_sentence(graded: &Graded, score: &str, note: &str) -> String {
+    let mut sentence = format!("Marked {score} by the teacher");
+    if !graded.is_absent() {
+        let grader = graded.grader_result();
+        sentence += &format!(", in place of {}", number_or(grader.score, &grader.status.to_string()));
+    }
+    if note.is_empty() { format!("{sentence}.") } else { format!("{sentence}: {note}") }
+}
+
+/// What lateness cost, beside the mark that was earned.
+pub fn penalty(graded: &Graded) -> Option<String> {
+    describe_penalty(graded).map(|text| safe_line(&text))
+}
+
+/// The decisions that `is_wanted` accepts, and then any late penalty.
+pub(super) fn sentences(graded: &Graded, is_wanted: impl Fn(&AppliedDecision) -> bool) -> Vec<String> {
+    let mut sentences = Vec::new();
+    for applied in graded.decisions().into_iter().filter(is_wanted) {
+        let mut text = sentence(graded, &applied);
+        if applied.stale {
+            text += STALE_WARNING;
+        }
+        sentences.push(text);
+    }
+    sentences.extend(penalty(graded));
+    sentences
+}
+
+/// A class's table has room only for decisions that bear on the mark itself, or that must be checked.
+pub(super) fn belongs_in_class_table(applied: &AppliedDecision) -> bool {
+    applied.stale || !matches!(applied.choice(), Choice::Comment { .. } | Choice::File { .. } | Choice::Rubric { .. })
+}
+
+/// The name and the points of each rule as they count, and then of each rubric item. It is empty if there are no rules.
+pub(super) fn points_by_rule(graded: &Graded) -> Vec<(String, String)> {
+    if graded.about.rules.is_empty() {
+        return Vec::new();
+    }
+    let mut rows = Vec::new();
+    for rule in &graded.about.rules {
+        let score = graded.teacher_points(&Choice::rule_slot(&rule.rule)).unwrap_or(rule.score);
+        rows.push((safe_line(&rule.rule), fraction(score, rule.max_score)));
+    }
+    for applied in graded.decisions() {
+        if let (Choice::Rubric { id, .. }, Some(points)) = (applied.choice(), applied.counts) {
+            rows.push((safe_line(id), fraction(points.score, points.max_score)));
+        }
+    }
+    rows
+}

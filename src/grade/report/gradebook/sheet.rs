@@ -1,0 +1,37 @@
+//! What a site's export says, once it is understood. It is the same for every site.
+
+use super::matching::Student;
+use super::number::Number;
+use super::table::Table;
+
+pub struct Sheet {
+    pub table: Table,
+    pub rows: Vec<StudentRow>,
+    pub marks_column: usize,
+    /// Whether the column for the marks was added to the export.
+    pub is_new_column: bool,
+    /// The column for the teacher's notes.
+    pub comments_column: Option<usize>,
+    /// The row that states each column's maximum.
+    pub maximums_row: Option<usize>,
+}
+
+pub struct StudentRow {
+    /// Its place in the table.
+    pub index: usize,
+    pub student: Student,
+    pub maximum: Option<Number>,
+    /// Why the mark in it may not be changed.
+    pub locked_because: Option<String>,
+}
+
+impl Sheet {
+    /// Whether its numbers are written as 7,5. The maximum tells best, then the marks, then any other cell.
+    pub fn has_decimal_comma(&self) -> bool {
+        let maximums = self.rows.iter().filter_map(|row| row.maximum);
+        let marks = self.rows.iter().map(|row| self.table.cell(row.index, self.marks_column));
+        let all_cells = self.table.body().flat_map(|row| self.table.cells(row));
+        let mut numbers = maximums.chain(marks.chain(all_cells).filter_map(Number::read));
+        numbers.find_map(|number| number.decimal_mark) == Some(',')
+    }
+}

@@ -1,0 +1,76 @@
+//! The page for one student, which shows nobody else.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+
+use anyhow::Result;
+use minijinja::{Value, context};
+
+use super::run_view::RunView;
+use super::templates::render;
+use crate::grade::fingerprint;
+use crate::grade::model::results::{CaseResult, Choice, Evidence, Graded, Results, Status, Verdict};
+use crate::grade::report::{decision_text, student_summary};
+
+const MAX_FILE_STEM_LENGTH: usize = 60;
+
+pub fn write_student(results: &Results, graded: &Graded, out: &mut dyn Write) -> Result<()> {
+    let mut graded = graded.clone();
+    if results.run.settings.hide {
+        graded.hide_generated();
+    }
+    let diagnosed_run = graded.diagnosis.as_ref().map(|diagnosis| &diagnosis.evidence);
+    let mut cases = Vec::new();
+    if graded.status != Status::GraderError {
+        cases = graded.cases.iter().map(|case| case_row(case, diagnosed_run)).collect();
+    }
+    let mut comments = graded.decisions();
+    comments.retain(|applied| matches!(applied.choice(), Choice::Comment { .. }));
+    let values = context! {
+        title => format!("{}: {}", results.assignment, graded.name),
+        mark => student_summary::mark(&graded),
+        is_full => graded.has_full_marks(),
+        passed => student_summary::cases_accepted(&graded),
+        remarks => student_summary::remarks_without_comments(&graded),
+        comments,
+        rules => if graded.score.is_some() { decision_text::points_by_rule(&graded) } else { Vec::new() },
+        diagnosis => graded.diagnosis,
+        run => diagnosed_run.map(RunView::new),
+        cases,
+    };
+    render("student.html", values, out)
+}
+
+/// A case, with its run unless the diagnosis shows that already.
+fn case_row(case: &CaseResult, diagnosed_run: Option<&Evidence>) -> Value {
+    let run = case.evidence.as_deref().filter(|&evidence| Some(evidence) != diagnosed_run);
+    context! {
+        name => case.name,
+        verdict => case.verdict,
+        message => case.message,
+        passed => case.verdict == Verdict::Accepted,
+        run => run.map(RunView::new),
+    }
+}
+
+/// A file name for each student's page. Each is safe on any system, and differs from the others in more than case.
+pub fn page_names(results: &Results) -> Vec<String> {
+    let mut stem_counts: BTreeMap<String, usize> = BTreeMap::new();
+    for graded in &results.submissions {
+        *stem_counts.entry(file_stem(&graded.name).to_lowercase()).or_default() += 1;
+    }
+    let mut names = Vec::new();
+    for graded in &results.submissions {
+        let stem = file_stem(&graded.name);
+        if !stem.is_empty() && stem_counts[&stem.to_lowercase()] == 1 {
+            names.push(format!("{stem}.html"));
+        } else {
+            names.push(format!("{stem}-{}.html", &fingerprint([&graded.name])[..8]));
+        }
+    }
+    names
+}
+
+fn file_stem(name: &str) -> String {
+    name.chars().take(MAX_FILE_STEM_LENGTH).map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' }).collect()
+}

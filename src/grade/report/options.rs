@@ -1,0 +1,89 @@
+//! The formats of a report, and the flags that choose one.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail, ensure};
+
+use super::class_summary::is_class;
+use crate::grade::model::results::Results;
+
+/// The form of a report.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// For a terminal
+    #[default]
+    Text,
+    /// The results themselves
+    Json,
+    /// JUnit XML
+    Junit,
+    /// The Test Anything Protocol
+    Tap,
+    /// For a job summary or a comment
+    Markdown,
+    /// One row a student
+    Csv,
+    /// One page that works offline
+    Html,
+    /// Gradescope's results.json, for one submission
+    Gradescope,
+    /// Classroom 50's result.json, for one submission
+    Classroom50,
+    /// The Canvas gradebook given by --gradebook, filled in
+    Canvas,
+    /// The Moodle gradebook or grading worksheet given by --gradebook, filled in
+    Moodle,
+}
+
+/// The flags that shape a report.
+#[derive(clap::Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Reporting")]
+pub struct Options {
+    /// The form of the report on stdout
+    #[arg(long, value_name = "F", default_value = "text")]
+    pub format: Format,
+    /// The gradebook that you exported, for canvas and moodle
+    #[arg(long, value_name = "FILE")]
+    pub gradebook: Option<PathBuf>,
+    /// The gradebook's column to fill in, by some words of its heading
+    #[arg(long, value_name = "NAME")]
+    pub column: Option<String>,
+    /// Whether the text report may use colour.
+    #[arg(skip)]
+    pub colour: bool,
+}
+
+impl Format {
+    /// Whether students may see a report of `results` in this format, so that `--hide` applies.
+    pub fn is_for_students(self, results: &Results) -> bool {
+        match self {
+            Self::Csv | Self::Canvas | Self::Moodle => false,
+            Self::Html => !is_class(results),
+            _ => true,
+        }
+    }
+}
+
+impl Options {
+    /// Refuses flags that do not go together, before any work is done.
+    pub fn check(&self) -> Result<()> {
+        if !matches!(self.format, Format::Canvas | Format::Moodle) {
+            ensure!(self.gradebook.is_none(), "--gradebook goes with --format canvas or --format moodle");
+            return Ok(());
+        }
+        let Some(path) = &self.gradebook else {
+            bail!("this format fills in a gradebook: export one, and name it with --gradebook FILE");
+        };
+        ensure!(path.is_file(), "cannot read the gradebook {}", path.display());
+        Ok(())
+    }
+
+    /// Like [`Self::check`], and also refuses a format that cannot hold a class.
+    pub fn check_for_class(&self) -> Result<()> {
+        self.check()?;
+        if matches!(self.format, Format::Gradescope | Format::Classroom50) {
+            bail!("this format holds one submission; use `grade run`, or `grade report --student NAME`");
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,108 @@
+//! The sentences about one submission that several formats share.
+
+use super::decision_text;
+use super::formatting::{fraction, safe_line};
+use crate::grade::model::results::{Choice, Graded, Status, Verdict};
+use crate::text::plural;
+
+const RULES_JUDGE_ACCEPTS: &str =
+    "The exact judge fails it, but its outputs obey the assignment: the rules judge (--judge rules) accepts them.";
+const VALUES_JUDGE_ACCEPTS: &str =
+    "The exact judge fails it, but it prints the right values: the values judge (--judge values) accepts it.";
+
+/// `40 / 100`, or that there is no mark.
+pub fn mark(graded: &Graded) -> String {
+    match graded.score {
+        Some(score) => fraction(score, graded.max_score),
+        None => format!("no mark ({})", graded.status),
+    }
+}
+
+/// `3 of 10 cases accepted`.
+pub fn cases_accepted(graded: &Graded) -> String {
+    let accepted = graded.cases.len() - graded.failures().count();
+    format!("{accepted} of {} accepted", plural(graded.cases.len(), "case"))
+}
+
+/// Whether it has cases whose verdicts say something about the program.
+pub fn has_judged_cases(graded: &Graded) -> bool {
+    graded.status != Status::GraderError && !graded.cases.is_empty()
+}
+
+/// Why it has no mark.
+pub fn reason(graded: &Graded) -> Option<&str> {
+    if graded.status == Status::Graded {
+        return None;
+    }
+    let awaited = graded.about.breakdown.as_ref().and_then(|breakdown| breakdown.reason.as_deref());
+    awaited.or(graded.about.reason.as_deref())
+}
+
+/// What a reader should know of a submission before its cases, most important first.
+pub fn remarks(graded: &Graded) -> Vec<String> {
+    remarks_with_decisions(graded, |_| true)
+}
+
+/// The remarks for a page that shows the comments on lines apart.
+pub fn remarks_without_comments(graded: &Graded) -> Vec<String> {
+    remarks_with_decisions(graded, |choice| !matches!(choice, Choice::Comment { .. }))
+}
+
+fn remarks_with_decisions(graded: &Graded, is_wanted: impl Fn(&Choice) -> bool) -> Vec<String> {
+    let mut remarks = Vec::new();
+    if let Some(notice) = no_mark_notice(graded) {
+        remarks.push(safe_line(&notice));
+    }
+    remarks.extend(decision_text::sentences(graded, |applied| is_wanted(applied.choice())));
+    if graded.about.rules_judge_accepts {
+        remarks.push(RULES_JUDGE_ACCEPTS.to_owned());
+    }
+    if graded.about.values_judge_accepts {
+        remarks.push(VALUES_JUDGE_ACCEPTS.to_owned());
+    }
+    for note in &graded.about.notes {
+        remarks.push(safe_line(&format!("Note: {note}.")));
+    }
+    remarks
+}
+
+fn no_mark_notice(graded: &Graded) -> Option<String> {
+    let reason = reason(graded).unwrap_or("no reason is stored");
+    match graded.status {
+        Status::Graded => None,
+        Status::NeedsReview => Some(format!("This is not a mark. A teacher must look at it: {reason}")),
+        Status::GraderError => Some(format!("This is not a mark. The fault is the grader's: {reason}")),
+    }
+}
+
+/// The few words that stand for a submission in a class's table.
+pub fn table_note(graded: &Graded) -> String {
+    let finding = match reason(graded) {
+        Some(reason) => reason.to_owned(),
+        // The teacher's whole mark replaces what the grader found.
+        None if graded.about.teacher.is_some() => String::new(),
+        None => graders_findings(graded).join("; "),
+    };
+    let decisions = decision_text::sentences(graded, decision_text::belongs_in_class_table).join(" ");
+    let mut parts = vec![finding, decisions];
+    parts.retain(|part| !part.is_empty());
+    safe_line(&parts.join(". "))
+}
+
+fn graders_findings(graded: &Graded) -> Vec<String> {
+    let mut findings = Vec::new();
+    if let Some(mistake) = graded.mistake() {
+        findings.push(mistake.to_owned());
+    } else if let Some(case) = graded.failures().next() {
+        findings.push(match case.verdict {
+            Verdict::BuildError => case.verdict.to_string(),
+            verdict => format!("{verdict} on {}", case.name),
+        });
+    }
+    if graded.about.rules_judge_accepts {
+        findings.push("the rules judge accepts it".to_owned());
+    } else if graded.about.values_judge_accepts {
+        findings.push("the values judge accepts it".to_owned());
+    }
+    findings
+}
