@@ -29,15 +29,6 @@ use crate::grade::spec::Assignment;
 
 /// Stands where a program waits for a reply.
 const WAIT: char = '\x01';
-/// Besides the built-in assignments, these versions of them, whose readers differ.
-const VERSIONS: [(&str, &str); 6] = [
-    ("craps", "players = 1\ngoal = 0\ncasino = true"),
-    ("craps", "players = 1\ngoal = 0\nmoney = false"),
-    ("pennypitch", "prizes = ['kite', 'drum']\nsquares = 2\nrepeats = 'nothing'"),
-    ("life", "rows = 5\ncols = 5\ngenerations = 2\nstart = 'typed'"),
-    ("ant", "size = 3"),
-    ("mastermind", "symbols = ['red', 'blue', 'green']\npegs = 3\npoints = false"),
-];
 const ENDINGS: [&str; 6] = ["py", "java", "c", "cpp", "js", "rs"];
 
 type FuzzedGame = (Box<dyn Game>, Trial);
@@ -48,7 +39,7 @@ static GAMES: LazyLock<Vec<FuzzedGame>> = LazyLock::new(|| {
         let trial = game.rules().trials(&mut Dice::new(0), 0).swap_remove(0);
         Some((game, trial))
     };
-    let all = games::names().map(|name| (name, "")).into_iter().chain(VERSIONS);
+    let all = games::names().map(|name| (name, "")).into_iter().chain(games::FUZZED_VARIANTS);
     all.map(|version| game(version).unwrap_or_else(|| unreachable!("{version:?}"))).collect()
 });
 

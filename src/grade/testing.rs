@@ -1,6 +1,7 @@
 //! What the tests, the benchmarks and the fuzzer need from inside the grader. None of it is promised to anyone else.
 
 pub use crate::grade::explain::hints::hint;
+pub use crate::grade::games::mistake::Prediction;
 pub use crate::grade::games::{Game, maker, names};
 pub use crate::grade::judge::fairness::{FALSE_ALARM, Series, Tally, square};
 pub use crate::grade::marks::store::Store;

@@ -9,12 +9,20 @@ use super::{ant, craps, life, life_infinite, mastermind, mkfield, pennypitch, sw
 /// Makes a built-in assignment with the `[settings]` in the text of an `assignment.toml`.
 pub type Make = fn(&str) -> Result<Box<dyn Game>, toml::de::Error>;
 
-fn make<G: Game + DeserializeOwned + Default + 'static>(text: &str) -> Result<Box<dyn Game>, toml::de::Error> {
+fn read_settings<G: DeserializeOwned + Default>(text: &str) -> Result<G, toml::de::Error> {
     #[derive(Deserialize)]
     struct File<G> {
         settings: Option<G>,
     }
-    Ok(Box::new(toml::from_str::<File<G>>(text)?.settings.unwrap_or_default()))
+    Ok(toml::from_str::<File<G>>(text)?.settings.unwrap_or_default())
+}
+
+fn make<G: Game + DeserializeOwned + Default + 'static>(text: &str) -> Result<Box<dyn Game>, toml::de::Error> {
+    Ok(Box::new(read_settings::<G>(text)?))
+}
+
+fn make_tobin_hex(text: &str) -> Result<Box<dyn Game>, toml::de::Error> {
+    Ok(Box::new(tobin::Tobin { has_hex: true, ..read_settings(text)? }))
 }
 
 /// Every built-in assignment.
@@ -25,10 +33,21 @@ const BUILT_IN: [(&str, Make); 10] = [
     ("pennypitch", make::<pennypitch::Pennypitch>),
     ("life", make::<life::Life>),
     ("life-infinite", make::<life_infinite::LifeInfinite>),
-    ("tobin", make::<tobin::Tobin<false>>),
-    ("tobin-hex", make::<tobin::Tobin<true>>),
+    ("tobin", make::<tobin::Tobin>),
+    ("tobin-hex", make_tobin_hex),
     ("craps", make::<craps::Craps>),
     ("mastermind", make::<mastermind::Mastermind>),
+];
+
+/// Names and `[settings]` under which a game reads outputs with other code than it does by default, so that the
+/// fuzzer must try them too.
+pub const FUZZED_VARIANTS: [(&str, &str); 6] = [
+    ("craps", "players = 1\ngoal = 0\ncasino = true"),
+    ("craps", "players = 1\ngoal = 0\nmoney = false"),
+    ("pennypitch", "prizes = ['kite', 'drum']\nsquares = 2\nrepeats = 'nothing'"),
+    ("life", "rows = 5\ncols = 5\ngenerations = 2\nstart = 'typed'"),
+    ("ant", "size = 3"),
+    ("mastermind", "symbols = ['red', 'blue', 'green']\npegs = 3\npoints = false"),
 ];
 
 /// The names of the built-in assignments.

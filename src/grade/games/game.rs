@@ -1,13 +1,15 @@
 //! What every built-in assignment provides.
 
+use super::inputs::NamedInput;
 use super::mistake::{Hint, Mistake};
 use super::setting_candidates::SettingCandidates;
+use super::setting_checks::SettingError;
 use crate::dice::Dice;
 use crate::grade::judge::exact::RefusalJudge;
 use crate::grade::judge::rules::Rules;
 use crate::grade::model::case::Answer;
 use crate::grade::reading::transcript::Transcript;
-use crate::text::Result;
+use crate::text;
 
 /// A built-in assignment. Its fields are the settings that a variant may change.
 pub trait Game: Send + Sync {
@@ -25,19 +27,19 @@ pub trait Game: Send + Sync {
         ""
     }
 
-    /// The setting that is out of range, and why.
-    fn check_settings(&self) -> std::result::Result<(), (&'static str, String)> {
+    /// Checks that every setting is in range.
+    fn check_settings(&self) -> Result<(), SettingError> {
         Ok(())
     }
 
     /// The named cases' inputs. The first is the handout's example.
-    fn named(&self) -> Vec<(&'static str, String)>;
+    fn named(&self) -> Vec<NamedInput>;
 
-    /// One more input.
+    /// A random input.
     fn generate(&self, dice: &mut Dice) -> String;
 
     /// The answer to `input`.
-    fn answer(&self, input: &str) -> Result<Answer>;
+    fn answer(&self, input: &str) -> text::Result<Answer>;
 
     /// Valid inputs that are simpler than `input`, the simplest first.
     fn smaller(&self, input: &str) -> Vec<String>;
@@ -72,7 +74,7 @@ pub trait Game: Send + Sync {
     }
 
     /// The settings that a solution could have, given conversations with it under the present ones.
-    fn setting_candidates(&self, _seen: &[Transcript]) -> Vec<SettingCandidates> {
+    fn setting_candidates(&self, _runs: &[Transcript]) -> Vec<SettingCandidates> {
         Vec::new()
     }
 

@@ -56,31 +56,35 @@ impl<'a> Mistake<'a> {
 
     /// Whether a program with this mistake would get `case` right, but for its spacing.
     pub fn is_unseen_on(&self, case: &Case) -> bool {
-        matches!(self.predict(&case.input), Prediction::Prints(text) if text.split_whitespace().eq(case.answer.text().split_whitespace()))
+        let Prediction::Prints(text) = self.predict(&case.input) else { return false };
+        text.split_whitespace().eq(case.answer.text().split_whitespace())
     }
 
-    /// Whether it explains every one of `runs`, and accounts for each failure among them.
+    /// Whether it agrees with every one of `runs`, and accounts for at least one failure among them.
     pub fn explains(&self, runs: &[ObservedRun<'_>]) -> bool {
-        let spacing = Comparison { compare: Compare::Tokens, ..Comparison::default() };
-        let (mut likely, mut failed, mut shown) = (0, 0, false);
+        let any_spacing = Comparison { compare: Compare::Tokens, ..Comparison::default() };
+        let mut explains_a_failure = false;
+        let mut likely_to_fail = 0;
+        let mut failed_as_likely = 0;
         for run in runs {
-            let fits = match (self.predict(run.input), run.output) {
-                (Prediction::Prints(text), Some(output)) => spacing.difference(text.as_bytes(), output).is_none(),
+            let agrees = match (self.predict(run.input), run.output) {
+                (Prediction::Anything, _) => continue,
+                (Prediction::Prints(text), Some(output)) => any_spacing.difference(text.as_bytes(), output).is_none(),
                 (Prediction::Fits(test), Some(output)) => test(&String::from_utf8_lossy(output)),
                 (Prediction::Prints(_) | Prediction::Fits(_), None) => false,
                 (Prediction::Fails, _) => !run.is_right,
                 (Prediction::MostlyFails, _) => {
-                    (likely, failed) = (likely + 1, failed + usize::from(!run.is_right));
+                    likely_to_fail += 1;
+                    failed_as_likely += usize::from(!run.is_right);
                     true
                 }
-                (Prediction::Anything, _) => continue,
             };
-            if !fits {
+            if !agrees {
                 return false;
             }
-            shown |= !run.is_right;
+            explains_a_failure |= !run.is_right;
         }
-        shown && failed * 2 >= likely
+        explains_a_failure && 2 * failed_as_likely >= likely_to_fail
     }
 }
 

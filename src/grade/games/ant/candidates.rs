@@ -1,6 +1,8 @@
 //! What a solution's runs show of its settings.
 
-use crate::grade::games::setting_candidates::{Proof, SettingCandidates, distinct, option, usual, whole};
+use crate::grade::games::setting_candidates::{
+    Proof, SettingCandidates, commonest as usual, distinct, integer as whole, table as option,
+};
 use crate::grade::reading::drawn_boards;
 use crate::grade::reading::transcript::Transcript;
 

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::grade::games::sweep::rules::commonest;
+use crate::grade::games::cell_text::commonest_text as commonest;
 use crate::grade::model::outcome::{Question, ask_teacher};
 use crate::grade::reading::words::{self, LINK};
 use crate::grade::reading::{Frame, Screen};

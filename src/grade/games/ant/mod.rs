@@ -10,10 +10,13 @@ mod trail;
 use serde::{Deserialize, Serialize};
 
 use super::game::Game;
-use super::inputs::{draw_seed, first_seed, one_a_line, only_seed, seeded, within};
 use super::mistake::{Hint, Mistake};
 use super::setting_candidates::SettingCandidates;
 use crate::dice::Dice;
+use crate::grade::games::{
+    inputs::draw_seed, inputs::first_seed, inputs::one_a_line, inputs::only_seed, inputs::seed_cases as seeded,
+    setting_checks::check_range as within,
+};
 use crate::grade::judge::rules::Rules;
 use crate::grade::model::case::Answer;
 use crate::grade::reading::transcript::Transcript;

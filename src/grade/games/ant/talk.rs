@@ -2,7 +2,7 @@
 
 use super::Ant;
 use crate::grade::dialogue::{DialogueSpec, Fixed, Script};
-use crate::grade::games::inputs::{COLS, ROWS, SIZE, asked_values};
+use crate::grade::games::{asked_values::COLS, asked_values::ROWS, asked_values::SIZE, asked_values::asked_values};
 use crate::grade::judge::rules::{Referee, Rules};
 use crate::grade::model::rules::{Ruling, Trial};
 use crate::grade::reading::Screen;

@@ -1,6 +1,6 @@
 //! Follows the ant from frame to frame.
 
-use crate::grade::games::sweep::rules::{commonest, shown};
+use crate::grade::games::cell_text::{commonest_text as commonest, describe_cell as shown};
 use crate::grade::judge::fairness::UNTESTED;
 use crate::grade::model::outcome::{Question, ask_teacher};
 use crate::grade::model::rules::{Draw, Observations};

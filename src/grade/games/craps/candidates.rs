@@ -3,7 +3,9 @@
 use toml::Table;
 
 use super::Craps;
-use crate::grade::games::setting_candidates::{Proof, SettingCandidates, numbers, opening, option, whole};
+use crate::grade::games::setting_candidates::{
+    Proof, SettingCandidates, integer as whole, numbers_in as numbers, opening_text as opening, table as option,
+};
 use crate::grade::reading::transcript::{End, Role, Transcript};
 
 pub fn of(game: &Craps, seen: &[Transcript]) -> Vec<SettingCandidates> {

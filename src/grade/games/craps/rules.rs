@@ -6,7 +6,7 @@ use super::lone::rolls::{self, Roll};
 use super::talk::Talk;
 use crate::dice::Dice;
 use crate::grade::games::Game;
-use crate::grade::games::inputs::{numbers, one_a_line};
+use crate::grade::games::{inputs::one_a_line, inputs::read_numbers as numbers};
 use crate::grade::judge::fairness::Series;
 use crate::grade::judge::rules::{Referee, Rules, Sample};
 use crate::grade::model::outcome::ask_teacher;

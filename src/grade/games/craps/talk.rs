@@ -7,7 +7,7 @@ use super::page::Page;
 use super::reader::{Reader, Roll};
 use super::referee::{GameState, Halt};
 use crate::grade::dialogue::{DialogueSpec, Fit, Fixed, Moves, Script};
-use crate::grade::games::inputs::{Asked, asked_values};
+use crate::grade::games::{asked_values::Asked, asked_values::asked_values};
 use crate::grade::judge::rules::{Referee, Sample};
 use crate::grade::model::outcome::ask_teacher;
 use crate::grade::model::rules::{Observations, Ruling, Trial};

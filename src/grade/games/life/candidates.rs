@@ -2,8 +2,11 @@
 
 use toml::Table;
 
-use crate::grade::games::setting_candidates::{Proof, SettingCandidates, distinct, option, round_share, usual, whole};
-use crate::grade::games::sweep::rules::commonest;
+use crate::grade::games::cell_text::commonest_text as commonest;
+use crate::grade::games::setting_candidates::{
+    Proof, SettingCandidates, commonest as usual, distinct, integer as whole, rounded_density as round_share,
+    table as option,
+};
 use crate::grade::reading::transcript::{End, Role, Transcript};
 use crate::grade::reading::{Frame, drawn_boards};
 

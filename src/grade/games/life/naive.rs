@@ -3,8 +3,8 @@
 use serde::Deserialize;
 
 use crate::board::Board;
-use crate::grade::games::inputs::AROUND;
-use crate::grade::games::sweep::counting::{wrapped, wrapped_at_start};
+use crate::grade::games::boards::NEIGHBOUR_STEPS as AROUND;
+use crate::grade::games::boards::{is_full_by_negative_index as wrapped_at_start, is_full_wrapping as wrapped};
 use crate::puzzle::life::{Rule, RuleText};
 
 /// A rule, as `assignment.toml` spells it.

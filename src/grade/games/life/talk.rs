@@ -5,7 +5,10 @@ use super::{Life, Start};
 use crate::board::Board;
 use crate::dice::Dice;
 use crate::grade::dialogue::{DialogueSpec, Fixed, Moves, Script};
-use crate::grade::games::inputs::{Asked, COLS, DENSITY, ROWS, SIZE, asked_values, board_forms};
+use crate::grade::games::{
+    asked_values::Asked, asked_values::COLS, asked_values::DENSITY, asked_values::ROWS, asked_values::SIZE,
+    asked_values::asked_values, boards::ways_to_type,
+};
 use crate::grade::judge::rules::{Referee, Rules};
 use crate::grade::model::rules::{Ruling, Trial};
 use crate::grade::reading::Screen;
@@ -69,7 +72,7 @@ fn start_forms(start: &Board) -> Vec<Vec<String>> {
         ["\n", " ", ","].map(|joint| start.full_squares().map(|(row, col)| format!("{row}{joint}{col}")).collect());
     places
         .into_iter()
-        .chain(board_forms(&start.to_text('*', '.'), &[('1', '0'), ('*', '.'), ('#', '.'), ('X', '.'), ('O', '.')]))
+        .chain(ways_to_type(start, &[('1', '0'), ('*', '.'), ('#', '.'), ('X', '.'), ('O', '.')]))
         .collect()
 }
 

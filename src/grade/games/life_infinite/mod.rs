@@ -5,11 +5,11 @@ mod rules;
 use serde::Deserialize;
 
 use super::game::Game;
-use super::inputs::simpler_boards;
 use super::life::naive::{self, Beyond, NamedRule, Stepper};
 use super::mistake::{Hint, Mistake};
 use crate::board::Board;
 use crate::dice::Dice;
+use crate::grade::games::boards::simpler_boards;
 use crate::grade::judge::rules::Rules;
 use crate::grade::model::case::Answer;
 use crate::puzzle::life::{self, ALPHABET, Edge, Form, Options};

@@ -10,7 +10,7 @@ use crate::board::Board;
 use crate::dice::Dice;
 use crate::grade::dialogue::{DialogueSpec, Fixed, Moves, Value};
 use crate::grade::games::Game;
-use crate::grade::games::inputs::{board_forms, single_trials};
+use crate::grade::games::{boards::ways_to_type, inputs::single_trials};
 use crate::grade::judge::rules::{PlainReferee, Referee, Rules, Sample};
 use crate::grade::model::outcome::ask_teacher;
 use crate::grade::model::rules::{Observations, Rule, Ruling, Trial};
@@ -177,7 +177,7 @@ fn script<'a>(_life: &'a LifeInfinite, trial: &Trial) -> Fixed<'a> {
         ..DialogueSpec::default()
     };
     let is_enough = Box::new(move |seen: &Transcript| seen.said().filter(|said| row_count(said) > 1).count() > last);
-    Fixed { moves: board_forms(&start.to_text('*', '.'), &[('*', '.')]), is_enough, spec }
+    Fixed { moves: ways_to_type(&start, &[('*', '.')]), is_enough, spec }
 }
 
 impl Rules for LifeInfinite {

@@ -4,7 +4,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::grade::games::setting_candidates::{Proof, SettingCandidates, distinct, numbers, opening, option, whole};
+use crate::grade::games::setting_candidates::{
+    Proof, SettingCandidates, distinct, integer as whole, numbers_in as numbers, opening_text as opening,
+    table as option,
+};
 use crate::grade::reading::transcript::{Role, Transcript};
 use crate::grade::regex;
 

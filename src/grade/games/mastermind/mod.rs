@@ -12,10 +12,13 @@ use serde::{Deserialize, Serialize};
 
 use self::codes::Counting;
 use super::game::Game;
-use super::inputs::{draw_seed, one_a_line, seed_and_rest, with_fewer_moves, within};
 use super::mistake::{Hint, Mistake};
 use super::setting_candidates::SettingCandidates;
 use crate::dice::Dice;
+use crate::grade::games::{
+    inputs::draw_seed, inputs::one_a_line, inputs::seed_and_rest, inputs::with_fewer_moves,
+    setting_checks::check_range as within,
+};
 use crate::grade::judge::rules::Rules;
 use crate::grade::model::case::Answer;
 use crate::grade::reading::transcript::Transcript;

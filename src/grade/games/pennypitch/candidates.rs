@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use toml::{Table, Value};
 
 use super::Pennypitch;
-use crate::grade::games::setting_candidates::{Proof, SettingCandidates, option, usual, whole};
-use crate::grade::reading::transcript::Transcript;
+use crate::grade::games::setting_candidates::{
+    Proof, SettingCandidates, commonest as usual, integer as whole, table as option, values_taken,
+};
+use crate::grade::reading::transcript::{Role, Transcript};
 use crate::grade::reading::{Frame, drawn_boards, named};
 
 /// The number that each square mostly shows.
@@ -64,9 +66,16 @@ pub fn of(game: &Pennypitch, seen: &[Transcript]) -> Vec<SettingCandidates> {
         ["again", "nothing", "score"]
             .map(|repeats| option([("pennies", whole(pennies)), ("repeats", Value::from(repeats))]))
     });
-    vec![
-        SettingCandidates::asks_perhaps(seen, Some(crate::grade::games::pennypitch::talk::PENNIES.0)),
-        layout,
-        SettingCandidates::joint(&["pennies", "repeats"], Proof::First, tosses),
-    ]
+    vec![asks(seen), layout, SettingCandidates::joint(&["pennies", "repeats"], Proof::First, tosses)]
+}
+
+/// A number that the program took for no known value is first tried as the number of pennies.
+fn asks(runs: &[Transcript]) -> SettingCandidates {
+    let mut turns = runs.iter().take(1).flat_map(|run| &run.turns);
+    let mut options = Vec::new();
+    if turns.any(|turn| turn.role == Role::Other && turn.typed.parse::<u32>().is_ok()) {
+        options.push(vec![super::talk::PENNIES.0]);
+    }
+    options.push(values_taken(runs));
+    SettingCandidates::of("asks", Proof::First, options)
 }

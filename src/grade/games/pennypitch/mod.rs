@@ -11,13 +11,16 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::Deserialize;
 
+use super::boards::place_overlapping as overlapping;
 use super::game::Game;
-use super::inputs::{check_asks, draw_seed, first_seed, one_a_line, only_seed, seeded, within};
 use super::mistake::{Hint, Mistake, Prediction};
-use super::mkfield::overlapping;
 use super::setting_candidates::SettingCandidates;
 use crate::board::Board;
 use crate::dice::Dice;
+use crate::grade::games::{
+    inputs::draw_seed, inputs::first_seed, inputs::one_a_line, inputs::only_seed, inputs::seed_cases as seeded,
+    setting_checks::check_asks, setting_checks::check_range as within,
+};
 use crate::grade::judge::rules::Rules;
 use crate::grade::model::case::Answer;
 use crate::grade::reading::transcript::Transcript;

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::Pennypitch;
-use crate::grade::games::inputs::within;
+use crate::grade::games::setting_checks::check_range as within;
 use crate::grade::judge::fairness;
 use crate::grade::model::outcome::ask_teacher;
 use crate::grade::model::rules::{Observations, Ruling};

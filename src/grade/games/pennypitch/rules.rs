@@ -6,7 +6,7 @@ use super::talk::Talk;
 use super::total::Tosses;
 use super::{Pennypitch, Repeats};
 use crate::dice::Dice;
-use crate::grade::games::sweep::rules::{commonest, shown};
+use crate::grade::games::cell_text::{commonest_text as commonest, describe_cell as shown};
 use crate::grade::judge::fairness::{self, Series};
 use crate::grade::judge::rules::{Referee, Rules, Sample};
 use crate::grade::model::outcome::{Question, ask_teacher};

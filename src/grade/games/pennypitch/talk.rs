@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use super::Pennypitch;
 use super::total::last_numbers;
 use crate::grade::dialogue::{DialogueSpec, Fixed, Script};
-use crate::grade::games::inputs::{Asked, asked_values};
+use crate::grade::games::{asked_values::Asked, asked_values::asked_values};
 use crate::grade::judge::rules::{Referee, Sample};
 use crate::grade::model::rules::{Ruling, Trial};
 use crate::grade::reading::Screen;

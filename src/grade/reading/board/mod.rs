@@ -28,7 +28,7 @@ mod search;
 mod stroke_cells;
 mod unknown_shape;
 
-pub use self::frame::{BLANK, Cell, Frame};
+pub use self::frame::{BLANK, Cell, Frame, Shape};
 pub use self::readings::Reading;
 pub use self::search::Search;
 pub use self::unknown_shape::drawn_boards;
