@@ -4,12 +4,17 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
-use super::authoring::write_files;
-use super::{Exit, Subject, note, print_text, workspace};
-use crate::grade::build::language::{self, LANGUAGES, Language};
+use super::arguments::{AssignmentArgs, parse_language};
+use super::exit::Exit;
+use super::files::write_files;
+use super::machine::open_workspace;
+use super::output::{note, print_text};
+use crate::grade::build::language::Language;
+use crate::grade::games;
 use crate::grade::model::settings::Judge;
 use crate::grade::spec::Assignment;
 use crate::grade::spec::bundle::case_files;
+use crate::text::plural;
 
 /// List the built-in assignments
 #[derive(clap::Args, Debug)]
@@ -22,7 +27,7 @@ pub struct List {}
 )]
 pub struct Show {
     #[command(flatten)]
-    subject: Subject,
+    assignment: AssignmentArgs,
 }
 
 /// Write the cases as NAME.in and NAME.ans
@@ -32,7 +37,7 @@ pub struct Show {
 )]
 pub struct Cases {
     #[command(flatten)]
-    subject: Subject,
+    assignment: AssignmentArgs,
     /// The folder to write them in
     #[arg(long, value_name = "DIR", help_heading = None)]
     out: PathBuf,
@@ -43,63 +48,56 @@ pub struct Cases {
 #[command(after_help = "Example:\n  grade starter python > dice.py")]
 pub struct Starter {
     /// python, java, c, cpp, javascript, rust, racket or haskell
-    #[arg(value_parser = language_named)]
+    #[arg(value_parser = parse_language)]
     language: &'static Language,
 }
 
-pub(super) fn language_named(name: &str) -> Result<&'static Language, String> {
-    language::named(name).ok_or_else(|| {
-        format!("expected one of {}", LANGUAGES.iter().map(|language| language.name).collect::<Vec<_>>().join(", "))
-    })
-}
-
 impl List {
-    pub(super) fn run(self) -> Result<Exit> {
-        let line = |name: &str| {
-            format!(
-                "{name:<14} {}\n",
-                Assignment::built_in(name)
-                    .as_ref()
-                    .and_then(|assignment| assignment.exercise().game())
-                    .map_or("", |game| game.summary())
-            )
-        };
-        print_text(&crate::grade::games::names().map(line).concat())
+    pub fn run(self) -> Result<Exit> {
+        let mut text = String::new();
+        for name in games::names() {
+            let assignment = Assignment::built_in(name);
+            let game = assignment.as_ref().and_then(|assignment| assignment.exercise().game());
+            text += &format!("{name:<14} {}\n", game.map_or("", |game| game.summary()));
+        }
+        print_text(&text)?;
+        Ok(Exit::Done)
     }
 }
 
 impl Show {
-    pub(super) fn run(self) -> Result<Exit> {
-        let (assignment, settings) = self.subject.open()?;
-        print_text(&assignment.exercise().handout(
-            &settings,
-            self.subject.flags.judge.or(assignment.exercise().config.judge),
-            &workspace()?,
-        )?)
+    pub fn run(self) -> Result<Exit> {
+        let (assignment, settings) = self.assignment.open()?;
+        let exercise = assignment.exercise();
+        let named_judge = self.assignment.flags.judge.or(exercise.config.judge);
+        print_text(&exercise.handout(&settings, named_judge, &open_workspace()?)?)?;
+        Ok(Exit::Done)
     }
 }
 
 impl Cases {
-    pub(super) fn run(self) -> Result<Exit> {
-        let (assignment, settings) = self.subject.open()?;
-        if self.subject.flags.judge == Some(Judge::Rules) {
+    pub fn run(self) -> Result<Exit> {
+        let (assignment, settings) = self.assignment.open()?;
+        if self.assignment.flags.judge == Some(Judge::Rules) {
             bail!("the rules judge has no fixed answers to write");
         }
-        let workspace = workspace()?;
-        let (cases, calls) = (
-            assignment.exercise().cases(&settings, &workspace)?,
-            assignment.exercise().call_files(&settings, &workspace, !settings.hide)?,
-        );
-        let count = cases.iter().filter(|case| !(settings.hide && case.secrecy.is_hidden())).count()
-            + calls.values().flatten().filter(|byte| **byte == b'\n').count();
-        write_files(&self.out, case_files(&cases, !settings.hide).into_iter().chain(calls))?;
-        note(&format!("wrote {} to {}", crate::text::plural(count, "case"), self.out.display()));
+        let workspace = open_workspace()?;
+        let with_hidden = !settings.hide;
+        let cases = assignment.exercise().cases(&settings, &workspace)?;
+        let call_files = assignment.exercise().call_files(&settings, &workspace, with_hidden)?;
+
+        let case_count = cases.iter().filter(|case| with_hidden || !case.secrecy.is_hidden()).count();
+        // Each line of those files is one call.
+        let call_count = call_files.values().flatten().filter(|byte| **byte == b'\n').count();
+        write_files(&self.out, case_files(&cases, with_hidden).into_iter().chain(call_files))?;
+        note(&format!("wrote {} to {}", plural(case_count + call_count, "case"), self.out.display()));
         Ok(Exit::Done)
     }
 }
 
 impl Starter {
-    pub(super) fn run(self) -> Result<Exit> {
-        print_text(self.language.starter)
+    pub fn run(self) -> Result<Exit> {
+        print_text(self.language.starter)?;
+        Ok(Exit::Done)
     }
 }

@@ -1,24 +1,29 @@
 //! `grade check`: judges one output.
 
-use std::io::Read;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::{Exit, Subject, print_report, workspace};
+use super::arguments::AssignmentArgs;
+use super::exit::Exit;
+use super::machine::open_workspace;
+use super::output::{print_report, print_text};
 use crate::grade::grader::one_output::Saved;
-use crate::grade::model::results::{self, Diagnosis, Graded, Results, Run};
+use crate::grade::model::results::{self, Graded, Results, Run};
 use crate::grade::model::{decode, visible};
 use crate::grade::report::{self, Format};
 
 const MOST_BYTES: u64 = 64 << 20;
+const STDIN: &str = "-";
 
 /// Judge one output for one input, without running the program
 #[derive(clap::Args, Debug)]
 #[command(after_help = "Example:\n  python3 minesweeper.py < board.txt | grade check sweep board.txt")]
 pub struct Check {
     #[command(flatten)]
-    subject: Subject,
+    assignment: AssignmentArgs,
     /// What the program read; for the rules judge, without a seed
     #[arg(help_heading = None)]
     input: PathBuf,
@@ -29,48 +34,58 @@ pub struct Check {
     report: report::Options,
 }
 
+impl Check {
+    pub fn run(self) -> Result<Exit> {
+        let (assignment, settings) = self.assignment.open()?;
+        self.report.check()?;
+        let output_path = self.output.as_deref().unwrap_or(Path::new(STDIN));
+        if output_path == self.input && output_path == Path::new(STDIN) {
+            bail!("the input and the output cannot both come from stdin");
+        }
+        let input = decode(&read(&self.input)?);
+        let saved = Saved { input_name: name_of(&self.input), input, output: read(output_path)? };
+        let mut graded = saved.grade(assignment.exercise(), &settings, &open_workspace()?)?;
+        graded.name = name_of(output_path);
+
+        let exit = Exit::of(&graded);
+        if self.report.format == Format::Text {
+            print_text(&verdict_text(&graded))?;
+        } else {
+            let run = Run { tool: env!("CARGO_PKG_VERSION").to_owned(), settings, ..Run::default() };
+            let results =
+                Results { version: results::VERSION, assignment: assignment.name, run, submissions: vec![graded] };
+            print_report(results, &self.report)?;
+        }
+        Ok(exit)
+    }
+}
+
+fn name_of(path: &Path) -> String {
+    visible::line(&path.to_string_lossy(), 200)
+}
+
+fn verdict_text(graded: &Graded) -> String {
+    let mut text = graded.cases[0].verdict.to_string();
+    if let Some(diagnosis) = &graded.diagnosis {
+        text += &format!(": {}\n\n{}", diagnosis.detail, report::run_text::evidence(&diagnosis.evidence));
+    }
+    format!("{}\n", text.trim_end())
+}
+
 fn read(path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let source: std::io::Result<Box<dyn Read>> = if path == Path::new("-") {
-        Ok(Box::new(std::io::stdin()))
-    } else {
-        std::fs::File::open(path).map(|file| Box::new(file) as _)
-    };
-    source
-        .and_then(|source| source.take(MOST_BYTES + 1).read_to_end(&mut bytes))
-        .with_context(|| format!("cannot read {}", path.display()))?;
+    let bytes = read_just_past_limit(path).with_context(|| format!("cannot read {}", path.display()))?;
     if bytes.len() as u64 > MOST_BYTES {
         bail!("{} is over the limit of {} MiB", path.display(), MOST_BYTES >> 20);
     }
     // A shell may have saved it as UTF-16, which is none of the program's doing.
-    Ok(if matches!(bytes[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) { decode(&bytes).into_bytes() } else { bytes })
+    let is_utf_16 = matches!(bytes[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
+    Ok(if is_utf_16 { decode(&bytes).into_bytes() } else { bytes })
 }
 
-impl Check {
-    pub(super) fn run(self) -> Result<Exit> {
-        let ((assignment, settings), output) = (self.subject.open()?, self.output.clone().unwrap_or("-".into()));
-        self.report.check()?;
-        if output == self.input && output == Path::new("-") {
-            bail!("the input and the output cannot both come from stdin");
-        }
-        let input = decode(&read(&self.input)?);
-        let (printed, name) = (read(&output)?, |path: &Path| visible::line(&path.to_string_lossy(), 200));
-        let saved = Saved { input_name: name(&self.input), input, output: printed };
-        let graded = Graded { name: name(&output), ..saved.grade(assignment.exercise(), &settings, &workspace()?)? };
-        let exit = Exit::of(&graded);
-        if self.report.format == Format::Text {
-            let shown = |diagnosis: &Diagnosis| {
-                format!(": {}\n\n{}", diagnosis.detail, report::run_text::evidence(&diagnosis.evidence))
-            };
-            let shown = graded.diagnosis.as_ref().map_or(String::new(), shown);
-            return crate::grade::cli::print_text(&format!("{}{}\n", graded.cases[0].verdict, shown.trim_end()))
-                .map(|_| exit);
-        }
-        let run = Run { tool: env!("CARGO_PKG_VERSION").to_owned(), settings, ..Run::default() };
-        print_report(
-            Results { version: results::VERSION, assignment: assignment.name, run, submissions: vec![graded] },
-            &self.report,
-        )
-        .map(|()| exit)
-    }
+fn read_just_past_limit(path: &Path) -> io::Result<Vec<u8>> {
+    let source: Box<dyn Read> =
+        if path == Path::new(STDIN) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    let mut bytes = Vec::new();
+    source.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }

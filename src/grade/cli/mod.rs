@@ -1,34 +1,42 @@
-//! The `grade` command: one small type a subcommand.
+//! The `grade` command. Each subcommand is a type that holds its arguments and has a `run` method.
 
-mod authoring;
+// The subcommands.
 mod browse;
 mod check;
+mod class;
 mod doctor;
-mod grading;
-mod recording;
+mod init;
+mod mark;
 mod replay;
+mod report;
 mod review;
-mod stored;
+mod run;
+mod setup;
 mod suggest;
 mod verify;
 
-use std::io::{self, BufWriter, IsTerminal, Write};
+// What they share.
+mod arguments;
+mod exit;
+mod files;
+mod grading;
+mod live_player;
+mod machine;
+mod output;
+mod recording;
+mod storing;
+
 use std::process::ExitCode;
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use anyhow::{Context, Result};
 use clap::Parser;
 
-use crate::filter::say;
-use crate::grade::marks::Marks;
-use crate::grade::marks::store::Store;
-use crate::grade::model::results::{Graded, Results, Status};
-use crate::grade::model::settings::{Flags, Settings};
-use crate::grade::model::visible;
-use crate::grade::report;
-use crate::grade::sandbox::{INTERRUPTED, Protection, Workspace};
-use crate::grade::spec::Assignment;
+use self::exit::Exit;
+use self::output::note;
+use crate::grade::sandbox::INTERRUPTED;
+
+/// What a shell reports for a command that Ctrl-C has ended.
+const INTERRUPTED_EXIT_CODE: u8 = 130;
 
 /// Grade first programming assignments against their answer key
 #[derive(Parser, Debug)]
@@ -49,114 +57,22 @@ pub struct Grade {
 
 #[derive(clap::Subcommand, Debug)]
 enum Command {
-    Run(grading::Run),
-    Class(grading::Class),
+    Run(run::Run),
+    Class(class::Class),
     Check(check::Check),
     Replay(replay::Replay),
     List(browse::List),
     Show(browse::Show),
     Cases(browse::Cases),
     Starter(browse::Starter),
-    Report(stored::Report),
-    Mark(stored::Mark),
+    Report(report::Report),
+    Mark(mark::Mark),
     Review(review::Review),
-    Init(authoring::Init),
+    Init(init::Init),
     Verify(verify::Verify),
     Suggest(suggest::Suggest),
-    Setup(authoring::Setup),
+    Setup(setup::Setup),
     Doctor(doctor::Doctor),
-}
-
-/// How a command ended, if it ran to its end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Exit {
-    Done = 0,
-    Failed = 1,
-    Fault = 2,
-}
-
-impl Exit {
-    fn of(graded: &Graded) -> Self {
-        match graded.status {
-            Status::GraderError => Self::Fault,
-            _ if graded.is_perfect() => Self::Done,
-            _ => Self::Failed,
-        }
-    }
-}
-
-/// An assignment, and how to mark it.
-#[derive(clap::Args, Debug)]
-struct Subject {
-    /// A name from `grade list`, or a folder
-    assignment: String,
-    #[command(flatten)]
-    flags: Flags,
-}
-
-impl Subject {
-    fn open(&self) -> Result<(Assignment, Settings)> {
-        let assignment = Assignment::open(&self.assignment)?;
-        let settings = Settings::new(&self.flags, &assignment.exercise().config);
-        Ok((assignment, settings))
-    }
-}
-
-/// A workspace with every protection that works here. From now on, Ctrl-C ends what is running and tidies up.
-fn workspace() -> Result<Workspace> {
-    for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
-        signal_hook::flag::register_conditional_default(signal, Arc::clone(&INTERRUPTED))?;
-        signal_hook::flag::register(signal, Arc::clone(&INTERRUPTED))?;
-    }
-    Workspace::new(Protection::available())
-        .with_context(|| format!("cannot make a folder in {}", std::env::temp_dir().display()))
-}
-
-fn note(message: &str) {
-    say(&visible::text(message).lines().map(|line| format!("grade: {line}\n")).collect::<String>());
-}
-
-/// Writes to stdout. A closed pipe is no error: the reader has seen all that it wants.
-fn print(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let mut out = BufWriter::new(io::stdout().lock());
-    match write(&mut out).and_then(|()| Ok(out.flush()?)) {
-        Err(error) => match error.downcast_ref::<io::Error>().map(io::Error::kind) {
-            Some(io::ErrorKind::BrokenPipe) => Ok(()),
-            Some(io::ErrorKind::StorageFull) => Err(error.context("cannot write the output")),
-            _ => Err(error),
-        },
-        done => done,
-    }
-}
-
-fn print_text(text: &str) -> Result<Exit> {
-    print(|out| Ok(out.write_all(text.as_bytes())?)).map(|()| Exit::Done)
-}
-
-/// Stores `results`, and gives them the teacher's marks. Whoever else is stored stays, unless `prune` is set.
-fn keep(store: &Store, results: &mut Results, prune: bool) -> Result<()> {
-    if prune {
-        return store.save(results);
-    }
-    let mut all = store.with_earlier(results);
-    let kept = all.submissions.len() - results.submissions.len();
-    store.save(&mut all)?;
-    if kept > 0 {
-        note(&format!(
-            "kept {} from before; --prune drops whoever is not graded now",
-            crate::text::plural(kept, "result")
-        ));
-    }
-    Marks::read(store.folder()).map(|marks| marks.apply(results))
-}
-
-/// Prints a report, without generated cases if the results say to hide them.
-fn print_report(mut results: Results, options: &report::Options) -> Result<()> {
-    if results.run.settings.hide && options.format.is_for_students(&results) {
-        results.hide_generated();
-    }
-    let colour = io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    print(|out| report::write(&results, &report::Options { colour, ..options.clone() }, out))
 }
 
 /// The whole of `grade`'s `main`.
@@ -183,7 +99,7 @@ pub fn main() -> ExitCode {
         Ok(exit) => ExitCode::from(exit as u8),
         Err(error) => {
             note(&format!("{error:#}"));
-            ExitCode::from(if INTERRUPTED.load(Ordering::Relaxed) { 130 } else { Exit::Fault as u8 })
+            ExitCode::from(if INTERRUPTED.load(Ordering::Relaxed) { INTERRUPTED_EXIT_CODE } else { Exit::Fault as u8 })
         }
     }
 }

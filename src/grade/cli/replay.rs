@@ -5,17 +5,16 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 
-use super::{Exit, note, print_text, workspace};
+use super::exit::Exit;
+use super::live_player::{LivePlayer, show_ending};
+use super::machine::open_workspace;
+use super::output::note;
 use crate::grade::build::Builder;
 use crate::grade::check::recorder::TranscriptRecorder;
-use crate::grade::dialogue::{FixedReplies, Player};
+use crate::grade::dialogue::FixedReplies;
 use crate::grade::intake::Submission;
 use crate::grade::judge::crash;
-use crate::grade::model::run::Move;
 use crate::grade::model::settings::{Judge, Settings};
-use crate::grade::model::{decode, visible};
-use crate::grade::reading::escapes;
-use crate::grade::reading::transcript::{Role, TYPED, Transcript};
 use crate::grade::sandbox::{Input, Invocation, Sandbox};
 
 /// Run a program as the grader did, typing the lines of stdin as it waits for them
@@ -41,33 +40,10 @@ pub struct Replay {
     argument: Vec<String>,
 }
 
-/// Shows the conversation as it goes, so that a person can type too.
-pub(super) struct Shown<P>(pub P);
-
-pub(super) fn show(said: &str) {
-    let _ = print_text(&visible::text(escapes::without(said)));
-}
-
-impl<P: Player> Player for Shown<P> {
-    fn reply(&mut self, seen: &Transcript) -> (Move, Role) {
-        show(&seen.tail);
-        let reply = self.0.reply(seen);
-        let typed = match &reply.0 {
-            Move::Line(line) => line,
-            Move::EndOfInput => crate::grade::reading::transcript::END_OF_INPUT,
-            Move::Stop => return reply,
-        };
-        // At a terminal, the line is on the screen already.
-        if !std::io::IsTerminal::is_terminal(&std::io::stdin()) {
-            show(&format!("{}{typed}{}\n", TYPED[0], TYPED[1]));
-        }
-        reply
-    }
-}
-
 impl Replay {
-    pub(super) fn run(self) -> Result<Exit> {
-        let (workspace, limits) = (workspace()?, Settings { judge: Judge::Rules, ..Settings::default() }.limits(0));
+    pub fn run(self) -> Result<Exit> {
+        let workspace = open_workspace()?;
+        let limits = Settings { judge: Judge::Rules, ..Settings::default() }.limits(0);
         let builder = Builder::new(&workspace, &[]);
         let built = match &self.path {
             Some(path) => {
@@ -76,17 +52,18 @@ impl Replay {
             None => builder.command(&self.command),
         };
         let program = built.map_err(|problem| anyhow!("cannot run it: {problem}"))?;
-        let mut recorder = TranscriptRecorder::new(Shown(FixedReplies(std::io::stdin().lines().map_while(Result::ok))));
+
+        let typed_lines = std::io::stdin().lines().map_while(Result::ok);
+        let mut recorder = TranscriptRecorder::new(LivePlayer(FixedReplies(typed_lines)));
         let input = Input::Terminal(&mut recorder, self.lines);
         let invocation =
             Invocation { args: &self.argument, randomness: Some(self.randomness), ..Invocation::of(input) };
-        let outcome = Sandbox::new(&workspace, &program.access)?
-            .invoke(&program.command_with_randomness(self.randomness), invocation, &limits)?
-            .outcome;
-        show(&decode(&outcome.stdout));
-        crate::filter::say(&visible::text(&outcome.stderr));
-        let failure = crash::failure(&outcome, &limits).map(|fault| (fault.verdict, fault.message));
-        failure.iter().for_each(|(_, cause)| note(&format!("it {cause}")));
-        Ok(if failure.is_some() { Exit::Failed } else { Exit::Done })
+        let command = program.command_with_randomness(self.randomness);
+        let output = Sandbox::new(&workspace, &program.access)?.invoke(&command, invocation, &limits)?.outcome;
+        show_ending(&output);
+
+        let Some(fault) = crash::failure(&output, &limits) else { return Ok(Exit::Done) };
+        note(&format!("it {}", fault.message));
+        Ok(Exit::Failed)
     }
 }

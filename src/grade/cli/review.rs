@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Exit, note, print_text, workspace};
+use super::exit::Exit;
+use super::machine::open_workspace;
+use super::output::{note, print_text};
 use crate::grade::report::formatting;
 use crate::grade::review::{self, OpenClass, Regrader, Server, queue};
 
@@ -27,39 +29,46 @@ pub struct Review {
     assignment: Option<PathBuf>,
 }
 
-/// No line starts with a student's own text.
-fn listed(desk: &OpenClass) -> String {
+impl Review {
+    pub fn run(self) -> Result<Exit> {
+        let class = OpenClass::open(&self.dir)?;
+        if self.list {
+            print_text(&queue_as_text(&class))?;
+            return Ok(Exit::Done);
+        }
+        let workspace = open_workspace()?;
+        let server = Server::bind()?;
+        print_text(&format!("{}\n", server.address()))?;
+        note("the desk is at that address, which is a secret; Ctrl-C closes it");
+        if !self.no_open {
+            open_browser(server.address());
+        }
+        let regrader = Regrader { folder: class.folder.clone(), assignment: self.assignment, workspace: &workspace };
+        review::serve(&server, class, regrader)?;
+        Ok(Exit::Done)
+    }
+}
+
+/// No line starts with text that a student has chosen, so nobody can forge one.
+fn queue_as_text(class: &OpenClass) -> String {
     let mut lines = Vec::new();
-    for (group, students) in queue::of(&desk.results) {
+    for (group, students) in queue::groups(&class.results) {
         let sign = if group.needs_a_person { '!' } else { '-' };
         lines.push(format!("{sign} {} ({}): {}", group.id, students.len(), group.title));
         for graded in students {
-            lines.push(format!("  {:>7}  {}", graded.score.map_or("-".to_owned(), formatting::number), graded.name));
+            let score = graded.score.map_or("-".to_owned(), formatting::number);
+            lines.push(format!("  {score:>7}  {}", graded.name));
         }
     }
-    lines.extend(desk.marks.lessons.iter().map(|lesson| format!("Lesson: {lesson}.")));
+    lines.extend(class.marks.lessons.iter().map(|lesson| format!("Lesson: {lesson}.")));
     lines.iter().map(|line| formatting::safe_line(line) + "\n").collect()
 }
 
-impl Review {
-    pub(super) fn run(self) -> Result<Exit> {
-        let desk = OpenClass::open(&self.dir)?;
-        if self.list {
-            return print_text(&listed(&desk));
+/// It has a thread to itself, because some launchers wait for the browser to end.
+fn open_browser(address: String) {
+    std::thread::spawn(move || {
+        if let Err(error) = open::that_detached(address) {
+            note(&format!("cannot open a browser ({error}); open the address yourself"));
         }
-        let (workspace, server) = (workspace()?, Server::bind()?);
-        let address = server.address();
-        print_text(&format!("{address}\n"))?;
-        note("the desk is at that address, which is a secret; Ctrl-C closes it");
-        if !self.no_open {
-            // Some launchers wait for the browser to end.
-            std::thread::spawn(move || {
-                if let Err(error) = open::that_detached(address) {
-                    note(&format!("cannot open a browser ({error}); open the address yourself"));
-                }
-            });
-        }
-        let course = Regrader { folder: desk.folder.clone(), assignment: self.assignment, workspace: &workspace };
-        review::serve(&server, desk, course).map(|()| Exit::Done)
-    }
+    });
 }

@@ -1,18 +1,21 @@
 //! `grade suggest`.
 
-use std::num::NonZero;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use indicatif::ProgressBar;
 
-use super::authoring::write_files;
-use super::{Exit, Subject, note, print_text, workspace};
+use super::arguments::AssignmentArgs;
+use super::exit::Exit;
+use super::files::write_files;
+use super::machine::{lacking_protections, open_workspace};
+use super::output::{note, print_text};
 use crate::grade::authoring::suggest::{Suggestion, Suggestions};
+use crate::grade::core_count;
 use crate::grade::grader::Grader;
 use crate::grade::intake::Class;
 use crate::grade::model::visible;
-use crate::grade::sandbox::Protection;
 use crate::text::plural;
 
 /// Find inputs that would fail submissions which pass every case
@@ -22,7 +25,7 @@ use crate::text::plural;
 )]
 pub struct Suggest {
     #[command(flatten)]
-    subject: Subject,
+    assignment: AssignmentArgs,
     /// The submissions, as for `grade class`
     #[arg(help_heading = None)]
     class: PathBuf,
@@ -37,64 +40,78 @@ pub struct Suggest {
     unconfined: bool,
 }
 
-fn block(title: &str, text: &str) -> String {
-    let lines = visible::cut(&visible::text(text.trim_matches('\n')), 600);
-    let line = |(at, line): (usize, &str)| {
-        format!("  {:<9} | {line}", if at == 0 { title } else { "" }).trim_end().to_owned() + "\n"
-    };
-    lines.lines().enumerate().map(line).collect()
-}
-
-fn shown(name: &str, Suggestion { case, failing }: &Suggestion) -> String {
-    let names: Vec<String> = failing.iter().map(|(name, _)| visible::line(name, 100)).collect();
-    let (input, answer) = (block("input", &case.input), block("solution", case.answer.text()));
-    format!(
-        "\n{name}: {} would fail: {}\n{input}{answer}{}",
-        failing.len(),
-        names.join(", "),
-        block("such as", &format!("{}: {}", names[0], failing[0].1))
-    )
-}
-
 impl Suggest {
-    pub(super) fn run(self) -> Result<Exit> {
-        let ((assignment, settings), workspace) = (self.subject.open()?, workspace()?);
-        if workspace.protections.len() < Protection::ALL.len() && !self.unconfined {
+    pub fn run(self) -> Result<Exit> {
+        let (assignment, settings) = self.assignment.open()?;
+        let workspace = open_workspace()?;
+        if !lacking_protections(&workspace).is_empty() && !self.unconfined {
             bail!(
-                "this machine lacks some protections (see `grade doctor`), so a submission could harm it. Use --unconfined to go on"
+                "this machine lacks some protections (see `grade doctor`), so a submission could harm it. Use \
+                 --unconfined to go on"
             );
         }
         let class = Class::find(&self.class, None)?.submissions;
         let grader = Grader::new(&assignment, &settings, &workspace, std::slice::from_ref(&self.class))?;
-        let (bar, jobs) =
-            (ProgressBar::new(class.len() as u64), std::thread::available_parallelism().map_or(1, NonZero::get));
-        let suggestions = grader.suggest(&class, self.tries.into(), jobs, &|_| bar.inc(1));
+        let bar = ProgressBar::new(class.len() as u64);
+        let suggestions = grader.suggest(&class, self.tries.into(), core_count(), &|_| bar.inc(1));
         bar.finish_and_clear();
-        let Suggestions { found, passing, tried } = suggestions?;
-        let is_free = |name: &String| self.out.as_ref().is_none_or(|out| !out.join(format!("{name}.in")).exists());
-        let named: Vec<(String, &Suggestion)> =
-            (1..).map(|number| format!("suggested-{number}")).filter(is_free).zip(&found).collect();
-        let exposed: std::collections::BTreeSet<&String> =
-            found.iter().flat_map(|own| &own.failing).map(|(name, _)| name).collect();
-        let end = if found.is_empty() {
-            "None of them parts from the solution.".to_owned()
-        } else {
-            format!("{} of those would fail {}.", found.len(), exposed.len())
-        };
-        let head = format!(
-            "{passing} of {} pass every case, and were tried on {}. {end}\n",
-            plural(class.len(), "submission"),
-            plural(tried, "new input")
-        );
-        print_text(&named.iter().fold(head, |text, (name, own)| text + &shown(name, own)))?;
-        if let Some(out) = self.out.as_ref().filter(|_| !found.is_empty()) {
-            write_files(out, named.iter().map(|(name, own)| (format!("{name}.in"), &own.case.input)))?;
-            note(&format!(
-                "wrote {} to {}; delete any that your handout does not allow",
-                plural(found.len(), "input"),
-                out.display()
-            ));
+        let suggestions = suggestions?;
+
+        let named: Vec<(String, &Suggestion)> = self.free_names().zip(&suggestions.found).collect();
+        let mut text = summary(&suggestions, class.len());
+        for (name, suggestion) in &named {
+            text += &describe(name, suggestion);
+        }
+        print_text(&text)?;
+
+        if let Some(out) = &self.out
+            && !named.is_empty()
+        {
+            write_files(out, named.iter().map(|(name, suggestion)| (format!("{name}.in"), &suggestion.case.input)))?;
+            let inputs = plural(named.len(), "input");
+            note(&format!("wrote {inputs} to {}; delete any that your handout does not allow", out.display()));
         }
         Ok(Exit::Done)
     }
+
+    /// Names for cases that `--out` does not hold yet.
+    fn free_names(&self) -> impl Iterator<Item = String> {
+        let names = (1..).map(|number| format!("suggested-{number}"));
+        names.filter(|name| self.out.as_ref().is_none_or(|out| !out.join(format!("{name}.in")).exists()))
+    }
+}
+
+fn summary(Suggestions { found, passing, tried }: &Suggestions, class_size: usize) -> String {
+    let failing: BTreeSet<&String> =
+        found.iter().flat_map(|suggestion| &suggestion.failing).map(|(student, _)| student).collect();
+    let conclusion = if found.is_empty() {
+        "None of them parts from the solution.".to_owned()
+    } else {
+        format!("{} of those would fail {}.", found.len(), failing.len())
+    };
+    let submissions = plural(class_size, "submission");
+    let inputs = plural(*tried, "new input");
+    format!("{passing} of {submissions} pass every case, and were tried on {inputs}. {conclusion}\n")
+}
+
+fn describe(name: &str, Suggestion { case, failing }: &Suggestion) -> String {
+    let students: Vec<String> = failing.iter().map(|(student, _)| visible::line(student, 100)).collect();
+    let (_, first_fault) = &failing[0];
+    let mut text = format!("\n{name}: {} would fail: {}\n", failing.len(), students.join(", "));
+    text += &titled_block("input", &case.input);
+    text += &titled_block("solution", case.answer.text());
+    text += &titled_block("such as", &format!("{}: {first_fault}", students[0]));
+    text
+}
+
+/// The lines of `text`, indented, with `title` in the margin of the first.
+fn titled_block(title: &str, text: &str) -> String {
+    let shown = visible::cut(&visible::text(text.trim_matches('\n')), 600);
+    let mut block = String::new();
+    for (index, line) in shown.lines().enumerate() {
+        let margin = if index == 0 { title } else { "" };
+        block += format!("  {margin:<9} | {line}").trim_end();
+        block.push('\n');
+    }
+    block
 }

@@ -7,5 +7,5 @@ pub mod one_output;
 mod score;
 mod submission;
 
-pub use self::class::{Progress, in_shard};
+pub use self::class::{ClassRun, Progress, in_shard};
 pub use self::submission::Grader;

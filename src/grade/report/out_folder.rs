@@ -19,6 +19,7 @@ impl Store {
         self.write_results(results)?;
         write_reports(self.folder(), results)?;
         self.remove_outdated_sources(results)?;
+        self.remove_outdated_runs(results)?;
         self.export_sources(results)
     }
 }

@@ -1,54 +1,48 @@
-//! The page's own files, and the calls that it makes. Each call is JSON, posted to `api/NAME`.
+//! The calls that the page makes. Each is JSON, posted to `api/NAME`.
 
-use std::sync::MutexGuard;
+use std::sync::{Mutex, MutexGuard};
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::http::{Call, Reply};
-use super::steps::Conflict;
-use super::{Office, OpenClass, Order, Teaching, finish, held, screen, tryout};
+use super::background_jobs::BackgroundJobs;
+use super::conflict::Conflict;
+use super::http::Reply;
+use super::open_class::OpenClass;
+use super::regrader::Regrader;
+use super::steps::{DecisionRequest, LessonRequest};
+use super::threads::lock;
+use super::tryout::{TryoutPlan, Tryouts};
+use super::{downloads, page_data};
 use crate::grade::fingerprint;
 use crate::grade::marks::Step;
 use crate::grade::marks::store::stored_submission;
 use crate::grade::model::run::Move;
-use crate::grade::report::html;
-
-macro_rules! scripts {
-    ($($name:literal),*) => { [$(($name, include_str!(concat!("page/", $name)))),*] };
-}
-const SCRIPTS: &[(&str, &str)] = &scripts![
-    "api.js",
-    "decide.js",
-    "dom.js",
-    "finish.js",
-    "group.js",
-    "main.js",
-    "queue.js",
-    "runs.js",
-    "source.js",
-    "store.js",
-    "student.js",
-    "teach.js",
-    "tryout.js"
-];
 
 #[derive(Deserialize)]
-struct Opening {
+struct StudentRequest {
     name: String,
+    /// The file to show, if not the program.
     file: Option<String>,
 }
 
 #[derive(Deserialize)]
-struct Undoing {
+struct RunRequest {
+    name: String,
+    case: String,
+}
+
+#[derive(Deserialize)]
+struct UndoRequest {
     step: u64,
 }
 
 #[derive(Deserialize)]
-struct Trying {
+struct TryoutRequest {
     name: String,
+    /// The file to start, if not the program that was graded.
     file: Option<String>,
     #[serde(default)]
     arguments: String,
@@ -63,127 +57,155 @@ enum Key {
 }
 
 #[derive(Deserialize)]
-struct Typing {
+struct TypingRequest {
+    /// Which tryout the keys are for.
     id: u64,
     #[serde(default)]
     keys: Vec<Key>,
 }
 
 #[derive(Deserialize)]
-struct Upload {
+struct GradebookRequest {
     bytes: Vec<u8>,
     column: Option<String>,
-    /// That of the preview, when the file itself is asked for.
+    /// The digest of the preview that the teacher saw. Without it, only a preview is sent.
     digest: Option<String>,
 }
 
-fn read<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
+fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
     serde_json::from_slice(body).context("the request is not understood")
 }
 
-fn reply(kind: &'static str, body: impl Into<Vec<u8>>) -> Reply {
-    Reply { status: 200, kind, body: body.into() }
+/// All that a call can reach.
+pub struct Api<'r> {
+    pub class: &'r Mutex<OpenClass>,
+    pub regrader: &'r Regrader<'r>,
+    pub jobs: &'r BackgroundJobs<'r>,
+    pub tryouts: &'r Tryouts,
 }
 
-impl Office<'_> {
-    fn desk(&self) -> Result<MutexGuard<'_, OpenClass>> {
-        let mut desk = held(&self.desk);
-        desk.refresh().map(|()| desk)
+impl Api<'_> {
+    pub fn answer(&self, name: &str, body: &[u8]) -> Reply {
+        self.dispatch(name, body).unwrap_or_else(|error| {
+            let status = if error.is::<Conflict>() { 409 } else { 422 };
+            Reply::refusal(status, &format!("{error:#}"))
+        })
+    }
+
+    fn dispatch(&self, name: &str, body: &[u8]) -> Result<Reply> {
+        let value = match name {
+            "status" => self.status()?,
+            "class" => page_data::class(&*self.current_class()?),
+            "student" => self.student(parse(body)?)?,
+            "run" => self.stored_run(parse(body)?)?,
+            "decide" => self.decide(parse(body)?)?,
+            "teach" => self.teach(parse(body)?)?,
+            "undo" => self.undo(parse(body)?)?,
+            "try" => self.start_tryout(parse(body)?)?,
+            "type" => self.type_keys(parse(body)?)?,
+            "gradebook" => return self.gradebook(parse(body)?),
+            "pages" => return self.student_pages(),
+            _ => return Ok(Reply::refusal(404, "There is no such call.")),
+        };
+        Ok(Reply::json(&value))
+    }
+
+    /// The class, with whatever other processes have done to it.
+    fn current_class(&self) -> Result<MutexGuard<'_, OpenClass>> {
+        let mut class = lock(self.class);
+        class.refresh()?;
+        Ok(class)
+    }
+
+    fn status(&self) -> Result<Value> {
+        // The status is read first, so that a regrade which it calls done is counted in the epoch.
+        let status = self.jobs.status();
+        Ok(json!({ "epoch": self.current_class()?.epoch, "status": status }))
+    }
+
+    fn student(&self, request: StudentRequest) -> Result<Value> {
+        let class = self.current_class()?;
+        Ok(page_data::student(&class, class.student(&request.name)?, request.file.as_deref()))
+    }
+
+    fn stored_run(&self, request: RunRequest) -> Result<Value> {
+        let class = self.current_class()?;
+        Ok(json!(page_data::stored_run(&class, class.student(&request.name)?, &request.case)))
+    }
+
+    fn decide(&self, request: DecisionRequest) -> Result<Value> {
+        if request.chooses_a_file() {
+            self.check_can_regrade()?;
+        }
+        self.make_step(|class| class.decide(&request))
+    }
+
+    fn teach(&self, request: LessonRequest) -> Result<Value> {
+        if !request.learn.is_empty() {
+            self.check_can_regrade()?;
+        }
+        self.make_step(|class| class.teach(&request))
+    }
+
+    fn undo(&self, request: UndoRequest) -> Result<Value> {
+        self.make_step(|class| class.undo(request.step))
+    }
+
+    fn check_can_regrade(&self) -> Result<()> {
+        // The class is let go before the check, which is slow.
+        let setup = self.current_class()?.grader_setup();
+        self.regrader.check(&setup)
     }
 
     /// Makes a step, and tells the page what it has changed.
-    fn step(&self, needs_grader: bool, make: impl FnOnce(&mut OpenClass) -> Result<Step>) -> Result<Value> {
-        if needs_grader {
-            let setting = self.desk()?.setting();
-            self.course.check(&setting)?;
+    fn make_step(&self, make: impl FnOnce(&mut OpenClass) -> Result<Step>) -> Result<Value> {
+        let mut class = lock(self.class);
+        let step = make(&mut class)?;
+        self.jobs.schedule_after(&step);
+        let mut entries = Vec::new();
+        for name in step.students.keys() {
+            entries.push((name, class.get(name).map(|graded| page_data::queue_entry(&class, graded))));
         }
-        let mut desk = held(&self.desk);
-        let step = make(&mut desk)?;
-        self.keeper.follow(&step);
-        let entries = step.students.keys().map(|name| (name, desk.get(name).map(|own| screen::entry(&desk, own))));
         Ok(json!({
-            "epoch": desk.epoch,
+            "epoch": class.epoch,
             "what": step.what,
-            "entries": entries.collect::<Vec<_>>(),
-            "last_step": screen::last_step(&desk),
-            "status": self.keeper.status(),
+            "entries": entries,
+            "last_step": page_data::last_step(&class),
+            "status": self.jobs.status(),
         }))
     }
 
-    fn start(&self, Trying { name, file, arguments }: Trying) -> Result<tryout::View> {
-        let desk = self.desk()?;
-        let graded = desk.student(&name)?;
-        let mut submission = stored_submission(&desk.folder, graded).context("its source is not kept here")?;
-        submission.entry = file.or_else(|| desk.marks.chosen_file(&name).map(str::to_owned));
+    fn start_tryout(&self, TryoutRequest { name, file, arguments }: TryoutRequest) -> Result<Value> {
+        let class = self.current_class()?;
+        let graded = class.student(&name)?;
+        let mut submission = stored_submission(&class.folder, graded).context("its source is not kept here")?;
+        submission.entry = file.or_else(|| class.marks.chosen_file(&name).map(str::to_owned));
         let arguments = shlex::split(&arguments).context("a quotation mark in the arguments is not closed")?;
-        let (setting, settings) = (desk.setting(), desk.results.run.settings.clone());
-        Ok(self.tryouts.start(tryout::Request { setting, settings, submission, arguments }))
+        Ok(json!(self.tryouts.start(TryoutPlan { setup: class.grader_setup(), submission, arguments })))
     }
 
-    fn gradebook(&self, Upload { bytes, column, digest: seen }: Upload) -> Result<Reply> {
-        let filled = finish::gradebook(&self.desk()?.results, &bytes, column.as_deref())?;
+    fn type_keys(&self, request: TypingRequest) -> Result<Value> {
+        let moves = request.keys.into_iter().map(|key| match key {
+            Key::Line(line) => Move::Line(line),
+            Key::EndOfInput => Move::EndOfInput,
+            Key::Stop => Move::Stop,
+        });
+        Ok(json!(self.tryouts.type_into(request.id, moves.collect())?))
+    }
+
+    fn gradebook(&self, request: GradebookRequest) -> Result<Reply> {
+        let filled = downloads::gradebook(&self.current_class()?.results, &request.bytes, request.column.as_deref())?;
         let digest = fingerprint([&filled.file]);
-        let Some(seen) = seen else {
-            return Ok(reply("application/json", json!({ "notices": filled.notices, "digest": digest }).to_string()));
+        let Some(previewed) = request.digest else {
+            return Ok(Reply::json(&json!({ "notices": filled.notices, "digest": digest })));
         };
-        ensure!(
-            seen == digest,
-            Conflict("a mark has changed since this preview; look at the new one first".to_owned())
-        );
-        Ok(reply("text/csv", filled.file))
+        ensure!(previewed == digest, Conflict::new("a mark has changed since this preview; look at the new one first"));
+        Ok(Reply::ok("text/csv", filled.file))
     }
 
-    fn call(&self, name: &str, body: &[u8]) -> Result<Reply> {
-        let value = match name {
-            "status" => {
-                // In this order, a regrade that is said to be done is in the epoch.
-                let status = self.keeper.status();
-                json!({ "epoch": self.desk()?.epoch, "status": status })
-            }
-            "class" => screen::class(&*self.desk()?),
-            "student" => {
-                let (Opening { name, file }, desk) = (read(body)?, self.desk()?);
-                screen::student(&desk, desk.student(&name)?, file.as_deref())
-            }
-            "decide" => {
-                let order: Order = read(body)?;
-                self.step(order.chooses_a_file(), |desk| desk.decide(&order))?
-            }
-            "teach" => {
-                let teaching: Teaching = read(body)?;
-                self.step(!teaching.learn.is_empty(), |desk| desk.teach(&teaching))?
-            }
-            "undo" => self.step(false, |desk| desk.undo(read::<Undoing>(body)?.step))?,
-            "try" => json!(self.start(read(body)?)?),
-            "type" => {
-                let Typing { id, keys } = read(body)?;
-                let moves = keys.into_iter().map(|key| match key {
-                    Key::Line(line) => Move::Line(line),
-                    Key::EndOfInput => Move::EndOfInput,
-                    Key::Stop => Move::Stop,
-                });
-                json!(self.tryouts.look(id, moves.collect())?)
-            }
-            "gradebook" => return self.gradebook(read(body)?),
-            "pages" => {
-                let results = self.desk()?.results.clone();
-                return Ok(reply("application/zip", finish::pages(&results)?));
-            }
-            _ => return Ok(Reply::refusal(404, "There is no such call.")),
-        };
-        Ok(reply("application/json", value.to_string()))
-    }
-}
-
-pub(super) fn answer(office: &Office<'_>, call: Call<'_>) -> Reply {
-    let script = SCRIPTS.iter().find(|(name, _)| *name == call.path);
-    match (call.path, call.path.strip_prefix("api/").filter(|_| call.is_post), script) {
-        (_, Some(name), _) => office.call(name, &call.body).unwrap_or_else(|error| {
-            Reply::refusal(if error.is::<Conflict>() { 409 } else { 422 }, &format!("{error:#}"))
-        }),
-        ("", ..) => reply("text/html; charset=utf-8", include_str!("page/index.html")),
-        ("desk.css", ..) => reply("text/css; charset=utf-8", [html::STYLE, include_str!("page/desk.css")].concat()),
-        (.., Some((_, script))) => reply("text/javascript; charset=utf-8", *script),
-        _ => Reply::refusal(404, "There is no such page."),
+    fn student_pages(&self) -> Result<Reply> {
+        // The pages are written from a copy, so that other calls need not wait for them.
+        let results = self.current_class()?.results.clone();
+        Ok(Reply::ok("application/zip", downloads::student_pages(&results)?))
     }
 }

@@ -12,13 +12,14 @@ use crate::grade::marks::store::{Store, stored_submission};
 use crate::grade::marks::{Journal, Marks, Step};
 use crate::grade::model::results::{self, Graded, Results};
 
-/// Changes whenever a file is replaced.
-#[derive(PartialEq)]
-struct Stamp(Option<(u64, Option<SystemTime>)>);
+/// A file's size and time, which change whenever it is replaced. It is `None` for a file that is missing.
+type FileStamp = Option<(u64, Option<SystemTime>)>;
 
-fn stamps(folder: &Path) -> [Stamp; 2] {
-    let stamp = |name| Stamp(folder.join(name).metadata().ok().map(|file| (file.len(), file.modified().ok())));
-    [results::FILE, MARKS].map(stamp)
+fn stamps(folder: &Path) -> [FileStamp; 2] {
+    [results::FILE, MARKS].map(|name| {
+        let metadata = folder.join(name).metadata().ok()?;
+        Some((metadata.len(), metadata.modified().ok()))
+    })
 }
 
 /// A short token that changes when `value` does.
@@ -35,7 +36,7 @@ pub struct OpenClass {
     /// Grows by one with each step, and each time that the results are read anew.
     pub epoch: u64,
     /// How the files were when they were read. There is none while they are being written from this very state.
-    stamps: Option<[Stamp; 2]>,
+    stamps: Option<[FileStamp; 2]>,
 }
 
 impl OpenClass {
@@ -60,46 +61,64 @@ impl OpenClass {
 
     /// Takes in what others have done to the folder. If they have done nothing, no file is read.
     pub fn refresh(&mut self) -> Result<()> {
-        if self.stamps.as_ref().is_some_and(|known| *known != stamps(&self.folder)) || self.journal.has_shrunk() {
+        let were_files_replaced = self.stamps.is_some_and(|known| known != stamps(&self.folder));
+        if were_files_replaced || self.journal.has_shrunk() {
             *self = Self { epoch: self.epoch + 1, ..Self::open(&self.folder)? };
         }
         for step in self.journal.read_new_steps()?.to_vec() {
-            self.take_in(&step);
+            self.replay(&step);
         }
         Ok(())
     }
 
-    fn take_in(&mut self, step: &Step) {
+    fn replay(&mut self, step: &Step) {
         self.marks.replay(step);
         self.epoch += 1;
         for name in step.students.keys() {
-            let (place, absentee) = (self.place(name), self.marks.absent_result(name, &self.results));
+            let position = self.search(name);
+            // One who handed in nothing is in the class only for as long as a decision says so.
+            let absentee = self.marks.absent_result(name, &self.results);
             let Results { run, submissions, .. } = &mut self.results;
-            match place {
-                Ok(at) if !submissions[at].is_absent() => self.marks.apply_to_one(&mut submissions[at], run),
-                Ok(at) => drop(submissions.splice(at..=at, absentee)),
-                Err(at) => drop(submissions.splice(at..at, absentee)),
+            let index = match position {
+                Ok(index) if !submissions[index].is_absent() => {
+                    self.marks.apply_to_one(&mut submissions[index], run);
+                    continue;
+                }
+                Ok(index) => {
+                    submissions.remove(index);
+                    index
+                }
+                Err(index) => index,
+            };
+            if let Some(absentee) = absentee {
+                submissions.insert(index, absentee);
             }
         }
     }
 
-    /// Says that the folder is being written by this process, which holds it, or else that this is done. The
-    /// results that it writes need not be read again.
-    pub fn set_being_written(&mut self, is_so: bool) {
-        self.stamps = (!is_so).then(|| stamps(&self.folder));
+    /// Says that this process holds the folder and is about to write it. What it writes need not be read again.
+    pub fn begin_writing(&mut self) -> Result<()> {
+        self.refresh()?;
+        self.stamps = None;
+        Ok(())
     }
 
-    fn place(&self, name: &str) -> Result<usize, usize> {
+    pub fn end_writing(&mut self) {
+        self.stamps = Some(stamps(&self.folder));
+    }
+
+    fn search(&self, name: &str) -> Result<usize, usize> {
         self.results.submissions.binary_search_by(|graded| graded.name.as_str().cmp(name))
     }
 
     pub fn get(&self, name: &str) -> Option<&Graded> {
-        self.place(name).ok().map(|at| &self.results.submissions[at])
+        self.search(name).ok().map(|index| &self.results.submissions[index])
     }
 
     /// The student called `name`, or an error that offers the nearest names.
     pub fn student(&self, name: &str) -> Result<&Graded> {
-        self.get(name).map_or_else(|| self.results.position(name).map(|at| &self.results.submissions[at]), Ok)
+        let index = self.search(name).or_else(|_| self.results.position(name))?;
+        Ok(&self.results.submissions[index])
     }
 
     pub fn files(&self, graded: &Graded) -> Option<Files> {
@@ -108,8 +127,8 @@ impl OpenClass {
 
     /// Stands for all that a teacher saw of `graded` before deciding: the work, its result, and the decisions so far.
     pub fn version(&self, graded: &Graded) -> String {
-        let (about, grader) = (&graded.about, graded.grader_result());
-        token(&(self.marks.decisions_of(&graded.name), &about.hash, &about.file, grader.score, graded.max_score))
+        let decisions = self.marks.decisions_of(&graded.name);
+        token(&(decisions, &graded.about.hash, &graded.about.file, graded.grader_result().score, graded.max_score))
     }
 
     /// The same for the lessons of the class.

@@ -48,15 +48,18 @@ fn by_text(kind: Kind, stem: &str, text: &str, title: &str) -> Group {
 fn unmarked(graded: &Graded) -> Group {
     let about = &graded.about;
     let reason = about.reason.as_deref().unwrap_or_default();
-    match &about.question {
-        _ if graded.status == Status::GraderError => {
-            by_text(Kind::GraderError, "grader-error", reason, &format!("The grader failed: {reason}"))
-        }
-        Some(question) => by_text(Kind::Question, "question", question, &format!("Asks \"{question}\"")),
-        _ if !graded.cases.is_empty() => group(Kind::Unreadable, "unreadable", "The output could not be read"),
-        _ if about.has_several_programs => group(Kind::WhichFile, "which-file", "Which file is the program?"),
-        _ if about.file.is_none() => group(Kind::NoProgram, "no-program", "No program to run"),
-        _ => by_text(Kind::CannotRun, "cannot-run", reason, &format!("Cannot be run: {reason}")),
+    if graded.status == Status::GraderError {
+        by_text(Kind::GraderError, "grader-error", reason, &format!("The grader failed: {reason}"))
+    } else if let Some(question) = &about.question {
+        by_text(Kind::Question, "question", question, &format!("Asks \"{question}\""))
+    } else if !graded.cases.is_empty() {
+        group(Kind::Unreadable, "unreadable", "The output could not be read")
+    } else if about.has_several_programs {
+        group(Kind::WhichFile, "which-file", "Which file is the program?")
+    } else if about.file.is_none() {
+        group(Kind::NoProgram, "no-program", "No program to run")
+    } else {
+        by_text(Kind::CannotRun, "cannot-run", reason, &format!("Cannot be run: {reason}"))
     }
 }
 
@@ -81,31 +84,45 @@ fn fault(graded: &Graded) -> Option<Group> {
     })
 }
 
-pub fn group_of(graded: &Graded) -> Group {
-    let sets_the_mark =
-        |choice: &Choice| matches!(choice, Choice::Total { .. } | Choice::Rule { .. } | Choice::Rubric { .. });
-    match graded.awaiting() {
-        _ if graded.is_stale() => group(Kind::Changed, "changed", "Changed since you decided"),
-        Some(Awaited::Lateness) => group(Kind::HowLate, "how-late", "How late is it?"),
-        Some(Awaited::Rubric) => match fault(graded) {
-            Some(fault) => {
-                group(Kind::Rubric, &format!("rubric-{}", fault.id), &format!("Rubric to mark. {}", fault.title))
-            }
-            None => group(Kind::Rubric, "rubric", "Rubric to mark. All cases pass"),
-        },
-        None if graded.status != Status::Graded => unmarked(graded),
-        None if graded.decisions().iter().any(|own| sets_the_mark(&own.decision.choice)) => {
-            group(Kind::Decided, "decided", "Marked by you")
+fn awaiting_rubric(graded: &Graded) -> Group {
+    match fault(graded) {
+        Some(fault) => {
+            group(Kind::Rubric, &format!("rubric-{}", fault.id), &format!("Rubric to mark. {}", fault.title))
         }
-        None => fault(graded).unwrap_or_else(|| match graded.penalty() {
-            Some(_) => group(Kind::Late, "late", "Right, but late"),
-            None => group(Kind::FullMarks, "full-marks", "Full marks"),
-        }),
+        None => group(Kind::Rubric, "rubric", "Rubric to mark. All cases pass"),
+    }
+}
+
+fn is_marked_by_teacher(graded: &Graded) -> bool {
+    graded.decisions().iter().any(|applied| {
+        matches!(applied.decision.choice, Choice::Total { .. } | Choice::Rule { .. } | Choice::Rubric { .. })
+    })
+}
+
+pub fn group_of(graded: &Graded) -> Group {
+    if graded.is_stale() {
+        return group(Kind::Changed, "changed", "Changed since you decided");
+    }
+    match graded.awaiting() {
+        Some(Awaited::Lateness) => return group(Kind::HowLate, "how-late", "How late is it?"),
+        Some(Awaited::Rubric) => return awaiting_rubric(graded),
+        None => {}
+    }
+    if graded.status != Status::Graded {
+        unmarked(graded)
+    } else if is_marked_by_teacher(graded) {
+        group(Kind::Decided, "decided", "Marked by you")
+    } else if let Some(group) = fault(graded) {
+        group
+    } else if graded.penalty().is_some() {
+        group(Kind::Late, "late", "Right, but late")
+    } else {
+        group(Kind::FullMarks, "full-marks", "Full marks")
     }
 }
 
 /// Each group and who is in it.
-pub fn of(results: &Results) -> BTreeMap<Group, Vec<&Graded>> {
+pub fn groups(results: &Results) -> BTreeMap<Group, Vec<&Graded>> {
     let mut groups = BTreeMap::<Group, Vec<&Graded>>::new();
     for graded in &results.submissions {
         groups.entry(group_of(graded)).or_default().push(graded);

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
-use super::OpenClass;
+use super::conflict::Conflict;
+use super::open_class::OpenClass;
+use crate::grade::marks::student_names::stored_name;
 use crate::grade::marks::{Change, DecisionChange, Step, apply_changes};
 use crate::grade::model::results::{Choice, Decision, Graded, Lesson};
 use crate::grade::model::visible;
@@ -13,18 +15,7 @@ use crate::text::plural;
 
 const LONGEST_PHRASE: usize = 200;
 
-/// What was to be changed is no longer as it was seen.
-#[derive(Debug)]
-pub(super) struct Conflict(pub String);
-
-impl std::fmt::Display for Conflict {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Conflict {}
-
+/// A student to decide on.
 #[derive(Deserialize)]
 pub struct Target {
     pub name: String,
@@ -34,7 +25,7 @@ pub struct Target {
 
 /// The same edits for each of some students.
 #[derive(Deserialize)]
-pub struct Order {
+pub struct DecisionRequest {
     pub students: Vec<Target>,
     pub edits: Vec<DecisionChange>,
 }
@@ -42,158 +33,199 @@ pub struct Order {
 /// A change to the lessons of the class.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Teaching {
+pub struct LessonRequest {
     pub learn: Vec<Lesson>,
     /// The subjects of the lessons to drop.
     pub forget: Vec<String>,
+    /// The [`OpenClass::lessons_version`] that the teacher saw, if any.
     pub version: Option<String>,
 }
 
-impl Order {
+impl DecisionRequest {
     /// Whether it names a file to run, which is of use only if that can be graded.
     pub fn chooses_a_file(&self) -> bool {
         self.edits.iter().any(|edit| matches!(edit, DecisionChange::Set(Choice::File { .. })))
     }
 }
 
-fn describe(students: &BTreeMap<String, Change<Decision>>) -> String {
-    let mut slots = Vec::new();
-    for Change { before, after } in students.values() {
-        for own in after.iter().chain(before).filter(|own| before.contains(own) != after.contains(own)) {
-            let slot = own.choice.label();
-            slots.extend((!slots.contains(&slot)).then_some(slot));
-        }
-    }
-    let who = match students.keys().collect::<Vec<_>>()[..] {
-        [only] => only.clone(),
-        ref all => plural(all.len(), "student"),
-    };
-    visible::line(&format!("{} for {who}", slots.join(", ")), 300)
-}
-
-fn checked(lesson: &Lesson) -> Result<Lesson> {
-    let line = |text: &str, what: &str| {
-        let is_one_line = !text.contains(char::is_control) && text.chars().count() <= LONGEST_PHRASE;
-        ensure!(is_one_line, "{what} must be one line of at most {LONGEST_PHRASE} characters");
-        Ok(text.to_owned())
-    };
-    let phrase = |text: &str, what: &str| {
-        ensure!(!text.trim().is_empty(), "{what} must not be empty");
-        line(text.trim(), what)
-    };
-    Ok(match lesson {
-        Lesson::Answer { prompt, reply } => {
-            Lesson::Answer { prompt: phrase(prompt, "the question")?, reply: line(reply, "the reply")? }
-        }
-        Lesson::Word { word, other } => {
-            Lesson::Word { word: phrase(word, "the judge's word")?, other: phrase(other, "the word to accept")? }
-        }
-        Lesson::File { .. } => bail!("a file is chosen for one student, not for the class"),
-    })
-}
-
 impl OpenClass {
+    /// Makes the edits for all of the students, or for none.
+    pub fn decide(&mut self, request: &DecisionRequest) -> Result<Step> {
+        self.commit(|class| class.decision_step(request))
+    }
+
+    pub fn teach(&mut self, request: &LessonRequest) -> Result<Step> {
+        self.commit(|class| class.lesson_step(request))
+    }
+
+    /// Takes back the step of this `number`, unless a later one has built on it.
+    pub fn undo(&mut self, number: u64) -> Result<Step> {
+        self.commit(|class| class.undo_step(number))
+    }
+
+    /// The number of the latest step that can be undone, among those on the student called `name` if there is one.
+    pub fn last_step(&self, name: Option<&str>) -> Option<u64> {
+        let step = self.journal.undoable_steps().find(|step| name.is_none_or(|name| step.students.contains_key(name)));
+        step.map(|step| step.number)
+    }
+
     /// Stores the step that `make` draws up from the folder's very latest state. It is on the disk when this returns.
     fn commit(&mut self, make: impl FnOnce(&Self) -> Result<Step>) -> Result<Step> {
-        let turn = self.journal.lock()?;
+        let journal_lock = self.journal.lock()?;
         self.refresh()?;
         let step = Step { number: self.marks.step + 1, ..make(self)? };
         if !step.changes_nothing() {
-            self.journal.append(&turn, &step)?;
+            self.journal.append(&journal_lock, &step)?;
             self.refresh()?;
         }
         Ok(step)
     }
 
+    fn decision_step(&self, request: &DecisionRequest) -> Result<Step> {
+        let edits = &request.edits;
+        let needs_source =
+            edits.iter().any(|edit| matches!(edit, DecisionChange::Set(Choice::Comment { .. } | Choice::File { .. })));
+        let mut students = BTreeMap::new();
+        for target in &request.students {
+            let graded = self.result_to_edit(target, edits)?;
+            let files = if needs_source { self.files(&graded) } else { None };
+            let before = self.marks.decisions_of(&graded.name);
+            let after = apply_changes(before.clone(), edits, &graded, &self.results.run.policy, files.as_ref())
+                .with_context(|| graded.name.clone())?;
+            if before != after {
+                students.insert(graded.name, Change { before, after });
+            }
+        }
+        Ok(Step { what: describe(&students), students, ..Step::default() })
+    }
+
     /// The student whom `target` names, who is new if `edits` say that nothing was handed in.
-    fn aimed_at(&self, target: &Target, edits: &[DecisionChange]) -> Result<Graded> {
-        let (run, name) = (&self.results.run, visible::line(target.name.trim(), 300));
-        if let Some(DecisionChange::Set(Choice::Absent { id })) =
-            edits.iter().find(|edit| matches!(edit, DecisionChange::Set(Choice::Absent { .. })))
-        {
-            ensure!(run.class, "this folder holds one submission, not a class, so nobody can be missing from it");
-            ensure!(!name.is_empty(), "the student needs a name");
-            let is_same = |own: &&Graded| own.name == name || id.is_some() && own.about.id == *id;
-            if let Some(own) = self.results.submissions.iter().filter(|own| !own.is_absent()).find(is_same) {
-                bail!("{} has handed something in; give the mark to that", own.name);
-            } else if self.get(&name).is_none() {
-                return Ok(Graded::absent(&name, None, run));
+    fn result_to_edit(&self, target: &Target, edits: &[DecisionChange]) -> Result<Graded> {
+        let name = stored_name(target.name.trim());
+        let absent_id = edits.iter().find_map(|edit| match edit {
+            DecisionChange::Set(Choice::Absent { id }) => Some(id),
+            _ => None,
+        });
+        if let Some(id) = absent_id {
+            self.check_can_be_absent(&name, id.as_deref())?;
+            if self.get(&name).is_none() {
+                return Ok(Graded::absent(&name, None, &self.results.run));
             }
         }
         let graded = self.student(&target.name)?;
         if target.version.as_ref().is_some_and(|seen| *seen != self.version(graded)) {
-            bail!(Conflict(format!("{name} was changed elsewhere since you looked, so nothing was saved")));
+            bail!(Conflict::new(format!("{name} was changed elsewhere since you looked, so nothing was saved")));
         }
         Ok(graded.clone())
     }
 
-    /// Makes the edits for all of the students, or for none.
-    pub fn decide(&mut self, Order { students: targets, edits }: &Order) -> Result<Step> {
-        let needs_source =
-            |edit: &DecisionChange| matches!(edit, DecisionChange::Set(Choice::Comment { .. } | Choice::File { .. }));
-        self.commit(|desk| {
-            let mut students = BTreeMap::new();
-            for target in targets {
-                let graded = desk.aimed_at(target, edits)?;
-                let files = edits.iter().any(needs_source).then(|| desk.files(&graded)).flatten();
-                let before = desk.marks.decisions_of(&graded.name);
-                let after = apply_changes(before.clone(), edits, &graded, &desk.results.run.policy, files.as_ref())
-                    .with_context(|| graded.name.clone())?;
-                students.extend((before != after).then_some((graded.name, Change { before, after })));
+    fn check_can_be_absent(&self, name: &str, id: Option<&str>) -> Result<()> {
+        ensure!(
+            self.results.run.class,
+            "this folder holds one submission, not a class, so nobody can be missing from it"
+        );
+        ensure!(!name.is_empty(), "the student needs a name");
+        for graded in self.results.submissions.iter().filter(|graded| !graded.is_absent()) {
+            let has_same_id = id.is_some() && graded.about.id.as_deref() == id;
+            if graded.name == name || has_same_id {
+                bail!("{} has handed something in; give the mark to that", graded.name);
             }
-            Ok(Step { what: describe(&students), students, ..Step::default() })
+        }
+        Ok(())
+    }
+
+    fn lesson_step(&self, request: &LessonRequest) -> Result<Step> {
+        if request.version.as_ref().is_some_and(|seen| *seen != self.lessons_version()) {
+            bail!(Conflict::new("the lessons were changed elsewhere since you looked, so nothing was saved"));
+        }
+        let before = self.marks.lessons.clone();
+        let mut after = before.clone();
+        let mut descriptions = Vec::new();
+        for subject in &request.forget {
+            let index = after.iter().position(|lesson| lesson.is_about(subject.trim()));
+            let index = index.with_context(|| format!("no lesson is about {subject:?}"))?;
+            descriptions.push(format!("no longer {}", after.remove(index)));
+        }
+        for lesson in &request.learn {
+            let lesson = checked_lesson(lesson)?;
+            after.retain(|earlier| !earlier.is_about(lesson.subject()));
+            descriptions.push(lesson.to_string());
+            after.push(lesson);
+        }
+        let lessons = (before != after).then_some(Change { before, after });
+        Ok(Step { what: descriptions.join("; "), lessons, ..Step::default() })
+    }
+
+    fn undo_step(&self, number: u64) -> Result<Step> {
+        let Some(step) = self.journal.undoable_steps().find(|step| step.number == number) else {
+            bail!(Conflict::new("that has been undone already"));
+        };
+        if let Some(changed) = self.changed_since(step) {
+            bail!(Conflict::new(format!("there is a later change to {changed}; undo that first")));
+        }
+        Ok(Step {
+            what: step.what.clone(),
+            students: step.students.iter().map(|(name, change)| (name.clone(), change.reversed())).collect(),
+            lessons: step.lessons.as_ref().map(Change::reversed),
+            undoes: Some(number),
+            ..Step::default()
         })
     }
 
-    pub fn teach(&mut self, teaching: &Teaching) -> Result<Step> {
-        self.commit(|desk| {
-            if teaching.version.as_ref().is_some_and(|seen| *seen != desk.lessons_version()) {
-                bail!(Conflict("the lessons were changed elsewhere since you looked, so nothing was saved".to_owned()));
+    /// The first thing that is no longer as `step` left it.
+    fn changed_since<'s>(&self, step: &'s Step) -> Option<&'s str> {
+        for (name, change) in &step.students {
+            if self.marks.decisions_of(name) != change.after {
+                return Some(name);
             }
-            let (before, mut what) = (desk.marks.lessons.clone(), Vec::new());
-            let mut after = before.clone();
-            let mut take = |subject: &str| {
-                let at = after.iter().position(|own| own.subject().to_lowercase() == subject.trim().to_lowercase());
-                at.map(|at| after.remove(at))
-            };
-            for subject in &teaching.forget {
-                let lesson = take(subject).with_context(|| format!("no lesson is about {subject:?}"))?;
-                what.push(format!("no longer {lesson}"));
-            }
-            for lesson in &teaching.learn {
-                let lesson = checked(lesson)?;
-                after.retain(|own| own.subject().to_lowercase() != lesson.subject().to_lowercase());
-                what.push(lesson.to_string());
-                after.push(lesson);
-            }
-            let lessons = (before != after).then_some(Change { before, after });
-            Ok(Step { what: what.join("; "), lessons, ..Step::default() })
-        })
+        }
+        let lessons = step.lessons.as_ref()?;
+        (lessons.after != self.marks.lessons).then_some("the lessons")
     }
+}
 
-    /// The number of the latest step that can be undone, among those on the student called `name` if there is one.
-    pub fn last_step(&self, name: Option<&str>) -> Option<u64> {
-        let is_on = |step: &&Step| name.is_none_or(|name| step.students.contains_key(name));
-        self.journal.undoable_steps().find(is_on).map(|step| step.number)
-    }
-
-    /// Takes back the step of this `number`, unless a later one has built on it.
-    pub fn undo(&mut self, number: u64) -> Result<Step> {
-        self.commit(|desk| {
-            let gone = || Conflict("that has been undone already".to_owned());
-            let step = desk.journal.undoable_steps().find(|step| step.number == number).ok_or_else(gone)?;
-            let student = step.students.iter().find(|(name, swap)| desk.marks.decisions_of(name) != swap.after);
-            let lessons = step.lessons.as_ref().filter(|swap| swap.after != desk.marks.lessons);
-            if let Some(changed) = student.map(|(name, _)| name.as_str()).or(lessons.map(|_| "the lessons")) {
-                bail!(Conflict(format!("there is a later change to {changed}; undo that first")));
+/// Says which kinds of decision have changed, and for whom.
+fn describe(students: &BTreeMap<String, Change<Decision>>) -> String {
+    let mut labels = Vec::new();
+    for Change { before, after } in students.values() {
+        for decision in after.iter().chain(before) {
+            let label = decision.choice.label();
+            let has_changed = before.contains(decision) != after.contains(decision);
+            if has_changed && !labels.contains(&label) {
+                labels.push(label);
             }
-            Ok(Step {
-                what: step.what.clone(),
-                students: step.students.iter().map(|(name, swap)| (name.clone(), swap.reversed())).collect(),
-                lessons: step.lessons.as_ref().map(Change::reversed),
-                undoes: Some(number),
-                ..Step::default()
-            })
-        })
+        }
     }
+    let names: Vec<&String> = students.keys().collect();
+    let who = match names[..] {
+        [only] => only.clone(),
+        _ => plural(names.len(), "student"),
+    };
+    visible::line(&format!("{} for {who}", labels.join(", ")), 300)
+}
+
+/// The lesson with its phrases trimmed, or why it cannot be taught.
+fn checked_lesson(lesson: &Lesson) -> Result<Lesson> {
+    match lesson {
+        Lesson::Answer { prompt, reply } => Ok(Lesson::Answer {
+            prompt: checked_phrase(prompt, "the question")?,
+            reply: checked_line(reply, "the reply")?,
+        }),
+        Lesson::Word { word, other } => Ok(Lesson::Word {
+            word: checked_phrase(word, "the judge's word")?,
+            other: checked_phrase(other, "the word to accept")?,
+        }),
+        Lesson::File { .. } => bail!("a file is chosen for one student, not for the class"),
+    }
+}
+
+fn checked_phrase(text: &str, what: &str) -> Result<String> {
+    ensure!(!text.trim().is_empty(), "{what} must not be empty");
+    checked_line(text.trim(), what)
+}
+
+fn checked_line(text: &str, what: &str) -> Result<String> {
+    let is_one_line = !text.contains(char::is_control) && text.chars().count() <= LONGEST_PHRASE;
+    ensure!(is_one_line, "{what} must be one line of at most {LONGEST_PHRASE} characters");
+    Ok(text.to_owned())
 }

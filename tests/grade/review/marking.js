@@ -68,6 +68,8 @@ async function student(browser) {
     await keyboard.press("u");
     await tab.shows("main .mark", ["60 / 100"]);
     assert.deepEqual(scores().slice(0, 3), [100, 70, 60]);
+    await tab.visit("s01");
+    await tab.shows(".runs figcaption", ["Input", "Transcript"]);
   });
   assert.match(readFileSync("marks/students/s02.html", "utf8"), /s02\.py, line 3[^]*A row of -1/);
 }

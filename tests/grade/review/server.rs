@@ -218,3 +218,53 @@ fn a_gradebook_is_handed_over_only_as_it_was_previewed() {
     server.address.ask("decide", &mark("a", 70.0));
     assert_eq!(server.address.call("gradebook", &upload).unwrap().0, 409);
 }
+
+/// What the page is shown of the run of `case`, as JSON text.
+fn stored_run(server: &Server, name: &str, case: &str) -> String {
+    server.address.ask("run", &json!({ "name": name, "case": case })).to_string()
+}
+
+#[test]
+fn the_runs_that_passed_are_listed_after_the_failures_and_can_be_shown() {
+    let desk = course("");
+    desk.write("class/a.py", "import sys\nprint(1)\nprint('thinking of', input(), file=sys.stderr)\n");
+    desk.run(GRADE).code(0);
+    let server = Server::of(&desk);
+    let student = server.address.ask("student", &json!({ "name": "a" }));
+    let listed: Vec<&Value> = student["runs"].as_array().unwrap().iter().map(|run| &run["name"]).collect();
+    assert_eq!(listed, ["The smallest failing run", "c2", "c1"]);
+    assert!(stored_run(&server, "a", "c1").contains("thinking of 1"));
+    assert_eq!(stored_run(&server, "a", "c3"), "null");
+    desk.run("rm -r marks/.finished/runs").code(0);
+    assert_eq!(stored_run(&server, "a", "c1"), "null");
+}
+
+#[test]
+fn merged_shards_keep_their_runs() {
+    let desk = course("");
+    for name in ["a", "b", "c", "d"] {
+        desk.write(&format!("class/{name}.py"), format!("import sys\n{RIGHT}print('from {name}', file=sys.stderr)\n"));
+    }
+    desk.run("for i in 1 2; do grade class own class --shard $i/2 --out shard$i || exit; done").code(0);
+    desk.run("grade report shard1 shard2 --out marks && rm -r shard1 shard2").code(0);
+    let server = Server::of(&desk);
+    for name in ["a", "b", "c", "d"] {
+        assert!(stored_run(&server, name, "c2").contains(&format!("from {name}")));
+    }
+}
+
+#[test]
+fn each_student_has_one_file_of_runs_for_as_long_as_the_result_stands() {
+    let desk = course("");
+    let files_after = |script: &str| {
+        desk.run(script).code(0);
+        desk.run("ls marks/.finished/runs").ok().lines().count()
+    };
+    desk.write("class/a/hw.py", HALF).write("class/b/hw.py", HALF);
+    assert_eq!(files_after(GRADE), 2);
+    desk.write("class/a/hw.py", RIGHT);
+    assert_eq!(files_after(GRADE), 2);
+    assert_eq!(files_after(&format!("rm -r class/b; {GRADE}")), 2);
+    assert_eq!(files_after(&format!("{GRADE} --prune")), 1);
+    assert_ne!(stored_run(&Server::of(&desk), "a", "c2"), "null");
+}

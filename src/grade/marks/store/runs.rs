@@ -1,22 +1,24 @@
 //! The run of every case, passing ones too, so that the review page can show it and a lesson about wording needs no
 //! new run. The runs of one program are one compressed file, whose size is capped.
 
-use std::fs::File;
+use std::collections::BTreeSet;
+use std::fs::{self, File};
 use std::io::{BufReader, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use serde::{Deserialize, Serialize};
 
 use super::folder::Store;
+use super::sources::record_name_of;
 use crate::grade::fingerprint;
 use crate::grade::judge::recorded::RecordedRun;
 use crate::grade::marks::disk::replace;
 use crate::grade::marks::layout::INTERNAL;
-use crate::grade::model::results::{Graded, Lesson};
+use crate::grade::model::results::{Graded, Lesson, Results};
 use crate::grade::model::visible;
 use crate::grade::reading::transcript::Transcript;
 
@@ -95,11 +97,15 @@ impl KeptRuns {
     }
 }
 
-/// The file is named for the program and the course site's id, which stay the same when a namesake is renamed.
-pub fn runs_path(out_folder: &Path, graded: &Graded) -> PathBuf {
-    let about = &graded.about;
-    let hash = fingerprint([&about.hash, about.file.as_deref().unwrap_or(""), about.id.as_deref().unwrap_or("")]);
-    out_folder.join(INTERNAL).join(RUNS).join(format!("{}.json.gz", &hash[..32]))
+fn runs_folder(out_folder: &Path) -> PathBuf {
+    out_folder.join(INTERNAL).join(RUNS)
+}
+
+/// The file is named for the student's source and for the file in which the program starts. Two students who hand in
+/// the same work have a file each, since they may be graded at the same moment.
+fn runs_path(out_folder: &Path, graded: &Graded) -> PathBuf {
+    let hash = fingerprint([&record_name_of(graded), graded.about.file.as_deref().unwrap_or_default()]);
+    runs_folder(out_folder).join(format!("{}.json.gz", &hash[..32]))
 }
 
 impl Store {
@@ -109,7 +115,7 @@ impl Store {
         if runs.cases.is_empty() && !path.exists() {
             return Ok(());
         }
-        std::fs::create_dir_all(self.internal_folder().join(RUNS))?;
+        fs::create_dir_all(runs_folder(self.folder()))?;
         let json = serde_json::to_vec(&runs)?;
         replace(&path, |file| {
             let mut compressed = GzEncoder::new(file, Compression::fast());
@@ -122,5 +128,28 @@ impl Store {
     pub fn runs_of(out_folder: &Path, graded: &Graded) -> Option<KeptRuns> {
         let file = File::open(runs_path(out_folder, graded)).ok()?;
         serde_json::from_reader(BufReader::new(GzDecoder::new(file))).ok()
+    }
+
+    /// Copies the runs of those in `results` from another `--out` folder, such as a shard's.
+    pub fn take_runs(&self, other_folder: &Path, results: &Results) -> Result<()> {
+        for graded in &results.submissions {
+            let Ok(compressed) = fs::read(runs_path(other_folder, graded)) else { continue };
+            fs::create_dir_all(runs_folder(self.folder()))?;
+            replace(&runs_path(self.folder(), graded), |file| Ok(file.write_all(&compressed)?))?;
+        }
+        Ok(())
+    }
+
+    /// Removes the runs that none of `results` was made from.
+    pub fn remove_outdated_runs(&self, results: &Results) -> Result<()> {
+        let Ok(files) = fs::read_dir(runs_folder(self.folder())) else { return Ok(()) };
+        let current: BTreeSet<PathBuf> =
+            results.submissions.iter().map(|graded| runs_path(self.folder(), graded)).collect();
+        for path in files.flatten().map(|file| file.path()) {
+            if !current.contains(&path) {
+                fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
+            }
+        }
+        Ok(())
     }
 }

@@ -54,6 +54,7 @@
  * @property {Part[]} parts
  * @property {Decision[]} decisions
  * @property {Run[]} runs
+ * @property {string} work Changes when other work is handed in, or another file is chosen.
  * @property {boolean} is_absent
  * @property {boolean} is_kept
  * @property {string | null} program
@@ -68,7 +69,8 @@
  *   | {kind: "missing", name: string, id: string | null} | {kind: "decided" | "other", text: string}} Notice
  *
  * @typedef {{class: Class, student: Student, status: {epoch: number, status: Status}, decide: Stepped, teach: Stepped,
- *   undo: Stepped, try: Tryout, type: Tryout, gradebook: {notices: Notice[], digest: string}}} Replies
+ *   run: View | null, undo: Stepped, try: Tryout, type: Tryout,
+ *   gradebook: {notices: Notice[], digest: string}}} Replies
  */
 
 /** What was to be changed is no longer as this page showed it. */

@@ -26,7 +26,7 @@ function choiceIn(input, decisions) {
     case "extension":
       return { kind, days: numberIn(input, true) };
     case "total":
-      return { kind, points: numberIn(input), note: decisions.find((own) => own.slot === kind)?.choice.note ?? "" };
+      return { kind, points: numberIn(input), note: decisions.find(({ slot }) => slot === kind)?.choice.note ?? "" };
     default:
       return { kind, id: input.name.slice(kind.length + 1), points: numberIn(input) };
   }
@@ -38,8 +38,8 @@ function fieldsOf({ student, isGroup }) {
   const { rubric, late } = store.klass.terms;
   /** @param {string} slot */
   const input = (slot) => {
-    const own = decisions.find((decision) => decision.slot === slot);
-    const value = own?.choice.text ?? own?.choice.days ?? own?.points ?? "";
+    const decided = decisions.find((decision) => decision.slot === slot);
+    const value = decided?.choice.text ?? decided?.choice.days ?? decided?.points ?? "";
     return make("input", { name: slot, defaultValue: typeof value === "number" ? figure(value) : value });
   };
   /** @type {(slot: string, label: string, beside: string, more?: {text?: string, isShort?: boolean}) => HTMLElement} */
@@ -60,7 +60,7 @@ function fieldsOf({ student, isGroup }) {
     });
   };
   const parts = make("table", {}, student.parts.map(partRow));
-  const isOpen = decisions.some((own) => own.choice.kind === "rule");
+  const isOpen = decisions.some((decision) => decision.choice.kind === "rule");
   const grader =
     isGroup || student.grader_score === null
       ? ""
@@ -98,8 +98,8 @@ function decisionsOf({ student, entries, isGroup }) {
       make("span", {}, stale && make("b", { className: "bad" }, "Changed since. "), text),
       button("Remove", () => decide(entries(), [{ remove: slot }]), { className: "link", ariaLabel: `Remove ${slot}` }),
     );
-  const has = (/** @type {string[]} */ ...kinds) => student.decisions.some((own) => kinds.includes(own.choice.kind));
-  const isStale = student.decisions.some((own) => own.stale);
+  const has = (/** @type {string[]} */ ...kinds) => student.decisions.some(({ choice }) => kinds.includes(choice.kind));
+  const isStale = student.decisions.some((decision) => decision.stale);
   return [
     !isGroup && make("ul", { className: "plain decisions" }, student.decisions.map(item)),
     !isGroup &&
@@ -116,7 +116,7 @@ export function decidePanel() {
   const typed = () => inputs().filter((input) => input.value.trim() !== input.defaultValue);
   /** @param {string} selector */
   const focus = (selector) => {
-    const input = inputs().find((own) => own.matches(selector));
+    const input = inputs().find((field) => field.matches(selector));
     input?.closest("details")?.setAttribute("open", "");
     input?.focus();
     input?.select();
@@ -130,7 +130,8 @@ export function decidePanel() {
   const next = make("button", { title: "Ctrl+Enter" }, "Save and next");
   /** @type {(made: HTMLFormElement, event: SubmitEvent) => Promise<void>} */
   const save = async (made, event) => {
-    const [subject, slot] = [seen, inputs().find((own) => own === document.activeElement)?.name];
+    const subject = seen;
+    const slot = inputs().find((field) => field === document.activeElement)?.name;
     if (!subject) {
       return;
     }
@@ -150,7 +151,7 @@ export function decidePanel() {
     }
     if (event.submitter === next) {
       await store.move(1);
-      const same = [...document.querySelectorAll("input")].find((own) => slot && own.name === slot);
+      const same = [...document.querySelectorAll("input")].find((field) => slot && field.name === slot);
       same?.focus();
       same?.select();
     }
@@ -166,7 +167,7 @@ export function decidePanel() {
   /** @param {Subject} subject */
   const draw = (subject) => {
     const kept = new Map(typed().map((input) => [input.name, input.value]));
-    const focused = inputs().find((own) => own === document.activeElement)?.name;
+    const focused = inputs().find((field) => field === document.activeElement)?.name;
     [latest, next.hidden] = [subject, subject.isGroup];
     if (!kept.size || seenAt === store.reloads) {
       [seen, seenAt] = [subject, store.reloads];
@@ -175,7 +176,7 @@ export function decidePanel() {
     fill(list, decisionsOf(subject));
     inputs().forEach((input) => (input.value = kept.get(input.name) ?? input.value));
     if (focused) {
-      const input = inputs().find((own) => own.name === focused);
+      const input = inputs().find((field) => field.name === focused);
       input?.closest("details")?.setAttribute("open", "");
       input?.focus();
     }

@@ -51,12 +51,12 @@ function previewOf(notices) {
       {},
       cells.map((cell) => make(tag, {}, cell)),
     );
-  const changes = notices.flatMap((own) =>
-    own.kind === "changed" ? row("td", [own.whose, own.heading, own.old, own.new]) : [],
+  const changes = notices.flatMap((notice) =>
+    notice.kind === "changed" ? row("td", [notice.whose, notice.heading, notice.old, notice.new]) : [],
   );
-  const missing = notices.flatMap((own) => (own.kind === "missing" ? absentForm(own) : []));
+  const missing = notices.flatMap((notice) => (notice.kind === "missing" ? absentForm(notice) : []));
   /** @param {"decided" | "other"} kind */
-  const texts = (kind) => notices.flatMap((own) => (own.kind === kind ? make("li", {}, own.text) : []));
+  const texts = (kind) => notices.flatMap((notice) => (notice.kind === kind ? make("li", {}, notice.text) : []));
   const table = make(
     "table",
     { className: "changes" },

@@ -9,8 +9,9 @@ import { studentScreen } from "./student.js";
 
 /** @import {Place, Screen} from "./store.js" */
 
-/** How often the desk is asked for news, in milliseconds, at rest and during a regrade. */
-const [AT_REST, REGRADING] = [1000, 150];
+/** How often the server is asked for news, in milliseconds. */
+const POLL_AT_REST = 1000;
+const POLL_WHILE_REGRADING = 150;
 
 /** @type {Place} */
 let here = {};
@@ -42,14 +43,17 @@ function unfoldQueue(isOpen) {
 
 /** @param {Place} wanted */
 async function show(wanted) {
-  const [place, own] = [exists(wanted) ? wanted : firstPlace(), ++asked];
+  const place = exists(wanted) ? wanted : firstPlace();
+  const request = ++asked;
   const { student, group } = place;
   const next = await (student ? studentScreen(student) : group ? groupScreen(group) : finishScreen());
-  if (own !== asked) {
+  if (request !== asked) {
     return;
   }
   screen.leave?.();
-  [here, screen, order] = [place, next, store.klass.entries];
+  here = place;
+  screen = next;
+  order = store.klass.entries;
   history.replaceState(null, "", `#${new URLSearchParams(place)}`);
   unfoldQueue(false);
   drawQueue(here);
@@ -136,10 +140,10 @@ addEventListener("hashchange", () => attempt(() => store.go(placeInAddress())));
 
 let polled = 0;
 setInterval(async () => {
-  if (Date.now() - polled >= (byId("regrade").hidden ? AT_REST : REGRADING)) {
+  if (Date.now() - polled >= (byId("regrade").hidden ? POLL_AT_REST : POLL_WHILE_REGRADING)) {
     polled = Infinity;
     await poll().catch((error) => Object.assign(byId("trouble"), { hidden: false, textContent: error.message }));
     polled = Date.now();
   }
-}, REGRADING);
+}, POLL_WHILE_REGRADING);
 await attempt(() => show(placeInAddress()));

@@ -59,7 +59,7 @@ function groupOf(members, here) {
   const list = make(
     "ul",
     { className: "plain" },
-    rows.map((own) => make("li", {}, own)),
+    rows.map((row) => make("li", {}, row)),
   );
   return make(
     "section",
@@ -78,8 +78,8 @@ export function drawQueue(here) {
   }
   /** @type {(title: string, isUrgent: boolean) => HTMLElement[]} */
   const part = (title, isUrgent) => {
-    const own = [...groups.values()].filter(([entry]) => entry.group.needs_a_person === isUrgent);
-    return own.length ? [make("h3", {}, title), ...own.map((members) => groupOf(members, here))] : [];
+    const listed = [...groups.values()].filter(([entry]) => entry.group.needs_a_person === isUrgent);
+    return listed.length ? [make("h3", {}, title), ...listed.map((members) => groupOf(members, here))] : [];
   };
   fill(
     byId("groups"),

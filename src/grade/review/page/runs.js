@@ -1,6 +1,7 @@
-// A failing run: its input, and its boards or its transcript with the fault marked.
+// A run: its input, and its boards or its transcript with any fault marked.
 
-import { actions, button, fill, make, section } from "./dom.js";
+import { call } from "./api.js";
+import { actions, attempt, button, fill, make, section } from "./dom.js";
 
 /** @import {Block, Piece, Run, Student, View} from "./api.js" */
 
@@ -42,7 +43,8 @@ function panel(title, blocks) {
 
 /** @param {View} view */
 function framesOf({ frames, first }) {
-  const [holder, label] = [make("div", { className: "frame" }), make("output")];
+  const holder = make("div", { className: "frame" });
+  const label = make("output");
   const slider = make("input", { type: "range", min: "0", max: String(frames.length - 1), ariaLabel: "Frame" });
   /** @param {number} wanted */
   const show = (wanted) => {
@@ -62,7 +64,7 @@ function framesOf({ frames, first }) {
 /** @param {Run} run */
 function runOf({ message, view }) {
   if (!view) {
-    return [make("p", {}, message), make("p", { className: "quiet" }, "This run is not stored.")];
+    return [message && make("p", {}, message), make("p", { className: "quiet" }, "This run is not stored.")];
   }
   const errors =
     view.stderr.trim() && make("figure", {}, make("figcaption", {}, "Error messages"), make("pre", {}, view.stderr));
@@ -86,21 +88,28 @@ function runOf({ message, view }) {
       ? fault - shown.getBoundingClientRect().bottom + 60
       : Number(isTranscript) * shown.scrollHeight;
   });
-  return [make("p", {}, message), shown];
+  return [message && make("p", {}, message), shown];
 }
 
 /** @param {Student} student */
-export function runsOf({ runs, advice, passed }) {
+export function runsOf({ entry, runs, advice, passed }) {
   if (!runs.length) {
-    return passed ? section("Runs", make("p", {}, `${passed}.`)) : null;
+    return null;
   }
   const holder = make("div");
-  // The advice speaks of the first run's input.
-  /** @param {number} at */
-  const show = (at) => fill(holder, at === 0 && advice && make("p", {}, make("b", {}, advice)), runOf(runs[at]));
   const options = runs.map(({ name, verdict }) => make("option", {}, verdict ? `${name}: ${verdict}` : name));
-  const picker = make("select", { ariaLabel: "Failing run" }, options);
-  picker.onchange = () => show(picker.selectedIndex);
-  show(0);
+  const picker = make("select", { ariaLabel: "Run" }, options);
+  const showChosen = async () => {
+    const index = picker.selectedIndex;
+    const run = runs[index];
+    // The results hold only failing runs. The others are fetched when they are wanted.
+    const view = run.view ?? (await call("run", { name: entry.name, case: run.name }));
+    if (index === picker.selectedIndex) {
+      // The advice speaks of the first run's input.
+      fill(holder, index === 0 && advice && make("p", {}, make("b", {}, advice)), runOf({ ...run, view }));
+    }
+  };
+  picker.onchange = () => attempt(showChosen);
+  attempt(showChosen);
   return section("Runs", actions(picker, passed && make("span", { className: "quiet" }, passed)), holder);
 }

@@ -35,7 +35,7 @@ function linesOf({ path, lines }, current) {
   };
   const comment = () => {
     const [line, slot] = [chosen + 1, `comment:${path}:${chosen + 1}`];
-    const stored = () => current().decisions.find((own) => own.slot === slot)?.choice.text ?? "";
+    const stored = () => current().decisions.find((decision) => decision.slot === slot)?.choice.text ?? "";
     const input = make("input", { defaultValue: stored(), ariaLabel: `Comment on line ${line}`, maxLength: 2000 });
     const close = () => {
       editor.remove();
@@ -94,7 +94,7 @@ function linesOf({ path, lines }, current) {
   };
   const showComments = () => {
     element.querySelectorAll("p.remark").forEach((old) => old.remove());
-    for (const { choice, stale } of current().decisions.filter((own) => own.choice.file === path)) {
+    for (const { choice, stale } of current().decisions.filter((decision) => decision.choice.file === path)) {
       rows[(choice.line ?? 0) - 1]?.after(
         make("p", { className: "remark" }, choice.text, stale && " (on the earlier version)"),
       );

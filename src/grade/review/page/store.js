@@ -107,7 +107,7 @@ export function change(name, body, saved = () => {}) {
     saved();
     const { klass } = store;
     if (name === "decide" && reply.epoch === klass.epoch + 1) {
-      const names = new Set(reply.entries.map(([own]) => own));
+      const names = new Set(reply.entries.map(([changed]) => changed));
       const fresh = reply.entries.flatMap(([, entry]) => entry ?? []);
       const entries = [...klass.entries.filter((entry) => !names.has(entry.name)), ...fresh].sort(byPlace);
       store.klass = { ...klass, entries, epoch: reply.epoch, last_step: reply.last_step };

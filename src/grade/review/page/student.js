@@ -48,17 +48,16 @@ export async function studentScreen(name) {
     file = path;
     return refresh();
   };
-  const [heading, runs] = [make("div"), make("div")];
-  const [source, deciding, teaching, tryout] = [
-    sourcePanel(open, () => student),
-    decidePanel(),
-    teachPanel(),
-    tryoutPanel(() => student),
-  ];
+  const heading = make("div");
+  const runs = make("div");
+  const source = sourcePanel(open, () => student);
+  const deciding = decidePanel();
+  const teaching = teachPanel();
+  const tryout = tryoutPanel(() => student);
   const draw = () => {
     const { entry } = student;
     fill(heading, headingOf(student));
-    const key = JSON.stringify([student.runs, student.advice, student.passed]);
+    const key = JSON.stringify([student.runs, student.advice, student.passed, student.work]);
     if (key !== shownRuns) {
       shownRuns = key;
       fill(runs, runsOf(student));
@@ -66,7 +65,7 @@ export async function studentScreen(name) {
     source.draw();
     deciding.draw({ student, entries: () => [entry], isGroup: false });
     teaching.draw(entry.score === null ? student.question : null);
-    tryout.element.hidden = !student.files.some((own) => own.can_start);
+    tryout.element.hidden = !student.files.some((listed) => listed.can_start);
     teaching.element.hidden = !student.is_kept;
   };
   draw();

@@ -79,7 +79,7 @@ export function tryoutPanel(current) {
     const { entry, program, listing, files } = current();
     // Until a program is chosen, the file that is shown is the one to try.
     const file =
-      program || !files.some((own) => own.can_start && own.path === listing?.path) ? undefined : listing?.path;
+      program || !files.some((each) => each.can_start && each.path === listing?.path) ? undefined : listing?.path;
     keyboard.hidden = line.readOnly = false;
     line.focus();
     return inTurn(async () => show(await call("try", { name: entry.name, file, arguments: words.value }), false));

@@ -11,12 +11,13 @@ use crate::grade::report::gradebook::{self, FilledGradebook};
 use crate::grade::report::html;
 
 /// The gradebook that `bytes` are, of whichever site, with the marks in it.
-pub(super) fn gradebook(results: &Results, bytes: &[u8], column: Option<&str>) -> Result<FilledGradebook> {
-    gradebook::fill(gradebook::Site::of_export(bytes), results, bytes, column.filter(|name| !name.trim().is_empty()))
+pub fn gradebook(results: &Results, bytes: &[u8], column: Option<&str>) -> Result<FilledGradebook> {
+    let column = column.filter(|name| !name.trim().is_empty());
+    gradebook::fill(gradebook::Site::of_export(bytes), results, bytes, column)
 }
 
 /// A zip of what `students/` holds.
-pub(super) fn pages(results: &Results) -> Result<Vec<u8>> {
+pub fn student_pages(results: &Results) -> Result<Vec<u8>> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (graded, page) in results.submissions.iter().zip(html::page_names(results)) {
         zip.start_file(page, SimpleFileOptions::default())?;

@@ -1,0 +1,84 @@
+//! `grade run`.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::atomic::Ordering;
+
+use anyhow::{Result, bail};
+
+use super::arguments::AssignmentArgs;
+use super::exit::Exit;
+use super::grading::{GradingArgs, TeacherInput};
+use super::machine::open_workspace;
+use super::output::note;
+use crate::grade::grader::Grader;
+use crate::grade::intake::Submission;
+use crate::grade::marks::store::Store;
+use crate::grade::report::Format;
+use crate::grade::sandbox::INTERRUPTED;
+
+/// Grade one submission
+#[derive(clap::Args, Debug)]
+#[command(
+    override_usage = "grade run [OPTIONS] <ASSIGNMENT> <PATH>\n       grade run [OPTIONS] <ASSIGNMENT> -- <COMMAND>..."
+)]
+#[command(after_help = "Examples:\n  grade run sweep minesweeper.py\n  grade run sweep -- python3 minesweeper.py")]
+pub struct Run {
+    #[command(flatten)]
+    assignment: AssignmentArgs,
+    /// A source file, a folder or a zip
+    #[arg(required_unless_present = "command", conflicts_with = "command", help_heading = None)]
+    path: Option<PathBuf>,
+    /// A program that is already built; it starts in the current folder, and may read it
+    #[arg(last = true, help_heading = None)]
+    command: Vec<OsString>,
+    #[command(flatten)]
+    grading: GradingArgs,
+}
+
+impl Run {
+    pub fn run(self) -> Result<Exit> {
+        let (mut assignment, settings) = self.assignment.open()?;
+        self.grading.report.check()?;
+        let store = self.grading.open_store(&assignment.name)?;
+        let mut submission = match &self.path {
+            Some(path) => Some(Submission::at(path, store.as_ref().map(Store::folder))?),
+            None => None,
+        };
+        let teacher =
+            TeacherInput::gather(&mut assignment, submission.as_mut_slice(), self.path.as_deref(), store.as_ref())?;
+        let workspace = open_workspace()?;
+        if let Some(warning) = self.grading.confinement_warning(&workspace) {
+            note(&format!("warning: {warning}"));
+        }
+
+        let secrets = store.as_ref().map(Store::secrets).unwrap_or_default();
+        let grader = Grader::new(&assignment, &settings, &workspace, &secrets)?;
+        let graded = match &submission {
+            Some(submission) => {
+                // A copy that lay in the submission itself would be taken for part of it the next time.
+                let store_for_copy = store.as_ref().filter(|store| !self.is_submission_folder(store));
+                grader.grade_afresh(submission, store_for_copy, &teacher.lessons)?
+            }
+            None => grader.grade_command(&self.command),
+        };
+        if INTERRUPTED.load(Ordering::Relaxed) {
+            bail!("interrupted");
+        }
+
+        let exit = Exit::of(&graded);
+        // The other formats are read by programs, so a person would not see why the grader failed.
+        if exit == Exit::Fault
+            && self.grading.report.format != Format::Text
+            && let Some(reason) = &graded.about.reason
+        {
+            note(reason);
+        }
+        self.grading.save_and_print(grader.results(vec![graded]), teacher, store)?;
+        Ok(exit)
+    }
+
+    fn is_submission_folder(&self, store: &Store) -> bool {
+        self.path.as_ref().and_then(|path| path.canonicalize().ok()).is_some_and(|path| path == store.folder())
+    }
+}

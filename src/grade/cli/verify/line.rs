@@ -1,0 +1,33 @@
+//! One line of what `grade verify` prints.
+
+use crate::grade::model::visible;
+
+/// A claim that was checked, and how that went.
+pub enum Line {
+    Ok(String),
+    /// The claim, and what speaks against it.
+    Failed(String, String),
+    Warning(String),
+    /// The claim, and why it was not checked.
+    Skipped(String, String),
+}
+
+impl Line {
+    /// The line for a `claim`, which holds unless there is a `problem`.
+    pub fn of(claim: impl Into<String>, problem: Option<String>) -> Self {
+        match problem {
+            Some(problem) => Self::Failed(claim.into(), problem),
+            None => Self::Ok(claim.into()),
+        }
+    }
+
+    pub fn text(&self) -> String {
+        let text = match self {
+            Self::Ok(claim) => format!("ok      {claim}"),
+            Self::Failed(claim, problem) => format!("FAILED  {claim}: {problem}"),
+            Self::Warning(warning) => format!("warning {warning}"),
+            Self::Skipped(claim, cause) => format!("skipped {claim}: {cause}"),
+        };
+        visible::line(&text, 2000) + "\n"
+    }
+}

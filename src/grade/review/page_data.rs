@@ -1,0 +1,173 @@
+//! What the page is told of a class and of one student. `page/api.js` describes the same shapes.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::highlight::{Listing, listing};
+use super::open_class::OpenClass;
+use super::queue;
+use crate::grade::build::language;
+use crate::grade::intake::Files;
+use crate::grade::marks::lateness;
+use crate::grade::marks::store::Store;
+use crate::grade::model::results::{AppliedDecision, Evidence, Graded, Verdict};
+use crate::grade::report::html::run_view::RunView;
+use crate::grade::report::{class_summary, decision_text, student_summary};
+
+/// How many of the files that are not source are named.
+const MOST_OTHER_FILES: usize = 20;
+/// How much is shown of what a stored run printed.
+const MOST_RUN_BYTES: usize = 16 << 10;
+
+/// One line of the queue.
+#[derive(Serialize)]
+pub struct QueueEntry<'g> {
+    name: &'g str,
+    score: Option<f64>,
+    /// What lateness has taken from the score.
+    penalty: Option<f64>,
+    version: String,
+    group: queue::Group,
+}
+
+#[derive(Serialize)]
+struct ListedRun<'g> {
+    name: &'g str,
+    verdict: Option<Verdict>,
+    message: &'g str,
+    /// The run, if the results hold it. The page asks for any other when it is chosen.
+    view: Option<RunView>,
+}
+
+pub fn queue_entry<'g>(class: &OpenClass, graded: &'g Graded) -> QueueEntry<'g> {
+    QueueEntry {
+        name: &graded.name,
+        score: graded.score,
+        penalty: graded.penalty().map(|late| late.points),
+        version: class.version(graded),
+        group: queue::group_of(graded),
+    }
+}
+
+/// The step that Undo would take back.
+pub fn last_step(class: &OpenClass) -> Option<Value> {
+    let step = class.journal.undoable_steps().next()?;
+    Some(json!({ "number": step.number, "what": step.what }))
+}
+
+pub fn class(class: &OpenClass) -> Value {
+    let results = &class.results;
+    let entries: Vec<QueueEntry<'_>> = results.submissions.iter().map(|graded| queue_entry(class, graded)).collect();
+    let mut warnings = Vec::from_iter(class_summary::settings_doubt(results));
+    warnings.extend(class_summary::warnings(results));
+    let mut lessons = Vec::new();
+    for lesson in &class.marks.lessons {
+        lessons.push(json!({ "subject": lesson.subject(), "text": lesson.to_string() }));
+    }
+    json!({
+        "assignment": results.assignment,
+        "points": results.run.settings.points,
+        "epoch": class.epoch,
+        "entries": entries,
+        "totals": class_summary::overview(results),
+        "warnings": warnings,
+        "terms": results.run.policy,
+        "lessons": lessons,
+        "lessons_version": class.lessons_version(),
+        "last_step": last_step(class),
+    })
+}
+
+pub fn student(class: &OpenClass, graded: &Graded, wanted_file: Option<&str>) -> Value {
+    let stored_files = class.files(graded);
+    let is_kept = stored_files.is_some();
+    let files = stored_files.unwrap_or_default();
+    let source_files: Vec<Value> =
+        files.source.keys().map(|path| json!({ "path": path, "can_start": language::of(path).is_some() })).collect();
+    let other_files: Vec<&String> = files.others.iter().take(MOST_OTHER_FILES).collect();
+
+    let grader = graded.grader_result();
+    let passed = if graded.cases.is_empty() { None } else { Some(student_summary::cases_accepted(graded)) };
+    let decisions: Vec<Value> = graded.decisions().iter().map(|applied| decision(graded, applied)).collect();
+    let mut parts = Vec::new();
+    for part in graded.parts() {
+        parts.push(json!({ "id": part.id, "score": part.points.score, "max_score": part.points.max_score }));
+    }
+    json!({
+        "entry": queue_entry(class, graded),
+        "mark": student_summary::mark(graded),
+        "max_score": graded.max_score,
+        "grader_score": grader.score,
+        "grader_max": grader.max_score,
+        "passed": passed,
+        "reason": student_summary::reason(graded),
+        "advice": graded.diagnosis.as_ref().map(|diagnosis| &diagnosis.message),
+        "notes": graded.about.notes,
+        "question": graded.about.question,
+        "arrival": graded.about.arrival.as_ref().map(lateness::describe_arrival),
+        "penalty": decision_text::penalty(graded),
+        "has_rules": !graded.about.rules.is_empty(),
+        "parts": parts,
+        "decisions": decisions,
+        "runs": runs(graded),
+        "work": format!("{} {}", graded.about.hash, graded.about.file.as_deref().unwrap_or_default()),
+        "is_absent": graded.is_absent(),
+        "is_kept": is_kept,
+        "program": graded.about.file,
+        "files": source_files,
+        "other_files": other_files,
+        "listing": first_listing(graded, &files, wanted_file),
+    })
+}
+
+fn decision(graded: &Graded, applied: &AppliedDecision) -> Value {
+    let choice = &applied.decision.choice;
+    json!({
+        "slot": choice.slot(),
+        "text": decision_text::sentence(graded, applied),
+        "stale": applied.stale,
+        "points": applied.counts.map(|points| points.score),
+        "choice": choice,
+    })
+}
+
+/// The smallest failing run first, then each case that failed, and then each that passed.
+fn runs(graded: &Graded) -> Vec<ListedRun<'_>> {
+    let mut runs = Vec::new();
+    if let Some(diagnosis) = &graded.diagnosis
+        && diagnosis.evidence != Evidence::default()
+    {
+        let view = Some(RunView::new(&diagnosis.evidence));
+        runs.push(ListedRun { name: "The smallest failing run", verdict: None, message: &diagnosis.detail, view });
+    }
+    let has_diagnosis = !runs.is_empty();
+    let passed = graded.cases.iter().filter(|case| case.verdict == Verdict::Accepted);
+    for case in graded.failures().chain(passed) {
+        // The diagnosis shows the compiler's messages, and each case would only repeat them.
+        if case.verdict == Verdict::BuildError && has_diagnosis {
+            continue;
+        }
+        let view = case.evidence.as_deref().map(RunView::new);
+        runs.push(ListedRun { name: &case.name, verdict: Some(case.verdict), message: &case.message, view });
+    }
+    runs
+}
+
+/// The run of the case called `case_name`, if the `--out` folder keeps it.
+pub fn stored_run(class: &OpenClass, graded: &Graded, case_name: &str) -> Option<RunView> {
+    let stored = Store::runs_of(&class.folder, graded)?;
+    let run = &stored.cases.iter().find(|kept| kept.name == case_name)?.run;
+    let evidence =
+        Evidence::new(&run.given.input, None, run.shown().as_bytes(), &run.output.stderr, None, MOST_RUN_BYTES);
+    Some(RunView::new(&evidence))
+}
+
+/// The file that was asked for, or else the program, or else any code, or else any text.
+fn first_listing(graded: &Graded, files: &Files, wanted: Option<&str>) -> Option<Listing> {
+    let source = &files.source;
+    let named = wanted.into_iter().chain(graded.about.file.as_deref()).find_map(|path| source.get_key_value(path));
+    let (path, text) = named
+        .or_else(|| source.iter().find(|(path, _)| language::of(path).is_some()))
+        .or_else(|| source.first_key_value())?;
+    Some(listing(path, text))
+}
