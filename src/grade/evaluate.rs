@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use anyhow::Result;
 
 use crate::grade::build::Builder;
-use crate::grade::check::values::Values;
+use crate::grade::check::values::ValuesCheck;
 use crate::grade::check::{Check, CheckContext, Stop, SubmissionInput};
 use crate::grade::judge::finding::{Finding, Item};
 use crate::grade::model::problem::Problem;
@@ -26,7 +26,7 @@ pub struct PreparedExercise<'a> {
     pub stems: Vec<&'a str>,
     checks: Vec<Box<dyn Check + 'a>>,
     /// The values judge's check, which is made when it is first wanted for a second opinion.
-    values_check: OnceLock<Option<Values<'a>>>,
+    values_check: OnceLock<Option<ValuesCheck>>,
 }
 
 impl<'a> PreparedExercise<'a> {
@@ -65,11 +65,11 @@ impl<'a> PreparedExercise<'a> {
     }
 
     /// The check that the values judge would make of the same cases, if it can make one.
-    pub fn values_check(&self) -> Option<&Values<'a>> {
+    pub fn values_check(&self) -> Option<&ValuesCheck> {
         let check = self.values_check.get_or_init(|| {
             let by_values = Settings { judge: Judge::Values, ..self.settings.clone() };
             let cases = self.exercise.cases(&by_values, self.builder.workspace).ok()?;
-            self.exercise.values_check(cases, self.settings).ok()
+            self.exercise.values_judge(cases, self.settings).ok().map(ValuesCheck::new)
         });
         check.as_ref()
     }

@@ -12,17 +12,20 @@ use crate::grade::check::calls::value::{Leeway, Value};
 use crate::grade::check::recorder::TranscriptRecorder;
 use crate::grade::check::source::{Demand, Source};
 use crate::grade::check::{Check, CheckContext, SubmissionInput, suite};
-use crate::grade::dialogue::clerk::{Clerk, Style};
-use crate::grade::dialogue::{Answers, Player, ReplyChoices, Talker, fields};
+use crate::grade::dialogue::fields::Layout;
+use crate::grade::dialogue::{CaseScript, IoOptions, Player, ReplyChoices, Talker, Typing};
 use crate::grade::games::{self, Game};
 use crate::grade::intake::{Class, Files};
+use crate::grade::judge::recorded::RecordedRun;
 use crate::grade::judge::rules::{Rules, Sample};
+use crate::grade::judge::values::{ValueSettings, ValuesJudge};
 use crate::grade::marks::Marks;
-use crate::grade::model::results::{Graded, Results};
+use crate::grade::model::case::{Answer, Case};
+use crate::grade::model::results::{Graded, Results, TeacherAnswers};
 use crate::grade::model::rules::Trial;
-use crate::grade::model::run::{Move, RunOutput};
-use crate::grade::reading::transcript::{Role, Transcript};
-use crate::grade::reading::values::{ExpectedValues, PrintedText};
+use crate::grade::model::run::{Move, RunInput, RunOutput};
+use crate::grade::model::settings::Settings;
+use crate::grade::reading::transcript::Transcript;
 use crate::grade::report::gradebook;
 use crate::grade::sandbox::{Keyboard, Ran, Workspace};
 use crate::grade::spec::Assignment;
@@ -57,9 +60,9 @@ fn converse<P: Player>(player: P, run: &str) -> (P, Transcript) {
 }
 
 fn by_the_rules(rules: &dyn Rules, trial: &Trial, runs: &[&str]) -> Vec<Transcript> {
-    let (first, habits, answers) = (rules.referee(&[]), ReplyChoices::default(), Answers::new());
+    let (first, habits, answers) = (rules.referee(&[]), ReplyChoices::default(), IoOptions::default());
     let play = |(number, run): (usize, &&str)| {
-        let (talker, transcript) = converse(Talker::new(first.script(trial, number), &habits, &answers, 1, false), run);
+        let (talker, transcript) = converse(Talker::new(first.script(trial, number), &habits, &answers, 1), run);
         talker.conclude(&transcript);
         transcript
     };
@@ -71,22 +74,37 @@ fn by_the_rules(rules: &dyn Rules, trial: &Trial, runs: &[&str]) -> Vec<Transcri
 
 /// Each run is what was typed, a wait, and the screen. The first half are the solution's.
 fn by_values(runs: &[&str]) {
-    let read = |run: &&str| {
+    let (solution, program) = runs.split_at(runs.len() / 2);
+    let mut cases = Vec::new();
+    for run in solution {
         let (input, screen) = run.split_once(WAIT).unwrap_or(("", run));
-        let transcript = Transcript::read(screen, input);
-        let is_typed = transcript.count(Role::Move(0)) > 0;
-        (PrintedText::of(input.lines().map(str::to_owned).collect(), &transcript, is_typed), transcript)
-    };
-    let (said, transcripts): (Vec<PrintedText>, Vec<Transcript>) = runs.iter().map(read).unzip();
-    let cases = said.len() / 2;
-    if cases > 0 {
-        let key = ExpectedValues::learn(&said[..cases], None, true);
-        let _ = (key.describe(), key.may_be_in(0, runs[cases]));
-        key.facts(&Vec::from_iter(0..cases), &said[cases..2 * cases]);
-        let (fields, style, answers) = (fields::fields(&transcripts[0]), Style::default(), Answers::new());
-        let (_, heard) = converse(Clerk::new(&fields, &style, &answers), runs[cases]);
-        fields::order(&fields, fields::ordered(std::slice::from_ref(&fields)), &heard);
+        cases.push(Case::new("case", input, Answer::Text(screen.to_owned())));
     }
+    if cases.is_empty() {
+        return;
+    }
+    let judge = ValuesJudge::new(
+        cases,
+        &[],
+        IoOptions::default(),
+        &ValueSettings::default(),
+        TeacherAnswers::new(),
+        &Settings::default(),
+    );
+    let replies = ReplyChoices::default();
+    let typing = Typing::Adapted { order: Vec::new(), layouts: Layout::ALL.to_vec() };
+    let mut recorded = Vec::new();
+    for (fields, run) in judge.fields.iter().zip(program) {
+        let talker = Talker::new(Box::new(CaseScript::new(fields, &typing)), &replies, &judge.io_options, 1);
+        let (_, transcript) = converse(talker, run);
+        recorded.push(RecordedRun {
+            given: RunInput::default(),
+            output: RunOutput::printing(""),
+            transcript: Some(transcript),
+        });
+    }
+    judge.expected.describe();
+    judge.judge(&recorded);
 }
 
 /// What programs say: a few runs, for the talker and a game's readers, or for the values judge.

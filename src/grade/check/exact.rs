@@ -5,10 +5,11 @@ use std::collections::BTreeSet;
 use super::cases::try_each;
 use super::context::{CheckContext, Stop};
 use super::interface::Check;
+use super::recorder::TranscriptRecorder;
 use super::runner::ProgramRunner;
 use super::teachers_program::TeachersProgram;
-use crate::grade::dialogue::IoOptions;
-use crate::grade::judge::exact::{self, ExactJudge, Group};
+use crate::grade::dialogue::{FixedReplies, IoOptions};
+use crate::grade::judge::exact::{self, ExactJudge, Group, PromptExtent, Prompts};
 use crate::grade::judge::finding::{Finding, Item, SHOWN_BYTES};
 use crate::grade::judge::recorded::RecordedRun;
 use crate::grade::judge::written_files;
@@ -18,7 +19,7 @@ use crate::grade::model::outcome::Outcome;
 use crate::grade::model::problem::Problem;
 use crate::grade::model::run::RunOutput;
 use crate::grade::model::settings::{Compare, Settings};
-use crate::grade::sandbox::{Input, Invocation};
+use crate::grade::sandbox::{Input, Invocation, Restartable};
 
 pub struct ExactCheck<'a> {
     pub cases: Vec<Case>,
@@ -74,6 +75,9 @@ impl ExactCheck<'_> {
 
     /// What the program does on `case`, with the files that it writes after its output, and whether a host served it.
     fn run_case(&self, runner: &ProgramRunner<'_>, case: &Case, fresh: bool) -> Result<(RunOutput, bool), Problem> {
+        if self.judge.prompts == Prompts::Any {
+            return self.run_without_prompts(runner, case, fresh);
+        }
         let given = self.io_options.run_input(case);
         let invocation = Invocation {
             args: &given.args,
@@ -87,6 +91,34 @@ impl ExactCheck<'_> {
         runner.program.excuse(&output)?;
         output.stdout.extend(written_files::written(&ran.written, &self.judge.output_files));
         Ok((output, ran.was_hosted))
+    }
+
+    /// As [`run_case`](Self::run_case), but at a terminal, which shows what the program's prompts are.
+    fn run_without_prompts(
+        &self,
+        runner: &ProgramRunner<'_>,
+        case: &Case,
+        fresh: bool,
+    ) -> Result<(RunOutput, bool), Problem> {
+        let given = self.io_options.run_input(case);
+        let mut keyboard = Restartable::new(|| TranscriptRecorder::new(FixedReplies::of_input(&given.input)));
+        let invocation = Invocation {
+            args: &given.args,
+            files: &given.files,
+            outputs: &self.judge.output_files,
+            needs_fresh_process: fresh,
+            ..Invocation::of(Input::Terminal(&mut keyboard, usize::MAX))
+        };
+        let ran = runner.run(invocation, &self.limits(case))?;
+        runner.program.excuse(&ran.outcome)?;
+        let (_, transcript) = keyboard.into_inner().leave(&ran);
+        let written = written_files::written(&ran.written, &self.judge.output_files);
+        let readings = PromptExtent::ALL.map(|extent| {
+            let stdout = [extent.rest_of(&transcript).as_bytes(), &written].concat();
+            RunOutput { stdout, ..ran.outcome.clone() }
+        });
+        let right = readings.iter().find(|output| self.outcome(case, output).is_right());
+        Ok((right.unwrap_or(&readings[0]).clone(), ran.was_hosted))
     }
 
     /// Tries every case. The first failure of each kind in a host is confirmed in a fresh process. If the two runs

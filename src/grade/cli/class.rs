@@ -65,6 +65,8 @@ impl Class {
         let mut secrets = store.as_ref().map(Store::secrets).unwrap_or_default();
         secrets.push(self.path.clone());
         let grader = Grader::new(&assignment, &settings, &workspace, &secrets)?;
+        grader.check_solution()?;
+        grader.keep_solution_runs(store.as_ref())?;
         let ClassRun { graded, reused } = self.grade_all(&grader, &submissions, store.as_ref(), &teacher.lessons)?;
 
         let mut results = grader.results(graded);

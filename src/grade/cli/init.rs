@@ -8,7 +8,7 @@ use super::exit::Exit;
 use super::files::{is_new_or_empty, write_files};
 use super::machine::open_workspace;
 use super::output::note;
-use super::recording::record_cases;
+use super::recording::RecordingArgs;
 use crate::grade::authoring::infer;
 use crate::grade::model::visible;
 use crate::grade::spec::Assignment;
@@ -33,12 +33,14 @@ pub struct Init {
     /// The kind of example to start from
     #[arg(long, value_name = "KIND", default_value = "program", conflicts_with_all = ["from", "base"])]
     template: Template,
+    #[command(flatten)]
+    recording: RecordingArgs,
 }
 
 impl Init {
     pub fn run(self) -> Result<Exit> {
         if let (None, Some(solution)) = (&self.base, &self.from) {
-            record_cases(&self.dir, solution)?;
+            self.recording.record_cases(&self.dir, solution)?;
             return Ok(Exit::Done);
         }
         let folder_name = self.dir.display().to_string();

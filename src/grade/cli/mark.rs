@@ -26,6 +26,7 @@ Examples:
   grade mark marks/ ada --file hw3.py
   grade mark marks/ wraps-edges 70 --group
   grade mark marks/ --answer 'favourite colour=blue'
+  grade mark marks/ --question 3fa1c2d4=yes
   grade mark marks/ --undo")]
 #[command(group(ArgGroup::new("decision").multiple(true).requires("name")))]
 #[command(group(ArgGroup::new("lesson").multiple(true).conflicts_with_all(["decision", "name"])))]
@@ -85,7 +86,13 @@ pub struct Mark {
     /// Read OTHER as the judge's WORD, and regrade
     #[arg(long, value_name = "WORD=OTHER", value_parser = parse_pair, group = "lesson")]
     word: Vec<(String, String)>,
-    /// Drop the lesson on this PROMPT or OTHER, and regrade
+    /// Answer an open question from `grade review --list`, for all who raise it
+    #[arg(long, value_name = "ID=yes|no", value_parser = parse_answer, group = "lesson")]
+    question: Vec<Lesson>,
+    /// Write the answers to questions into the assignment, so that its next class does not raise them
+    #[arg(long, conflicts_with_all = ["decision", "lesson", "name", "undo"])]
+    save_answers: bool,
+    /// Drop the lesson on this PROMPT, OTHER or ID, and regrade
     #[arg(long, value_name = "TEXT", group = "lesson")]
     forget: Vec<String>,
     /// Take back the last change, or the last to NAME
@@ -99,6 +106,16 @@ pub struct Mark {
 fn parse_pair(text: &str) -> Result<(String, String), &'static str> {
     let (key, value) = text.rsplit_once('=').ok_or("expected two parts with = between")?;
     Ok((key.to_owned(), value.to_owned()))
+}
+
+fn parse_answer(text: &str) -> Result<Lesson, &'static str> {
+    let (id, answer) = parse_pair(text)?;
+    let is_yes = match answer.to_lowercase().as_str() {
+        "yes" | "y" => true,
+        "no" | "n" => false,
+        _ => return Err("expected ID=yes or ID=no"),
+    };
+    Ok(Lesson::Question { id, text: String::new(), is_yes })
 }
 
 fn parse_points(text: &str) -> Result<(String, f64), &'static str> {
@@ -125,6 +142,10 @@ impl Mark {
         OpenClass::check_folder(&self.dir)?;
         let store = open_in_turn(&self.dir)?;
         let mut class = OpenClass::open(&self.dir)?;
+        if self.save_answers {
+            note(&self.regrader(&class, &open_workspace()?).save_answers(&class.grader_setup())?);
+            return Ok(Exit::Done);
+        }
         let step = self.make_step(&mut class)?;
         let saved =
             if step.needs_regrade() { self.regrade(&class, &store) } else { store.save(&mut class.results.clone()) };
@@ -190,7 +211,11 @@ impl Mark {
     fn lesson_request(&self) -> LessonRequest {
         let answers = self.answer.iter().cloned().map(|(prompt, reply)| Lesson::Answer { prompt, reply });
         let words = self.word.iter().cloned().map(|(word, other)| Lesson::Word { word, other });
-        LessonRequest { learn: answers.chain(words).collect(), forget: self.forget.clone(), version: None }
+        LessonRequest {
+            learn: answers.chain(words).chain(self.question.clone()).collect(),
+            forget: self.forget.clone(),
+            version: None,
+        }
     }
 
     /// The student called `name`, or with `--group` everyone in the group of that name.

@@ -9,6 +9,7 @@ use super::machine::open_workspace;
 use super::output::{note, print_text};
 use crate::grade::report::formatting;
 use crate::grade::review::{self, OpenClass, Regrader, Server, queue};
+use crate::text::plural;
 
 /// Go through a graded class in the browser
 #[derive(clap::Args, Debug)]
@@ -59,6 +60,19 @@ fn queue_as_text(class: &OpenClass) -> String {
             let score = graded.score.map_or("-".to_owned(), formatting::number);
             lines.push(format!("  {score:>7}  {}", graded.name));
         }
+    }
+    for (question, students) in queue::open_questions(&class.results) {
+        let likely = match question.likely {
+            Some(true) => " The likely answer is yes.",
+            Some(false) => " The likely answer is no.",
+            None => "",
+        };
+        lines.push(format!(
+            "Question {}, for {}: {}{likely}",
+            question.id,
+            plural(students.len(), "program"),
+            question.text
+        ));
     }
     lines.extend(class.marks.lessons.iter().map(|lesson| format!("Lesson: {lesson}.")));
     lines.iter().map(|line| formatting::safe_line(line) + "\n").collect()

@@ -54,6 +54,8 @@ impl Run {
 
         let secrets = store.as_ref().map(Store::secrets).unwrap_or_default();
         let grader = Grader::new(&assignment, &settings, &workspace, &secrets)?;
+        grader.check_solution()?;
+        grader.keep_solution_runs(store.as_ref())?;
         let graded = match &submission {
             Some(submission) => {
                 // A copy that lay in the submission itself would be taken for part of it the next time.

@@ -1,11 +1,15 @@
 //! What a teacher says about how programs are spoken to and read.
 
+use std::collections::BTreeMap;
+
 use regex::{NoExpand, Regex};
 
-use super::talker::Answers;
 use crate::grade::model::case::Case;
 use crate::grade::model::run::RunInput;
 use crate::grade::reading::transcript::Transcript;
+
+/// A teacher's replies, by a part of the prompt.
+pub type Answers = BTreeMap<String, String>;
 
 #[derive(Clone, Debug, Default)]
 pub struct IoOptions {

@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
-use super::habits::ReplyChoices;
+use super::reply_choices::ReplyChoices;
 use super::talker::DialogueSummary;
 
 /// The most runs that are spent while nothing is understood, and once the program seems merely wrong.
-const MOST_TRIES: usize = 120;
+pub const MOST_TRIES: usize = 120;
 const MOST_TRIES_IF_WRONG: usize = 27;
 /// A reply of the wrong kind can set a loop spinning, but each such try costs the whole time limit.
 const MOST_HOPELESS: usize = 3;
@@ -25,71 +25,117 @@ pub enum Fit {
     Right,
 }
 
-/// What makes one try better than another. Among equals the earlier stands, so a wrong program keeps the replies
-/// that its words suggest.
-fn merit(fit: Fit, talked: &DialogueSummary) -> (Fit, usize, bool) {
-    // Only a right answer shows that the words of a question were misleading.
-    if talked.overrules_words && fit != Fit::Right {
-        return (Fit::Hopeless, 0, false);
-    }
-    // An answer to values that were never typed is no answer.
-    let fit = if talked.is_complete { fit.max(Fit::Nothing) } else { Fit::Nothing };
-    (fit, talked.delivered, talked.trouble.is_none() && !talked.lost_a_move)
+/// What makes one try better than another. The fields are compared in order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Merit {
+    fit: Fit,
+    values_delivered: usize,
+    is_smooth: bool,
 }
 
-/// The habits under which `play` fares best, starting from `first`.
-pub fn learn<E>(
-    first: &ReplyChoices,
-    play: impl FnMut(&ReplyChoices) -> Result<(Fit, DialogueSummary), E>,
-) -> Result<ReplyChoices, E> {
-    first.improved(MOST_TRIES, play)
-}
+impl Merit {
+    const LEAST: Self = Self { fit: Fit::Hopeless, values_delivered: 0, is_smooth: false };
 
-impl ReplyChoices {
-    /// As [`learn`], in at most so many `tries`.
-    pub fn improved<E>(
-        &self,
-        tries: usize,
-        play: impl FnMut(&ReplyChoices) -> Result<(Fit, DialogueSummary), E>,
-    ) -> Result<Self, E> {
-        search(self, tries, play)
-    }
-}
-
-fn search<E>(
-    first: &ReplyChoices,
-    tries: usize,
-    mut play: impl FnMut(&ReplyChoices) -> Result<(Fit, DialogueSummary), E>,
-) -> Result<ReplyChoices, E> {
-    // Two tries in three follow those that got furthest. The third is the one that doubts the least, so that a false
-    // trail cannot use them all up.
-    let mut queues = [(); 2].map(|()| BinaryHeap::from([((Fit::Right, 0), Reverse((0, 0)), first.clone())]));
-    let (mut tried, mut best, mut hopeless, mut queued) = (BTreeSet::new(), None, 0, 0);
-    while let Some((_, Reverse((cost, _)), habits)) = queues[usize::from(tried.len() % 3 == 2)].pop() {
-        if !tried.insert(habits.clone()) {
-            continue;
+    fn of(fit: Fit, summary: &DialogueSummary) -> Self {
+        // Only a right answer shows that the words of a prompt were misleading.
+        if summary.overrules_words && fit != Fit::Right {
+            return Self::LEAST;
         }
-        let (fit, talked) = play(&habits)?;
-        let own = merit(fit, &talked);
-        let better = best.take().filter(|(known, _)| *known >= own).unwrap_or((own, habits.clone()));
-        let (best_fit, _, is_smooth) = best.insert(better).0;
-        hopeless += usize::from(fit == Fit::Hopeless);
-        let most = if best_fit >= Fit::Wrong && is_smooth { MOST_TRIES_IF_WRONG } else { MOST_TRIES };
-        if best_fit == Fit::Right && is_smooth || tried.len() >= most.min(tries) || hopeless >= MOST_HOPELESS {
-            break;
+        Self {
+            // An answer to values that were never typed is no answer.
+            fit: if summary.is_complete { fit.max(Fit::Nothing) } else { Fit::Nothing },
+            values_delivered: summary.delivered,
+            is_smooth: summary.trouble.is_none() && !summary.lost_a_move,
         }
-        // The last choices before things went wrong are doubted first, in the tries that got furthest.
-        for (distance, choice) in talked.choices.iter().rev().enumerate() {
-            let (taken, distance) = (habits.option(&choice.point), if choice.has_spent { 0 } else { distance });
+    }
+
+    /// How many tries in all it is worth making while this is the best.
+    fn tries_worth_making(self) -> usize {
+        match (self.fit, self.is_smooth) {
+            (Fit::Right, true) => 0,
+            (Fit::Wrong, true) => MOST_TRIES_IF_WRONG,
+            _ => MOST_TRIES,
+        }
+    }
+}
+
+/// Replies that have not been tried yet. The fields are compared in order, and the greatest is tried first.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Untried {
+    /// How far the try got that these replies are a change of: its fit, and how many different prompts it met.
+    reach: (Fit, usize),
+    /// How unlikely their choices are, in all.
+    doubt: Reverse<usize>,
+    number: Reverse<usize>,
+    replies: ReplyChoices,
+}
+
+/// Two tries in three follow those that got furthest. The third is the one that doubts the least, so that a false
+/// lead cannot use them all up.
+#[derive(Default)]
+struct Queue {
+    furthest_first: BinaryHeap<Untried>,
+    likeliest_first: BinaryHeap<Untried>,
+    added: usize,
+}
+
+impl Queue {
+    const FULL_REACH: (Fit, usize) = (Fit::Right, 0);
+
+    fn add(&mut self, replies: ReplyChoices, reach: (Fit, usize), doubt: usize) {
+        let untried = Untried { reach, doubt: Reverse(doubt), number: Reverse(self.added), replies };
+        self.added += 1;
+        self.likeliest_first.push(Untried { reach: Self::FULL_REACH, ..untried.clone() });
+        self.furthest_first.push(untried);
+    }
+
+    fn next(&mut self, tries_made: usize) -> Option<Untried> {
+        if tries_made % 3 == 2 { self.likeliest_first.pop() } else { self.furthest_first.pop() }
+    }
+
+    /// Adds each way to change one choice of a try. The last choices before things went wrong are doubted first.
+    fn add_changes_of(&mut self, tried: &Untried, fit: Fit, summary: &DialogueSummary) {
+        let fit = if summary.is_complete { fit } else { fit.min(Fit::Nothing) };
+        for (steps_back, choice) in summary.choices.iter().rev().enumerate() {
+            let distance = if choice.has_spent { 0 } else { steps_back };
+            let trust = if choice.is_sure { TRUST } else { 0 };
+            let taken = tried.replies.option(&choice.point);
             for option in (0..choice.options).filter(|&option| option != taken) {
-                let doubt = cost + option + distance + if choice.is_sure { TRUST } else { 0 };
-                queued += 1;
-                let reach = (if talked.is_complete { fit } else { fit.min(Fit::Nothing) }, talked.progress);
-                for (queue, rank) in queues.iter_mut().zip([reach, (Fit::Right, 0)]) {
-                    queue.push((rank, Reverse((doubt, queued)), habits.with(&choice.point, option)));
-                }
+                let doubt = tried.doubt.0 + option + distance + trust;
+                self.add(tried.replies.with(&choice.point, option), (fit, summary.progress), doubt);
             }
         }
     }
-    Ok(best.map_or_else(|| first.clone(), |(_, habits)| habits))
+}
+
+/// The replies under which `play` fares best, starting from `first`, in at most `most_tries`. Among equals the earlier
+/// stands, so a wrong program keeps the replies that its words suggest.
+pub fn learn<E>(
+    first: &ReplyChoices,
+    most_tries: usize,
+    mut play: impl FnMut(&ReplyChoices) -> Result<(Fit, DialogueSummary), E>,
+) -> Result<ReplyChoices, E> {
+    let mut queue = Queue::default();
+    queue.add(first.clone(), Queue::FULL_REACH, 0);
+    let mut tried = BTreeSet::new();
+    let mut best_replies = first.clone();
+    let mut best_merit = Merit::LEAST;
+    let mut hopeless_tries = 0;
+    while let Some(next) = queue.next(tried.len()) {
+        if !tried.insert(next.replies.clone()) {
+            continue;
+        }
+        let (fit, summary) = play(&next.replies)?;
+        let merit = Merit::of(fit, &summary);
+        if merit > best_merit {
+            best_merit = merit;
+            best_replies = next.replies.clone();
+        }
+        hopeless_tries += usize::from(fit == Fit::Hopeless);
+        if tried.len() >= best_merit.tries_worth_making().min(most_tries) || hopeless_tries >= MOST_HOPELESS {
+            break;
+        }
+        queue.add_changes_of(&next, fit, &summary);
+    }
+    Ok(best_replies)
 }

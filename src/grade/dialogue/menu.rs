@@ -106,6 +106,16 @@ impl Menu {
         self.way_out().is_some_and(|entry| entry.words.split_whitespace().count() <= MOST_WORDS_OF_A_COMMAND)
     }
 
+    /// Whether typing `key` chooses one of its entries.
+    pub fn has_key(&self, key: &str) -> bool {
+        self.entries.iter().any(|entry| entry.key.eq_ignore_ascii_case(key.trim()))
+    }
+
+    /// Whether `line` holds some of its entries.
+    pub fn has_entry_on(&self, line: &str) -> bool {
+        entries_on(line.trim()).iter().any(|entry| self.has_key(&entry.key))
+    }
+
     /// The entry that leaves the program.
     pub fn way_out(&self) -> Option<&Entry> {
         self.entries.iter().rfind(|entry| entry.mentions(MENU_LEAVING))

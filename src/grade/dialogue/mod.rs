@@ -1,42 +1,27 @@
-//! The person at the keyboard: questions become replies. It knows no game; a [`Script`] says what there is to type.
+//! The person at the keyboard, who turns prompts into replies. A [`Script`] says what there is to type. It may be a
+//! game's, or a [`CaseScript`] that is made from one of a teacher's cases.
 //!
 //! Words suggest a reply, but do not decide it. Each point at which another reply could be meant is a choice among
 //! [`ReplyChoices`], and since a run can be repeated exactly, [`learn`] tries the others until the program is understood.
 
-pub mod clerk;
+mod case_script;
 pub mod fields;
-mod habits;
 mod io_options;
 mod learning;
 mod menu;
-mod question;
+pub mod order;
+mod player;
+mod prompt;
+mod reply_choices;
 mod script;
 mod talker;
 mod yes_no;
 
-pub use self::habits::ReplyChoices;
-pub use self::io_options::IoOptions;
-pub use self::learning::{Fit, learn};
+pub use self::case_script::{CaseScript, Typing};
+pub use self::io_options::{Answers, IoOptions};
+pub use self::learning::{Fit, MOST_TRIES, learn};
+pub use self::player::{FixedReplies, Player};
+pub use self::prompt::Prompt;
+pub use self::reply_choices::ReplyChoices;
 pub use self::script::{DialogueSpec, Fixed, Moves, Script, Value};
-pub use self::talker::{Answers, DialogueProblem, DialogueSummary, Talker};
-use crate::grade::model::run::Move;
-use crate::grade::reading::transcript::{END_OF_INPUT, Role, Transcript};
-
-/// Whoever replies to a program.
-pub trait Player {
-    /// What to do now that the program waits, and what that is meant as. The tail of `seen` is the question.
-    fn reply(&mut self, seen: &Transcript) -> (Move, Role);
-}
-
-/// Types given lines, whatever is asked, and stops when they run out.
-pub struct FixedReplies<I>(pub I);
-
-impl<I: Iterator<Item = String>> Player for FixedReplies<I> {
-    fn reply(&mut self, _seen: &Transcript) -> (Move, Role) {
-        let reply = self
-            .0
-            .next()
-            .map_or(Move::Stop, |line| if line == END_OF_INPUT { Move::EndOfInput } else { Move::Line(line) });
-        (reply, Role::Other)
-    }
-}
+pub use self::talker::{DialogueProblem, DialogueSummary, Talker};

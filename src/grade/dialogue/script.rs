@@ -1,5 +1,6 @@
 //! What an assignment has to type in one run.
 
+use super::prompt::Prompt;
 use crate::grade::model::case::FileContents;
 use crate::grade::reading::transcript::Transcript;
 
@@ -28,6 +29,8 @@ pub enum Moves {
     Answered,
     /// The program waits to see their end, which the handout may mark with a line.
     List(Option<&'static str>),
+    /// They are the lines of a teacher's case, and nothing is made up to follow them.
+    OfACase,
 }
 
 /// What is known of a run before it starts.
@@ -77,6 +80,11 @@ pub trait Script {
     /// The move of this `number`, from 0, unless there are no more. Each of its lines is typed by itself.
     fn make_move(&mut self, _number: usize, _form: usize, _seen: &Transcript) -> Option<String> {
         None
+    }
+
+    /// Whether the script knows that `prompt` asks for its next move, whatever else its words suggest.
+    fn recognises(&self, _prompt: &Prompt) -> bool {
+        false
     }
 
     /// Whether enough is seen, given that all values that are due have been typed.

@@ -1,6 +1,6 @@
 //! How to write yes and no, and when to say which.
 
-use super::question::Prompt;
+use super::prompt::Prompt;
 use crate::grade::reading::english::{self, YES_AND_NO};
 
 /// When the answer is yes.

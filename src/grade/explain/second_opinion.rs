@@ -111,11 +111,13 @@ pub fn has_the_values(prepared: &PreparedExercise<'_>, context: &mut CheckContex
     if !prepared.exercise.has_plain_cases() || !has_always_ended {
         return false;
     }
-    let Some(values) = prepared.values_check().filter(|values| values.cases.len() == all.len()) else { return false };
+    let Some(values) = prepared.values_check().filter(|values| values.judge.cases.len() == all.len()) else {
+        return false;
+    };
     let prints_the_numbers = all
         .iter()
         .enumerate()
-        .all(|(at, judged)| values.sheets.may_be_in(at, &String::from_utf8_lossy(&judged.output().stdout)));
+        .all(|(at, judged)| values.judge.expected.may_be_in(at, &String::from_utf8_lossy(&judged.output().stdout)));
     // A program that wants its input in another form shows nothing when it is piped in, on any case.
     let has_always_failed = all.iter().all(|judged| !judged.outcome.is_right());
     (prints_the_numbers || has_always_failed)

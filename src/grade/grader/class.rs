@@ -1,5 +1,6 @@
 //! Grades a class on all cores, storing each result as it is finished.
 
+use std::path::Path;
 use std::sync::atomic::Ordering;
 
 use anyhow::Result;
@@ -62,7 +63,21 @@ impl Grader<'_> {
             serde_json::to_string(&(prepared.settings, &prepared.builder.workspace.protections, id, notes, entry))
                 .ok()?;
         let name = &self.assignment.name;
+        let circumstances = format!("{circumstances}{}", prepared.exercise.config.saved_answers_hash);
         Some(fingerprint([GRADER_HASH, name, &prepared.cases_hash, &circumstances, &toolchain_version, &files.hash()]))
+    }
+
+    /// Has `store` keep what the solution has printed, so that a lesson needs no run of it.
+    pub fn keep_solution_runs(&self, store: Option<&Store>) -> Result<()> {
+        match (store, self.prepared.exercise.custom()) {
+            (Some(store), Some(custom)) => store.keep_solution_runs(&custom.solution_runs.known()),
+            _ => Ok(()),
+        }
+    }
+
+    /// What `graded` would become, from the runs that are kept in `out_folder`, if those are enough to tell.
+    pub fn preview(&self, graded: &Graded, out_folder: &Path) -> Option<Graded> {
+        rejudge(&self.prepared, &Store::runs_of(out_folder, graded)?)
     }
 
     /// The files of `submission`, which `store` then keeps.

@@ -33,6 +33,10 @@ impl Graded {
             return true;
         }
         let mut new = lessons.iter().filter(|lesson| !applied.contains(lesson));
-        new.any(|lesson| matches!(lesson, Lesson::File { .. }) || may_print(lesson.subject(), self, files))
+        new.any(|lesson| match lesson {
+            Lesson::File { .. } => true,
+            Lesson::Question { id, .. } => self.raises(id),
+            Lesson::Answer { .. } | Lesson::Word { .. } => may_print(lesson.subject(), self, files),
+        })
     }
 }

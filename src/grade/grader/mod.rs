@@ -5,6 +5,7 @@ mod lessons;
 mod marking;
 pub mod one_output;
 mod score;
+mod solution_check;
 mod submission;
 
 pub use self::class::{ClassRun, Progress, in_shard};

@@ -5,14 +5,17 @@ use anyhow::{Context, Result, anyhow, bail};
 use super::score::score;
 use crate::grade::judge::exact;
 use crate::grade::judge::finding::{Finding, Item, Part};
+use crate::grade::judge::recorded::RecordedRun;
 use crate::grade::judge::rules::saved_output;
 use crate::grade::model::case::{Answer, Case};
+use crate::grade::model::decode;
 use crate::grade::model::outcome::Outcome;
 use crate::grade::model::results::{Diagnosis, Evidence, Graded};
 use crate::grade::model::rules::{Observations, RANDOM, Rule};
-use crate::grade::model::run::RunOutput;
+use crate::grade::model::run::{RunInput, RunOutput};
 use crate::grade::model::settings::{Judge, Settings};
 use crate::grade::model::visible;
+use crate::grade::reading::transcript::Transcript;
 use crate::grade::sandbox::Workspace;
 use crate::grade::spec::{Exercise, Source};
 
@@ -53,7 +56,10 @@ impl Saved {
         let mut cases = exercise.cases(settings, workspace)?;
         let position = cases.len();
         cases.push(self.case(exercise, settings, workspace)?);
-        Ok(exercise.values_check(cases, settings)?.judge_output(position, &self.output))
+        let transcript = Transcript { tail: decode(&self.output), ..Transcript::default() };
+        let run =
+            RecordedRun { given: RunInput::default(), output: RunOutput::printing(""), transcript: Some(transcript) };
+        Ok(exercise.values_judge(cases, settings)?.judge_output(position, &run))
     }
 
     fn by_rules(&self, exercise: &Exercise, settings: &Settings, rubric: &[Rule]) -> Result<Finding> {

@@ -23,6 +23,11 @@ pub fn score(items: &[Item], findings: &[Finding], points: f64) -> Graded {
     let failures = findings.iter().filter(|finding| !finding.is_right());
     graded.about.question = failures.clone().find_map(|finding| finding.outcome.unanswered_prompt()).map(str::to_owned);
     graded.about.setting = failures.clone().find_map(|finding| finding.setting).map(str::to_owned);
+    for question in findings.iter().flat_map(|finding| &finding.open_questions) {
+        if !graded.raises(&question.id) {
+            graded.about.open_questions.push(question.clone());
+        }
+    }
     give_mark_or_reason(&mut graded);
     for case in &mut graded.cases {
         case.score = as_stored(case.score);

@@ -3,7 +3,7 @@
 use super::recorded::RecordedRun;
 use crate::grade::model::case::Case;
 use crate::grade::model::outcome::Outcome;
-use crate::grade::model::results::{Evidence, Verdict};
+use crate::grade::model::results::{Evidence, OpenQuestion, Verdict};
 
 /// How many failing cases keep their evidence in the results, and how many bytes of it. The diagnosis keeps more.
 const SHOWN_FAILURES: usize = 2;
@@ -57,6 +57,8 @@ pub struct Finding {
     pub setting: Option<&'static str>,
     /// What to fix, in a sentence or two, where the judge knows best.
     pub advice: Option<String>,
+    /// The questions whose answers would settle it.
+    pub open_questions: Vec<OpenQuestion>,
     /// The run behind it. Of many runs, it is the one in the evidence, or else the first.
     pub run: Option<RecordedRun>,
 }
@@ -73,6 +75,7 @@ impl Finding {
             mistake: None,
             setting: None,
             advice: None,
+            open_questions: Vec::new(),
             run: None,
         }
     }

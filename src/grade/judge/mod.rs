@@ -6,4 +6,5 @@ pub mod fairness;
 pub mod finding;
 pub mod recorded;
 pub mod rules;
+pub mod values;
 pub mod written_files;

@@ -256,7 +256,8 @@ pub fn key(word: &str) -> String {
         return word.to_owned();
     }
     let word = plain(word);
-    if word.ends_with("n't") || word == "cannot" {
+    if word.ends_with("n't") || ["cannot", "isnt", "arent", "wasnt", "doesnt", "dont", "didnt"].contains(&word.as_str())
+    {
         return "not".to_owned();
     }
     let word_stem = stem(&word);

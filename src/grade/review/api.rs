@@ -35,6 +35,12 @@ struct RunRequest {
 }
 
 #[derive(Deserialize)]
+struct PreviewRequest {
+    /// The id of an open question.
+    id: String,
+}
+
+#[derive(Deserialize)]
 struct UndoRequest {
     step: u64,
 }
@@ -100,6 +106,8 @@ impl Api<'_> {
             "run" => self.stored_run(parse(body)?)?,
             "decide" => self.decide(parse(body)?)?,
             "teach" => self.teach(parse(body)?)?,
+            "preview" => self.preview(parse(body)?)?,
+            "save-answers" => self.save_answers()?,
             "undo" => self.undo(parse(body)?)?,
             "try" => self.start_tryout(parse(body)?)?,
             "type" => self.type_keys(parse(body)?)?,
@@ -145,6 +153,24 @@ impl Api<'_> {
             self.check_can_regrade()?;
         }
         self.make_step(|class| class.teach(&request))
+    }
+
+    /// Whose marks each answer to a question would change, and to what.
+    fn preview(&self, PreviewRequest { id }: PreviewRequest) -> Result<Value> {
+        let class = self.current_class()?;
+        let students: Vec<_> = class.results.submissions.iter().filter(|graded| graded.raises(&id)).cloned().collect();
+        let setup = class.grader_setup();
+        let yes = class.answer_to(&id, true)?;
+        let no = class.answer_to(&id, false)?;
+        drop(class);
+        let if_yes = self.regrader.preview(&setup, yes, &students)?;
+        let if_no = self.regrader.preview(&setup, no, &students)?;
+        Ok(json!({ "yes": if_yes, "no": if_no }))
+    }
+
+    fn save_answers(&self) -> Result<Value> {
+        let setup = self.current_class()?.grader_setup();
+        Ok(json!(self.regrader.save_answers(&setup)?))
     }
 
     fn undo(&self, request: UndoRequest) -> Result<Value> {

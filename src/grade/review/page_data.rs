@@ -10,7 +10,7 @@ use crate::grade::build::language;
 use crate::grade::intake::Files;
 use crate::grade::marks::lateness;
 use crate::grade::marks::store::Store;
-use crate::grade::model::results::{AppliedDecision, Evidence, Graded, Verdict};
+use crate::grade::model::results::{AppliedDecision, Evidence, Graded, Lesson, Verdict};
 use crate::grade::report::html::run_view::RunView;
 use crate::grade::report::{class_summary, decision_text, student_summary};
 
@@ -62,7 +62,11 @@ pub fn class(class: &OpenClass) -> Value {
     warnings.extend(class_summary::warnings(results));
     let mut lessons = Vec::new();
     for lesson in &class.marks.lessons {
-        lessons.push(json!({ "subject": lesson.subject(), "text": lesson.to_string() }));
+        lessons.push(json!({
+            "subject": lesson.subject(),
+            "text": lesson.to_string(),
+            "answers_a_question": matches!(lesson, Lesson::Question { .. }),
+        }));
     }
     json!({
         "assignment": results.assignment,
@@ -104,6 +108,7 @@ pub fn student(class: &OpenClass, graded: &Graded, wanted_file: Option<&str>) ->
         "advice": graded.diagnosis.as_ref().map(|diagnosis| &diagnosis.message),
         "notes": graded.about.notes,
         "question": graded.about.question,
+        "open_questions": graded.about.open_questions,
         "arrival": graded.about.arrival.as_ref().map(lateness::describe_arrival),
         "penalty": decision_text::penalty(graded),
         "has_rules": !graded.about.rules.is_empty(),

@@ -13,6 +13,7 @@ const SCRIPTS: &[(&str, &str)] = &scripts![
     "finish.js",
     "group.js",
     "main.js",
+    "question.js",
     "queue.js",
     "runs.js",
     "source.js",

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::grade::fingerprint;
-use crate::grade::model::results::{Awaited, Choice, Graded, Results, Status, Verdict};
+use crate::grade::model::results::{Awaited, Choice, Graded, OpenQuestion, Results, Status, Verdict};
 
 /// What a group has in common, in the order in which the groups are shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,6 +50,8 @@ fn unmarked(graded: &Graded) -> Group {
     let reason = about.reason.as_deref().unwrap_or_default();
     if graded.status == Status::GraderError {
         by_text(Kind::GraderError, "grader-error", reason, &format!("The grader failed: {reason}"))
+    } else if let Some(question) = about.open_questions.first() {
+        group(Kind::Question, &question.id, &question.text)
     } else if let Some(question) = &about.question {
         by_text(Kind::Question, "question", question, &format!("Asks \"{question}\""))
     } else if !graded.cases.is_empty() {
@@ -128,4 +130,17 @@ pub fn groups(results: &Results) -> BTreeMap<Group, Vec<&Graded>> {
         groups.entry(group_of(graded)).or_default().push(graded);
     }
     groups
+}
+
+/// Each question that keeps someone from a mark, and who they are. The most widely shared comes first.
+pub fn open_questions(results: &Results) -> Vec<(&OpenQuestion, Vec<&Graded>)> {
+    let mut by_id = BTreeMap::<&str, (&OpenQuestion, Vec<&Graded>)>::new();
+    for graded in results.submissions.iter().filter(|graded| graded.status != Status::Graded) {
+        for question in &graded.about.open_questions {
+            by_id.entry(&question.id).or_insert((question, Vec::new())).1.push(graded);
+        }
+    }
+    let mut questions: Vec<_> = by_id.into_values().collect();
+    questions.sort_by_key(|(_, students)| std::cmp::Reverse(students.len()));
+    questions
 }

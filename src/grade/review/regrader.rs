@@ -4,18 +4,21 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result, bail, ensure};
+use rayon::prelude::*;
 
 use super::open_class::OpenClass;
 use crate::grade::core_count;
 use crate::grade::grader::Grader;
 use crate::grade::intake::Submission;
+use crate::grade::marks::disk::replace;
 use crate::grade::marks::layout::secrets_in;
 use crate::grade::marks::store::{InputPaths, Store, stored_submission};
 use crate::grade::marks::student_names::stored_name;
 use crate::grade::model::results::{Graded, Lesson, Results, Run};
 use crate::grade::model::settings::Settings;
 use crate::grade::sandbox::Workspace;
-use crate::grade::spec::Assignment;
+use crate::grade::spec::{Assignment, saved_answers};
+use crate::text::plural;
 
 const GRADE_AGAIN: &str = "run `grade class` again with this --out; your decisions are kept";
 
@@ -28,6 +31,7 @@ pub struct Regrader<'w> {
 }
 
 /// What a grader is set up from. It is copied out of the class, so that no page waits while the grader is set up.
+#[derive(Clone)]
 pub struct GraderSetup {
     assignment_name: String,
     run: Run,
@@ -101,6 +105,9 @@ impl Regrader<'_> {
             bail!("these are the results of {assignment_name}, not of {}", assignment.name);
         }
         assignment.learn(lessons);
+        if let Some(custom) = assignment.exercise().custom() {
+            *custom.solution_runs.known() = Store::solution_runs(&self.folder);
+        }
         if let Some(lacking) = stored_run.confinement.difference(&self.workspace.protections).next() {
             bail!(
                 "the class was graded with the protection {}, which this machine lacks (see `grade doctor`)",
@@ -116,6 +123,31 @@ impl Regrader<'_> {
         }
         ensure!(new_run.is_like(stored_run), "the assignment has changed since the class was graded; {GRADE_AGAIN}");
         work(&grader, &assignment)
+    }
+
+    /// What would become of each of the `students` if `lesson` were taught. Nothing is stored, and no program is run.
+    pub fn preview(&self, setup: &GraderSetup, lesson: Lesson, students: &[Graded]) -> Result<Vec<String>> {
+        let mut setup = setup.clone();
+        setup.lessons.push(lesson);
+        self.with_grader(&setup, |grader, _| {
+            let change_of = |before: &Graded| match grader.preview(before, &self.folder) {
+                Some(after) if after.score.is_some() => format!("{}: {}", before.name, graders_mark(&after)),
+                Some(_) => format!("{}: still needs you", before.name),
+                None => format!("{}: is run again", before.name),
+            };
+            Ok(students.par_iter().map(change_of).collect())
+        })
+    }
+
+    /// Writes the class's answers to open questions into the assignment's folder, and says what it has done.
+    pub fn save_answers(&self, setup: &GraderSetup) -> Result<String> {
+        let assignment = self.open_assignment(&setup.assignment_name, InputPaths::read(&self.folder).as_ref())?;
+        let folder = assignment.folder.context("a built-in assignment has no folder to keep answers in")?;
+        let (text, count) = saved_answers::with_lessons(&folder, &setup.lessons)?;
+        ensure!(count > 0, "no question has been answered yet");
+        let path = folder.join(saved_answers::FILE);
+        replace(&path, |file| Ok(file.write_all(text.as_bytes())?))?;
+        Ok(format!("wrote {} to {}", plural(count, "answer"), path.display()))
     }
 
     /// Says why nobody could be regraded, before a lesson is stored in vain.

@@ -147,13 +147,29 @@ impl OpenClass {
             descriptions.push(format!("no longer {}", after.remove(index)));
         }
         for lesson in &request.learn {
-            let lesson = checked_lesson(lesson)?;
+            let lesson = match lesson {
+                Lesson::Question { id, is_yes, .. } => self.answer_to(id, *is_yes)?,
+                other => checked_lesson(other)?,
+            };
             after.retain(|earlier| !earlier.is_about(lesson.subject()));
             descriptions.push(lesson.to_string());
             after.push(lesson);
         }
         let lessons = (before != after).then_some(Change { before, after });
         Ok(Step { what: descriptions.join("; "), lessons, ..Step::default() })
+    }
+
+    /// The lesson that answers the question with this `id`, which is open or has been answered before.
+    pub fn answer_to(&self, id: &str, is_yes: bool) -> Result<Lesson> {
+        let mut open = self.results.submissions.iter().flat_map(|graded| &graded.about.open_questions);
+        let answered = self.marks.lessons.iter().find_map(|lesson| match lesson {
+            Lesson::Question { id: answered, text, .. } if answered == id => Some(text),
+            _ => None,
+        });
+        let text = open.find(|question| question.id == id).map(|question| &question.text).or(answered);
+        let text =
+            text.with_context(|| format!("no question has the id {id:?}; `grade review DIR --list` lists them"))?;
+        Ok(Lesson::Question { id: id.to_owned(), text: visible::line(text, 1000), is_yes })
     }
 
     fn undo_step(&self, number: u64) -> Result<Step> {
@@ -215,6 +231,7 @@ fn checked_lesson(lesson: &Lesson) -> Result<Lesson> {
             word: checked_phrase(word, "the judge's word")?,
             other: checked_phrase(other, "the word to accept")?,
         }),
+        Lesson::Question { .. } => Ok(lesson.clone()),
         Lesson::File { .. } => bail!("a file is chosen for one student, not for the class"),
     }
 }

@@ -26,7 +26,7 @@ impl Config {
     }
 
     /// How the submissions of the exercise in `folder` are built.
-    pub(super) fn build_options(&self, folder: &Path) -> Result<BuildOptions> {
+    pub fn build_options(&self, folder: &Path) -> Result<BuildOptions> {
         let support = contents(&folder.join(SUPPORT))?;
         let outputs: Vec<String> = self.outputs.iter().map(|name| name.get_ref().clone()).collect();
         let mut options = BuildOptions {

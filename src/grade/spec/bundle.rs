@@ -8,26 +8,32 @@ use super::build_options::SUPPORT;
 use super::case_files::contents;
 use super::custom::CustomExercise;
 use super::exercise::Exercise;
-use super::{config, kattis};
+use super::{config, kattis, saved_answers};
 use crate::grade::build::BuildOptions;
 use crate::grade::intake::Submission;
 use crate::grade::model::case::{Case, FileContents, Secrecy};
-use crate::grade::model::settings::Settings;
+use crate::grade::model::settings::{Judge, Settings};
 use crate::grade::model::visible::shell_word;
 use crate::grade::sandbox::Workspace;
+
+/// The files that hold what `case` gives a program.
+pub fn files_given_in(case: &Case) -> FileContents {
+    let name = &case.name;
+    let mut files = FileContents::from([(format!("{name}.in"), case.input.clone().into())]);
+    if !case.args.is_empty() {
+        let words: Vec<String> = case.args.iter().map(|word| shell_word(word)).collect();
+        files.insert(format!("{name}.args"), format!("{}\n", words.join(" ")).into());
+    }
+    files.extend(under(&format!("{name}.files"), case.files.clone()));
+    files
+}
 
 /// The files of `cases`. Those of hidden cases are left out unless `with_hidden`.
 pub fn case_files(cases: &[Case], with_hidden: bool) -> FileContents {
     let mut files = FileContents::new();
     for case in cases.iter().filter(|case| with_hidden || !case.secrecy.is_hidden()) {
-        let name = &case.name;
-        files.insert(format!("{name}.in"), case.input.clone().into());
-        files.insert(format!("{name}.ans"), case.answer.text().into());
-        if !case.args.is_empty() {
-            let words: Vec<String> = case.args.iter().map(|word| shell_word(word)).collect();
-            files.insert(format!("{name}.args"), format!("{}\n", words.join(" ")).into());
-        }
-        files.extend(under(&format!("{name}.files"), case.files.clone()));
+        files.extend(files_given_in(case));
+        files.insert(format!("{}.ans", case.name), case.answer.text().into());
     }
     files
 }
@@ -109,6 +115,14 @@ impl Exercise {
         bundle.keys.insert("name".to_owned(), self.name.as_str().into());
         bundle.keys.remove("reference");
         bundle.keys.remove("generator");
+        if settings.judge == Judge::Values && self.value_settings()?.pi == Some(true) {
+            let values = bundle.keys.entry("values").or_insert(toml::Table::new().into());
+            values.as_table_mut().map(|values| values.insert("pi".to_owned(), true.into()));
+        }
+        if !self.config.teacher_answers.is_empty() {
+            let answers = saved_answers::without_questions(&self.config.teacher_answers);
+            bundle.files.insert(saved_answers::FILE.to_owned(), answers.into());
+        }
         let build_options = self.build_options()?;
         bundle.add_jars(self, &build_options)?;
         bundle.files.extend(under(SUPPORT, build_options.support));

@@ -13,15 +13,17 @@ use crate::grade::check::player::PlayerCheck;
 use crate::grade::check::rules::RulesCheck;
 use crate::grade::check::source::{Demand, Source};
 use crate::grade::check::suite::Suite;
-use crate::grade::check::values::Values;
+use crate::grade::check::values::ValuesCheck;
 use crate::grade::check::{Check, CheckContext, SubmissionInput};
 use crate::grade::fingerprint;
 use crate::grade::intake::Submission;
 use crate::grade::judge::exact::ExactJudge;
 use crate::grade::judge::exact::compare::Comparison;
 use crate::grade::judge::rules::RulesJudge;
+use crate::grade::judge::values::{ValueSettings, ValuesJudge};
 use crate::grade::model::case::{Case, FileContents};
 use crate::grade::model::settings::{Judge, Settings};
+use crate::grade::regex;
 use crate::grade::sandbox::Workspace;
 
 /// What every submission is put through.
@@ -154,12 +156,14 @@ impl Exercise {
         if custom.checker.is_some() || custom.package.is_some() {
             bail!("{} has a judge of its own, so --judge values does not apply", self.name);
         }
-        Ok(Box::new(self.values_check(cases, settings)?))
+        let judge = self.values_judge(cases, settings)?;
+        self.check_value_names(&judge)?;
+        Ok(Box::new(ValuesCheck::new(judge)))
     }
 
     pub fn exact_judge(&self, settings: &Settings) -> ExactJudge {
         let comparison = Comparison { compare: settings.compare, tolerance: self.config.tolerance(), is_board: false };
-        let mut judge = ExactJudge { comparison, ..ExactJudge::default() };
+        let mut judge = ExactJudge { comparison, prompts: self.config.prompts, ..ExactJudge::default() };
         if let Some(game) = self.game() {
             judge.comparison.is_board = game.is_board();
             judge.refusals = game.refusals();
@@ -187,17 +191,47 @@ impl Exercise {
         Ok(ExactCheck { cases, groups: Vec::new(), judge, checker, io_options, settings, limits: None })
     }
 
-    /// The values judge's check of `cases`, whose answers are the solution's transcripts.
-    pub fn values_check<'a>(&self, cases: Vec<Case>, settings: &'a Settings) -> Result<Values<'a>> {
-        let outputs = self.custom().map_or(&[][..], |custom| &custom.build_options.outputs);
-        let values = Values::new(cases, outputs, self.config.io_options(), self.config.tolerance(), settings);
-        if values.sheets.describe().is_empty() {
-            bail!(
-                "the solution of {} prints nothing after its input, so the values judge has nothing to look for",
-                self.name
-            );
+    /// The table `[values]`, with what the rest of the assignment adds to it.
+    pub(super) fn value_settings(&self) -> Result<ValueSettings> {
+        let mut settings = self.config.values.as_ref().map(|values| values.get_ref().clone()).unwrap_or_default();
+        settings.tolerance = self.config.tolerance();
+        if settings.pi.is_none()
+            && let Some(custom) = self.custom()
+        {
+            settings.pi = Some(regex(r"(?i)\b(?:m_)?pi\b|π|\b3\.14(?:\b|1|2\b)").is_match(&custom.solution_source()?));
         }
-        Ok(values)
+        Ok(settings)
+    }
+
+    /// The values judge of `cases`, whose answers are the solution's transcripts.
+    pub fn values_judge(&self, cases: Vec<Case>, settings: &Settings) -> Result<ValuesJudge> {
+        let outputs = self.custom().map_or(&[][..], |custom| &custom.build_options.outputs);
+        let teacher = self.config.teacher_answers.clone();
+        let judge =
+            ValuesJudge::new(cases, outputs, self.config.io_options(), &self.value_settings()?, teacher, settings);
+        if judge.expected.describe().is_empty() {
+            let cause = if judge.expected.names().is_empty() {
+                "prints nothing after its input"
+            } else {
+                "has all its values ignored"
+            };
+            bail!("the solution of {} {cause}, so the values judge has nothing to look for", self.name);
+        }
+        Ok(judge)
+    }
+
+    /// Refuses a name under `[values]` that no value has. A copy without the solution may lack the cases that have it.
+    fn check_value_names(&self, judge: &ValuesJudge) -> Result<()> {
+        let Some(table) = &self.config.values else { return Ok(()) };
+        let names = judge.expected.names();
+        let has_solution = self.custom().is_some_and(|custom| custom.reference.is_some());
+        match table.get_ref().unknown_name(&names) {
+            Some(unknown) if has_solution => {
+                let cause = format!("no value is called {unknown:?}; the values are: {}", names.join("; "));
+                Err(self.config.error(table.span(), cause))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Lets `try_out` work on the reference as on a submission, if there is a reference.

@@ -15,6 +15,9 @@ use wildmatch::WildMatchPattern;
 
 use crate::grade::dialogue::IoOptions;
 use crate::grade::games::{self, Game, Make};
+use crate::grade::judge::exact::Prompts;
+use crate::grade::judge::values::ValueSettings;
+use crate::grade::model::results::TeacherAnswers;
 use crate::grade::model::rules::Rule;
 use crate::grade::model::settings::{Compare, Flags, Judge, Settings};
 
@@ -52,6 +55,10 @@ pub struct Config {
     pub judge: Option<Judge>,
     /// What a comparison forgives.
     pub compare: Option<Compare>,
+    /// Whether the exact judge compares prompts too.
+    pub prompts: Prompts,
+    /// What the values judge looks for.
+    pub(super) values: Option<Spanned<ValueSettings>>,
     /// How far a decimal may be off.
     pub tolerance: Option<Spanned<f64>>,
     /// How many cases are generated.
@@ -78,6 +85,12 @@ pub struct Config {
     pub(super) shares: Table<f64>,
     pub(super) rubric: Table<toml::Value>,
     pub(super) late: Option<Spanned<LateKeys>>,
+    /// The teacher's answers to open questions, from `questions.toml` and from the review.
+    #[serde(skip)]
+    pub teacher_answers: TeacherAnswers,
+    /// A hash of the answers in `questions.toml`.
+    #[serde(skip)]
+    pub saved_answers_hash: String,
     #[serde(skip)]
     text: String,
     /// The file's path as the user wrote it.

@@ -7,7 +7,9 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::config::{Config, FILE, SourceRules};
+use super::saved_answers;
 use crate::grade::check::source::Demand;
+use crate::grade::fingerprint;
 use crate::grade::model::decode;
 use crate::grade::model::settings::{self, Judge};
 
@@ -38,7 +40,9 @@ impl Config {
         let unread = Self::unread(path, text);
         // The version comes first: a later one may have keys that this one would call unknown.
         unread.check_version()?;
-        let config = unread.with_keys()?;
+        let mut config = unread.with_keys()?;
+        config.teacher_answers = saved_answers::read(folder)?;
+        config.saved_answers_hash = fingerprint([saved_answers::without_questions(&config.teacher_answers)]);
         config.check_numbers()?;
         config.check_answers_and_words()?;
         config.check_judging_programs()?;

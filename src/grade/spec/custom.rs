@@ -8,6 +8,7 @@ use toml::Spanned;
 use super::case_files::{CaseListing, read_text};
 use super::config::Config;
 use super::kattis::{self, Package};
+use super::solution_runs::SolutionRuns;
 use crate::dice::Dice;
 use crate::grade::build::BuildOptions;
 use crate::grade::check::calls::Call;
@@ -15,7 +16,10 @@ use crate::grade::check::suite::{Framework, TestFile};
 use crate::grade::check::teachers_program::TeachersProgram;
 use crate::grade::check::values;
 use crate::grade::dialogue::IoOptions;
+use crate::grade::fingerprint;
 use crate::grade::games::inputs::{draw_seed, one_a_line};
+use crate::grade::intake::Submission;
+use crate::grade::judge::exact::Prompts;
 use crate::grade::judge::written_files;
 use crate::grade::model::case::{Answer, Case, Secrecy, generated_name};
 use crate::grade::model::run::RunInput;
@@ -42,7 +46,9 @@ pub struct CustomExercise {
     pub suite: Option<SuiteFile>,
     pub package: Option<Package>,
     pub build_options: BuildOptions,
+    pub solution_runs: SolutionRuns,
     io_options: IoOptions,
+    prompts: Prompts,
 }
 
 /// A teacher's file of unit tests.
@@ -98,6 +104,8 @@ impl CustomExercise {
             package: None,
             build_options: config.build_options(folder)?,
             io_options: config.io_options(),
+            prompts: config.prompts,
+            solution_runs: SolutionRuns::default(),
             listing,
         };
         exercise.build_options.uses_files |= exercise.listing.cases.values().any(|case| case.files.is_some());
@@ -243,7 +251,10 @@ impl CustomExercise {
     pub fn answer_of(&self, solution: &TeachersProgram<'_>, case: &Case, settings: &Settings) -> Result<String> {
         let given = self.io_options.run_input(case);
         match settings.judge {
-            Judge::Values => values::transcript_of(solution, &given, &self.build_options.outputs, &case.name),
+            Judge::Values => values::solution::answer_of(solution, &given, &self.build_options.outputs, &case.name),
+            Judge::Exact if self.prompts == Prompts::Any => {
+                values::solution::output_without_prompts(solution, &given, &self.build_options.outputs, &case.name)
+            }
             Judge::Exact | Judge::Rules => solution.output(&given, &case.name),
         }
     }
@@ -295,15 +306,48 @@ impl CustomExercise {
         !wants_a_run && case.stored_answer.as_ref().is_some_and(|answer| written_files::has_files(answer, outputs))
     }
 
+    /// The solution's source, or nothing if there is no reference.
+    pub fn solution_source(&self) -> Result<String> {
+        let Some(path) = &self.reference else { return Ok(String::new()) };
+        let files = Submission::at(path, None)?.files_with(self.build_options.commands.is_some())?;
+        Ok(files.source.into_values().collect::<Vec<_>>().join("\n"))
+    }
+
+    /// A hash of all that the answer to `case` depends on. `source` is the solution's.
+    fn key_of_answer(&self, source: &str, case: &Case, settings: &Settings) -> String {
+        let given = self.io_options.run_input(case);
+        let circumstances = format!("{:?} {:?} {:?}", settings.judge, self.prompts, self.build_options.outputs);
+        let texts = [source, &circumstances, &given.input].into_iter().chain(given.args.iter().map(String::as_str));
+        let files = given.files.iter().chain(&self.build_options.support);
+        fingerprint(texts.map(str::as_bytes).chain(files.flat_map(|(path, bytes)| [path.as_bytes(), bytes])))
+    }
+
+    /// The solution's answer to each of `cases`. It is built and run only if some answer is not known yet.
+    fn solutions_answers(&self, cases: &[&Case], settings: &Settings, workspace: &Workspace) -> Result<Vec<String>> {
+        let source = if cases.is_empty() { String::new() } else { self.solution_source()? };
+        let keys: Vec<String> = cases.iter().map(|case| self.key_of_answer(&source, case, settings)).collect();
+        let mut known = self.solution_runs.known();
+        if keys.iter().any(|key| !known.contains_key(key))
+            && let Some(solution) = self.solution(settings, workspace)?
+        {
+            for (case, key) in cases.iter().zip(&keys) {
+                if !known.contains_key(key) {
+                    known.insert(key.clone(), self.answer_of(&solution, case, settings)?);
+                }
+            }
+        }
+        Ok(keys.iter().filter_map(|key| known.get(key).cloned()).collect())
+    }
+
     /// The answer to a case whose stored answer is missing, or says nothing of the files that must be written.
     fn completed_answer(
         &self,
         UnansweredCase { case, stored_answer }: &UnansweredCase,
-        solution: Option<&TeachersProgram<'_>>,
+        solutions_answer: Option<String>,
         settings: &Settings,
     ) -> Result<String> {
         let outputs = &self.build_options.outputs;
-        let Some(solution) = solution else {
+        let Some(answer) = solutions_answer else {
             if stored_answer.is_some() && self.checker.is_none() && !self.is_interactive() {
                 bail!(
                     "the answer of {} does not say what {} holds, and there is no reference to supply it",
@@ -313,7 +357,6 @@ impl CustomExercise {
             }
             return Ok(stored_answer.clone().unwrap_or_default());
         };
-        let answer = self.answer_of(solution, case, settings)?;
         match stored_answer {
             Some(printed) if settings.judge != Judge::Values => {
                 let files = &answer[written_files::printed(answer.as_bytes(), outputs).len()..];
@@ -326,14 +369,14 @@ impl CustomExercise {
     /// The cases that run a whole program, with their answers.
     pub fn cases(&self, settings: &Settings, workspace: &Workspace) -> Result<Vec<Case>> {
         let unanswered = self.unanswered_cases(settings, workspace)?;
-        let lacks_an_answer = unanswered.iter().any(|case| !self.has_whole_answer(case, settings));
-        let solution =
-            if lacks_an_answer && !self.is_interactive() { self.solution(settings, workspace)? } else { None };
+        let lacking = unanswered.iter().filter(|case| !self.has_whole_answer(case, settings) && !self.is_interactive());
+        let lacking: Vec<&Case> = lacking.map(|pending| &pending.case).collect();
+        let mut solutions_answers = self.solutions_answers(&lacking, settings, workspace)?.into_iter();
         let mut cases = Vec::new();
         for pending in unanswered {
             let answer = match &pending.stored_answer {
                 Some(stored) if self.has_whole_answer(&pending, settings) => stored.clone(),
-                _ => self.completed_answer(&pending, solution.as_ref(), settings)?,
+                _ => self.completed_answer(&pending, solutions_answers.next(), settings)?,
             };
             cases.push(Case { answer: Answer::Text(answer), ..pending.case });
         }

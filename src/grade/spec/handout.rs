@@ -116,8 +116,8 @@ impl Exercise {
         }
         let example = cases.first().map(example_of);
         let mut values = None;
-        if is_by_values && let Ok(check) = self.values_check(cases, settings) {
-            values = Some(check.sheets.describe());
+        if is_by_values && let Ok(judge) = self.values_judge(cases, settings) {
+            values = Some(judge.expected.describe());
         }
         Ok(context! { example, values, is_by_values })
     }

@@ -1,4 +1,4 @@
-//! Adds what a teacher has taught in a review to the assignment's `[answers]` and `[words]`.
+//! Adds what a teacher has taught in a review to the assignment's `[answers]`, `[words]` and answers to questions.
 
 use toml::Spanned;
 
@@ -25,6 +25,9 @@ impl Config {
                     }
                     self.words.retain(|_, synonyms| !synonyms.is_empty());
                     self.words.entry(key_without_span(word)).or_default().push(other.clone());
+                }
+                Lesson::Question { id, is_yes, .. } => {
+                    self.teacher_answers.insert(id.clone(), *is_yes);
                 }
                 Lesson::File { .. } => {}
             }

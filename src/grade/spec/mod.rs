@@ -15,6 +15,8 @@ mod kattis;
 pub mod late;
 mod lessons;
 mod rubric;
+pub mod saved_answers;
+mod solution_runs;
 pub mod templates;
 
 pub use self::assignment::Assignment;

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
 
 use crate::dice::Dice;
+use crate::grade::check::values::ValuesCheck;
 use crate::grade::check::{Check, Stop, SubmissionInput};
 use crate::grade::evaluate::{PreparedExercise, evaluate};
 use crate::grade::grader::{Grader, Progress};
@@ -86,7 +87,7 @@ impl Grader<'_> {
     fn check_of(&self, cases: Vec<Case>) -> Result<Box<dyn Check + '_>> {
         let PreparedExercise { exercise, settings, builder, .. } = &self.prepared;
         Ok(match settings.judge {
-            Judge::Values => Box::new(exercise.values_check(cases, settings)?),
+            Judge::Values => Box::new(ValuesCheck::new(exercise.values_judge(cases, settings)?)),
             _ => Box::new(exercise.exact_check(cases, settings, builder.workspace)?),
         })
     }

@@ -133,8 +133,7 @@ impl<'a> Session<'a> {
         let args = self.arguments(&spec);
         let mut keyboard = Restartable::new(|| {
             let script = self.referee.script(trial, run);
-            let IoOptions { answers, passes_values, .. } = self.io_options;
-            TranscriptRecorder::new(Talker::new(script, replies, answers, randomness, *passes_values))
+            TranscriptRecorder::new(Talker::new(script, replies, self.io_options, randomness))
         });
         let limits = Limits { output: self.limits.output.min(BYTES_A_LINE * spec.most_lines), ..self.limits };
         let invocation = Invocation {
@@ -192,10 +191,7 @@ impl<'a> Session<'a> {
             let conversation = self.play_with(runner, replies, Process::HostedIfPossible, trial, run)?.conversation;
             Ok::<_, Problem>((self.fit(trial, &conversation), conversation.summary))
         };
-        let learnt = match self.most_tries {
-            Some(tries) => self.replies.improved(tries, try_replies)?,
-            None => dialogue::learn(&self.replies, try_replies)?,
-        };
+        let learnt = dialogue::learn(&self.replies, self.most_tries.unwrap_or(dialogue::MOST_TRIES), try_replies)?;
         let have_changed = learnt != self.replies;
         self.replies = learnt;
         Ok(have_changed)

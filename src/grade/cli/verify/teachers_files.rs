@@ -10,6 +10,7 @@ use crate::grade::model::case::Case;
 use crate::grade::model::results::{CaseResult, Graded, Verdict};
 use crate::grade::model::run::RunOutput;
 use crate::grade::model::settings::{Judge, Settings};
+use crate::grade::regex;
 use crate::grade::sandbox::Workspace;
 use crate::grade::spec::{CustomExercise, Exercise};
 use crate::text::plural;
@@ -45,8 +46,24 @@ pub fn check(
     if settings.judge == Judge::Values {
         lines.extend(check_values(exercise, &cases, settings)?);
     }
+    lines.extend(check_use_of_the_date(custom, settings)?);
     lines.extend(check_reference_outputs(custom, &cases, &exact_check, settings, workspace)?);
     Ok(lines)
+}
+
+/// Warns of a solution that reads the date, since its answers can go out of date.
+fn check_use_of_the_date(custom: &CustomExercise, settings: &Settings) -> Result<Option<Line>> {
+    let reads_the_date = regex(
+        r"\.(?:today|now|utcnow)\s*\(|Calendar\.getInstance|new\s+(?:Date|GregorianCalendar)\s*\(\s*\)|\b(?:localtime|gmtime|ctime|strftime)\s*\(|current-date|getCurrentTime",
+    );
+    if !reads_the_date.is_match(&custom.solution_source()?) {
+        return Ok(None);
+    }
+    let consequence = match settings.judge {
+        Judge::Values => "Programs see 15 January 2026, so one that has another year written into it would fail",
+        _ => "Its answers may change from one day to the next",
+    };
+    Ok(Some(Line::Warning(format!("the solution reads the date. {consequence}. Make the date a part of the input"))))
 }
 
 fn check_generator(first: &[Case], second: &[Case]) -> Line {
@@ -66,7 +83,7 @@ fn objection(exact_check: &ExactCheck<'_>, case: &Case, output: &str) -> Option<
 
 /// Says what the values judge looks for, and warns where the cases cannot show that.
 fn check_values(exercise: &Exercise, cases: &[Case], settings: &Settings) -> Result<Vec<Line>> {
-    let expected = exercise.values_check(cases.to_vec(), settings)?.sheets;
+    let expected = exercise.values_judge(cases.to_vec(), settings)?.expected;
     let mut lines: Vec<Line> =
         expected.describe().into_iter().map(|value| Line::Ok(format!("it looks for {value}"))).collect();
 

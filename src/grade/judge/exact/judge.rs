@@ -2,6 +2,7 @@
 
 use super::compare::{Comparison, Difference};
 use super::kattis::Validator;
+use super::prompts::Prompts;
 use crate::grade::judge::{crash, written_files};
 use crate::grade::model::case::{Answer, Case};
 use crate::grade::model::confinement::Limits;
@@ -27,6 +28,7 @@ pub type Checker<'c> = &'c dyn Fn(&[u8]) -> Outcome;
 #[derive(Clone, Default)]
 pub struct ExactJudge {
     pub comparison: Comparison,
+    pub prompts: Prompts,
     pub refusals: Option<RefusalJudge>,
     /// The files that a program must write.
     pub output_files: Vec<String>,

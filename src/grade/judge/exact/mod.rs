@@ -4,6 +4,8 @@ pub mod compare;
 mod groups;
 mod judge;
 pub mod kattis;
+mod prompts;
 
 pub use self::groups::Group;
 pub use self::judge::{ExactJudge, Refusal, RefusalJudge, evidence};
+pub use self::prompts::{PromptExtent, Prompts};

@@ -8,6 +8,7 @@ mod input_paths;
 mod result_cache;
 mod results;
 mod runs;
+mod solution_runs;
 mod source_export;
 mod sources;
 

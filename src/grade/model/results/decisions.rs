@@ -139,6 +139,8 @@ pub enum Lesson {
     Answer { prompt: String, reply: String },
     /// `other` stands for the judge's `word`, as under `[words]`.
     Word { word: String, other: String },
+    /// The answer to the open question with this `id`, which reads `text`.
+    Question { id: String, text: String, is_yes: bool },
     /// One student's program starts in this file.
     File { path: String },
 }
@@ -155,7 +157,7 @@ impl Lesson {
 
     /// Whether it changes which program is run or what is typed to it, and not only how its runs are read.
     pub fn changes_runs(&self) -> bool {
-        !matches!(self, Self::Word { .. })
+        !matches!(self, Self::Word { .. } | Self::Question { .. })
     }
 
     /// The text that it reacts to, or the file that it names. One lesson is kept for each.
@@ -163,6 +165,7 @@ impl Lesson {
         match self {
             Self::Answer { prompt, .. } => prompt,
             Self::Word { other, .. } => other,
+            Self::Question { id, .. } => id,
             Self::File { path } => path,
         }
     }
@@ -178,6 +181,9 @@ impl std::fmt::Display for Lesson {
         match self {
             Self::Answer { prompt, reply } => write!(out, "type \"{reply}\" when asked \"{prompt}\""),
             Self::Word { word, other } => write!(out, "read \"{other}\" as \"{word}\""),
+            Self::Question { id, text, is_yes } => {
+                write!(out, "take {} as the answer to question {id} ({text})", if *is_yes { "yes" } else { "no" })
+            }
             Self::File { path } => write!(out, "run {path}"),
         }
     }

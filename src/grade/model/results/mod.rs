@@ -13,6 +13,7 @@ mod late;
 mod merge;
 #[allow(missing_docs)]
 mod policy;
+mod questions;
 mod upgrade;
 
 use std::collections::BTreeMap;
@@ -27,6 +28,7 @@ pub use self::evidence::Evidence;
 pub use self::late::{Arrival, LatePenalty, LatePolicy, Lateness, MAX_LATE_DAYS, MINUTES_A_DAY};
 pub use self::merge::{MAX_SHARDS, Merged, NamedResults, merge};
 pub use self::policy::{MarkingPolicy, RubricItem};
+pub use self::questions::{OpenQuestion, TeacherAnswers};
 use super::confinement::Protections;
 use super::settings::Settings;
 
@@ -193,6 +195,9 @@ pub struct About {
     /// A question of the program's that the grader could not answer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub question: Option<String>,
+    /// The questions whose answers would give it a mark.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub open_questions: Vec<OpenQuestion>,
     /// The assignment's setting that would explain its fault, if that did not fit the handout.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub setting: Option<String>,
@@ -311,6 +316,11 @@ impl Graded {
         self.status == Status::Graded && !self.cases.is_empty() && self.failures().next().is_none()
     }
 
+    /// Whether the question with this `id` is among its open ones.
+    pub fn raises(&self, id: &str) -> bool {
+        self.about.open_questions.iter().any(|question| question.id == id)
+    }
+
     /// The id of its mistake.
     pub fn mistake(&self) -> Option<&str> {
         self.diagnosis.as_ref()?.mistake.as_deref()
@@ -323,6 +333,8 @@ impl Graded {
         self.about
             .question
             .take_if(|_| self.cases.iter().any(|case| case.generated && case.verdict == Verdict::Unreadable));
+        let is_hidden = |name: &str| self.cases.iter().any(|case| case.generated && case.name == name);
+        self.about.open_questions.retain(|question| !is_hidden(&question.case));
         self.about.reason = self.about.hidden_reason.take().or(self.about.reason.take());
         for case in self.cases.iter_mut().filter(|case| case.generated && case.verdict != Verdict::Accepted) {
             (case.message, case.evidence) = (HIDDEN.to_owned(), None);

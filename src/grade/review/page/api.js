@@ -15,7 +15,7 @@
  * @property {string[]} totals
  * @property {string[]} warnings
  * @property {Terms} terms
- * @property {{subject: string, text: string}[]} lessons
+ * @property {{subject: string, text: string, answers_a_question: boolean}[]} lessons
  * @property {string} lessons_version
  * @property {Step | null} last_step
  *
@@ -37,6 +37,8 @@
  * @typedef {{path: string, lines: [string, string][][], is_cut: boolean}} Listing
  * @typedef {{id: string, score: number, max_score: number}} Part
  *
+ * @typedef {{id: string, text: string, likely: boolean | null, case: string}} OpenQuestion
+ *
  * @typedef {object} Student
  * @property {Entry} entry
  * @property {string} mark
@@ -48,6 +50,7 @@
  * @property {string | null} advice
  * @property {string[]} notes
  * @property {string | null} question
+ * @property {OpenQuestion[]} open_questions
  * @property {string | null} arrival
  * @property {string | null} penalty
  * @property {boolean} has_rules
@@ -69,6 +72,7 @@
  *   | {kind: "missing", name: string, id: string | null} | {kind: "decided" | "other", text: string}} Notice
  *
  * @typedef {{class: Class, student: Student, status: {epoch: number, status: Status}, decide: Stepped, teach: Stepped,
+ *   preview: {yes: string[], no: string[]}, "save-answers": string,
  *   run: View | null, undo: Stepped, try: Tryout, type: Tryout,
  *   gradebook: {notices: Notice[], digest: string}}} Replies
  */

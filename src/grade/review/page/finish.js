@@ -4,7 +4,7 @@ import { call, Conflict, download } from "./api.js";
 import { actions, attempt, button, figure, fill, form, make, numberIn, plural, section } from "./dom.js";
 import { link } from "./queue.js";
 import { decide, store } from "./store.js";
-import { lessonList } from "./teach.js";
+import { lessonList, saveAnswersButton } from "./teach.js";
 
 /** @import {Notice, Terms} from "./api.js" */
 /** @import {Screen} from "./store.js" */
@@ -165,7 +165,7 @@ function standing() {
     warnings.map((warning) => make("p", { className: "notice urgent" }, warning)),
     make("p", {}, totals.join(" ")),
     terms.late && section("Late work", policyOf(terms.late), make("ul", { className: "plain members" }, late)),
-    lessons.length > 0 && section("What the grader was taught", lessonList()),
+    lessons.length > 0 && section("What the grader was taught", lessonList(), saveAnswersButton()),
   ].flat();
 }
 

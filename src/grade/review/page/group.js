@@ -3,7 +3,9 @@
 import { call } from "./api.js";
 import { decidePanel } from "./decide.js";
 import { figure, fill, make, plural, section } from "./dom.js";
+import { questionPanel } from "./question.js";
 import { link } from "./queue.js";
+import { runsOf } from "./runs.js";
 import { store } from "./store.js";
 import { teachPanel } from "./teach.js";
 
@@ -17,6 +19,8 @@ import { teachPanel } from "./teach.js";
 export async function groupScreen(id) {
   const [heading, list] = [make("div"), make("ul", { className: "plain members" })];
   const [deciding, teaching] = [decidePanel(), teachPanel()];
+  const asking = questionPanel();
+  const runs = make("div");
   /** @type {Set<string>} */
   const leftOut = new Set();
   /** @param {Entry} entry */
@@ -55,6 +59,8 @@ export async function groupScreen(id) {
     );
     fill(list, members.map(member));
     fill(count, `For ${plural(members.length, "student")}, less those you untick`);
+    asking.draw(student);
+    fill(runs, !asking.element.hidden && runsOf(student));
     deciding.draw({ student, entries, isGroup: true });
     teaching.draw(student.entry.score === null ? student.question : null);
   };
@@ -64,13 +70,15 @@ export async function groupScreen(id) {
     "div",
     { className: "page" },
     heading,
+    asking.element,
+    runs,
     section("Students", count, list),
     make("div", { className: "decide pair" }, deciding.element, teaching.element),
   );
   return {
     element,
     refresh,
-    keys: { ...deciding.keys, e: teaching.focus },
+    keys: { ...deciding.keys, ...asking.keys, e: teaching.focus },
     isDirty: () => deciding.isDirty() || teaching.isDirty(),
   };
 }

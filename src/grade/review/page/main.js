@@ -111,7 +111,7 @@ document.addEventListener("keydown", (event) => {
     return;
   } else if (key === "Escape") {
     byId("screen").focus({ preventScroll: true });
-  } else if (!isField && key.length === 1 && "jkuf?/mpnsrteg".includes(key)) {
+  } else if (!isField && key.length === 1 && "jkuf?/mpnsrtegyx".includes(key)) {
     event.preventDefault();
     pressed = pressed.then(() => attempt(() => (KEYS[key] ?? screen.keys[key])?.()));
   }

@@ -3,6 +3,7 @@
 import { call } from "./api.js";
 import { decidePanel } from "./decide.js";
 import { fill, make } from "./dom.js";
+import { questionPanel } from "./question.js";
 import { link } from "./queue.js";
 import { runsOf } from "./runs.js";
 import { sourcePanel } from "./source.js";
@@ -53,6 +54,7 @@ export async function studentScreen(name) {
   const source = sourcePanel(open, () => student);
   const deciding = decidePanel();
   const teaching = teachPanel();
+  const asking = questionPanel();
   const tryout = tryoutPanel(() => student);
   const draw = () => {
     const { entry } = student;
@@ -63,6 +65,7 @@ export async function studentScreen(name) {
       fill(runs, runsOf(student));
     }
     source.draw();
+    asking.draw(student);
     deciding.draw({ student, entries: () => [entry], isGroup: false });
     teaching.draw(entry.score === null ? student.question : null);
     tryout.element.hidden = !student.files.some((listed) => listed.can_start);
@@ -74,10 +77,11 @@ export async function studentScreen(name) {
     { className: "columns" },
     source.element,
     make("div", { className: "runs" }, runs, tryout.element),
-    make("div", { className: "decide" }, deciding.element, teaching.element),
+    make("div", { className: "decide" }, asking.element, deciding.element, teaching.element),
   );
   const keys = {
     ...deciding.keys,
+    ...asking.keys,
     s: source.focus,
     r: () => runs.querySelector("select")?.focus(),
     t: () => tryout.element.hidden || tryout.start(),

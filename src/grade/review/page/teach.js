@@ -1,6 +1,7 @@
 // Lessons for the whole class: the reply to a question, and a word to accept.
 
-import { actions, button, field, fill, form, make, section } from "./dom.js";
+import { call } from "./api.js";
+import { actions, button, field, fill, form, make, say, section } from "./dom.js";
 import { change, store } from "./store.js";
 
 /** The words that the built-in judges look for. Any other may be typed. */
@@ -29,6 +30,13 @@ export function lessonList() {
       }),
     );
   return make("ul", { className: "plain decisions" }, lessons.map(item));
+}
+
+/** The button that keeps the answers to questions for the next class, if there are any. */
+export function saveAnswersButton() {
+  const save = async () => say(`The grader ${await call("save-answers")}.`);
+  const hasAnswers = store.klass.lessons.some((lesson) => lesson.answers_a_question);
+  return hasAnswers && actions(button("Keep these answers with the assignment", save));
 }
 
 export function teachPanel() {

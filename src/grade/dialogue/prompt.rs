@@ -1,8 +1,8 @@
 //! The prompt at the end of a program's output, and what its words ask for.
 
 use super::menu::Menu;
-pub use crate::grade::reading::english::{PromptKind as Kind, find_word, plain};
-use crate::grade::reading::{english, escapes};
+use crate::grade::reading::english::{self, PromptKind};
+use crate::grade::reading::escapes;
 
 /// A prompt lies within this many lines of the end, a menu included.
 const MOST_LINES: usize = 16;
@@ -53,13 +53,18 @@ impl Prompt {
     }
 
     /// Its kind, if its words leave no doubt.
-    pub fn sure_kind(&self) -> Option<Kind> {
+    pub fn sure_kind(&self) -> Option<PromptKind> {
         english::prompt_kind(&self.plain)
     }
 
     /// Whether it is worded like a question for yes or no, even if it does not offer them.
     pub fn sounds_like_yes_or_no(&self) -> bool {
         english::sounds_like_yes_or_no(&self.plain)
+    }
+
+    /// Whether it offers yes and no, or is worded as if it did.
+    pub fn wants_yes_or_no(&self) -> bool {
+        self.sure_kind() == Some(PromptKind::YesOrNo) || self.sounds_like_yes_or_no()
     }
 
     /// The word that it offers for leaving, as in `(-1 to quit)`.

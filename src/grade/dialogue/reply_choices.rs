@@ -14,7 +14,7 @@ pub enum Point {
     /// Which entry of a menu.
     Entry(String),
     /// What stands between values that are asked for at once.
-    Joint(String),
+    Separator(String),
     /// The order of the values, where no words tell it.
     Order,
     /// How a move is written.

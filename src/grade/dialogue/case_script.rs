@@ -1,0 +1,91 @@
+//! One of a teacher's cases as a script for the talker.
+
+use super::fields::{self, Field, Layout, TypedLine};
+use super::prompt::Prompt;
+use super::script::{DialogueSpec, Moves, Script};
+use crate::grade::reading::english::PromptKind;
+use crate::grade::reading::transcript::Transcript;
+
+/// How a case is typed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Typing {
+    /// Every prompt gets the case's next line, whatever it seems to ask.
+    AsWritten,
+    /// Prompts that the solution lacks get replies of their own. The values come in this order, in one of these layouts.
+    Adapted { order: Vec<usize>, layouts: Vec<Layout> },
+}
+
+pub struct CaseScript<'a> {
+    spec: DialogueSpec,
+    fields: &'a [Field],
+    /// The lines to type, in each layout.
+    layouts: Vec<Vec<TypedLine>>,
+    is_as_written: bool,
+    /// The layout in use, and how many of its lines have been typed.
+    layout: usize,
+    lines_typed: usize,
+}
+
+/// The lines that the solution took.
+fn lines_as_written(fields: &[Field]) -> Vec<TypedLine> {
+    let mut lines = Vec::new();
+    let mut first_field = 0;
+    for on_one_line in fields.chunk_by(|one, next| one.line == next.line) {
+        let texts: Vec<&str> = on_one_line.iter().map(|field| field.text.as_str()).collect();
+        lines.push(TypedLine { first_field, text: texts.join(" ") });
+        first_field += on_one_line.len();
+    }
+    lines
+}
+
+/// Whether `prompt` asks for the same kind of thing as the solution did for `field`.
+fn asks_for(prompt: &Prompt, field: &Field) -> bool {
+    let solutions = &field.prompt;
+    let is_same_prompt = !prompt.key.is_empty() && prompt.key == solutions.key;
+    let is_an_entry = prompt.menu.as_ref().is_some_and(|menu| menu.has_key(&field.text)) && solutions.menu.is_some();
+    // Where the solution asks nothing, only what a line holds can show that it is a name.
+    let may_be_a_name =
+        solutions.names("name") || solutions.text.is_empty() && field.text.contains(char::is_alphabetic);
+    is_same_prompt
+        || is_an_entry
+        || prompt.wants_yes_or_no() && solutions.wants_yes_or_no()
+        || prompt.sure_kind() == Some(PromptKind::Name) && may_be_a_name
+        || prompt.sure_kind() == Some(PromptKind::Seed) && solutions.sure_kind() == Some(PromptKind::Seed)
+}
+
+impl<'a> CaseScript<'a> {
+    pub fn new(fields: &'a [Field], typing: &Typing) -> Self {
+        let layouts = match typing {
+            Typing::AsWritten => vec![lines_as_written(fields)],
+            Typing::Adapted { order, layouts } => layouts.iter().map(|layout| layout.lines(fields, order)).collect(),
+        };
+        let spec = DialogueSpec { moves: Moves::OfACase, ..DialogueSpec::default() };
+        Self { spec, fields, layouts, is_as_written: *typing == Typing::AsWritten, layout: 0, lines_typed: 0 }
+    }
+}
+
+impl Script for CaseScript<'_> {
+    fn spec(&self) -> &DialogueSpec {
+        &self.spec
+    }
+
+    fn forms(&self, _prompt: &str) -> Vec<usize> {
+        (0..self.layouts.len()).collect()
+    }
+
+    fn make_move(&mut self, number: usize, form: usize, _seen: &Transcript) -> Option<String> {
+        let line = self.layouts[form].get(number)?;
+        self.layout = form;
+        self.lines_typed = number + 1;
+        Some(line.text.clone())
+    }
+
+    fn recognises(&self, prompt: &Prompt) -> bool {
+        let Some(next) = self.layouts[self.layout].get(self.lines_typed) else { return false };
+        self.is_as_written || asks_for(prompt, &self.fields[next.first_field])
+    }
+
+    fn has_seen_enough(&self, seen: &Transcript) -> bool {
+        fields::are_all_typed(self.fields, seen)
+    }
+}

@@ -1,0 +1,161 @@
+//! Whether a program's dialogue lines up with the solution's. Only then may a failure cost points.
+
+use super::value_outcome::quoted;
+use crate::grade::dialogue::fields::{self, Field};
+use crate::grade::dialogue::order::Order;
+use crate::grade::dialogue::{Answers, Prompt};
+use crate::grade::judge::crash;
+use crate::grade::judge::recorded::RecordedRun;
+use crate::grade::reading::english;
+use crate::grade::reading::transcript::{END_OF_INPUT, End, Role, Transcript, Turn};
+
+/// Why a failure may be the fault of what was typed.
+pub enum Misalignment {
+    /// The program showed this prompt when the case had nothing left to type.
+    UnansweredPrompt(String),
+    /// The grader made up `reply` at `prompt`.
+    MadeUpReply { prompt: String, reply: String },
+    /// The program ended or crashed before it had taken all the values. This was its last prompt.
+    ValuesLeft(String),
+    /// It crashed in making sense of what was typed at this prompt.
+    Choked(String),
+    /// Its prompts, which are these, do not say in known words which value each wants.
+    UnknownOrder(Vec<String>),
+}
+
+/// One run beside the solution's run of the same case.
+pub struct Dialogue<'a> {
+    pub run: &'a RecordedRun,
+    pub transcript: &'a Transcript,
+    pub fields: &'a [Field],
+}
+
+fn prompt_of(turn: &Turn) -> String {
+    Prompt::read(&turn.said).text
+}
+
+fn is_a_move(turn: &Turn) -> bool {
+    matches!(turn.role, Role::Move(_))
+}
+
+/// Whether other replies might have done better in `run`, whose case has these `fields`.
+pub fn is_troubled(run: &RecordedRun, fields: &[Field]) -> bool {
+    run.transcript
+        .as_ref()
+        .is_some_and(|transcript| transcript.end != End::Own || !fields::are_all_typed(fields, transcript))
+}
+
+impl Misalignment {
+    /// What happened, as the start of a sentence.
+    pub fn describe(&self) -> String {
+        match self {
+            Self::UnansweredPrompt(prompt) => {
+                format!("The program asks {} when the case has no input left", quoted(prompt))
+            }
+            Self::MadeUpReply { prompt, reply } => {
+                format!(
+                    "The program asks {}, which the solution does not, and the grader typed {}",
+                    quoted(prompt),
+                    quoted(reply)
+                )
+            }
+            Self::ValuesLeft(prompt) if prompt.is_empty() => {
+                "The program stops reading before the end of the case's input".to_owned()
+            }
+            Self::ValuesLeft(prompt) => {
+                format!("The program stops reading after {}, before the end of the case's input", quoted(prompt))
+            }
+            Self::Choked(prompt) if prompt.is_empty() => "The program cannot read the case's input".to_owned(),
+            Self::Choked(prompt) => format!("The program cannot read what the case gives it at {}", quoted(prompt)),
+            Self::UnknownOrder(prompts) => {
+                let prompts: Vec<String> = prompts.iter().map(|prompt| quoted(prompt)).collect();
+                format!(
+                    "The program asks {}, and the grader typed the values in the solution's order",
+                    prompts.join(" and ")
+                )
+            }
+        }
+    }
+
+    /// The prompt to which a reply from the teacher could mend it.
+    pub fn prompt(&self) -> Option<&str> {
+        match self {
+            Self::UnansweredPrompt(prompt) | Self::MadeUpReply { prompt, .. } if !prompt.is_empty() => Some(prompt),
+            _ => None,
+        }
+    }
+}
+
+impl Dialogue<'_> {
+    fn moves(&self) -> impl DoubleEndedIterator<Item = &Turn> {
+        self.transcript.turns.iter().filter(|turn| is_a_move(turn))
+    }
+
+    /// Whether it takes none of the case's input.
+    pub fn reads_nothing(&self) -> bool {
+        self.transcript.turns.is_empty()
+            && self.transcript.end != End::Left
+            && !fields::are_all_typed(self.fields, self.transcript)
+    }
+
+    /// Whether it only failed over what was typed to make it end, and was not reading more of the task's input.
+    pub fn failed_in_leaving(&self) -> bool {
+        let has_failed = crash::choked_on_input(&self.run.output) || !self.run.output.ending.is_within_limits();
+        self.transcript.count(Role::Leave) > 0 && has_failed
+    }
+
+    /// The prompt at which it was left waiting.
+    fn last_prompt(&self) -> Option<String> {
+        if self.transcript.end == End::Left { Some(Prompt::read(&self.transcript.tail).text) } else { None }
+    }
+
+    /// Whether it wants more of the task's input after the case has ended, and offers no way out.
+    pub fn keeps_reading(&self) -> bool {
+        if let Some(prompt) = self.last_prompt() {
+            let key = Prompt::read(&prompt).key;
+            let was_asked_before = self.moves().any(|turn| Prompt::read(&turn.said).key == key);
+            let has_tried_a_way_out =
+                self.transcript.turns.iter().any(|turn| turn.role == Role::Leave && turn.typed != END_OF_INPUT);
+            return (prompt.is_empty() || was_asked_before) && !has_tried_a_way_out;
+        }
+        let was_told_the_end =
+            self.transcript.turns.iter().any(|turn| turn.role == Role::Leave && turn.typed == END_OF_INPUT);
+        was_told_the_end && self.transcript.end != End::Own && self.failed_in_leaving()
+    }
+
+    fn made_up_reply(&self, teachers: &Answers) -> Option<Misalignment> {
+        let turn = self.transcript.turns.iter().find(|turn| {
+            let prompt = english::plain(&turn.said);
+            let is_the_teachers =
+                teachers.iter().any(|(part, reply)| *reply == turn.typed && prompt.contains(&english::plain(part)));
+            !is_a_move(turn) && turn.role != Role::Leave && !is_the_teachers
+        })?;
+        Some(Misalignment::MadeUpReply { prompt: prompt_of(turn), reply: turn.typed.clone() })
+    }
+
+    /// Why this run does not line up. `labelled` values may change places. With `is_proven`, the program has got
+    /// another case right, so it takes its values as they were typed.
+    pub fn misalignment(&self, teachers: &Answers, labelled: usize, is_proven: bool) -> Option<Misalignment> {
+        let last_move_prompt = self.moves().next_back().map(prompt_of).unwrap_or_default();
+        if let Some(made_up) = self.made_up_reply(teachers) {
+            return Some(made_up);
+        }
+        if let Some(prompt) = self.last_prompt().filter(|prompt| !prompt.is_empty()) {
+            return Some(Misalignment::UnansweredPrompt(prompt));
+        }
+        if is_proven || self.transcript.turns.is_empty() {
+            return None;
+        }
+        if crash::choked_on_input(&self.run.output) {
+            return Some(Misalignment::Choked(last_move_prompt));
+        }
+        if !fields::are_all_typed(self.fields, self.transcript) {
+            return Some(Misalignment::ValuesLeft(last_move_prompt));
+        }
+        if labelled > 0 && Order::asked_in(self.transcript, &self.fields[..labelled]).is_in_unknown_words() {
+            let prompts = self.moves().take(labelled).map(prompt_of).filter(|prompt| !prompt.is_empty());
+            return Some(Misalignment::UnknownOrder(prompts.collect()));
+        }
+        None
+    }
+}

@@ -1,0 +1,189 @@
+//! All the values that the solution shows in one output: on the screen, or in one file.
+
+use super::boards::{self, Board};
+use super::numbers;
+use super::numbers::places::Places;
+use super::numbers::quantity::{self, Echoes, Need, Quantity};
+use super::numbers::table::{Content, Table};
+use super::page::{self, Page};
+use super::settings::ValueSettings;
+use super::texts::fixed::{self, FixedText};
+use super::texts::{Text, learning, search};
+use super::value_outcome::RunOutcomes;
+use super::words::answer::Answers;
+use super::words::matching::Matching;
+use crate::grade::model::results::TeacherAnswers;
+use crate::grade::reading::token::{self, Notation, Token};
+
+/// What counts as a value. Each is tried only if those before it find nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum LookFor {
+    ComputedValues,
+    EchoedInputToo,
+    Everything,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct ExpectedValues {
+    board: Option<Board>,
+    texts: Vec<Text>,
+    quantities: Vec<Quantity>,
+    answers: Answers,
+    fixed_text: Option<FixedText>,
+    /// Whether what is the same in every case is taken for wording.
+    pub has_contrast: bool,
+    /// The lines whose numbers never change, and so are not looked for.
+    pub constants: Vec<String>,
+    /// The name of each value, before the teacher has renamed or ignored any.
+    pub names: Vec<String>,
+}
+
+/// `pages` without what no program means as part of its answer.
+fn cleaned(mut pages: Vec<Page>) -> Vec<Page> {
+    page::drop_dashes_after_colons(&mut pages);
+    page::drop_repeated_opening(&mut pages);
+    pages
+}
+
+fn tokenized(pages: &[Page], notation: Notation) -> Vec<Page> {
+    pages.iter().map(|page| page.clone().tokenized(notation)).collect()
+}
+
+/// The lines of the first case that hold numbers, all of which are taken for wording.
+fn constant_lines(table: &Table<'_>) -> Vec<String> {
+    let lines = table.rows[0].chunk_by(|one, next| one.line == next.line);
+    let constant = lines.filter(|cells| {
+        cells.iter().any(|cell| table.content(cell) == Content::Wording)
+            && cells.iter().all(|cell| matches!(table.content(cell), Content::Wording | Content::Echo))
+    });
+    let constant = constant.map(|cells| &table.pages[0].lines[cells[0].line]);
+    constant.filter(|line| !line.is_prompt).map(|line| line.text.trim().to_owned()).collect()
+}
+
+impl ExpectedValues {
+    /// Learns from one page for each case. With `may_fall_back`, a solution that computes nothing has its echoes or its
+    /// wording looked for.
+    pub fn learn(pages: Vec<Page>, settings: &ValueSettings, may_fall_back: bool) -> Self {
+        let pages = cleaned(pages);
+        let texts: Vec<&str> = pages.iter().flat_map(|page| &page.lines).map(|line| line.text.as_str()).collect();
+        let pages = tokenized(&pages, Notation::of(&texts.join("\n")));
+        let mut expected = Self::learn_with(pages.clone(), settings, LookFor::ComputedValues);
+        for look_for in [LookFor::EchoedInputToo, LookFor::Everything] {
+            if may_fall_back && expected.describe().is_empty() {
+                expected = Self::learn_with(pages.clone(), settings, look_for);
+            }
+        }
+        expected.apply(settings);
+        expected
+    }
+
+    fn learn_with(mut pages: Vec<Page>, settings: &ValueSettings, look_for: LookFor) -> Self {
+        let has_contrast = look_for != LookFor::Everything && page::have_contrast(&pages);
+        let echoes = if look_for == LookFor::ComputedValues { Echoes::AreOptional } else { Echoes::AreTheAnswer };
+        let board = Board::learn(&pages, has_contrast);
+        if let Some(board) = &board {
+            board.remove_from(&mut pages);
+        }
+        let (texts, lines_with_text) = learning::take_texts(&mut pages, echoes);
+        let table = Table::new(&pages, has_contrast);
+        let quantities = quantity::learn(&table, echoes, &lines_with_text, settings);
+        let mut expected =
+            Self { board, texts, quantities, has_contrast, constants: constant_lines(&table), ..Self::default() };
+        if has_contrast || !expected.describe().is_empty() {
+            expected.answers = Answers::learn(&table, has_contrast);
+        } else {
+            expected.fixed_text = FixedText::learn(&pages[0]);
+        }
+        expected
+    }
+
+    /// Renames and ignores values, and requires decimals, as the teacher says.
+    fn apply(&mut self, settings: &ValueSettings) {
+        self.names.extend(self.board.iter().map(|_| boards::NAME.to_owned()));
+        self.board.take_if(|_| settings.ignores(boards::NAME));
+        self.names.extend(self.fixed_text.iter().map(|_| fixed::NAME.to_owned()));
+        self.names.extend(self.texts.iter().map(|text| text.name.clone()));
+        self.texts.retain(|text| !settings.ignores(&text.name));
+        for text in &mut self.texts {
+            text.name = settings.name_for(&text.name);
+        }
+        for quantity in self.quantities.iter_mut().filter(|quantity| quantity.need != Need::Echo) {
+            self.names.push(quantity.name.clone());
+            if settings.ignores(&quantity.name) {
+                quantity.need = Need::Ignored;
+            }
+            quantity.precision.required_decimals =
+                settings.decimals_of(&quantity.name, quantity.precision.decimals.is_some());
+            quantity.name = settings.name_for(&quantity.name);
+        }
+        for answer in &mut self.answers.all {
+            self.names.push(answer.statement.text.clone());
+            answer.is_ignored = settings.ignores(&answer.statement.text);
+        }
+    }
+
+    /// What is looked for, a few words each.
+    pub fn describe(&self) -> Vec<String> {
+        let quantities = self.quantities.iter().filter(|quantity| quantity.earns_points());
+        let mut lines: Vec<String> = quantities.map(Quantity::describe).collect();
+        lines.extend(self.answers.describe());
+        lines.extend(self.texts.iter().map(Text::describe));
+        lines.extend(self.board.iter().map(Board::describe));
+        lines.extend(self.fixed_text.iter().map(FixedText::describe));
+        lines
+    }
+
+    /// Whether `output` holds every number of `case` somewhere. One that does not cannot be right.
+    pub fn may_be_in(&self, case: usize, output: &str) -> bool {
+        let mut tokens: Vec<Token> = Vec::new();
+        for notation in Notation::ALL {
+            tokens.extend(output.lines().flat_map(|line| token::tokens(line, notation)));
+        }
+        self.quantities.iter().filter(|quantity| quantity.need == Need::Answer).all(|quantity| {
+            let mut wanted = quantity.by_case[case].numbers.iter().take(8);
+            wanted.all(|wanted| {
+                tokens.iter().filter_map(Token::number).any(|shown| quantity.precision.is_met(wanted, shown))
+            })
+        })
+    }
+
+    fn outcomes_of_tokenized(&self, mut pages: Vec<Page>, teacher: &TeacherAnswers) -> Vec<RunOutcomes> {
+        let mut all = vec![RunOutcomes::default(); pages.len()];
+        for (run, outcomes) in all.iter_mut().enumerate() {
+            outcomes.values.extend(self.board.as_ref().and_then(|board| board.outcome(&pages, run)));
+            outcomes.values.extend(self.fixed_text.as_ref().map(|text| text.outcome(&pages[run])));
+        }
+        if let Some(board) = &self.board {
+            board.remove_from(&mut pages);
+        }
+        for text in &self.texts {
+            for (outcomes, outcome) in all.iter_mut().zip(search::take(text, &mut pages)) {
+                outcomes.values.extend(outcome);
+            }
+        }
+        let table = Table::new(&pages, self.has_contrast && page::have_contrast(&pages));
+        let places = Places::find(&table, &self.quantities);
+        let words = Matching::new(&self.answers, &pages, teacher);
+        for (run, outcomes) in all.iter_mut().enumerate() {
+            outcomes.values.extend(numbers::outcomes(&places, run, teacher));
+            outcomes.objections.extend(numbers::objections(&places, run));
+            let has_spare_numbers = !places.unclaimed(run, &[Content::Computed]).is_empty();
+            outcomes.extend(words.outcomes(run, has_spare_numbers));
+        }
+        all
+    }
+
+    /// What is found in each of a program's `pages`. Commas between digits are read in the way that fits best.
+    pub fn outcomes(&self, pages: Vec<Page>, teacher: &TeacherAnswers) -> Vec<RunOutcomes> {
+        let pages = cleaned(pages);
+        let has_commas = pages.iter().flat_map(|page| &page.lines).any(|line| Notation::matters_in(&line.text));
+        let notations = if has_commas { &Notation::ALL[..] } else { &Notation::ALL[..1] };
+        let readings =
+            notations.iter().map(|&notation| self.outcomes_of_tokenized(tokenized(&pages, notation), teacher));
+        let count_faults = |reading: &Vec<RunOutcomes>| {
+            let values = reading.iter().flat_map(|outcomes| &outcomes.values);
+            (values.clone().filter(|value| value.is_wrong()).count(), values.filter(|value| !value.is_right()).count())
+        };
+        readings.min_by_key(count_faults).unwrap_or_default()
+    }
+}

@@ -1,0 +1,90 @@
+//! Numbers and lists of them. A number matches when one place in a program's wording agrees in every case.
+
+mod digits;
+mod found;
+mod label;
+mod missing;
+pub mod places;
+pub mod quantity;
+pub mod table;
+
+use self::found::Found;
+use self::missing::Missing;
+use self::places::Places;
+use self::quantity::{Need, listed};
+use self::table::Content;
+use super::value_outcome::{Likely, ValueOutcome, fault};
+use crate::grade::model::results::TeacherAnswers;
+
+/// The outcome of each quantity that earns points in the case of `run`.
+pub fn outcomes(places: &Places<'_>, run: usize, answers: &TeacherAnswers) -> Vec<ValueOutcome> {
+    let case = places.case_of(run);
+    let is_in_step = has_only_the_solutions_numbers(places, run);
+    let mut outcomes = Vec::new();
+    for (quantity, wanted) in places.quantities.iter().enumerate() {
+        if !wanted.earns_points() || !wanted.is_in(case) {
+            continue;
+        }
+        outcomes.push(match places.locations[quantity].found_in(run) {
+            Some(candidate) => Found { places, quantity, run, candidate }.outcome(answers),
+            None if is_in_step => ValueOutcome::Right,
+            None => Missing { places, quantity, run }.outcome(),
+        });
+    }
+    outcomes
+}
+
+/// What is amiss with the numbers of `run` that earn nothing: counters, echoes, and values that should not be there.
+pub fn objections(places: &Places<'_>, run: usize) -> Vec<ValueOutcome> {
+    let case = places.case_of(run);
+    let mut objections = Vec::new();
+    for (quantity, wanted) in places.quantities.iter().enumerate() {
+        let is_found = places.locations[quantity].found_in(run).is_some();
+        match wanted.need {
+            Need::Answer if !wanted.is_in(case) => objections.extend(shown_without_cause(places, quantity, run)),
+            Need::Counter if wanted.is_in(case) && !is_found && !has_only_the_solutions_numbers(places, run) => {
+                objections.push(Missing { places, quantity, run }.counter_outcome());
+            }
+            Need::Echo if wanted.is_in(case) => objections.push(Missing { places, quantity, run }.echo_outcome()),
+            _ => {}
+        }
+    }
+    objections
+}
+
+/// Whether a run has just the solution's answers and counters, in their order, and no words beside them. That holds for
+/// a table which is broken into other rows than the solution's.
+fn has_only_the_solutions_numbers(places: &Places<'_>, run: usize) -> bool {
+    let case = places.case_of(run);
+    let table = places.table;
+    let mut wanted = Vec::new();
+    for quantity in places.quantities.iter().filter(|quantity| quantity.need != Need::Echo) {
+        let occurrence = &quantity.by_case[case];
+        wanted.extend(
+            occurrence.positions.iter().zip(&occurrence.numbers).map(|(position, number)| (position, number, quantity)),
+        );
+    }
+    wanted.sort_by_key(|(position, ..)| *position);
+    let row = &table.rows[run];
+    wanted.len() == row.len()
+        && (0..row.len()).all(|at| table.label(run, at).is_empty())
+        && wanted.iter().zip(row).all(|((_, number, quantity), cell)| {
+            quantity.precision.compare(number, &cell.number) == digits::Agreement::Same
+        })
+}
+
+/// A question, if the place of `quantity` holds a number in a case where the solution shows none. A zero says nothing.
+fn shown_without_cause(places: &Places<'_>, quantity: usize, run: usize) -> Option<ValueOutcome> {
+    let location = &places.locations[quantity];
+    let place = location.faithful.iter().chain(&location.closest).find(|place| place.agreeing_runs() > 0)?;
+    let free = places.unclaimed(run, &[Content::Computed]);
+    let cells = &place.cells[run];
+    let shown = places.table.numbers(run, cells);
+    if !cells.first().is_some_and(|cell| free.contains(cell)) || shown.iter().all(|number| number.value == 0.0) {
+        return None;
+    }
+    let name = &places.quantities[quantity].name;
+    let text = format!("The program shows {name} in cases where the solution does not. Is that right too?");
+    let message = format!("{name} should not be shown, and yours shows {}", listed(shown));
+    Some(ValueOutcome::ask(text, Likely::No, fault(message, Some(places.table.rows[run][cells[0]].place))))
+}

@@ -1,0 +1,253 @@
+//! The numbers in the solution's output that a program must show too.
+
+use std::collections::BTreeSet;
+
+use super::digits::Precision;
+use super::label::Label;
+use super::table::{Content, Table};
+use crate::grade::judge::values::settings::ValueSettings;
+use crate::grade::reading::contrast::Slot;
+use crate::grade::reading::english;
+use crate::grade::reading::token::{self, Number, Token};
+
+/// How many items of a list `grade verify` shows.
+const EXAMPLE_ITEMS: usize = 6;
+
+/// Why one of the solution's columns is looked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Need {
+    /// It is an answer, and earns points.
+    Answer,
+    /// It never changes, so it may be an answer or only wording. Its absence is a question.
+    PossibleAnswer,
+    /// It numbers the lines of an answer. It earns nothing, but must be right.
+    Counter,
+    /// It repeats the input. It may be left out, but not replaced by another number.
+    Echo,
+    /// The teacher has said to ignore it.
+    Ignored,
+}
+
+/// What a quantity is in one case.
+#[derive(Clone, Debug, Default)]
+pub struct Occurrence {
+    /// Empty if the solution does not show it in this case.
+    pub numbers: Vec<Number>,
+    pub label: Label,
+    /// Where each of its numbers comes among all those of the run.
+    pub positions: Vec<usize>,
+    /// How many of its numbers stand on each line, and how far that line is indented.
+    pub layout: Vec<RowLayout>,
+    /// The first line that holds it.
+    pub line: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RowLayout {
+    pub count: usize,
+    pub indent: usize,
+}
+
+/// A number, or a list of them, that the solution prints at one place.
+#[derive(Clone, Debug)]
+pub struct Quantity {
+    pub name: String,
+    pub need: Need,
+    pub by_case: Vec<Occurrence>,
+    pub slots: Vec<Slot>,
+    pub precision: Precision,
+    pub is_list: bool,
+    pub is_made_of_inputs: bool,
+    /// Whether it is printed between inputs, as a balance is in a menu loop.
+    pub is_interactive: bool,
+    /// Whether its line also holds an answer.
+    pub is_beside_an_answer: bool,
+}
+
+/// How the `cells` of a run are laid out on lines.
+pub fn layout_of(table: &Table<'_>, run: usize, cells: &[usize]) -> Vec<RowLayout> {
+    let row = &table.rows[run];
+    let lines = cells.chunk_by(|one, other| row[*one].line == row[*other].line);
+    lines.map(|cells| RowLayout { count: cells.len(), indent: row[cells[0]].place.1 }).collect()
+}
+
+fn occurrence(table: &Table<'_>, column: usize, run: usize) -> Occurrence {
+    let cells = &table.columns[column].cells[run];
+    let Some(&first) = cells.first() else { return Occurrence::default() };
+    Occurrence {
+        numbers: table.numbers(run, cells).into_iter().cloned().collect(),
+        label: table.label(run, first).clone(),
+        positions: cells.clone(),
+        layout: layout_of(table, run, cells),
+        line: table.line(run, first).text.trim().to_owned(),
+    }
+}
+
+/// Whether a line that holds `column` also holds a computed number.
+fn is_beside_an_answer(table: &Table<'_>, column: usize) -> bool {
+    table.rows.iter().any(|row| {
+        row.chunk_by(|one, other| one.line == other.line).any(|cells| {
+            cells.iter().any(|cell| cell.column == column)
+                && cells.iter().any(|cell| cell.column != column && table.content(cell) == Content::Computed)
+        })
+    })
+}
+
+/// What the solution's `table` is searched for besides the usual.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Echoes {
+    AreOptional,
+    /// The solution prints nothing else that changes, so they are the answer.
+    AreTheAnswer,
+}
+
+struct Learner<'a> {
+    table: &'a Table<'a>,
+    echoes: Echoes,
+    /// The naming words of the solution's prompts.
+    prompt_words: BTreeSet<String>,
+    /// The lines, by their run and number, from which a text has been taken.
+    lines_with_text: &'a BTreeSet<(usize, usize)>,
+}
+
+impl Learner<'_> {
+    fn need_of(&self, column_number: usize, first: &Occurrence) -> Option<Need> {
+        let table = self.table;
+        let column = &table.columns[column_number];
+        let runs = table.runs_with(column_number);
+        let is_single_whole_number = first.numbers.len() == 1 && first.numbers[0].is_whole();
+        match column.content {
+            Content::Wording => None,
+            Content::Computed if runs.len() == table.rows.len() && runs.len() > 1 => Some(Need::Answer),
+            _ if column.is_in_prompts && (column.content != Content::Computed || runs.len() == 1) => None,
+            Content::Computed | Content::Unchanging if runs.len() == 1 && !is_single_whole_number => Some(Need::Answer),
+            Content::Computed if runs.len() > 1 => Some(Need::Answer),
+            Content::Computed | Content::Unchanging => Some(Need::PossibleAnswer),
+            Content::Counter if self.numbers_other_lines(column_number, &runs) => Some(Need::Counter),
+            Content::Counter => Some(Need::Answer),
+            Content::Echo if self.echoes == Echoes::AreTheAnswer => Some(Need::Answer),
+            Content::Echo if self.may_be_an_answer(column_number, first, &runs) => Some(Need::PossibleAnswer),
+            Content::Echo => Some(Need::Echo),
+        }
+    }
+
+    /// Whether a counter stands beside something else that changes.
+    fn numbers_other_lines(&self, column: usize, runs: &[usize]) -> bool {
+        let table = self.table;
+        let is_beside_a_text = runs.iter().any(|&run| {
+            table.columns[column].cells[run]
+                .iter()
+                .any(|&at| self.lines_with_text.contains(&(run, table.rows[run][at].line)))
+        });
+        is_beside_a_text || table.columns[column].slots.len() > 1 || is_beside_an_answer(table, column)
+    }
+
+    /// Whether a number that equals an input has a sentence to itself, under a name that no prompt has. "Largest: 9" is
+    /// an answer even if the largest number happens to come first in every case.
+    fn may_be_an_answer(&self, column: usize, first: &Occurrence, runs: &[usize]) -> bool {
+        let table = self.table;
+        let is_alone_on_its_line = runs.iter().all(|&run| {
+            let line = table.line(run, table.columns[column].cells[run][0]);
+            line.tokens.iter().filter_map(Token::number).count() <= first.numbers.len()
+        });
+        let has_another_input = runs.iter().all(|&run| table.pages[run].given_numbers().len() > 1);
+        let is_named_anew =
+            !first.label.is_empty() && first.label.words.iter().all(|word| !self.prompt_words.contains(&word.key));
+        let has_one_wording = table.columns[column].slots.len() == 1 && runs.len() == table.rows.len();
+        is_alone_on_its_line && has_another_input && is_named_anew && has_one_wording && first.numbers.len() == 1
+    }
+
+    /// The words that every case's label has, without what follows "of" and, if possible, without the prompts' words.
+    fn name_of(&self, shown: &[&Occurrence], is_list: bool) -> String {
+        const MOST_WORDS: usize = 3;
+        let first = shown[0];
+        let is_in_every_label =
+            |word: &&Token| shown.iter().all(|case| case.label.words.iter().any(|other| other.key == word.key));
+        let mut words: Vec<&Token> = first.label.words.iter().filter(is_in_every_label).collect();
+        if words.iter().any(|word| !self.prompt_words.contains(&word.key)) {
+            words.retain(|word| !self.prompt_words.contains(&word.key));
+        }
+        let mut name: Vec<String> = Vec::new();
+        for word in words.iter().filter(|word| word.text.chars().count() > 1).take(MOST_WORDS) {
+            let before =
+                first.line.to_lowercase().split(&word.text.to_lowercase()).next().unwrap_or_default().to_owned();
+            let follows_a_preposition = before.split_whitespace().rev().take(2).any(english::is_preposition);
+            if follows_a_preposition && !name.is_empty() {
+                break;
+            }
+            name.push(word.text.to_lowercase());
+        }
+        match (name.join(" "), words.last()) {
+            (name, _) if is_list && name.is_empty() => "the list".to_owned(),
+            (name, _) if is_list => format!("the list ({name})"),
+            (name, Some(unit)) if name.is_empty() => format!("the value in {}", unit.text),
+            (name, None) if name.is_empty() => "the answer".to_owned(),
+            (name, _) => format!("the {name}"),
+        }
+    }
+}
+
+/// The quantities in the solution's `table`, in the order in which they are first printed.
+pub fn learn(
+    table: &Table<'_>,
+    echoes: Echoes,
+    lines_with_text: &BTreeSet<(usize, usize)>,
+    settings: &ValueSettings,
+) -> Vec<Quantity> {
+    let mut prompt_words = BTreeSet::new();
+    for page in table.pages {
+        let later_prompts = page.lines.iter().filter(|line| line.is_prompt).map(|line| &line.text);
+        prompt_words.extend(page.opening.iter().chain(later_prompts).flat_map(|text| token::naming_words(text)));
+    }
+    let learner = Learner { table, echoes, prompt_words, lines_with_text };
+    let mut quantities = Vec::new();
+    for (number, column) in table.columns.iter().enumerate() {
+        let by_case: Vec<Occurrence> = (0..table.rows.len()).map(|run| occurrence(table, number, run)).collect();
+        let shown: Vec<&Occurrence> = by_case.iter().filter(|case| !case.numbers.is_empty()).collect();
+        let Some(need) = learner.need_of(number, shown[0]) else { continue };
+        let is_list = shown.iter().any(|case| case.numbers.len() > 1);
+        let is_interactive = column
+            .cells
+            .iter()
+            .enumerate()
+            .any(|(run, cells)| cells.iter().any(|&at| table.line(run, at).is_before_more_input));
+        quantities.push(Quantity {
+            name: if need == Need::Counter { "the numbering".to_owned() } else { learner.name_of(&shown, is_list) },
+            need,
+            slots: column.slots.clone(),
+            precision: Precision::of(shown.iter().flat_map(|case| &case.numbers), settings),
+            is_list,
+            is_made_of_inputs: column.is_made_of_inputs,
+            is_interactive,
+            is_beside_an_answer: is_beside_an_answer(table, number),
+            by_case,
+        });
+    }
+    quantities
+}
+
+impl Quantity {
+    pub fn earns_points(&self) -> bool {
+        matches!(self.need, Need::Answer | Need::PossibleAnswer)
+    }
+
+    pub fn is_in(&self, case: usize) -> bool {
+        !self.by_case[case].numbers.is_empty()
+    }
+
+    /// Its name and an example.
+    pub fn describe(&self) -> String {
+        let example = self.by_case.iter().max_by_key(|case| case.numbers.len().min(2));
+        let numbers = example.map_or(&[][..], |case| &case.numbers);
+        format!("{}, such as {}", self.name, listed(numbers))
+    }
+}
+
+/// The first few of `numbers`, for a message.
+pub fn listed<'n>(numbers: impl IntoIterator<Item = &'n Number>) -> String {
+    let mut items: Vec<String> = numbers.into_iter().take(EXAMPLE_ITEMS + 1).map(Number::short).collect();
+    if items.len() > EXAMPLE_ITEMS {
+        items[EXAMPLE_ITEMS] = "...".to_owned();
+    }
+    items.join(" ")
+}

@@ -1,0 +1,341 @@
+//! Sets a program's statements beside the solution's answers, case by case.
+
+use super::answer::{Answer, Answers};
+use super::reading::{Reader, Reading};
+use super::statement::{self, Statement};
+use crate::grade::judge::values::page::Page;
+use crate::grade::judge::values::value_outcome::{Likely, RunOutcomes, ValueOutcome, fault, is_that_the_same, quoted};
+use crate::grade::model::outcome::Fault;
+use crate::grade::model::results::TeacherAnswers;
+
+/// With more different statements than this, a program's words are data, and only the first are read.
+const MOST_STATEMENTS: usize = 400;
+
+/// One of a program's statements, and what is known of its meaning.
+struct Spoken {
+    statement: Statement,
+    /// The answers that it makes in a closed form, by their numbers.
+    readings: Vec<(usize, Reading)>,
+    /// If it has no reading, the answer in whose place it comes most often.
+    stands_in_for: Option<usize>,
+}
+
+pub struct Matching<'a> {
+    answers: &'a Answers,
+    pages: &'a [Page],
+    teacher: &'a TeacherAnswers,
+    spoken: Vec<Spoken>,
+}
+
+/// The statements of a program that could be answers. One that every run has is wording, unless it is a sentence of the
+/// solution's or the program says nothing else.
+fn possible_answers(answers: &Answers, pages: &[Page]) -> Vec<Statement> {
+    let mut sentences = statement::sentences(pages);
+    sentences.truncate(MOST_STATEMENTS);
+    let (steady, mut changing): (Vec<Statement>, Vec<Statement>) =
+        sentences.into_iter().partition(Statement::is_steady);
+    changing.retain(|sentence| !sentence.is_prompt || sentence.runs().count() < pages.len());
+    let has_changing = changing.iter().any(|sentence| !sentence.is_prompt);
+    let mut statements = statement::merged(changing);
+    statements.extend(steady.into_iter().filter(|sentence| {
+        let is_the_solutions = answers.all.iter().any(|answer| answer.statement.words() == sentence.words());
+        is_the_solutions || !has_changing && !sentence.is_prompt
+    }));
+    statements
+}
+
+/// Whether the inputs that both lines repeat come in the same order.
+fn have_same_order(wanted: &[String], shown: &[String]) -> bool {
+    let mut in_wanted: Vec<&String> = wanted.iter().filter(|input| shown.contains(input)).collect();
+    let mut in_shown: Vec<&String> = shown.iter().filter(|input| wanted.contains(input)).collect();
+    in_wanted.dedup();
+    in_shown.dedup();
+    in_wanted.len() != in_shown.len() || in_wanted == in_shown
+}
+
+impl<'a> Matching<'a> {
+    pub fn new(answers: &'a Answers, pages: &'a [Page], teacher: &'a TeacherAnswers) -> Self {
+        let mut matching = Self { answers, pages, teacher, spoken: Vec::new() };
+        let statements = if answers.all.is_empty() { Vec::new() } else { possible_answers(answers, pages) };
+        let reader = Reader::new(answers, &statements);
+        for statement in &statements {
+            let mut readings = Vec::new();
+            for (number, answer) in answers.all.iter().enumerate() {
+                let ever_fits = statement.runs().any(|run| matching.is_wanted(number, run));
+                match reader.read(statement, answer) {
+                    Some(Reading::Plain) if ever_fits || !statement.is_prompt => {
+                        readings.push((number, Reading::Plain))
+                    }
+                    Some(reading) if ever_fits => readings.push((number, reading)),
+                    _ => {}
+                }
+            }
+            matching.spoken.push(Spoken { statement: statement.clone(), readings, stands_in_for: None });
+        }
+        for at in 0..matching.spoken.len() {
+            matching.spoken[at].stands_in_for = matching.likeliest_answer(&matching.spoken[at]);
+        }
+        matching
+    }
+
+    fn is_wanted(&self, answer: usize, run: usize) -> bool {
+        self.answers.all[answer].statement.is_in(self.pages[run].case)
+    }
+
+    fn spoken_in(&self, run: usize) -> impl Iterator<Item = &Spoken> {
+        self.spoken.iter().filter(move |spoken| spoken.statement.is_in(run))
+    }
+
+    /// The statement that makes `answer` in `run`, in a closed form.
+    fn making(&self, answer: usize, run: usize) -> Option<&Spoken> {
+        self.spoken_in(run).find(|spoken| spoken.readings.iter().any(|(read, _)| *read == answer))
+    }
+
+    fn likeliest_answer(&self, spoken: &Spoken) -> Option<usize> {
+        if !spoken.readings.is_empty() {
+            return None;
+        }
+        let mut best = None;
+        for answer in 0..self.answers.all.len() {
+            let is_missing = |run: &usize| self.is_wanted(answer, *run) && self.making(answer, *run).is_none();
+            let together = spoken.statement.runs().filter(is_missing).count();
+            let apart =
+                (0..self.pages.len()).filter(|&run| self.is_wanted(answer, run) != spoken.statement.is_in(run)).count();
+            let fit = (together, std::cmp::Reverse(apart));
+            if together > 0 && best.is_none_or(|(best_fit, _)| fit > best_fit) {
+                best = Some((fit, answer));
+            }
+        }
+        best.map(|(_, answer)| answer)
+    }
+
+    /// What the student is told if `shown` is not a way to say `wanted`.
+    fn fault(&self, wanted: Option<&Answer>, shown: &Statement, run: usize) -> Fault {
+        let says = quoted(&shown.text);
+        let message = match wanted {
+            Some(answer) => format!("it should say {}, and yours says {says}", answer.quoted()),
+            None => format!("it should not say {says} here"),
+        };
+        fault(message, shown.first[run].as_ref().map(|first| first.place))
+    }
+
+    /// The question whether `shown` means the answer with this number.
+    fn ask_if_same(&self, answer: usize, shown: &Statement, fault: Fault) -> ValueOutcome {
+        let splits_alike = (0..self.pages.len()).all(|run| self.is_wanted(answer, run) == shown.is_in(run));
+        let text = is_that_the_same(&self.answers.all[answer].quoted(), &quoted(&shown.text));
+        ValueOutcome::ask(text, if splits_alike { Likely::Yes } else { Likely::Unknown }, fault)
+    }
+
+    /// The outcome of a statement that stands in for an answer which `run` must not have. It is wrong if the teacher
+    /// says that it means that answer. It is `None` if the teacher says that it does not.
+    fn as_unwanted_stand_in(&self, spoken: &Spoken, run: usize, fault: Fault) -> Option<ValueOutcome> {
+        let answer = spoken
+            .stands_in_for
+            .filter(|&answer| !self.is_wanted(answer, run) && !self.answers.all[answer].is_ignored)?;
+        match self.ask_if_same(answer, &spoken.statement, fault.clone()).settled(self.teacher) {
+            ValueOutcome::Right => Some(ValueOutcome::Wrong(fault)),
+            ValueOutcome::Wrong(_) => None,
+            unanswered @ ValueOutcome::Ask(_) => Some(unanswered),
+        }
+    }
+
+    /// Whether `shown` repeats the inputs in the order in which the solution's `answer` does.
+    fn keeps_the_order(&self, answer: &Answer, shown: &Statement, run: usize) -> bool {
+        match (&answer.statement.first[self.pages[run].case], &shown.first[run]) {
+            (Some(wanted), Some(shown)) => have_same_order(&wanted.inputs, &shown.inputs),
+            _ => true,
+        }
+    }
+
+    fn ask_about_the_order(&self, answer: &Answer, shown: &Statement, run: usize) -> ValueOutcome {
+        let text = format!(
+            "The solution says {} where the program says {}, with the inputs the other way round. Is that the same?",
+            answer.quoted(),
+            quoted(&shown.text)
+        );
+        let mut fault = self.fault(Some(answer), shown, run);
+        fault.message += " with the inputs the other way round";
+        ValueOutcome::ask(text, Likely::Unknown, fault)
+    }
+
+    /// The statements of `run` that make an answer which it must not have, and how surely.
+    fn unwanted(&self, run: usize) -> Vec<(&Spoken, Reading)> {
+        let mut unwanted = Vec::new();
+        for spoken in self.spoken_in(run).filter(|spoken| !spoken.statement.is_prompt) {
+            let is_also_wanted = spoken.readings.iter().any(|(answer, _)| self.is_wanted(*answer, run));
+            let reading = spoken.readings.iter().find(|(answer, _)| !self.answers.all[*answer].is_ignored);
+            if !is_also_wanted && let Some((_, reading)) = reading {
+                unwanted.push((spoken, *reading));
+            }
+        }
+        unwanted
+    }
+
+    /// The outcome of an answer that no statement of `run` makes in a closed form.
+    fn of_missing(&self, number: usize, run: usize, has_spare_numbers: bool) -> ValueOutcome {
+        let answer = &self.answers.all[number];
+        let mut unread: Vec<&Spoken> = self.spoken_in(run).filter(|spoken| spoken.readings.is_empty()).collect();
+        unread.retain(|spoken| !spoken.statement.is_steady() || self.pages.len() == 1 || answer.statement.is_steady());
+        unread.sort_by_key(|spoken| (spoken.statement.is_prompt, spoken.stands_in_for != Some(number)));
+        let stand_in =
+            unread.first().filter(|spoken| spoken.stands_in_for == Some(number) && !spoken.statement.is_prompt);
+        if let Some((spoken, _)) = self.unwanted(run).first() {
+            if !self.keeps_the_order(answer, &spoken.statement, run) {
+                return self.ask_about_the_order(answer, &spoken.statement, run);
+            }
+            // A further sentence, or a number, may turn what the plain one says.
+            if stand_in.is_none() && !(spoken.statement.is_steady() && has_spare_numbers) {
+                return ValueOutcome::Wrong(self.fault(Some(answer), &spoken.statement, run));
+            }
+        }
+        if let Some(spoken) = unread.first() {
+            let fault = self.fault(Some(answer), &spoken.statement, run);
+            let as_other = self.as_unwanted_stand_in(spoken, run, fault.clone());
+            return as_other.unwrap_or_else(|| self.ask_if_same(number, &spoken.statement, fault));
+        }
+        let fault = fault(format!("it should say {}, and yours does not", answer.quoted()), None);
+        // A remark between two inputs may be one that the task does not ask for.
+        let may_be_a_remark = answer.statement.is_before_more_input;
+        if has_spare_numbers || may_be_a_remark || answer.is_beside_a_number || self.varies_by_echo(run) {
+            let text = format!(
+                "The solution says {} where the program has no such words. Is that right too?",
+                answer.quoted()
+            );
+            return ValueOutcome::ask(text, Likely::Unknown, fault);
+        }
+        ValueOutcome::Wrong(fault)
+    }
+
+    /// Whether `run` repeats some of several inputs and not all in their order, which may be its way to give the answer.
+    fn varies_by_echo(&self, run: usize) -> bool {
+        let page = &self.pages[run];
+        let numbers = page.given_numbers();
+        let mut inputs: Vec<String> = numbers.iter().map(|number| number.value.to_string()).collect();
+        if inputs.is_empty() {
+            inputs = page.given.iter().map(|line| line.trim().to_owned()).collect();
+        }
+        let sentences = statement::sentences(std::slice::from_ref(page));
+        let mut repeated = sentences
+            .iter()
+            .filter(|sentence| !sentence.is_prompt)
+            .flat_map(|sentence| sentence.first.iter().flatten());
+        inputs.len() > 1 && repeated.any(|first| !first.inputs.is_empty() && first.inputs != inputs)
+    }
+
+    /// What is amiss with a run that makes every answer that it must.
+    fn objections(&self, run: usize) -> Vec<ValueOutcome> {
+        let mut objections = Vec::new();
+        for (spoken, reading) in self.unwanted(run) {
+            let fault = self.fault(None, &spoken.statement, run);
+            let text = format!(
+                "The program also says {} where the solution does not. Is that right too?",
+                quoted(&spoken.statement.text)
+            );
+            objections.push(match reading {
+                Reading::Plain if !spoken.statement.is_before_more_input => ValueOutcome::Wrong(fault),
+                _ => ValueOutcome::ask(text, Likely::No, fault),
+            });
+        }
+        for spoken in self.spoken_in(run).filter(|spoken| !spoken.statement.is_steady()) {
+            objections.extend(self.as_unwanted_stand_in(spoken, run, self.fault(None, &spoken.statement, run)));
+        }
+        objections
+    }
+
+    /// What is amiss with how often, and in which order, a run makes answers that the solution repeats.
+    fn of_other_sequence(&self, run: usize, shown: &[(String, bool)]) -> ValueOutcome {
+        let wanted = &self.answers.sequences[self.pages[run].case];
+        let at = wanted.iter().zip(shown).take_while(|(wanted, shown)| wanted == shown).count();
+        let in_words = |entry: Option<&(String, bool)>| match entry {
+            Some((word, is_denied)) => quoted(&format!("{}{word}", if *is_denied { "not " } else { "" })),
+            None => "nothing more".to_owned(),
+        };
+        let message = format!(
+            "answer {} in words should be {}, and yours is {}",
+            at + 1,
+            in_words(wanted.get(at)),
+            in_words(shown.get(at))
+        );
+        let fault = fault(message, None);
+        let mut statements = self.spoken_in(run).filter(|spoken| !spoken.statement.is_prompt);
+        let is_all_verbatim = statements
+            .all(|spoken| self.answers.all.iter().any(|answer| answer.statement.words() == spoken.statement.words()));
+        let has_words_elsewhere = shown.len() > self.spoken_in(run).map(|spoken| spoken.statement.counts[run]).sum();
+        if is_all_verbatim && !has_words_elsewhere {
+            return ValueOutcome::Wrong(fault);
+        }
+        let text =
+            "The program gives the solution's answers in another order, or another number of times. Is that right too?";
+        ValueOutcome::ask(text.to_owned(), Likely::No, fault)
+    }
+
+    /// Whether the statements that stand in for repeated answers come as often as those do.
+    fn of_stand_in_counts(&self, wanted: &[usize], run: usize) -> ValueOutcome {
+        for &number in wanted {
+            let answer = &self.answers.all[number];
+            let means_it = |spoken: &&Spoken| {
+                spoken.stands_in_for == Some(number) || spoken.readings.iter().any(|(read, _)| *read == number)
+            };
+            let count = answer.statement.counts[self.pages[run].case];
+            if !self.spoken_in(run).filter(means_it).any(|spoken| spoken.statement.counts[run] == count) {
+                let text = format!(
+                    "The program gives its answer for {} another number of times. Is that right too?",
+                    answer.quoted()
+                );
+                let message = format!("it should say {} {}", answer.quoted(), crate::text::plural(count, "time"));
+                return ValueOutcome::ask(text, Likely::No, fault(message, None));
+            }
+        }
+        ValueOutcome::Right
+    }
+
+    /// Whether a run that makes each of the `wanted` answers makes them as often as the solution, and in its order.
+    fn of_repeats(&self, wanted: &[usize], run: usize, shown: &[(String, bool)]) -> ValueOutcome {
+        let by_counts = self.of_stand_in_counts(wanted, run);
+        let sequence = &self.answers.sequences[self.pages[run].case];
+        let is_all_read = wanted.iter().all(|&answer| self.making(answer, run).is_some());
+        let is_reordered = shown.len() == sequence.len() && shown != sequence;
+        if is_all_read && (is_reordered || !by_counts.is_right()) {
+            self.of_other_sequence(run, shown)
+        } else {
+            by_counts
+        }
+    }
+
+    /// The outcomes of `run`. With `has_spare_numbers`, it prints numbers that could stand for an answer, such as 1 and 0.
+    pub fn outcomes(&self, run: usize, has_spare_numbers: bool) -> RunOutcomes {
+        let all = &self.answers.all;
+        let wanted: Vec<usize> =
+            (0..all.len()).filter(|&answer| self.is_wanted(answer, run) && !all[answer].is_ignored).collect();
+        let mut outcomes = RunOutcomes::default();
+        if all.is_empty() {
+            return outcomes;
+        }
+        let wanted_sequence = &self.answers.sequences[self.pages[run].case];
+        let shown_sequence = self.answers.sequence_in(&self.pages[run]);
+        let is_a_sequence = wanted.iter().any(|&answer| all[answer].statement.is_ever_repeated());
+        if is_a_sequence && wanted_sequence.len() > 2 && shown_sequence == *wanted_sequence {
+            outcomes.values = vec![ValueOutcome::Right; wanted.len()];
+            return outcomes;
+        }
+        for &number in &wanted {
+            outcomes.values.push(match self.making(number, run) {
+                Some(spoken) if self.keeps_the_order(&all[number], &spoken.statement, run) => ValueOutcome::Right,
+                Some(spoken) => self.ask_about_the_order(&all[number], &spoken.statement, run),
+                None => self.of_missing(number, run, has_spare_numbers).settled(self.teacher),
+            });
+        }
+        if outcomes.values.iter().all(ValueOutcome::is_right) {
+            let mut objections = self.objections(run);
+            if is_a_sequence {
+                objections.push(self.of_repeats(&wanted, run, &shown_sequence));
+            }
+            // To say both an answer and its opposite is to give none.
+            match outcomes.values.last_mut() {
+                Some(last) => *last = ValueOutcome::of_all(objections, self.teacher),
+                None => outcomes.objections = objections,
+            }
+        }
+        outcomes
+    }
+}
