@@ -30,7 +30,21 @@ pub(super) fn is_available() -> bool {
 pub(super) fn apply(command: &mut Command, folder: &Path, randomness: u64) {
     if is_available() {
         command.env.push(("LD_PRELOAD", folder.join(NAME).into()));
-        let width = 20 + 16 * (randomness % STACK_PLACES) as usize;
-        command.env.push((VARIABLE, format!("{randomness:0>width$}").into()));
+        command.env.push((VARIABLE, padded(randomness).into()));
+    }
+}
+
+/// `randomness` after as many zeros as move the stack to its place. `format!` cannot pad so far.
+fn padded(randomness: u64) -> String {
+    let zeros = "0".repeat(16 * (randomness % STACK_PLACES) as usize);
+    format!("{zeros}{randomness:020}")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_last_place_of_the_stack_can_be_written() {
+        let text = super::padded(4095);
+        assert_eq!((text.len(), text.parse()), (65540, Ok(4095)));
     }
 }
