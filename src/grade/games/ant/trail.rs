@@ -1,59 +1,17 @@
-//! Follows the ant from frame to frame.
+//! Follows the ant from frame to frame by the counts of its visits.
 
-use crate::grade::games::cell_text::{commonest_text as commonest, describe_cell as shown};
-use crate::grade::judge::fairness::UNTESTED;
+use super::grid::{Grid, are_adjacent};
+use crate::grade::games::boards::{Square, square_name};
+use crate::grade::games::cell_text::{commonest_text, describe_cell};
 use crate::grade::model::outcome::{Question, ask_teacher};
-use crate::grade::model::rules::{Draw, Observations};
-use crate::grade::reading::{Cell, Frame};
-use crate::puzzle::ant::DIRECTIONS;
+use crate::grade::model::rules::Observations;
+use crate::grade::reading::Frame;
+use crate::text::plural;
 
-pub type Square = (usize, usize);
-
-/// The direction that leads from one square to the next, if they touch.
-pub fn direction(from: Square, to: (isize, isize)) -> Option<usize> {
-    DIRECTIONS.iter().position(|&(_, step)| step == (to.0 - from.0 as isize, to.1 - from.1 as isize))
-}
-
-pub fn name((row, col): Square) -> String {
-    format!("row {}, column {}", row + 1, col + 1)
-}
-
-/// One frame's numbers.
-struct Counts {
-    /// `None` where a symbol for the ant hides the count.
-    visits: Vec<Vec<Option<u32>>>,
-    ant: Option<Square>,
-}
-
-impl Counts {
-    fn read(frame: &Frame, zero: &str) -> Result<Self, Question> {
-        let is_ant = |cell: &Cell| cell.number().is_none() && cell.text != zero;
-        let ants: Vec<Square> = frame.cells().filter(|(_, cell)| is_ant(cell)).map(|(at, _)| at).collect();
-        let count = |cell: &Cell| match cell.number() {
-            None if is_ant(cell) => cell.text.replace(|c: char| !c.is_ascii_digit(), "").parse().ok(),
-            number => Some(number.unwrap_or(0)),
-        };
-        if ants.len() > 1 {
-            return ask_teacher("the grid shows symbols where visits were expected");
-        }
-        Ok(Self {
-            visits: frame.rows.iter().map(|row| row.iter().map(count).collect()).collect(),
-            ant: ants.first().copied(),
-        })
-    }
-
-    fn squares(&self) -> impl Iterator<Item = (Square, u32)> {
-        let rows = self.visits.iter().enumerate();
-        rows.flat_map(|(row, counts)| {
-            counts.iter().enumerate().filter_map(move |(col, count)| Some(((row, col), (*count)?)))
-        })
-    }
-
-    /// The visits shown, leaving out the ant's own square.
-    fn sum(&self) -> u32 {
-        self.squares().filter(|(at, _)| Some(*at) != self.ant).map(|(_, count)| count).fold(0, u32::saturating_add)
-    }
-}
+/// A wrong count is believed only up to this, so that adding to it cannot overflow.
+const LARGEST_COUNT: u32 = 1 << 20;
+/// The first frame may come after the first move, and so show the start and one more visit.
+const MOST_FIRST_VISITS: u32 = 2;
 
 /// What the frames show of the walk.
 pub struct Trail {
@@ -65,169 +23,221 @@ pub struct Trail {
     pub last_mark: Option<Square>,
 }
 
-/// A grid of even size has four squares in its centre.
-fn is_centre((row, col): Square, size: usize) -> bool {
-    [row, col].iter().all(|at| ((size - 1) / 2..=size / 2).contains(at))
+/// The numbers of one frame.
+struct CountedFrame<'f> {
+    frame: &'f Frame,
+    /// Each square's visits, but for a square whose count is hidden by a symbol for the ant.
+    counts: Vec<(Square, u32)>,
+    ant: Option<Square>,
 }
 
-/// Checks the start and the steps of a walk that only marks its squares, and gives what it drew.
-pub fn follow_footprints(frames: &[Frame], has_walls: bool, finding: &mut Observations) -> Vec<Draw> {
-    let mut draws = Vec::new();
-    let (size, bare) = (frames[0].rows.len(), commonest(frames[0].cells().map(|(_, cell)| cell)));
-    let touch = |from: Square, to: Square| direction(from, (to.0 as isize, to.1 as isize)).is_some();
-    // The marks do not tell on which of them the ant stands, so every square that it could be on is followed.
-    let (mut marked, mut could_be) = (Vec::<Square>::new(), Vec::<Square>::new());
-    for (number, frame) in (1..).zip(frames) {
-        let now: Vec<Square> =
-            frame.cells().filter(|(_, cell)| Some(cell.text.as_str()) != bare).map(|(at, _)| at).collect();
-        let new: Vec<Square> = now.iter().copied().filter(|square| !marked.contains(square)).collect();
-        let is_at_wall = |&(row, col): &Square| has_walls && (row.min(col) == 0 || row.max(col) + 1 == size);
-        let is_reached = |to: &Square| {
-            could_be.iter().any(|from| touch(*from, *to) || from == to && (is_at_wall(from) || number == frames.len()))
-        };
-        let before = could_be.clone();
-        could_be = match new[..] {
-            _ if marked.is_empty() => {
-                if !new.is_empty() && !new.iter().any(|&square| is_centre(square, size)) {
-                    finding.fail(
-                        "start",
-                        format!("frame {number}: the ant starts in {}, not in the centre", name(new[0])),
-                    );
-                }
-                new.clone()
+/// The symbol that `frame` has for no visits, if it plainly has one.
+fn zero_symbol(frame: &Frame) -> Option<&str> {
+    let symbol = commonest_text(frame.cells().map(|(_, cell)| cell).filter(|cell| cell.number().is_none()))?;
+    let times = frame.cells().filter(|(_, cell)| cell.text == symbol).count();
+    if times > 2 { Some(symbol) } else { None }
+}
+
+impl<'f> CountedFrame<'f> {
+    fn read(frame: &'f Frame, usual_zero: &str) -> Result<Self, Question> {
+        // The last frame may be drawn another way than the rest.
+        let zero = zero_symbol(frame).unwrap_or(usual_zero);
+        let mut counts = Vec::new();
+        let mut ant = None;
+        for (square, cell) in frame.cells() {
+            if cell.number().is_some() || cell.text == zero {
+                counts.push((square, cell.number().unwrap_or(0)));
+                continue;
             }
-            [] => now.iter().copied().filter(is_reached).collect(),
-            [only] if is_reached(&only) => vec![only],
-            _ => Vec::new(),
-        };
-        // A step can be told if at most one neighbour was marked. That is known before it is drawn, so it bends no count.
-        if let (&[from], &[to]) = (&before[..], &could_be[..])
-            && number < frames.len()
-            && from.0.min(from.1) > 0
-            && from.0.max(from.1) + 1 < size
-            && marked.iter().filter(|&&other| touch(from, other)).count() <= 1
-        {
-            draws.extend(direction(from, (to.0 as isize, to.1 as isize)).map(|way| (0, way)));
+            if ant.replace(square).is_some() {
+                return ask_teacher("the grid shows symbols where visits were expected");
+            }
+            // The symbol for the ant may stand beside the count.
+            if let Ok(count) = cell.text.replace(|c: char| !c.is_ascii_digit(), "").parse() {
+                counts.push((square, count));
+            }
         }
-        draws.extend(new.iter().map(|(row, col)| (UNTESTED, row * size + col)));
-        marked.extend(new);
-        if could_be.is_empty() && !marked.is_empty() {
-            finding.fail("steps", format!("frame {number} is not one step on from the frame before"));
-            break;
+        Ok(Self { frame, counts, ant })
+    }
+
+    /// The visits shown, leaving out the square that the ant is drawn on.
+    fn total(&self) -> u32 {
+        let others = self.counts.iter().filter(|(square, _)| Some(*square) != self.ant);
+        others.map(|(_, count)| *count).fold(0, u32::saturating_add)
+    }
+
+    fn visited_squares(&self) -> Vec<Square> {
+        self.counts.iter().filter(|(_, count)| *count > 0).map(|(square, _)| *square).chain(self.ant).collect()
+    }
+}
+
+/// The walk as far as it has been followed.
+struct Follower {
+    grid: Grid,
+    visits: Vec<Vec<u32>>,
+    path: Vec<Square>,
+    /// The number of the first frame that showed no move. It is a fault only if the walk goes on after it.
+    first_still_frame: Option<usize>,
+}
+
+impl Follower {
+    fn new(grid: Grid, (row, col): Square) -> Self {
+        let mut visits = vec![vec![0; grid.size]; grid.size];
+        visits[row][col] = 1;
+        Self { grid, visits, path: vec![(row, col)], first_still_frame: None }
+    }
+
+    fn position(&self) -> Square {
+        self.path[self.path.len() - 1]
+    }
+
+    /// The square to which `counted` shows a move, if it shows one.
+    fn destination(&self, counted: &CountedFrame<'_>) -> Option<Square> {
+        let from = self.position();
+        let mut grown = Vec::new();
+        for &((row, col), count) in &counted.counts {
+            if count > self.visits[row][col] {
+                grown.push((row, col));
+            }
+        }
+        let grown_neighbour = grown.iter().copied().find(|&square| are_adjacent(from, square));
+        let to = counted.ant.or(grown_neighbour).or(grown.first().copied())?;
+        if to != from || grown.contains(&from) { Some(to) } else { None }
+    }
+
+    fn step(&mut self, to: Square, frame: &Frame, number: usize, observed: &mut Observations) {
+        if let Some(still_frame) = self.first_still_frame {
+            observed.fail("steps", format!("frame {still_frame}: the ant has not moved"));
+        }
+        let from = self.position();
+        let is_stopped_by_a_wall = to == from && self.grid.is_at_wall(from);
+        if !are_adjacent(from, to) && !is_stopped_by_a_wall {
+            let message = format!(
+                "frame {number}: the ant goes from {} to {}, which is not one step",
+                square_name(from),
+                square_name(to)
+            );
+            observed.distance += 1;
+            observed.fail("steps", message).place = Some(frame.rows[to.0][to.1].place);
+        }
+        self.visits[to.0][to.1] += 1;
+        self.path.push(to);
+    }
+
+    fn check_visits(&mut self, counted: &CountedFrame<'_>, number: usize, observed: &mut Observations) {
+        for &(square, count) in &counted.counts {
+            let (row, col) = square;
+            let expected = self.visits[row][col];
+            let is_one_short = expected.checked_sub(1) == Some(count);
+            // The visit that the ant is making may be counted only once it leaves.
+            if count == expected || is_one_short && counted.ant == Some(square) {
+                continue;
+            }
+            let misses_the_start =
+                is_one_short && square == self.path[0] && self.path.len() <= 3 && observed.holds("visits");
+            let cell = &counted.frame.rows[row][col];
+            let message = format!(
+                "frame {number}, {}: expected {}, got {}",
+                square_name(square),
+                plural(expected, "visit"),
+                describe_cell(cell)
+            );
+            observed
+                .fail("visits", message)
+                .blame(misses_the_start, "start-not-counted")
+                .place
+                .get_or_insert(cell.place);
+            observed.distance += 1;
+            // The walk goes on from the count that the program believes in.
+            self.visits[row][col] = count.min(LARGEST_COUNT);
         }
     }
-    draws
+}
+
+/// Which of the central squares that the first frame shows is taken for the start.
+#[derive(Clone, Copy)]
+enum CentreChoice {
+    First,
+    Last,
+}
+
+/// Checks where the walk starts, and gives that square. `first` is the index of the first frame that shows a visit.
+fn check_start(
+    frames: &[CountedFrame<'_>],
+    first: usize,
+    grid: Grid,
+    choice: CentreChoice,
+    observed: &mut Observations,
+) -> Square {
+    let visited = frames[first].visited_squares();
+    let mut central = visited.iter().copied().filter(|&square| grid.is_centre(square));
+    let shown_centre = match choice {
+        CentreChoice::First => central.next(),
+        CentreChoice::Last => central.next_back(),
+    };
+    if let Some(centre) = shown_centre {
+        return centre;
+    }
+    let centre = (grid.size / 2, grid.size / 2);
+    // A lone visit beside the centre is the first move if an empty grid came before it, or the ant is drawn.
+    let is_first_move =
+        visited.iter().all(|&square| are_adjacent(centre, square)) && (first == 1 || frames[first].ant.is_some());
+    if visited.is_empty() || is_first_move {
+        return centre;
+    }
+    let start = visited[0];
+    let message = format!("frame {}: the ant starts in {}, not in the centre", first + 1, square_name(start));
+    observed.fail("start", message).place = Some(frames[first].frame.rows[start.0][start.1].place);
+    start
+}
+
+fn follow_from(frames: &[CountedFrame<'_>], grid: Grid, choice: CentreChoice) -> (Trail, Observations) {
+    let mut observed = Observations::default();
+    let last = &frames[frames.len() - 1];
+    let starts_empty = frames.len() > 1 && frames[0].ant.is_none() && frames[0].total() == 0;
+    let first = usize::from(starts_empty);
+    let first_visits = frames[first].total();
+    if first_visits > MOST_FIRST_VISITS {
+        observed.unseen.extend(["start", "visits"]);
+        let message =
+            format!("frame {} shows {first_visits} visits already; show the grid after every move", first + 1);
+        observed.fail("steps", message);
+        let length = last.total() as usize + usize::from(last.ant.is_some());
+        return (Trail { path: Vec::new(), length, last_mark: last.ant }, observed);
+    }
+
+    let mut follower = Follower::new(grid, check_start(frames, first, grid, choice, &mut observed));
+    for (index, counted) in frames.iter().enumerate().skip(first) {
+        let number = index + 1;
+        if let Some(to) = follower.destination(counted) {
+            follower.step(to, counted.frame, number, &mut observed);
+        } else if index > first && !grid.is_at_wall(follower.position()) {
+            follower.first_still_frame.get_or_insert(number);
+        }
+        // A frame may show the ant alone, so long as the last one shows the visits.
+        let shows_ant_alone = counted.ant.is_some() && counted.total() == 0;
+        let must_show_visits = number == frames.len() && follower.path.len() > 1;
+        if !shows_ant_alone || must_show_visits {
+            follower.check_visits(counted, number, &mut observed);
+        }
+    }
+    (Trail { length: follower.path.len(), path: follower.path, last_mark: last.ant }, observed)
 }
 
 /// Checks the start, the steps and the visits.
-pub fn follow(frames: &[Frame], has_walls: bool, finding: &mut Observations) -> Result<Trail, Question> {
-    let mut other = finding.clone();
-    let trail = follow_from(frames, has_walls, false, finding)?;
+pub fn follow(frames: &[Frame], grid: Grid) -> Result<(Trail, Observations), Question> {
+    let usual_zero = commonest_text(frames[0].cells().map(|(_, cell)| cell)).unwrap_or_default();
+    let mut counted = Vec::new();
+    for frame in frames {
+        counted.push(CountedFrame::read(frame, usual_zero)?);
+    }
+    let (trail, observed) = follow_from(&counted, grid, CentreChoice::First);
     // The first frame may show two of the four central squares, and either could be the start.
-    if !finding.breaches.is_empty() && frames[0].rows.len().is_multiple_of(2) {
-        let trail = follow_from(frames, has_walls, true, &mut other)?;
-        if other.breaches.is_empty() {
-            *finding = other;
-            return Ok(trail);
+    if !observed.breaches.is_empty() && grid.size.is_multiple_of(2) {
+        let (other_trail, other_observed) = follow_from(&counted, grid, CentreChoice::Last);
+        if other_observed.breaches.is_empty() {
+            return Ok((other_trail, other_observed));
         }
     }
-    Ok(trail)
-}
-
-fn follow_from(
-    frames: &[Frame],
-    has_walls: bool,
-    takes_last: bool,
-    finding: &mut Observations,
-) -> Result<Trail, Question> {
-    let size = frames[0].rows.len();
-    let unvisited = commonest(frames[0].cells().map(|(_, cell)| cell)).unwrap_or_default();
-    let counts_of = |frame: &Frame| {
-        // The last frame may be drawn another way than the rest.
-        let own = commonest(frame.cells().map(|(_, cell)| cell).filter(|cell| cell.number().is_none()))
-            .filter(|text| frame.cells().filter(|(_, cell)| cell.text == *text).count() > 2);
-        Counts::read(frame, own.unwrap_or(unvisited))
-    };
-    let all: Vec<Counts> = frames.iter().map(counts_of).collect::<Result<_, _>>()?;
-    let last = &all[all.len() - 1];
-    let lost =
-        Trail { path: Vec::new(), length: last.sum() as usize + usize::from(last.ant.is_some()), last_mark: last.ant };
-    let first = usize::from(all.len() > 1 && all[0].ant.is_none() && all[0].sum() == 0);
-    if all[first].sum() > 2 {
-        finding.unseen.extend(["start", "visits"]);
-        finding.fail(
-            "steps",
-            format!("frame {} shows {} visits already; show the grid after every move", first + 1, all[first].sum()),
-        );
-        return Ok(lost);
-    }
-    let visited: Vec<Square> =
-        all[first].squares().filter(|(_, count)| *count > 0).map(|(at, _)| at).chain(all[first].ant).collect();
-    let mut central = visited.iter().copied().filter(|&square| is_centre(square, size));
-    let centre = if takes_last { central.next_back() } else { central.next() }.unwrap_or((size / 2, size / 2));
-    let is_at_wall = |(row, col): Square| has_walls && (row.min(col) == 0 || row.max(col) + 1 == size);
-    let near_centre = |&(row, col): &Square| direction(centre, (row as isize, col as isize)).is_some();
-    // A lone visit beside the centre is the first move if an empty grid came before it, or the ant is drawn.
-    let is_first_move = visited.iter().all(near_centre) && (first == 1 || all[first].ant.is_some());
-    let start = visited.first().copied().filter(|_| !visited.contains(&centre) && !is_first_move).unwrap_or(centre);
-    if start != centre {
-        finding
-            .fail("start", format!("frame {}: the ant starts in {}, not in the centre", first + 1, name(start)))
-            .place = Some(frames[first].rows[start.0][start.1].place);
-    }
-    let (mut visits, mut path, mut rested) = (vec![vec![0; size]; size], vec![start], None);
-    visits[start.0][start.1] = 1;
-    for (index, counts) in all.iter().enumerate().skip(first) {
-        let (number, at) = (index + 1, path[path.len() - 1]);
-        let place = |(row, col): Square| Some(frames[index].rows[row][col].place);
-        let grown: Vec<Square> = counts
-            .squares()
-            .filter(|&((row, col), count)| count > visits[row][col])
-            .map(|(square, _)| square)
-            .collect();
-        let beside = grown.iter().copied().find(|&(row, col)| direction(at, (row as isize, col as isize)).is_some());
-        match counts.ant.or(beside).or(grown.first().copied()).filter(|&to| to != at || grown.contains(&at)) {
-            None => rested = rested.or((index > first && !is_at_wall(at)).then_some(number)),
-            Some(to) => {
-                if let Some(number) = rested {
-                    finding.fail("steps", format!("frame {number}: the ant has not moved"));
-                }
-                if direction(at, (to.0 as isize, to.1 as isize)).is_none() && !(to == at && is_at_wall(at)) {
-                    finding.distance += 1;
-                    finding
-                        .fail(
-                            "steps",
-                            format!(
-                                "frame {number}: the ant goes from {} to {}, which is not one step",
-                                name(at),
-                                name(to)
-                            ),
-                        )
-                        .place = place(to);
-                }
-                visits[to.0][to.1] += 1;
-                path.push(to);
-            }
-        }
-        // A frame may show the ant alone, so long as the last one shows the visits.
-        if counts.ant.is_some() && counts.sum() == 0 && (number < all.len() || path.len() == 1) {
-            continue;
-        }
-        for (square @ (row, col), count) in counts.squares() {
-            let wanted = visits[row][col];
-            if count != wanted && !(counts.ant == Some(square) && count + 1 == wanted) {
-                let is_start = square == start && count + 1 == wanted && path.len() <= 3 && finding.holds("visits");
-                let message = format!(
-                    "frame {number}, {}: expected {}, got {}",
-                    name(square),
-                    crate::text::plural(wanted, "visit"),
-                    shown(&frames[index].rows[row][col])
-                );
-                let broken = finding.fail("visits", message).blame(is_start, "start-not-counted");
-                broken.place = broken.place.or(place(square));
-                (visits[row][col], finding.distance) = (count.min(1 << 20), finding.distance + 1);
-            }
-        }
-    }
-    Ok(Trail { length: path.len(), path, ..lost })
+    Ok((trail, observed))
 }
