@@ -1,162 +1,157 @@
-//! Finds the total among a game's words, and checks it against the pennies.
+//! Checks the total that a game states against its pennies.
 
-use std::collections::BTreeSet;
-use std::sync::LazyLock;
+use std::collections::{BTreeMap, BTreeSet};
 
-use regex::Regex;
-
+use super::total_claims::Claims;
 use crate::grade::model::outcome::{Question, ask_teacher};
 use crate::grade::model::rules::Observations;
-use crate::grade::reading::Reading;
 use crate::grade::reading::contrast::{self, Slot};
-use crate::grade::reading::words::{self, LINK};
-use crate::grade::regex;
-
-/// The numbers in some words: those called a total, those called a score, and all of them.
-#[derive(Default)]
-struct Claims {
-    totals: Vec<i64>,
-    scores: Vec<i64>,
-    all: Vec<i64>,
-}
-
-impl Claims {
-    fn read(text: &str) -> Self {
-        static NOISE: LazyLock<Regex> = LazyLock::new(|| {
-            regex(concat!(
-                r"(?:[0-9]+ *\+ *)+[0-9]+ *=|= *(?:[0-9]+ *\+ *)+[0-9]+|\( *[0-9]+(?: *[+,] *[0-9]+)+ *\)|\[ *[0-9]+(?: *, *[0-9]+)+ *\]|(?:out of|/) *(?:a possible )?[0-9]+",
-                r"|(?:(?:after|with|for|from|of|all) (?:all |your |the )?)?[0-9]+ (?:pennies|tosses|throws|pitches|coins)|(?:after )?\b(?:toss|throw|penny|pitch|round|row|column|col) *#?[0-9]+",
-                r"|\b(?:max\w*|best|high\w*)\b[^\n0-9]*[0-9]+",
-            ))
-        });
-        static TOTAL: LazyLock<Regex> = LazyLock::new(|| {
-            regex(&format!(
-                r"\b(?:total|sum|final|overall|altogether)\b(?: (?:winnings|prize|result|won|earned))?{LINK}(?:\n *)?(-?[0-9]+)|([0-9]+) (?:\w+ )?(?:in total|in all|altogether|overall)"
-            ))
-        });
-        static SCORE: LazyLock<Regex> = LazyLock::new(|| {
-            regex(&format!(
-                r"\b(?:scores?|scored|points|won|win|winnings|earned|got|get|prize|result)\b{LINK}(?:\n *)?(-?[0-9]+)|([0-9]+) (?:points?|pts|cents?)\b"
-            ))
-        });
-        let text = words::without(&NOISE, &words::plain(text));
-        let values = |figures: Vec<words::Figure>| figures.into_iter().map(|figure| figure.value).collect();
-        let (totals, mut scores) = (words::figures(&TOTAL, &text), words::figures(&SCORE, &text));
-        scores.retain(|score| !totals.contains(score));
-        Self { totals: values(totals), scores: values(scores), all: values(words::all_figures(&text)) }
-    }
-}
+use crate::grade::reading::{Reading, words};
 
 /// What the boards of one game show.
 pub struct Tosses {
-    /// The prizes of the squares that were hit.
-    pub prizes: Vec<i64>,
-    /// Their sum at each frame.
-    pub by_frame: Vec<i64>,
+    /// The values of the squares that were hit.
+    pub values: Vec<i64>,
+    /// The sum of those that have been hit by each frame.
+    pub sum_by_frame: Vec<i64>,
     /// Each total that the pennies could make. There is one, unless some scored a square again.
-    pub totals: BTreeSet<i64>,
+    pub possible_totals: BTreeSet<i64>,
 }
 
 /// The last number in each slot of the words around the boards.
-pub fn last_numbers(reading: &Reading) -> Vec<(Slot, i64)> {
-    let tokens = contrast::tokens(&words::plain(&reading.prose.join("\n")), false);
-    tokens
-        .into_iter()
-        .map(|token| (token.slot, token.value))
-        .collect::<std::collections::BTreeMap<_, _>>()
-        .into_iter()
-        .collect()
+pub fn last_numbers(reading: &Reading) -> BTreeMap<Slot, i64> {
+    let mut numbers = BTreeMap::new();
+    for token in contrast::tokens(&words::plain(&reading.prose.join("\n")), false) {
+        numbers.insert(token.slot, token.value);
+    }
+    numbers
 }
 
 impl Tosses {
-    fn running_totals(&self) -> BTreeSet<i64> {
-        if self.totals != [self.prizes.iter().sum()].into() {
-            return (0..=self.totals.last().copied().unwrap_or(0)).collect();
+    fn sum(&self) -> i64 {
+        self.values.iter().sum()
+    }
+
+    fn scores_each_square_once(&self) -> bool {
+        self.possible_totals == BTreeSet::from([self.sum()])
+    }
+
+    /// Where the order of the pennies is not shown, a running total may be the sum of any of them.
+    fn partial_sums(&self) -> BTreeSet<i64> {
+        if !self.scores_each_square_once() {
+            return (0..=self.possible_totals.last().copied().unwrap_or(0)).collect();
         }
-        self.prizes
-            .iter()
-            .fold(BTreeSet::from([0]), |sums, prize| sums.iter().flat_map(|sum| [*sum, sum + prize]).collect())
+        let mut sums = BTreeSet::from([0]);
+        for value in &self.values {
+            sums = sums.iter().flat_map(|&sum| [sum, sum + value]).collect();
+        }
+        sums
     }
 
-    fn fail(&self, stated: i64, finding: &mut Observations) {
-        let (sum, total) =
-            (self.prizes.iter().map(i64::to_string).collect::<Vec<_>>().join(" + "), self.prizes.iter().sum());
-        let message = if self.totals == [total].into() {
-            format!("the total is {sum} = {total}, not {stated}")
+    fn fail(&self, stated: i64, observed: &mut Observations) {
+        let terms = self.values.iter().map(i64::to_string).collect::<Vec<_>>().join(" + ");
+        let message = if self.scores_each_square_once() {
+            format!("the total is {terms} = {}, not {stated}", self.sum())
         } else {
-            format!("the squares that were hit are worth {sum}, and with those hit twice they cannot make {stated}")
+            format!("the squares that were hit are worth {terms}, and with those hit twice they cannot make {stated}")
         };
-        finding.fail("total", message).blame(true, "wrong-total");
+        observed.fail("total", message).blame(true, "wrong-total");
     }
 
-    /// Checks the total in `slots`, which other games have shown to hold it. It says whether there was one.
-    pub fn check_by_slots(&self, reading: &Reading, slots: &BTreeSet<Slot>, finding: &mut Observations) -> bool {
-        let stated: Vec<i64> = last_numbers(reading)
-            .into_iter()
-            .filter(|(slot, _)| slots.contains(slot))
-            .map(|(_, total)| total)
-            .collect();
-        stated.iter().filter(|total| !self.totals.contains(total)).for_each(|&total| self.fail(total, finding));
-        !stated.is_empty()
+    /// Checks the total in `slots`, which other games have shown to hold it. Where this game has none of those
+    /// slots, the total is found by its words.
+    pub fn check_total(
+        &self,
+        reading: &Reading,
+        slots: &BTreeSet<Slot>,
+        observed: &mut Observations,
+    ) -> Result<(), Question> {
+        let mut stated = last_numbers(reading);
+        stated.retain(|slot, _| slots.contains(slot));
+        if stated.is_empty() {
+            return self.check_total_by_words(reading, observed);
+        }
+        if let Some(&wrong) = stated.values().find(|total| !self.possible_totals.contains(total)) {
+            self.fail(wrong, observed);
+        }
+        Ok(())
     }
 
-    /// Checks the total that the words around it point to.
-    pub fn check_by_words(&self, reading: &Reading, finding: &mut Observations) -> Result<(), Question> {
-        let Self { prizes, by_frame, .. } = self;
-        let claims: Vec<Claims> = reading.prose.iter().map(|text| Claims::read(text)).collect();
-        let [.., before, closing] = &claims[..] else { return Ok(()) };
-        // Where the order of the pennies is not shown, a running total may be the sum of any of them.
-        let any_sum = self.running_totals();
-        // Where a penny may score twice, the board does not tell which did.
-        let claimed = closing
-            .totals
-            .iter()
-            .chain(&closing.scores)
-            .chain(&closing.all)
-            .chain(&before.totals)
-            .chain(&before.scores);
-        let total = *claimed.filter(|total| self.totals.contains(total)).chain(&self.totals).next().unwrap_or(&0);
-        let is_in_order = by_frame.iter().collect::<BTreeSet<_>>().len() >= prizes.len()
-            && self.totals == [prizes.iter().sum()].into();
-        let could_run = |at: usize, sum: i64| match is_in_order {
-            true => sum == at.checked_sub(1).map_or(0, |last| by_frame[last]) || by_frame.get(at) == Some(&sum),
-            false => any_sum.contains(&sum),
-        };
-        let stated = match (&closing.totals[..], &closing.scores[..], &closing.all[..]) {
-            ([first, last], ..) if first != last && prizes.len() > 2 && [first, last].contains(&&total) => {
-                return ask_teacher("it gives two different totals");
-            }
-            ([.., last], scores, _) if *last == total && scores.iter().any(|score| !any_sum.contains(score)) => {
+    /// The right total. Where a penny may score twice, the board does not tell which did, so any total that the
+    /// program claims and the pennies could make is taken.
+    fn right_total(&self, before: &Claims, closing: &Claims) -> i64 {
+        let claimed = [&closing.totals, &closing.scores, &closing.all, &before.totals, &before.scores];
+        let possible = claimed.into_iter().flatten().find(|total| self.possible_totals.contains(total));
+        possible.or(self.possible_totals.first()).copied().unwrap_or(0)
+    }
+
+    /// The number that is given as the game's total, in the `closing` words or in those `before` the last board.
+    fn stated_total(&self, before: &Claims, closing: &Claims, right: i64) -> Result<Option<i64>, Question> {
+        if let [first, last] = closing.totals[..]
+            && first != last
+            && self.values.len() > 2
+            && (first == right || last == right)
+        {
+            return ask_teacher("it gives two different totals");
+        }
+        if let Some(&last) = closing.totals.last() {
+            let partial_sums = self.partial_sums();
+            if last == right && closing.scores.iter().any(|score| !partial_sums.contains(score)) {
                 return ask_teacher("it gives a total and a score that differ");
             }
-            ([.., last], ..) => Some(*last),
-            ([], [.., last], _) if *last == total || !prizes.contains(last) || before.totals.last() != Some(&total) => {
-                Some(*last)
-            }
-            ([], [], [only]) if before.totals.last() != Some(&total) || !prizes.contains(only) => Some(*only),
-            ([], [], [_, _, ..]) => return ask_teacher("it is not clear which of the closing numbers is the total"),
-            _ => before.totals.last().or(before.scores.last()).copied(),
+            return Ok(Some(last));
+        }
+        let last_number = match (&closing.scores[..], &closing.all[..]) {
+            ([.., last], _) | ([], [last]) => Some(*last),
+            ([], []) => None,
+            ([], _) => return ask_teacher("it is not clear which of the closing numbers is the total"),
         };
-        let running =
-            claims.iter().enumerate().flat_map(|(at, claims)| claims.totals.iter().map(move |&sum| (at, sum)));
-        let is_last_list = |at: usize| at + 1 == claims.len() && closing.totals.len() >= prizes.len();
-        let wrong =
-            running.into_iter().find(|&(at, sum)| !(could_run(at, sum) || is_last_list(at) && any_sum.contains(&sum)));
-        match (stated, wrong) {
-            (None, _) if words::spells_a_number(reading.closing()) || !before.all.is_empty() => {
+        match last_number {
+            // After the right total, the value of a square is only what the last penny scored.
+            Some(number) if before.totals.last() == Some(&right) && self.values.contains(&number) => Ok(Some(right)),
+            Some(number) => Ok(Some(number)),
+            None => Ok(before.totals.last().or(before.scores.last()).copied()),
+        }
+    }
+
+    /// The first running total that cannot be right, and how many frames come before it.
+    fn wrong_running_total(&self, claims: &[Claims]) -> Option<(usize, i64)> {
+        let partial_sums = self.partial_sums();
+        let different_sums: BTreeSet<&i64> = self.sum_by_frame.iter().collect();
+        let is_order_shown = different_sums.len() >= self.values.len() && self.scores_each_square_once();
+        for (frames_before, claims_here) in claims.iter().enumerate() {
+            // The closing words may list the running total after every toss.
+            let is_closing_list = frames_before + 1 == claims.len() && claims_here.totals.len() >= self.values.len();
+            let sum_above = frames_before.checked_sub(1).map_or(0, |frame| self.sum_by_frame[frame]);
+            let sum_below = self.sum_by_frame.get(frames_before).copied();
+            for &total in &claims_here.totals {
+                let fits_its_frames = is_order_shown && (total == sum_above || Some(total) == sum_below);
+                let fits_some_order = (!is_order_shown || is_closing_list) && partial_sums.contains(&total);
+                if !fits_its_frames && !fits_some_order {
+                    return Some((frames_before, total));
+                }
+            }
+        }
+        None
+    }
+
+    fn check_total_by_words(&self, reading: &Reading, observed: &mut Observations) -> Result<(), Question> {
+        let claims: Vec<Claims> = reading.prose.iter().map(|text| Claims::read(text)).collect();
+        let [.., before, closing] = &claims[..] else { return Ok(()) };
+        let right = self.right_total(before, closing);
+        let Some(stated) = self.stated_total(before, closing, right)? else {
+            if words::spells_a_number(reading.closing()) || !before.all.is_empty() {
                 return ask_teacher("no total was found");
             }
-            (None, _) => drop(finding.fail("total", "no total is given, or it is the same whatever the pennies hit")),
-            (Some(stated), _) if stated != total => self.fail(stated, finding),
-            (_, Some((at, stated))) => drop(
-                finding
-                    .fail(
-                        "total",
-                        format!("the running total {stated}, near frame {}, does not match the pennies", at.max(1)),
-                    )
-                    .blame(true, "wrong-total"),
-            ),
-            _ => {}
+            observed.fail("total", "no total is given, or it is the same whatever the pennies hit");
+            return Ok(());
+        };
+        if stated != right {
+            self.fail(stated, observed);
+        } else if let Some((frames_before, total)) = self.wrong_running_total(&claims) {
+            let frame = frames_before.max(1);
+            let message = format!("the running total {total}, near frame {frame}, does not match the pennies");
+            observed.fail("total", message).blame(true, "wrong-total");
         }
         Ok(())
     }
