@@ -1,0 +1,123 @@
+//! Finds the frames of Life in an output, works out which symbol is alive, and has the run checked.
+
+use std::collections::BTreeSet;
+
+use super::run_check;
+use super::script::script;
+use super::settings::{Life, Start};
+use super::start_check::starts_as_typed;
+use crate::board::Board;
+use crate::grade::dialogue::Script;
+use crate::grade::judge::rules::Referee;
+use crate::grade::model::outcome::ask_teacher;
+use crate::grade::model::rules::{Observations, Ruling, Trial};
+use crate::grade::reading::transcript::{End, Transcript, row_count, whole_boards};
+use crate::grade::reading::{BLANK, Frame, Reading, Screen, Search};
+
+/// The name of the trial that is played on [`Life::on_oblong_grid`].
+pub const OBLONG_TRIAL: &str = "not-square";
+
+/// How an output comes to its end.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stop {
+    ByItself,
+    /// At a question that came after a board, or just after the reply.
+    AtAQuestion,
+    /// More would have come.
+    Cut,
+}
+
+/// The frames as boards. Without a symbol for alive, every cell is dead.
+fn boards_in(game: &Life, reading: &Reading, alive: Option<&str>) -> Vec<Board> {
+    let mut boards = Vec::new();
+    for frame in &reading.frames {
+        boards.push(Board::from_fn(game.rows, game.cols, |row, col| Some(frame.rows[row][col].text.as_str()) == alive));
+    }
+    boards
+}
+
+fn check_reading(game: &Life, reading: &Reading, stop: Stop) -> Ruling {
+    let symbols: BTreeSet<&str> = reading.frames.iter().flat_map(Frame::symbols).collect();
+    if symbols.len() > 2 {
+        return ask_teacher("the frames hold more than two kinds of cell");
+    }
+    if stop == Stop::AtAQuestion && reading.frames.len() == 1 && game.later_frames() != 1 {
+        return ask_teacher("it stops after one frame, at a question; the reply may not have been understood");
+    }
+    let is_cut = stop == Stop::Cut;
+    let mut attempts = Vec::new();
+    if symbols.len() == 2 {
+        for alive in symbols.into_iter().filter(|&symbol| symbol != BLANK) {
+            let boards = boards_in(game, reading, Some(alive));
+            attempts.push((run_check::check(game, reading, &boards, is_cut), boards));
+        }
+    } else {
+        let boards = boards_in(game, reading, None);
+        attempts.push((Observations { is_void: true, ..run_check::check(game, reading, &boards, is_cut) }, boards));
+    }
+    let nearest = attempts.into_iter().min_by_key(|(observed, _)| (observed.distance, observed.breaches.len()));
+    let (observed, boards) = nearest.unwrap_or_default();
+    // The cells may have been typed in a form that it misreads.
+    if game.kind_of_start() == Start::Typed && observed.breaches.is_empty() && !starts_as_typed(game, &boards) {
+        return ask_teacher("its steps are right, but it does not start from the cells that were typed");
+    }
+    Ok(observed)
+}
+
+pub fn check_output(game: &Life, screen: &Screen, stop: Stop) -> Ruling {
+    let search = Search {
+        shapes: &[(game.rows, game.cols)],
+        is_board: &|frame| frame.symbols().len() <= 2,
+        check: &|reading| check_reading(game, reading, stop),
+        size_rule: "size",
+    };
+    let Some(ruling) = search.run(screen) else {
+        return ask_teacher(format!("no grid of {} by {} was found", game.rows, game.cols));
+    };
+    let mut observed = ruling?;
+    if stop == Stop::Cut && game.generations > 0 {
+        observed.fail("generations", format!("it goes on long after the start and {} generations", game.generations));
+    }
+    Ok(observed)
+}
+
+/// Whether a conversation got no further than its first board, and may be waiting for another reply.
+fn is_stuck(game: &Life, transcript: &Transcript) -> bool {
+    let parts_with_a_board = transcript.said().filter(|said| row_count(said) >= game.rows).count();
+    let ignored_a_reply = parts_with_a_board == 1 && row_count(&transcript.tail) < game.rows;
+    ignored_a_reply || parts_with_a_board <= 1 && transcript.end == End::Left
+}
+
+pub struct LifeReferee<'a> {
+    game: &'a Life,
+    oblong_game: Option<Life>,
+}
+
+impl<'a> LifeReferee<'a> {
+    pub fn new(game: &'a Life) -> Self {
+        Self { game, oblong_game: game.on_oblong_grid() }
+    }
+
+    fn game_of(&self, trial: &Trial) -> &Life {
+        match &self.oblong_game {
+            Some(oblong_game) if trial.name == OBLONG_TRIAL => oblong_game,
+            _ => self.game,
+        }
+    }
+}
+
+impl Referee for LifeReferee<'_> {
+    fn script(&self, trial: &Trial, run: usize) -> Box<dyn Script + '_> {
+        Box::new(script(self.game_of(trial), run))
+    }
+
+    fn examine(&self, trial: &Trial, transcript: &Transcript) -> Ruling {
+        let game = self.game_of(trial);
+        if transcript.end == End::Cut {
+            let screen = Screen::new(whole_boards(&transcript.printed(), game.rows).as_bytes());
+            return check_output(game, &screen, Stop::Cut);
+        }
+        let stop = if is_stuck(game, transcript) { Stop::AtAQuestion } else { Stop::ByItself };
+        check_output(game, &transcript.screen(), stop)
+    }
+}

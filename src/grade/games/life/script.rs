@@ -1,0 +1,87 @@
+//! What is typed to a program of Life.
+
+use super::given_starts;
+use super::settings::{CELLS, GENERATIONS, Life, Start};
+use crate::board::Board;
+use crate::grade::dialogue::{DialogueSpec, Fixed, Moves, Value};
+use crate::grade::games::asked_values::{Asked, COLS, DENSITY, ROWS, SIZE, asked_values};
+use crate::grade::games::boards::ways_to_type;
+use crate::grade::reading::transcript::{Transcript, row_count};
+
+const FILE_NAME: Asked = ("file", "file|path");
+/// Where no end is set, this many frames are looked at after the start.
+const FRAMES_IF_ENDLESS: usize = 12;
+/// What is typed to a program that asks for a density where the settings have none.
+const USUAL_DENSITY: f64 = 0.3;
+/// The usual symbols for alive and dead.
+const SYMBOLS: [(char, char); 5] = [('1', '0'), ('*', '.'), ('#', '.'), ('X', '.'), ('O', '.')];
+
+/// How many generations a program is asked for, or watched for.
+fn generations_to_see(game: &Life) -> usize {
+    if game.generations == 0 { FRAMES_IF_ENDLESS * game.show_every } else { game.generations }
+}
+
+fn values(game: &Life, cells: usize) -> Vec<Value> {
+    let mut known = vec![
+        (ROWS, game.rows.to_string()),
+        (COLS, game.cols.to_string()),
+        (SIZE, game.rows.to_string()),
+        (GENERATIONS, generations_to_see(game).to_string()),
+        (CELLS, cells.to_string()),
+        (DENSITY, game.density.unwrap_or(USUAL_DENSITY).to_string()),
+    ];
+    if let Some(file) = &game.file {
+        known.push((FILE_NAME, file.name.clone()));
+    }
+    asked_values(&game.asks, known)
+}
+
+/// The lines that give a start: as a list of places, and as rows.
+fn ways_to_type_start(start: &Board) -> Vec<Vec<String>> {
+    let mut ways = Vec::new();
+    for separator in ["\n", " ", ","] {
+        ways.push(start.full_squares().map(|(row, col)| format!("{row}{separator}{col}")).collect());
+    }
+    ways.extend(ways_to_type(start, &SYMBOLS));
+    ways
+}
+
+/// There is room for a ruled line between every two rows, and for a few frames too many. Where the end matters, there
+/// is room too for rows that are wrapped, as Node wraps an array.
+fn most_lines(game: &Life) -> usize {
+    let lines_a_row = if game.generations == 0 { 2 } else { 6 };
+    (generations_to_see(game) + 4) * (game.rows * lines_a_row + 6) + 300
+}
+
+/// Whether every frame has been shown, either one after each reply or all at once.
+fn has_shown_enough(game: &Life, transcript: &Transcript) -> bool {
+    let generations = generations_to_see(game);
+    let row_counts: Vec<usize> = transcript.said().map(row_count).collect();
+    let replies_with_a_frame = row_counts.iter().filter(|&&rows| rows >= game.rows).count();
+    replies_with_a_frame > generations / game.show_every
+        || row_counts.iter().any(|&rows| rows >= game.rows * generations.max(3))
+}
+
+pub fn script(game: &Life, run: usize) -> Fixed<'_> {
+    let mut spec = DialogueSpec {
+        values: values(game, game.cells),
+        topic: "random",
+        most_lines: most_lines(game),
+        may_be_endless: true,
+        ..DialogueSpec::default()
+    };
+    if let Some(file) = &game.file {
+        let contents = file.contents(&given_starts::for_a_file(game, run), generations_to_see(game));
+        spec.files.insert(file.name.clone(), contents.into_bytes());
+    }
+    let mut moves = Vec::new();
+    if game.kind_of_start() == Start::Typed {
+        let start = given_starts::to_type(game, run);
+        spec.values = values(game, start.count());
+        spec.move_words = "coordinate|position|cell |row |x |y |location";
+        spec.moves = Moves::List(None);
+        spec.topic = "enter|manual|custom|own";
+        moves = ways_to_type_start(&start);
+    }
+    Fixed { spec, moves, is_enough: Box::new(|transcript| has_shown_enough(game, transcript)) }
+}
