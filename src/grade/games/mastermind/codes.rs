@@ -1,45 +1,45 @@
-//! Every code, and the wrong ways to answer a guess at one.
+//! Every code, and the reply that a code gives to a guess.
 
-pub use crate::puzzle::pegs::{Counting, Pegs, black};
-use crate::puzzle::pegs::{count, misses, shared};
+use super::settings::Mastermind;
+use crate::puzzle::pegs::{Counting, Pegs, black};
 
-/// How a program counts the gray pegs, given the code and the guess.
-pub type Gray = fn(&[u8], &[u8]) -> usize;
+/// The key pegs that answer a guess.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Reply {
+    pub black: usize,
+    pub gray: usize,
+}
+
+impl Reply {
+    pub const NO_PEGS: Self = Self { black: 0, gray: 0 };
+
+    pub fn of(code: &[u8], guess: &[u8], counting: Counting) -> Self {
+        Self { black: black(code, guess), gray: counting.count(code, guess) }
+    }
+
+    pub fn winning(game: &Mastermind) -> Self {
+        Self { black: game.pegs, gray: 0 }
+    }
+
+    /// Whether it is what `code` gives to `guess`. Most codes fail on black, which is the quicker to count.
+    pub fn fits(self, code: &[u8], guess: &[u8], counting: Counting) -> bool {
+        black(code, guess) == self.black && counting.count(code, guess) == self.gray
+    }
+}
 
 pub fn has_repeat(pegs: &[u8]) -> bool {
-    (1..pegs.len()).any(|at| pegs[..at].contains(&pegs[at]))
+    (1..pegs.len()).any(|place| pegs[..place].contains(&pegs[place]))
 }
 
-/// Every code of `length` pegs.
-pub fn all(length: usize, symbols: usize, repeats: bool) -> Vec<Pegs> {
-    let code =
-        |number: usize| (0..length as u32).map(|place| (number / symbols.pow(place) % symbols) as u8).collect::<Pegs>();
-    (0..symbols.pow(length as u32)).map(code).filter(|code| repeats || !has_repeat(code)).collect()
+/// Every code that the settings allow.
+pub fn all(game: &Mastermind) -> Vec<Pegs> {
+    let symbols = game.symbols.len();
+    let mut codes = Vec::new();
+    for number in 0..symbols.pow(game.pegs as u32) {
+        let code: Pegs = (0..game.pegs as u32).map(|place| (number / symbols.pow(place) % symbols) as u8).collect();
+        if game.repeats || !has_repeat(&code) {
+            codes.push(code);
+        }
+    }
+    codes
 }
-
-pub const RIGHT: Gray = |code, guess| Counting::Once.count(code, guess);
-
-pub const WRONG: [(&str, Gray); 11] = [
-    ("gray-includes-black", shared),
-    ("gray-includes-black", |code, guess| guess.iter().filter(|peg| code.contains(peg)).count()),
-    ("gray-includes-black", |code, guess| {
-        let rest: Pegs = misses(code, guess).map(|at| code[at]).collect();
-        shared(&rest, guess)
-    }),
-    ("gray-includes-black", |code, guess| shared(code, &misses(code, guess).map(|at| guess[at]).collect::<Pegs>())),
-    ("gray-counts-repeats", |code, guess| Counting::Guess.count(code, guess)),
-    ("gray-counts-repeats", |code, guess| Counting::Code.count(code, guess)),
-    ("gray-counts-repeats", |code, guess| {
-        misses(code, guess).filter(|&at| misses(code, guess).any(|own| code[own] == guess[at])).count()
-    }),
-    ("gray-counts-repeats", |code, guess| {
-        misses(code, guess).filter(|&own| misses(code, guess).any(|at| code[own] == guess[at])).count()
-    }),
-    ("gray-counts-repeats", |code, guess| {
-        guess.iter().map(|&peg| count(code, peg)).sum::<usize>() - black(code, guess)
-    }),
-    ("gray-counts-repeats", |code, guess| misses(code, guess).map(|at| count(code, guess[at])).sum()),
-    ("gray-counts-repeats", |code, guess| {
-        guess.iter().map(|&peg| count(code, peg).min(count(guess, peg))).sum::<usize>() - black(code, guess)
-    }),
-];

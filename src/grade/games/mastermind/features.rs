@@ -1,13 +1,11 @@
 //! Every number that an answer to a guess could be giving: in figures, or as so many pegs, letters or lines.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::grade::reading::contrast::{self, wording};
-use crate::grade::reading::transcript::{Role, Transcript};
-use crate::grade::reading::{escapes, words};
+use crate::grade::reading::contrast::{self, Slot, wording};
 use crate::grade::regex;
 
 /// How far from either end of an answer a bare number is looked for.
@@ -32,13 +30,15 @@ pub enum Feature {
     Fresh(Box<Feature>),
 }
 
+/// Something whose occurrences can be counted.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Mark {
     Character(char),
     Word(String),
     Line(String),
-    /// A line whose words, whatever they are, call a peg black (true) or gray.
-    Called(bool),
+    /// A line whose words, whatever they are, call a peg gray.
+    GrayLine,
+    BlackLine,
 }
 
 pub type Features = BTreeMap<Feature, i64>;
@@ -56,123 +56,124 @@ impl Feature {
     pub fn label(&self) -> &str {
         match self {
             Self::After(words) | Self::Before(words) | Self::Count(Mark::Word(words)) => words,
-            Self::Count(Mark::Called(true)) => "black",
-            Self::Count(Mark::Called(false)) => "gray",
+            Self::Count(Mark::BlackLine) => "black",
+            Self::Count(Mark::GrayLine) => "gray",
             _ => "",
         }
     }
 }
 
-pub static BLACK: LazyLock<Regex> =
+/// The stems of the words for each kind of peg.
+pub static BLACK_WORDS: LazyLock<Regex> =
     LazyLock::new(|| regex(r"\b(?:black|bull|exact|well plac|(?:right|correct) (?:plac|position|spot|location))"));
-pub static GRAY: LazyLock<Regex> =
+pub static GRAY_WORDS: LazyLock<Regex> =
     LazyLock::new(|| regex(r"\b(?:gr[ae]y|whit|cow|misplac|partial|wrong|incorrect|not in|only|clo\b|[wg] [:=])"));
 
-/// `said` with a character of its own for each colour that is switched on, since a peg may be told by colour alone.
-fn with_colours_as_marks(said: &str) -> String {
-    const PRIVATE_USE: u32 = 0xE000;
-    static COLOUR: LazyLock<Regex> = LazyLock::new(|| regex(r"\x1b\[(?:[0-9]+;)*([0-9]{2,3})(?:;[0-9])?m"));
-    let mark = |found: &regex::Captures<'_>| {
-        found[1]
-            .parse()
-            .ok()
-            .and_then(|colour: u32| char::from_u32(PRIVATE_USE + colour))
-            .map(String::from)
-            .unwrap_or_default()
-    };
-    COLOUR.replace_all(said, mark).into_owned()
+/// A letter is a peg only in a word that is no word, such as `BBW`.
+fn could_be_pegs(word: &str) -> bool {
+    word.chars().collect::<BTreeSet<char>>().len() <= 3 && !word.contains(['a', 'e', 'i', 'u'])
 }
 
-/// What the program said before the first guess, and then after each, in lower case.
-pub fn answers(transcript: &Transcript) -> Vec<String> {
-    let mut answers = vec![String::new()];
-    for (at, said) in transcript.said().enumerate() {
-        match at.checked_sub(1).map(|last| transcript.turns[last].role) {
-            Some(Role::Move(number)) if number + 1 == answers.len() => answers.push(String::new()),
-            Some(Role::Leave) => break,
-            _ => {}
+fn count_marks(text: &str) -> BTreeMap<Mark, i64> {
+    let mut marks: Vec<Mark> =
+        text.chars().filter(|c| !c.is_alphabetic() && !c.is_whitespace()).map(Mark::Character).collect();
+    for word in text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()) {
+        if could_be_pegs(word) {
+            marks.extend(word.chars().map(Mark::Character));
         }
-        answers
-            .last_mut()
-            .into_iter()
-            .for_each(|answer| *answer += &(words::plain(&escapes::without(&with_colours_as_marks(said))) + "\n"));
+        marks.push(Mark::Word(word.to_owned()));
     }
-    answers
-}
-
-fn marks(text: &str) -> BTreeMap<Mark, i64> {
-    // A letter is a peg only in a word that is no word, such as `BBW`.
-    let is_pegs = |word: &&str| {
-        word.chars().collect::<std::collections::BTreeSet<_>>().len() <= 3 && !word.contains(['a', 'e', 'i', 'u'])
-    };
-    let all_words = text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
-    let letters = all_words.clone().filter(is_pegs).flat_map(str::chars);
-    let characters =
-        text.chars().filter(|c| !c.is_alphabetic() && !c.is_whitespace()).chain(letters).map(Mark::Character);
-    let lines = text.lines().map(wording).filter(|line| !line.is_empty()).map(Mark::Line);
-    let called = text.lines().map(wording).filter_map(|line| {
-        [(&GRAY, false), (&BLACK, true)]
-            .into_iter()
-            .find(|(words, _)| words.is_match(&line))
-            .map(|(_, is_black)| Mark::Called(is_black))
-    });
+    for line in text.lines().map(wording).filter(|line| !line.is_empty()) {
+        if GRAY_WORDS.is_match(&line) {
+            marks.push(Mark::GrayLine);
+        } else if BLACK_WORDS.is_match(&line) {
+            marks.push(Mark::BlackLine);
+        }
+        marks.push(Mark::Line(line));
+    }
     let mut counts = BTreeMap::new();
-    characters
-        .chain(all_words.map(|word| Mark::Word(word.to_owned())))
-        .chain(lines)
-        .chain(called)
-        .for_each(|mark| *counts.entry(mark).or_default() += 1);
+    for mark in marks {
+        *counts.entry(mark).or_default() += 1;
+    }
     counts
 }
 
-/// The lines of `answer` that `earlier` did not have, with the first showing of the `guess` taken out.
-fn fresh_part(answer: &str, earlier: &str, guess: &[&str]) -> String {
-    let mut old: Vec<&str> = earlier.lines().collect();
-    let is_new = |line: &&str| old.iter().position(|own| own == line).map(|at| old.swap_remove(at)).is_none();
-    let fresh = answer.lines().filter(is_new).collect::<Vec<_>>().join("\n");
-    let is_gap = |c: char| !c.is_alphanumeric() && c != '\n';
-    let echo_at = |start: usize| {
-        let mut pegs = guess.iter().map(|peg| peg.to_ascii_lowercase());
-        let rest = fresh[start..].strip_prefix(&pegs.next()?)?;
-        let rest = pegs.try_fold(rest, |rest, peg| rest.trim_start_matches(is_gap).strip_prefix(&peg))?;
-        Some(format!("{} {rest}", &fresh[..start]))
-    };
-    fresh.char_indices().find_map(|(start, _)| echo_at(start)).unwrap_or_else(|| fresh.clone())
-}
-
-/// The features of `answer` to `guess`, which came after `earlier`.
-pub fn of(guess: &[&str], answer: &str, earlier: &str) -> Features {
-    let (mut features, before) = (of_text(answer), marks(earlier));
-    let growth = marks(answer).into_iter().map(|(mark, count)| {
-        let grown = count - before.get(&mark).unwrap_or(&0);
-        (Feature::Growth(mark), grown)
-    });
-    features.extend(growth);
-    let fresh = of_text(&fresh_part(answer, earlier, guess));
-    features.extend(fresh.into_iter().map(|(feature, value)| (Feature::Fresh(Box::new(feature)), value)));
+/// The ways to name a number by the words around it: the nearest one, two or three on a side, or all of them.
+fn features_of_slot(slot: &Slot) -> Vec<Feature> {
+    let before: Vec<&str> = slot.before.split(' ').collect();
+    let after: Vec<&str> = slot.after.split(' ').collect();
+    let mut features = vec![Feature::Between(slot.before.clone(), slot.after.clone())];
+    for count in [1, 2, 3, usize::MAX] {
+        features.push(Feature::After(before[before.len().saturating_sub(count)..].join(" ")));
+        features.push(Feature::Before(after[..count.min(after.len())].join(" ")));
+    }
     features
 }
 
-fn of_text(answer: &str) -> Features {
-    let (tokens, mut features) = (contrast::tokens(answer, true), Features::new());
-    for (at, token) in tokens.iter().enumerate() {
-        let (before, after) = (&token.slot.before, &token.slot.after);
-        let (left, right): (Vec<&str>, Vec<&str>) = (before.split(' ').collect(), after.split(' ').collect());
-        let ends =
-            [1, 2, 3, left.len()].map(|count| Feature::After(left[left.len().saturating_sub(count)..].join(" ")));
-        let starts = [1, 2, 3, right.len()].map(|count| Feature::Before(right[..count.min(right.len())].join(" ")));
-        let places = [at as isize, at as isize - tokens.len() as isize]
-            .into_iter()
-            .filter(|place| place.unsigned_abs() <= MOST_PLACES)
-            .map(Feature::Place);
-        features.extend(
-            ends.into_iter()
-                .chain(starts)
-                .chain(places)
-                .chain([Feature::Between(before.clone(), after.clone())])
-                .map(|feature| (feature, token.value)),
-        );
+fn features_of_text(text: &str) -> Features {
+    let numbers = contrast::tokens(text, true);
+    let mut features = Features::new();
+    for (index, number) in numbers.iter().enumerate() {
+        for feature in features_of_slot(&number.slot) {
+            features.insert(feature, number.value);
+        }
+        for place in [index as isize, index as isize - numbers.len() as isize] {
+            if place.unsigned_abs() <= MOST_PLACES {
+                features.insert(Feature::Place(place), number.value);
+            }
+        }
     }
-    features.extend(marks(answer).into_iter().map(|(mark, count)| (Feature::Count(mark), count)));
+    for (mark, count) in count_marks(text) {
+        features.insert(Feature::Count(mark), count);
+    }
+    features
+}
+
+/// The lines of `answer` that `earlier` did not have.
+fn new_lines(answer: &str, earlier: &str) -> String {
+    let mut old_lines: Vec<&str> = earlier.lines().collect();
+    let mut lines = Vec::new();
+    for line in answer.lines() {
+        if let Some(index) = old_lines.iter().position(|old| *old == line) {
+            old_lines.swap_remove(index);
+        } else {
+            lines.push(line);
+        }
+    }
+    lines.join("\n")
+}
+
+/// What follows the symbols of a guess, if `text` starts with them. Marks and spaces may stand between them.
+fn after_echo<'t>(text: &'t str, symbols: &[String]) -> Option<&'t str> {
+    let (first, others) = symbols.split_first()?;
+    let mut rest = text.strip_prefix(first)?;
+    for symbol in others {
+        rest = rest.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '\n').strip_prefix(symbol)?;
+    }
+    Some(rest)
+}
+
+/// `text` with the first showing of the `guess` taken out.
+fn without_echo(text: String, guess: &[&str]) -> String {
+    let symbols: Vec<String> = guess.iter().map(|symbol| symbol.to_ascii_lowercase()).collect();
+    for (start, _) in text.char_indices() {
+        if let Some(rest) = after_echo(&text[start..], &symbols) {
+            return format!("{} {rest}", &text[..start]);
+        }
+    }
+    text
+}
+
+/// The features of `answer` to `guess`, which came after the answer `earlier`.
+pub fn of(guess: &[&str], answer: &str, earlier: &str) -> Features {
+    let mut features = features_of_text(answer);
+    let earlier_counts = count_marks(earlier);
+    for (mark, count) in count_marks(answer) {
+        let growth = count - earlier_counts.get(&mark).unwrap_or(&0);
+        features.insert(Feature::Growth(mark), growth);
+    }
+    for (feature, value) in features_of_text(&without_echo(new_lines(answer, earlier), guess)) {
+        features.insert(Feature::Fresh(Box::new(feature)), value);
+    }
     features
 }
