@@ -31,6 +31,7 @@ mod built_in;
 mod cell_text;
 mod game;
 pub mod inputs;
+mod minefield;
 pub mod mistake;
 mod rules_off;
 mod setting_candidates;

@@ -4,8 +4,8 @@ use super::cases::Request;
 use crate::board::Board;
 use crate::dice::Dice;
 use crate::grade::games::boards::{place_overlapping, transposed};
+use crate::grade::games::minefield::counting;
 use crate::grade::games::mistake::{Hint, Mistake, Prediction};
-use crate::grade::games::sweep::counting;
 use crate::puzzle::mkfield::{SYMBOLS, place};
 use crate::puzzle::sweep::annotate;
 

@@ -8,7 +8,7 @@ use regex::Regex;
 use super::cases::Request;
 use super::settings::Mkfield;
 use crate::board::Board;
-use crate::grade::games::sweep::field_check::{check_counts, check_last_field, could_be_mine, is_field};
+use crate::grade::games::minefield::field_check::{check_counts, check_last_field, could_be_mine, is_field};
 use crate::grade::judge::fairness;
 use crate::grade::model::outcome::ask_teacher;
 use crate::grade::model::rules::{Observations, Ruling, is_right};

@@ -1,8 +1,9 @@
 //! The known mistakes in Minesweeper.
 
+use super::cases;
 use super::settings::Sweep;
-use super::{cases, counting};
 use crate::board::Board;
+use crate::grade::games::minefield::counting;
 use crate::grade::games::mistake::{Hint, Mistake};
 use crate::puzzle::sweep::{Symbols, annotate};
 

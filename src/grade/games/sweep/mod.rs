@@ -1,8 +1,6 @@
 //! Minesweeper: count the mines around each square.
 
 mod cases;
-pub(super) mod counting;
-pub(super) mod field_check;
 mod infer;
 mod mistakes;
 mod referee;

@@ -1,8 +1,8 @@
 //! Finds the counted board in an output, and checks it against the input's mines.
 
-use super::field_check::{check_counts, check_last_field, is_field};
 use crate::board::Board;
 use crate::grade::games::boards::transposed;
+use crate::grade::games::minefield::field_check::{check_counts, check_last_field, is_field};
 use crate::grade::model::outcome::ask_teacher;
 use crate::grade::model::rules::{Observations, Ruling};
 use crate::grade::reading::{Frame, Screen, Search};

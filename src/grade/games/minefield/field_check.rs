@@ -1,4 +1,4 @@
-//! Checks a counted minefield, in any symbols. `mkfield` shares it.
+//! Checks a counted minefield, in any symbols.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,4 @@
-//! Ways to count the mines around a square, right and wrong. `mkfield` shares them.
+//! Ways to count the mines around a square, right and wrong.
 
 use crate::board::Board;
 use crate::grade::games::boards::{
