@@ -17,7 +17,7 @@ use crate::grade::dialogue::{CaseScript, IoOptions, Player, ReplyChoices, Talker
 use crate::grade::games::{self, Game};
 use crate::grade::intake::{Class, Files};
 use crate::grade::judge::recorded::RecordedRun;
-use crate::grade::judge::rules::{Rules, Sample};
+use crate::grade::judge::rules::Sample;
 use crate::grade::judge::values::{ValueSettings, ValuesJudge};
 use crate::grade::marks::Marks;
 use crate::grade::model::case::{Answer, Case};
@@ -32,26 +32,61 @@ use crate::grade::spec::Assignment;
 
 /// Stands where a program waits for a reply.
 const WAIT: char = '\x01';
-const ENDINGS: [&str; 6] = ["py", "java", "c", "cpp", "js", "rs"];
+const MOST_RUNS: usize = 8;
 
-type FuzzedGame = (Box<dyn Game>, Trial);
+struct FuzzedGame {
+    game: Box<dyn Game>,
+    trial: Trial,
+}
 
-static GAMES: LazyLock<Vec<FuzzedGame>> = LazyLock::new(|| {
-    let game = |(name, settings): (&str, &str)| {
+impl FuzzedGame {
+    fn new(name: &str, settings: &str) -> Option<Self> {
         let game = games::maker(name)?(&format!("[settings]\n{settings}")).ok()?;
         let trial = game.rules().trials(&mut Dice::new(0), 0).swap_remove(0);
-        Some((game, trial))
-    };
-    let all = games::names().map(|name| (name, "")).into_iter().chain(games::FUZZED_VARIANTS);
-    all.map(|version| game(version).unwrap_or_else(|| unreachable!("{version:?}"))).collect()
+        Some(Self { game, trial })
+    }
+
+    /// Plays `runs`, learns from them, judges them, and infers settings from them.
+    fn read(&self, runs: &[&str]) {
+        let rules = self.game.rules();
+        let first_referee = rules.referee(&[]);
+        let replies = ReplyChoices::default();
+        let io_options = IoOptions::default();
+        let mut transcripts = Vec::new();
+        for (number, run) in runs.iter().enumerate() {
+            let talker = Talker::new(first_referee.script(&self.trial, number), &replies, &io_options, 1);
+            let (talker, transcript) = converse(talker, run);
+            talker.conclude(&transcript);
+            transcripts.push(transcript);
+        }
+        let samples: Vec<Sample<'_>> = transcripts.iter().map(|transcript| (&self.trial, transcript)).collect();
+        let referee = rules.referee(&samples);
+        for transcript in &transcripts {
+            let _ = referee.examine(&self.trial, transcript);
+        }
+        self.game.setting_candidates(&transcripts);
+    }
+}
+
+static GAMES: LazyLock<Vec<FuzzedGame>> = LazyLock::new(|| {
+    let mut all = Vec::new();
+    for (name, settings) in games::names().map(|name| (name, "")).into_iter().chain(games::FUZZED_VARIANTS) {
+        all.push(FuzzedGame::new(name, settings).unwrap_or_else(|| unreachable!("{name} refuses {settings:?}")));
+    }
+    all
 });
 
 /// The conversation in which a program says `run` to `player`.
 fn converse<P: Player>(player: P, run: &str) -> (P, Transcript) {
-    let (mut recorder, (asked, last)) = (TranscriptRecorder::new(player), run.rsplit_once(WAIT).unwrap_or(("", run)));
-    let _ = asked.split_terminator(WAIT).find(|said| recorder.reply(said.as_bytes()) == Move::Stop);
+    let mut recorder = TranscriptRecorder::new(player);
+    let (questions, last_words) = run.rsplit_once(WAIT).unwrap_or(("", run));
+    for question in questions.split_terminator(WAIT) {
+        if recorder.reply(question.as_bytes()) == Move::Stop {
+            break;
+        }
+    }
     recorder.leave(&Ran {
-        outcome: RunOutput::printing(last),
+        outcome: RunOutput::printing(last_words),
         stopped: None,
         went_by_silence: false,
         written: Default::default(),
@@ -59,21 +94,8 @@ fn converse<P: Player>(player: P, run: &str) -> (P, Transcript) {
     })
 }
 
-fn by_the_rules(rules: &dyn Rules, trial: &Trial, runs: &[&str]) -> Vec<Transcript> {
-    let (first, habits, answers) = (rules.referee(&[]), ReplyChoices::default(), IoOptions::default());
-    let play = |(number, run): (usize, &&str)| {
-        let (talker, transcript) = converse(Talker::new(first.script(trial, number), &habits, &answers, 1), run);
-        talker.conclude(&transcript);
-        transcript
-    };
-    let transcripts: Vec<Transcript> = runs.iter().enumerate().map(play).collect();
-    let referee = rules.referee(&transcripts.iter().map(|own| (trial, own)).collect::<Vec<Sample<'_>>>());
-    transcripts.iter().for_each(|transcript| drop(referee.examine(trial, transcript)));
-    transcripts
-}
-
 /// Each run is what was typed, a wait, and the screen. The first half are the solution's.
-fn by_values(runs: &[&str]) {
+fn read_values(runs: &[&str]) {
     let (solution, program) = runs.split_at(runs.len() / 2);
     let mut cases = Vec::new();
     for run in solution {
@@ -111,81 +133,123 @@ fn by_values(runs: &[&str]) {
 pub fn talk(bytes: &[u8]) {
     let Some((&pick, rest)) = bytes.split_first() else { return };
     let text = String::from_utf8_lossy(rest);
-    let runs: Vec<&str> = text.split('\0').take(8).collect();
+    let runs: Vec<&str> = text.split('\0').take(MOST_RUNS).collect();
+    // Half of the picks go to the values judge.
     match GAMES.get(usize::from(pick) % (2 * GAMES.len())) {
-        Some((game, trial)) => drop(game.setting_candidates(&by_the_rules(game.rules(), trial, &runs))),
-        None => by_values(&runs),
+        Some(game) => game.read(&runs),
+        None => read_values(&runs),
     }
 }
 
-fn source(ending: &str, text: &str) {
-    let name = format!("main.{ending}");
-    let (Some(language), files) = (language::of(&name), Files::single(&name, text)) else { return };
-    let _ = (suite::listing::tests(language, text), crate::grade::review::highlight::listing(&name, text));
-    if ending.starts_with('c') {
-        Repaired::new(&files, &name).for_another_system();
-        arrays::filling_edits(&name, text, language, &mut Vec::new());
-    }
+fn check_source_rules(files: &Files) {
     static WORKSPACE: LazyLock<Workspace> =
         LazyLock::new(|| Workspace::new(Default::default()).unwrap_or_else(|error| unreachable!("{error}")));
     static BUILDER: LazyLock<Builder<'static>> = LazyLock::new(|| Builder::new(&WORKSPACE, &[]));
-    let demand = |(at, what): (usize, &str)| Demand { what: what.to_owned(), is_required: at % 2 == 0 };
-    let demands =
-        ["recursion", "global", "loop", "format", "Arrays.sort", "sorted"].into_iter().enumerate().map(demand);
-    let rules = Source { demands: demands.collect(), share: 1.0, callers: String::new() };
-    let _ = rules.run(&mut CheckContext::new(&BUILDER, SubmissionInput::Files(&files), &[], 0));
+    let mut demands = Vec::new();
+    for (required, forbidden) in [("recursion", "global"), ("loop", "format"), ("Arrays.sort", "sorted")] {
+        demands.push(Demand { what: required.to_owned(), is_required: true });
+        demands.push(Demand { what: forbidden.to_owned(), is_required: false });
+    }
+    let rules = Source { demands, share: 1.0, callers: String::new() };
+    let _ = rules.run(&mut CheckContext::new(&BUILDER, SubmissionInput::Files(files), &[], 0));
 }
 
-fn call(line: &str) {
+fn read_source(name: &str, text: &str) {
+    let Some(language) = language::of(name) else { return };
+    let files = Files::single(name, text);
+    let _ = suite::listing::tests(language, text);
+    crate::grade::review::highlight::listing(name, text);
+    if name.ends_with(".c") || name.ends_with(".cpp") {
+        Repaired::new(&files, name).for_another_system();
+        arrays::filling_edits(name, text, language, &mut Vec::new());
+    }
+    check_source_rules(&files);
+}
+
+fn read_call(line: &str) {
     if let Ok(Some(call)) = Call::read(String::new(), false, line) {
-        let _ = (call.line(), call.parts(), call.checks_an_argument());
+        call.line();
+        call.parts();
+        call.checks_an_argument();
     }
     if let Some(value) = Value::read(line) {
-        let leeway = Leeway { tolerance: None, has_tuples: true, is_c: false };
-        let _ = (value.is_met_by(&value, leeway), value.to_string(), value.deed(true, ""));
+        value.is_met_by(&value, Leeway { tolerance: None, has_tuples: true, is_c: false });
+        value.to_string();
+        value.deed(true, "");
     }
+}
+
+fn fill_gradebook(export: &[u8]) {
+    let submissions = ["ada", "1001"].map(|name| Graded {
+        name: name.to_owned(),
+        score: Some(7.5),
+        max_score: 10.0,
+        ..Graded::default()
+    });
+    let results = Results { submissions: submissions.into(), ..Results::default() };
+    let _ = gradebook::fill(gradebook::Site::of_export(export), &results, export, None);
 }
 
 /// Saves `bytes` as `name` in an assignment's folder, and opens it as whatever it could be.
-fn saved(name: &str, bytes: &[u8]) -> std::io::Result<()> {
-    let folder = tempfile::tempdir()?;
-    let (folder, path) = (folder.path(), folder.path().join(name));
+fn open_saved_file(name: &str, bytes: &[u8]) -> std::io::Result<()> {
+    let temporary = tempfile::tempdir()?;
+    let folder = temporary.path();
+    let path = folder.join(name);
     std::fs::write(&path, bytes)?;
     if name.ends_with(".json") {
-        let _ = (Results::read(&path), Marks::read(folder));
+        let _ = Results::read(&path);
+        let _ = Marks::read(folder);
     } else if name.starts_with("class") {
-        Class::find(&path, None).iter().flat_map(|class| &class.submissions).for_each(|own| drop(own.files()));
+        for submission in Class::find(&path, None).iter().flat_map(|class| &class.submissions) {
+            let _ = submission.files();
+        }
     } else {
-        ["1.in", "1.ans"].iter().try_for_each(|case| std::fs::write(folder.join(case), "1\n"))?;
-        drop(Assignment::in_folder(folder));
+        std::fs::write(folder.join("1.in"), "1\n")?;
+        std::fs::write(folder.join("1.ans"), "1\n")?;
+        let _ = Assignment::in_folder(folder);
     }
     Ok(())
 }
 
+#[derive(Clone, Copy)]
+enum FileKind {
+    Source(&'static str),
+    Call,
+    HostBundle,
+    Gradebook,
+    Saved(&'static str),
+}
+
+/// The fuzzer's finds pick their reader by its place here, so the order and the length must stay.
+const FILE_KINDS: [FileKind; 17] = [
+    FileKind::Source("main.py"),
+    FileKind::Source("main.java"),
+    FileKind::Source("main.c"),
+    FileKind::Source("main.cpp"),
+    FileKind::Source("main.js"),
+    FileKind::Source("main.rs"),
+    FileKind::Call,
+    FileKind::HostBundle,
+    FileKind::Gradebook,
+    FileKind::Saved("assignment.toml"),
+    FileKind::Saved("problem.yaml"),
+    FileKind::Saved("results.json"),
+    FileKind::Saved("marks.json"),
+    FileKind::Saved("class.zip"),
+    FileKind::Saved("class.tar"),
+    FileKind::Saved("class.7z"),
+    FileKind::Saved("class.ipynb"),
+];
+
 /// What people hand in or write: source, classes, calls, gradebooks, settings, results and archives.
 pub fn files(bytes: &[u8]) {
-    const SAVED: [&str; 8] = [
-        "assignment.toml",
-        "problem.yaml",
-        "results.json",
-        "marks.json",
-        "class.zip",
-        "class.tar",
-        "class.7z",
-        "class.ipynb",
-    ];
-    let Some((&pick, rest)) = bytes.split_first() else { return };
-    let text = String::from_utf8_lossy(rest);
-    match usize::from(pick) % 17 {
-        at @ ..6 => source(ENDINGS[at], &text),
-        6 => call(&text),
-        7 => drop(host::bundle(&[rest.to_vec()])),
-        8 => {
-            let graded =
-                |name: &str| Graded { name: name.to_owned(), score: Some(7.5), max_score: 10.0, ..Graded::default() };
-            let results = Results { submissions: ["ada", "1001"].map(graded).into(), ..Results::default() };
-            drop(gradebook::fill(gradebook::Site::of_export(rest), &results, rest, None));
-        }
-        at => drop(saved(SAVED[at - 9], rest)),
+    let Some((&pick, contents)) = bytes.split_first() else { return };
+    let text = String::from_utf8_lossy(contents);
+    match FILE_KINDS[usize::from(pick) % FILE_KINDS.len()] {
+        FileKind::Source(name) => read_source(name, &text),
+        FileKind::Call => read_call(&text),
+        FileKind::HostBundle => drop(host::bundle(&[contents.to_vec()])),
+        FileKind::Gradebook => fill_gradebook(contents),
+        FileKind::Saved(name) => drop(open_saved_file(name, contents)),
     }
 }
