@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 use crate::dice::Dice;
 use crate::grade::build::Repaired;
 use crate::grade::build::{Builder, arrays, host, language};
-use crate::grade::check::calls::line::Call;
-use crate::grade::check::calls::value::{Leeway, Value};
+use crate::grade::check::calls::Call;
+use crate::grade::check::calls::{Leeway, Value};
 use crate::grade::check::recorder::TranscriptRecorder;
 use crate::grade::check::source::{Demand, Source};
 use crate::grade::check::{Check, CheckContext, SubmissionInput, suite};
@@ -175,7 +175,7 @@ fn read_call(line: &str) {
     if let Some(value) = Value::read(line) {
         value.is_met_by(&value, Leeway { tolerance: None, has_tuples: true, is_c: false });
         value.to_string();
-        value.deed(true, "");
+        value.as_demand(true);
     }
 }
 

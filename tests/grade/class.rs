@@ -80,7 +80,7 @@ fn a_stopped_run_leaves_nothing_running_and_carries_on_to_the_same_marks() {
         let command = format!("TMPDIR=$PWD/tmp exec grade class one class --jobs 1 --out {out} --format json");
         let mut grader = desk.command(&format!("{command} 2> {out}.log")).spawn().unwrap();
         wait_until(|| !marked_processes(&mark).is_empty());
-        // Stopped, the program cannot end by itself, and so must be ended by the grader or its warden.
+        // Stopped, the program cannot end by itself, and so must be ended by the grader or its cleanup process.
         let sleeper = marked_processes(&mark)[0];
         kill_process(sleeper, Signal::STOP).and_then(|()| kill_process(Pid::from_child(&grader), signal)).unwrap();
         assert_eq!(crate::support::wait(&mut grader).code(), (signal == Signal::INT).then_some(130));

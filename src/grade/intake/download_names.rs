@@ -43,7 +43,7 @@ static UUID: LazyLock<Regex> = LazyLock::new(|| regex(r"-[0-9a-f]{8}(?:-[0-9a-f]
 /// Teams are numbered below this, and few users of a Canvas are.
 const MOST_TEAMS: u64 = 100;
 
-fn canvas(pattern: &Regex, name: &str) -> Option<Owner> {
+fn read_canvas_name(pattern: &Regex, name: &str) -> Option<Owner> {
     let parts = pattern.captures(name)?;
     let original = UUID.replace(parts.name("original").or(parts.name("page"))?.as_str(), "$1").into_owned();
     // A project's settings are known only by their whole name.
@@ -59,14 +59,18 @@ fn canvas(pattern: &Regex, name: &str) -> Option<Owner> {
 }
 
 impl Owner {
-    fn number(&self) -> u64 {
+    pub fn is_canvas_upload(&self) -> bool {
+        self.upload > 0
+    }
+
+    fn id_number(&self) -> u64 {
         self.id.as_ref().and_then(|id| id.parse().ok()).unwrap_or(0)
     }
 }
 
 /// The second reading of a name that has two.
-fn numbered(name: &str, first: &Owner) -> Option<Owner> {
-    canvas(&NUMBERED, name).filter(|second| second.name == format!("{}_{}", first.name, first.number()))
+fn second_reading(name: &str, first: &Owner) -> Option<Owner> {
+    read_canvas_name(&NUMBERED, name).filter(|second| second.name == format!("{}_{}", first.name, first.id_number()))
 }
 
 /// What the other files of a download tell of a name that can be read in two ways.
@@ -81,10 +85,10 @@ pub struct Download {
 impl Download {
     pub fn of<'a>(names: impl Iterator<Item = &'a str>) -> Self {
         let mut download = Self::default();
-        for (name, first) in names.filter_map(|name| Some((name, canvas(&CANVAS, name)?))) {
-            if numbered(name, &first).is_some() {
+        for (name, first) in names.filter_map(|name| Some((name, read_canvas_name(&CANVAS, name)?))) {
+            if second_reading(name, &first).is_some() {
                 *download.uploads.entry(first.upload).or_default() += 1;
-            } else if first.upload > 0 {
+            } else if first.is_canvas_upload() {
                 download.plain.push(first);
             }
         }
@@ -93,20 +97,22 @@ impl Download {
 
     /// How far `reading` is from the nearest plain one. One site's ids are of a size, and so are one week's files.
     fn distance(&self, reading: &Owner) -> Option<f64> {
-        let apart = |one: u64, other: u64| ((one as f64).ln_1p() - (other as f64).ln_1p()).abs();
-        let to = |plain: &Owner| apart(plain.number(), reading.number()) + apart(plain.upload, reading.upload);
-        self.plain.iter().map(to).reduce(f64::min)
+        let distances = self.plain.iter().map(|plain| {
+            log_distance(plain.id_number(), reading.id_number()) + log_distance(plain.upload, reading.upload)
+        });
+        distances.reduce(f64::min)
     }
 
-    fn is_numbered(&self, first: &Owner, second: &Owner) -> bool {
-        if self.plain.iter().any(|plain| (&plain.name, &plain.id) == (&first.name, &first.id)) {
+    fn prefers_second(&self, first: &Owner, second: &Owner) -> bool {
+        if self.plain.iter().any(|plain| plain.name == first.name && plain.id == first.id) {
             return false;
         }
         // No two files have one number.
-        let is_shared = self.uploads.get(&first.upload).is_some_and(|&count| count > 1);
-        let could_be_a_team = first.number() < MOST_TEAMS;
+        if self.uploads.get(&first.upload).is_some_and(|&count| count > 1) {
+            return true;
+        }
+        let could_be_a_team = first.id_number() < MOST_TEAMS;
         match self.distance(first).zip(self.distance(second)) {
-            _ if is_shared => true,
             Some((first, second)) => second < first && (could_be_a_team || second < first / 2.0),
             None => could_be_a_team && (second.upload == 0 || second.upload > first.upload),
         }
@@ -117,14 +123,24 @@ impl Download {
         if let Some(parts) = MOODLE.captures(name) {
             let id = parts.get(2).map(|id| id.as_str().to_owned());
             return Some(Owner { name: parts[1].to_owned(), id, original: parts[3].to_owned(), ..Owner::default() });
-        } else if is_folder {
+        }
+        if is_folder {
             return None;
         }
-        canvas(&ANONYMOUS, name).or_else(|| {
-            let first = canvas(&CANVAS, name)?;
-            numbered(name, &first).filter(|second| self.is_numbered(&first, second)).or(Some(first))
-        })
+        if let Some(owner) = read_canvas_name(&ANONYMOUS, name) {
+            return Some(owner);
+        }
+        let first = read_canvas_name(&CANVAS, name)?;
+        match second_reading(name, &first) {
+            Some(second) if self.prefers_second(&first, &second) => Some(second),
+            _ => Some(first),
+        }
     }
+}
+
+/// How far apart two numbers are in size.
+fn log_distance(one: u64, other: u64) -> f64 {
+    ((one as f64).ln_1p() - (other as f64).ln_1p()).abs()
 }
 
 /// The owner of a name that stands alone.

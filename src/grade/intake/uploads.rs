@@ -4,59 +4,69 @@
 
 use std::collections::BTreeMap;
 
-use super::Files;
+use super::download_names::stem;
 use crate::grade::build::language;
+use crate::grade::syntax::Files;
 
-pub fn repeated(name: &str) -> String {
+pub fn repeated_note(name: &str) -> String {
     format!("{name} was handed in more than once; the last upload is graded")
-}
-
-/// Whether a file other than `own` has the stem of `name` as a word.
-fn is_mentioned(files: &Files, own: &str, name: &str) -> bool {
-    let (stem, is_in_word) =
-        (crate::grade::intake::download_names::stem(name), |c: char| c.is_alphanumeric() || c == '_' || c == '-');
-    let has_word = |text: &str| {
-        text.match_indices(stem)
-            .any(|(at, _)| !text[..at].ends_with(is_in_word) && !text[at + stem.len()..].starts_with(is_in_word))
-    };
-    files.source.iter().any(|(path, text)| path != own && has_word(text))
-}
-
-/// The name that the student gave the file called `name`, if that is plainly another.
-fn original(files: &Files, name: &str) -> Option<String> {
-    let starts = |path: &str| language::starts_a_program(path, &files.source[path]);
-    let mut shorter = name.to_owned();
-    while !is_mentioned(files, name, &shorter) {
-        shorter = language::without_upload_number(&shorter)?;
-        if files.source.contains_key(&shorter) {
-            return (starts(&shorter) == starts(name)).then_some(shorter);
-        } else if crate::grade::intake::download_names::stem(&shorter).eq_ignore_ascii_case("main") {
-            break;
-        }
-    }
-    // Two names that differ only in their numbers are both the student's own.
-    let has_twin = files
-        .source
-        .keys()
-        .any(|other| other != name && language::without_upload_number(other).as_ref() == Some(&shorter));
-    Some(shorter).filter(|shorter| shorter != name && !has_twin)
 }
 
 /// Gives back their names to the files in `uploads`, which holds Canvas's number for each. Of two uploads of one
 /// file, the later stays.
 pub fn restore_names(files: &mut Files, uploads: &BTreeMap<String, u64>) {
-    let mut uploads = uploads.clone();
-    for (name, upload) in uploads.clone() {
-        let Some(original) = files.source.contains_key(&name).then(|| original(files, &name)).flatten() else {
+    let mut newest_uploads = uploads.clone();
+    for (name, &upload) in uploads {
+        if !files.source.contains_key(name) {
             continue;
-        };
-        let text = files.source.remove(&name).unwrap_or_default();
-        if files.source.contains_key(&original) && !files.notes.contains(&repeated(&original)) {
-            files.notes.push(repeated(&original));
         }
-        if uploads.get(&original).is_none_or(|&other| other < upload) {
-            uploads.insert(original.clone(), upload);
+        let Some(original) = original_name(files, name) else { continue };
+        let text = files.source.remove(name).unwrap_or_default();
+        let note = repeated_note(&original);
+        if files.source.contains_key(&original) && !files.notes.contains(&note) {
+            files.notes.push(note);
+        }
+        if newest_uploads.get(&original).is_none_or(|&newest| newest < upload) {
+            newest_uploads.insert(original.clone(), upload);
             files.source.insert(original, text);
         }
     }
+}
+
+/// The name that the student gave the file called `name`, if that is plainly another.
+fn original_name(files: &Files, name: &str) -> Option<String> {
+    let mut shorter = name.to_owned();
+    while !is_mentioned_outside(files, name, stem(&shorter)) {
+        shorter = language::without_upload_number(&shorter)?;
+        if files.source.contains_key(&shorter) {
+            // A program and a module are not two versions of one file.
+            return (starts_a_program(files, &shorter) == starts_a_program(files, name)).then_some(shorter);
+        }
+        if stem(&shorter).eq_ignore_ascii_case("main") {
+            break;
+        }
+    }
+    // Two names that differ only in their numbers are both the student's own.
+    let mut other_names = files.source.keys().filter(|other| *other != name);
+    let has_twin = other_names.any(|other| language::without_upload_number(other).as_ref() == Some(&shorter));
+    (shorter != name && !has_twin).then_some(shorter)
+}
+
+fn starts_a_program(files: &Files, path: &str) -> bool {
+    language::starts_a_program(path, &files.source[path])
+}
+
+/// Whether any file but the one at `path` holds `word`.
+fn is_mentioned_outside(files: &Files, path: &str, word: &str) -> bool {
+    files.source.iter().any(|(other_path, text)| other_path != path && has_word(text, word))
+}
+
+fn has_word(text: &str, word: &str) -> bool {
+    text.match_indices(word).any(|(start, _)| {
+        !text[..start].ends_with(is_word_character) && !text[start + word.len()..].starts_with(is_word_character)
+    })
+}
+
+fn is_word_character(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == '-'
 }

@@ -45,7 +45,13 @@ impl Protection {
 
     /// Its name in results.
     pub fn name(self) -> &'static str {
-        ["files", "network", "signals", "detach", "system"][self as usize]
+        match self {
+            Self::Files => "files",
+            Self::Network => "network",
+            Self::Signals => "signals",
+            Self::Detach => "detach",
+            Self::System => "system",
+        }
     }
 
     /// What it stops, and what it needs.

@@ -1,4 +1,4 @@
-//! Verdicts, findings, settings and results: the plain data that every other part speaks in.
+//! Cases, outcomes, settings and results: the plain data that every other part speaks in.
 
 pub mod case;
 pub mod confinement;

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::confinement::Limits;
 
@@ -33,27 +34,34 @@ pub enum Compare {
 }
 
 /// The values that a setting may have.
-pub struct Range(&'static str, f64, f64);
+pub struct Range {
+    /// What an error calls the setting.
+    name: &'static str,
+    least: f64,
+    most: f64,
+}
 
-pub const POINTS: Range = Range("the points", 0.01, 1e6);
-pub const TIME: Range = Range("the time limit, in seconds,", 0.01, 3600.0);
-pub const MEMORY: Range = Range("the memory limit, in MiB,", 8.0, 1_048_576.0);
-pub const CASES: Range = Range("the number of generated cases", 0.0, 10_000.0);
-pub const TOLERANCE: Range = Range("the tolerance", 0.0, 1.0);
-pub const WEIGHT: Range = Range("a weight or share", 0.0, 1e6);
+pub const POINTS: Range = Range { name: "the points", least: 0.01, most: 1e6 };
+pub const TIME: Range = Range { name: "the time limit, in seconds,", least: 0.01, most: 3600.0 };
+pub const MEMORY: Range = Range { name: "the memory limit, in MiB,", least: 8.0, most: 1_048_576.0 };
+pub const CASES: Range = Range { name: "the number of generated cases", least: 0.0, most: 10_000.0 };
+pub const TOLERANCE: Range = Range { name: "the tolerance", least: 0.0, most: 1.0 };
+pub const WEIGHT: Range = Range { name: "a weight or share", least: 0.0, most: 1e6 };
 
 impl Range {
     pub fn check(&self, value: f64) -> Result<f64, String> {
-        let Self(name, least, most) = *self;
+        let Self { name, least, most } = *self;
         if (least..=most).contains(&value) { Ok(value) } else { Err(format!("{name} must be from {least} to {most}")) }
     }
 
-    fn real(&self, text: &str) -> Result<f64, String> {
+    fn parse_real(&self, text: &str) -> Result<f64, String> {
         self.check(text.parse().map_err(|_| "expected a number")?)
     }
 
-    fn whole(&self, text: &str) -> Result<u64, String> {
-        self.check(text.parse::<u64>().map_err(|_| "expected a whole number")? as f64).map(|value| value as u64)
+    fn parse_whole(&self, text: &str) -> Result<u64, String> {
+        let value: u64 = text.parse().map_err(|_| "expected a whole number")?;
+        self.check(value as f64)?;
+        Ok(value)
     }
 }
 
@@ -71,16 +79,16 @@ pub struct Flags {
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
     /// How many cases are generated [default: 10]
-    #[arg(long, value_name = "N", value_parser = |text: &str| CASES.whole(text))]
+    #[arg(long, value_name = "N", value_parser = |text: &str| CASES.parse_whole(text))]
     pub cases: Option<u64>,
     /// The full mark [default: 100]
-    #[arg(long, value_name = "N", value_parser = |text: &str| POINTS.real(text))]
+    #[arg(long, value_name = "N", value_parser = |text: &str| POINTS.parse_real(text))]
     pub points: Option<f64>,
     /// CPU time for one case [default: 2]
-    #[arg(long, value_name = "SECONDS", value_parser = |text: &str| TIME.real(text))]
+    #[arg(long, value_name = "SECONDS", value_parser = |text: &str| TIME.parse_real(text))]
     pub time_limit: Option<f64>,
     /// Memory really used [default: 512]
-    #[arg(long, value_name = "MIB", value_parser = |text: &str| MEMORY.whole(text))]
+    #[arg(long, value_name = "MIB", value_parser = |text: &str| MEMORY.parse_whole(text))]
     pub memory_limit: Option<u64>,
     /// Show students nothing of generated and secret cases but their verdicts
     #[arg(long)]
@@ -135,12 +143,15 @@ impl Settings {
 
     /// Each setting's flag and value.
     pub fn as_flags(&self) -> Vec<(String, String)> {
-        let fields = serde_json::to_value(self).ok().and_then(|value| value.as_object().cloned()).unwrap_or_default();
-        fields
-            .into_iter()
-            .map(|(name, value)| {
-                (format!("--{}", name.replace('_', "-")), value.as_str().map_or(value.to_string(), str::to_owned))
-            })
-            .collect()
+        let Ok(Value::Object(fields)) = serde_json::to_value(self) else { return Vec::new() };
+        let mut flags = Vec::new();
+        for (name, value) in fields {
+            let text = match value {
+                Value::String(text) => text,
+                other => other.to_string(),
+            };
+            flags.push((format!("--{}", name.replace('_', "-")), text));
+        }
+        flags
     }
 }

@@ -1,14 +1,16 @@
 //! Makes a student's text safe to store and show: every character in it is then an ordinary, visible one.
 
-use std::fmt::Write;
-
 /// Marks the place where text was left out.
 pub const CUT: &str = "[... cut ...]";
 
 /// Control codes, and the characters that hide, reorder text or are not allowed in XML.
 fn is_unseen(c: char) -> bool {
-    c.is_control() && c != '\n' && c != '\t'
-        || matches!(c, '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
+    match c {
+        '\n' | '\t' => false,
+        '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => true,
+        '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}' => true,
+        _ => c.is_control(),
+    }
 }
 
 /// `bytes`, with whatever cannot be seen spelt out as `\xff`, `\r` or `\u{202e}`.
@@ -16,22 +18,28 @@ pub fn text(bytes: impl AsRef<[u8]>) -> String {
     let mut shown = String::new();
     for chunk in bytes.as_ref().utf8_chunks() {
         for c in chunk.valid().chars() {
-            let _ = match c {
-                _ if !is_unseen(c) => shown.write_char(c),
-                '\r' => shown.write_str("\\r"),
-                '\0'..='\x7F' => write!(shown, "\\x{:02x}", c as u32),
-                _ => write!(shown, "{}", c.escape_unicode()),
-            };
+            if !is_unseen(c) {
+                shown.push(c);
+            } else if c == '\r' {
+                shown.push_str("\\r");
+            } else if c.is_ascii() {
+                shown += &format!("\\x{:02x}", u32::from(c));
+            } else {
+                shown.extend(c.escape_unicode());
+            }
         }
         shown.extend(chunk.invalid().iter().map(|byte| format!("\\x{byte:02x}")));
     }
     shown
 }
 
-/// `text` as one line of at most `most` characters.
+/// `source` as one visible line of at most `most` characters.
 pub fn line(source: &str, most: usize) -> String {
     let shown = text(source).replace('\n', "\\n").replace('\t', "\\t");
-    shown.char_indices().nth(most).map_or(shown.clone(), |(at, _)| format!("{}...", &shown[..at]))
+    match shown.char_indices().nth(most) {
+        Some((end, _)) => format!("{}...", &shown[..end]),
+        None => shown,
+    }
 }
 
 /// The start of `text`, up to about `most` bytes, with a mark if it was cut.
@@ -39,11 +47,14 @@ pub fn cut(text: &str, most: usize) -> String {
     if text.len() <= most {
         return text.to_owned();
     }
-    let kept = &text[..text.floor_char_boundary(most)];
-    format!(
-        "{}\n{CUT}\n",
-        kept.rsplit_once('\n').filter(|(whole, _)| whole.len() > most / 2).map_or(kept, |(whole, _)| whole)
-    )
+    let mut kept = &text[..text.floor_char_boundary(most)];
+    // The cut falls at the end of a line, unless that would lose too much.
+    if let Some((whole_lines, _)) = kept.rsplit_once('\n')
+        && whole_lines.len() > most / 2
+    {
+        kept = whole_lines;
+    }
+    format!("{kept}\n{CUT}\n")
 }
 
 /// One word of a POSIX shell command.

@@ -1,7 +1,7 @@
 //! Which files a program may use.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// What every program needs: the system's tools and libraries. `/proc` is left out because it shows the
 /// grader's own command line, and so its seed.
@@ -36,18 +36,22 @@ impl Access {
     /// The system's files, without those in `deny`.
     pub fn system(mut deny: Vec<PathBuf>) -> Self {
         let mut read: Vec<PathBuf> = SYSTEM.split_whitespace().map(PathBuf::from).collect();
-        let settings = fs::read_dir("/etc").into_iter().flatten().flatten();
-        let is_wanted =
-            |entry: &fs::DirEntry| SETTINGS.iter().any(|start| entry.file_name().to_string_lossy().starts_with(start));
-        read.extend(settings.filter(is_wanted).map(|entry| entry.path()));
+        for entry in fs::read_dir("/etc").into_iter().flatten().flatten() {
+            if SETTINGS.iter().any(|start| entry.file_name().to_string_lossy().starts_with(start)) {
+                read.push(entry.path());
+            }
+        }
         deny.extend(["/proc", "/sys", "/dev"].map(PathBuf::from));
         Self { read: resolved(&read), write: vec!["/dev/null".into()], deny }
     }
 
     #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
     pub(super) fn allowed(&self) -> Allowed {
-        let (deny, mut allowed) = (resolved(&self.deny), Allowed::default());
-        resolved(&self.read).into_iter().for_each(|path| allowed.add(path, &deny));
+        let deny = resolved(&self.deny);
+        let mut allowed = Allowed::default();
+        for path in resolved(&self.read) {
+            allowed.add(path, &deny);
+        }
         allowed
     }
 }
@@ -61,16 +65,17 @@ fn resolved(paths: &[PathBuf]) -> Vec<PathBuf> {
 
 impl Allowed {
     fn add(&mut self, path: PathBuf, deny: &[PathBuf]) {
-        let inside = |denied: &&PathBuf| denied.starts_with(&path) && **denied != path;
-        let under: Vec<PathBuf> = deny.iter().filter(inside).cloned().collect();
-        if under.is_empty() {
-            return self.whole.push(path);
+        let denied_inside: Vec<PathBuf> =
+            deny.iter().filter(|denied| denied.starts_with(&path) && **denied != path).cloned().collect();
+        if denied_inside.is_empty() {
+            self.whole.push(path);
+            return;
         }
-        // A link is judged where it leads, so it needs no rule of its own.
-        let entries = fs::read_dir(&path).into_iter().flatten().flatten();
-        for entry in entries.filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_symlink())) {
-            if !under.iter().any(|denied| Path::new(denied) == entry.path()) {
-                self.add(entry.path(), &under);
+        for entry in fs::read_dir(&path).into_iter().flatten().flatten() {
+            // A link is judged where it leads, so it needs no rule of its own.
+            let needs_a_rule = entry.file_type().is_ok_and(|kind| !kind.is_symlink());
+            if needs_a_rule && !denied_inside.contains(&entry.path()) {
+                self.add(entry.path(), &denied_inside);
             }
         }
         self.listed.push(path);

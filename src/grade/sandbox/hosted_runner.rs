@@ -9,7 +9,11 @@
 
 use std::io;
 
-use super::{Command, Input, Invocation, Ran, Sandbox, is_switched_off, platform, steady};
+use super::command::Command;
+use super::invocation::{Input, Invocation, Ran};
+use super::runs::Sandbox;
+use super::switches::is_switched_off;
+use super::{platform, steady};
 use crate::grade::model::confinement::Limits;
 
 /// A host takes an order in one read, into a buffer of twice this size.

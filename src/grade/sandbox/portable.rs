@@ -5,20 +5,27 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
-use std::sync::atomic::Ordering;
+use std::process::{Child, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use super::{Access, Command, INTERRUPTED, Input, Protections, Ran, Stopped, keep_ends};
-use crate::grade::model::confinement::Limits;
+use super::access::Access;
+use super::command::Command;
+use super::invocation::{Input, Ran, Stopped};
+use super::keyboard::Keyboard;
+use super::long_stderr::keep_ends;
+use super::switches::INTERRUPTED;
+use super::unprivileged_user::UnprivilegedUser;
+use crate::grade::model::confinement::{Limits, Protections};
 use crate::grade::model::run::{Ending, Move, Printed, RunOutput};
 
 /// A program that prints nothing for this long is taken to be waiting. It gets longer to start.
 const SILENCE: Duration = Duration::from_millis(60);
 const FIRST_SILENCE: Duration = Duration::from_millis(600);
+const POLL_INTERVAL: Duration = Duration::from_millis(2);
 
 /// The variables without which programs and compilers do not start on Windows or macOS.
-const KEPT: [&str; 10] = [
+const KEPT_VARIABLES: [&str; 10] = [
     "SystemRoot",
     "SystemDrive",
     "ComSpec",
@@ -39,9 +46,9 @@ pub fn is_disk_full(folder: &Path) -> bool {
     fs::write(folder.join("room"), [0; 1 << 16]).is_err()
 }
 
-pub struct Warden;
+pub struct CleanupProcess;
 
-impl Warden {
+impl CleanupProcess {
     pub fn start(_root: &Path) -> io::Result<Self> {
         Ok(Self)
     }
@@ -80,75 +87,133 @@ impl Runner {
         Ok(Self { home: home.to_owned() })
     }
 
-    pub fn running_as(self, _stranger: Option<crate::grade::sandbox::unprivileged_user::UnprivilegedUser>) -> Self {
+    pub fn running_as(self, _user: Option<UnprivilegedUser>) -> Self {
         self
     }
 
     pub fn run(&self, command: &Command, input: Input<'_>, limits: &Limits) -> io::Result<Ran> {
-        let [stdin, stdout, stderr] = ["stdin", "stdout", "stderr"].map(|name| self.home.join(name));
-        let (mut its_stdout, mut stop) = (Stdio::from(File::create(&stdout)?), None);
-        let (mut keyboard, its_stdin, mut printed) = match input {
-            Input::Linked(reader, writer, flag) => {
-                (its_stdout, stop) = (writer.into(), Some(flag));
-                (None, reader.into(), Printed::new(usize::MAX))
-            }
-            Input::Piped(text) => {
-                (None, fs::write(&stdin, text).and_then(|()| File::open(stdin))?.into(), Printed::new(usize::MAX))
-            }
-            Input::Terminal(keyboard, most_lines) => (Some(keyboard), Stdio::piped(), Printed::new(most_lines)),
+        // The output goes to files, which can be read without waiting.
+        let stdout_path = self.home.join("stdout");
+        let stderr_path = self.home.join("stderr");
+        let mut process = self.process_for(command);
+        process.stdout(File::create(&stdout_path)?).stderr(File::create(&stderr_path)?);
+        let mut run = Run {
+            stdout: File::open(&stdout_path)?.take(limits.output as u64 + 1),
+            stderr_path,
+            printed: Printed::new(usize::MAX),
+            keyboard: None,
+            stop_flag: None,
+            stopped: None,
         };
-        let went_by_silence = keyboard.is_some();
-        let mut child = std::process::Command::new(&command.words[0])
+        match input {
+            Input::Piped(text) => {
+                let stdin_path = self.home.join("stdin");
+                fs::write(&stdin_path, text)?;
+                process.stdin(File::open(stdin_path)?);
+            }
+            Input::Terminal(keyboard, most_lines) => {
+                process.stdin(Stdio::piped());
+                run.keyboard = Some(keyboard);
+                run.printed = Printed::new(most_lines);
+            }
+            Input::Linked(reader, writer, stop_flag) => {
+                process.stdin(reader).stdout(writer);
+                run.stop_flag = Some(stop_flag);
+            }
+        }
+        let mut child = process.spawn()?;
+        // It holds the program's ends of any pipes, which must close with the program.
+        drop(process);
+
+        let started = Instant::now();
+        let ending = run.watch(&mut child, limits);
+        child.kill()?;
+        child.wait()?;
+        let mut stderr = Vec::new();
+        keep_ends(&mut stderr, &fs::read(&run.stderr_path)?);
+        let output = RunOutput {
+            ending: ending?,
+            stdout: run.printed.take(limits.output),
+            stderr: String::from_utf8_lossy(&stderr).into_owned(),
+            time: started.elapsed(),
+        };
+        Ok(Ran::new(output, run.stopped, run.keyboard.is_some()))
+    }
+
+    fn process_for(&self, command: &Command) -> std::process::Command {
+        let mut process = std::process::Command::new(&command.words[0]);
+        process
             .args(&command.words[1..])
             .env_clear()
-            .envs(KEPT.iter().filter_map(|name| Some((name, std::env::var_os(name)?))))
+            .envs(KEPT_VARIABLES.iter().filter_map(|name| Some((name, std::env::var_os(name)?))))
             .envs(command.env.iter().cloned())
-            .current_dir(command.folder.as_ref().unwrap_or(&self.home))
-            .stdin(its_stdin)
-            .stdout(its_stdout)
-            .stderr(File::create(&stderr)?)
-            .spawn()?;
-        let (started, mut reader) = (Instant::now(), File::open(&stdout)?.take(limits.output as u64 + 1));
-        let (mut silent_at, mut stopped) = (started + FIRST_SILENCE, None);
-        let ending = loop {
-            let (status, mut more) = (child.try_wait()?, Vec::new());
-            if reader.read_to_end(&mut more)? > 0 {
-                printed.add(&more);
+            .current_dir(command.folder.as_ref().unwrap_or(&self.home));
+        process
+    }
+}
+
+/// Our side of a run that is under way.
+struct Run<'a> {
+    stdout: io::Take<File>,
+    stderr_path: PathBuf,
+    printed: Printed,
+    keyboard: Option<&'a mut dyn Keyboard>,
+    stop_flag: Option<&'a AtomicBool>,
+    stopped: Option<Stopped>,
+}
+
+impl Run<'_> {
+    /// Returns once `child` has ended, or must be ended.
+    fn watch(&mut self, child: &mut Child, limits: &Limits) -> io::Result<Ending> {
+        let started = Instant::now();
+        let mut silent_at = started + FIRST_SILENCE;
+        loop {
+            // The status is asked for first, so that all that an ended program has printed is then read.
+            let status = child.try_wait()?;
+            let mut more = Vec::new();
+            if self.stdout.read_to_end(&mut more)? > 0 {
+                self.printed.add(&more);
                 silent_at = Instant::now() + SILENCE;
             }
-            stopped = stopped.or(printed.is_cut.then_some(Stopped::AtLastLine));
-            stopped = stopped.or(stop.is_some_and(|flag| flag.load(Ordering::SeqCst)).then_some(Stopped::ByKeyboard));
-            if printed.total > limits.output || fs::metadata(&stderr)?.len() > limits.disk {
-                break Some(Ending::Output);
-            } else if stopped.is_some() {
-                break Some(Ending::Exit(0));
+            self.stopped = self.stopped.or_else(|| self.reason_to_stop());
+
+            if self.printed.total > limits.output || fs::metadata(&self.stderr_path)?.len() > limits.disk {
+                return Ok(Ending::Output);
+            } else if self.stopped.is_some() {
+                return Ok(Ending::Exit(0));
             } else if let Some(status) = status {
-                break Some(status.code().map_or(Ending::Signal(0), Ending::Exit));
+                return Ok(status.code().map_or(Ending::Signal(0), Ending::Exit));
             } else if started.elapsed() > limits.cpu + limits.asleep {
-                break Some(Ending::Cpu);
+                return Ok(Ending::Cpu);
             } else if INTERRUPTED.load(Ordering::Relaxed) {
-                break None;
+                return Err(io::ErrorKind::Interrupted.into());
             }
-            if let Some((keyboard, stdin)) =
-                keyboard.as_mut().zip(child.stdin.as_mut()).filter(|_| Instant::now() > silent_at)
-            {
-                match keyboard.reply(&printed.take(limits.output)) {
-                    // A program is free to ignore its input.
-                    Move::Line(line) => drop(writeln!(stdin, "{line}")),
-                    Move::EndOfInput => child.stdin = None,
-                    Move::Stop => stopped = Some(Stopped::ByKeyboard),
-                }
+            if Instant::now() > silent_at {
+                self.type_reply(child, limits);
                 silent_at = Instant::now() + SILENCE;
             }
-            std::thread::sleep(Duration::from_millis(2));
-        };
-        child.kill().and_then(|()| child.wait())?;
-        let mut complaints = Vec::new();
-        keep_ends(&mut complaints, &fs::read(stderr)?);
-        let (ending, stderr) =
-            (ending.ok_or(io::ErrorKind::Interrupted)?, String::from_utf8_lossy(&complaints).into_owned());
-        let outcome = RunOutput { ending, stdout: printed.take(limits.output), stderr, time: started.elapsed() };
-        Ok(Ran::new(outcome, stopped, went_by_silence))
+            std::thread::sleep(POLL_INTERVAL);
+        }
+    }
+
+    fn reason_to_stop(&self) -> Option<Stopped> {
+        if self.printed.is_cut {
+            Some(Stopped::AtLastLine)
+        } else if self.stop_flag.is_some_and(|flag| flag.load(Ordering::SeqCst)) {
+            Some(Stopped::ByKeyboard)
+        } else {
+            None
+        }
+    }
+
+    fn type_reply(&mut self, child: &mut Child, limits: &Limits) {
+        let (Some(keyboard), Some(stdin)) = (&mut self.keyboard, &mut child.stdin) else { return };
+        match keyboard.reply(&self.printed.take(limits.output)) {
+            // A program is free to ignore its input.
+            Move::Line(line) => drop(writeln!(stdin, "{line}")),
+            Move::EndOfInput => child.stdin = None,
+            Move::Stop => self.stopped = Some(Stopped::ByKeyboard),
+        }
     }
 }
 
@@ -174,7 +239,7 @@ mod tests {
 
     struct Counter(usize);
 
-    impl crate::grade::sandbox::Keyboard for Counter {
+    impl Keyboard for Counter {
         fn reply(&mut self, _printed: &[u8]) -> Move {
             self.0 += 1;
             Move::Line(self.0.to_string())

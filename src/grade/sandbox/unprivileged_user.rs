@@ -4,7 +4,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{Access, Protection, Protections};
+use super::access::Access;
+use crate::grade::model::confinement::{Protection, Protections};
 
 /// Names the user by number. With 0, programs stay root's.
 const VARIABLE: &str = "ANSWERKEY_USER";
@@ -21,17 +22,24 @@ pub struct UnprivilegedUser {
 impl UnprivilegedUser {
     /// The user for a workspace at `root`, if one is needed and can be had.
     pub(super) fn for_workspace(root: &Path, protections: &Protections) -> io::Result<Option<Self>> {
-        let named = std::env::var(VARIABLE).ok().map(|id| id.parse::<u32>());
-        let named = named.transpose().map_err(|_| io::Error::other(format!("{VARIABLE} must be a user's number")))?;
-        let unprivileged_user = Self { id: named.unwrap_or(NOBODY), is_demanded: named.is_some() };
-        if protections.contains(&Protection::Files) || unprivileged_user.id == 0 || !system::is_root() {
+        let user = Self::from_environment()?;
+        if protections.contains(&Protection::Files) || user.id == 0 || !system::is_root() {
             return Ok(None);
-        } else if !system::can_become(unprivileged_user.id) {
-            return unprivileged_user.give_up("root cannot change its user here");
-        } else if !root.parent().is_some_and(system::is_open) {
-            return unprivileged_user.give_up("the temporary folder is closed to others");
         }
-        system::let_through(root).map(|()| Some(unprivileged_user))
+        if !system::can_become(user.id) {
+            return user.give_up("root cannot change its user here");
+        }
+        if !root.parent().is_some_and(system::is_open) {
+            return user.give_up("the temporary folder is closed to others");
+        }
+        system::let_through(root)?;
+        Ok(Some(user))
+    }
+
+    fn from_environment() -> io::Result<Self> {
+        let Ok(text) = std::env::var(VARIABLE) else { return Ok(Self { id: NOBODY, is_demanded: false }) };
+        let id = text.parse().map_err(|_| io::Error::other(format!("{VARIABLE} must be a user's number")))?;
+        Ok(Self { id, is_demanded: true })
     }
 
     fn give_up(self, cause: &str) -> io::Result<Option<Self>> {
@@ -55,7 +63,10 @@ impl UnprivilegedUser {
             return self.give_up(&format!("{} is closed to others", closed.display()));
         }
         system::let_through(home)?;
-        inside.into_iter().try_for_each(|path| system::open_to_read(path)).map(|()| Some(self))
+        for path in inside {
+            system::open_to_read(path)?;
+        }
+        Ok(Some(self))
     }
 
     /// Lets this user read all that is under `path`.
@@ -79,13 +90,20 @@ mod system {
 
     use rustix::process::{Gid, Uid};
 
+    use crate::grade::sandbox::workdir_files::walk;
+
+    const OTHERS_MAY_ENTER: u32 = 0o001;
+    const OTHERS_MAY_READ: u32 = 0o004;
+    const OWNER_MAY_RUN: u32 = 0o100;
+
     pub fn is_root() -> bool {
         rustix::process::geteuid().is_root()
     }
 
     /// Makes the calling thread the user `id`, for good. It does not allocate.
     pub fn become_user(id: u32) -> rustix::io::Result<()> {
-        let (user, group) = (Uid::from_raw(id), Gid::from_raw(id));
+        let user = Uid::from_raw(id);
+        let group = Gid::from_raw(id);
         rustix::thread::set_thread_groups(&[])?;
         rustix::thread::set_thread_res_gid(group, group, group)?;
         rustix::thread::set_thread_res_uid(user, user, user)
@@ -98,11 +116,19 @@ mod system {
 
     /// Whether others can reach and read `path`, or it does not exist.
     pub fn is_open(path: &Path) -> bool {
-        let allows = |path: &Path, bit: u32| fs::metadata(path).is_ok_and(|file| file.mode() & bit != 0);
-        let is_reached = |path: &Path| path.ancestors().skip(1).all(|folder| allows(folder, 0o001));
-        let own_bit = if path.is_dir() { 0o001 } else { 0o004 };
-        let absolute = std::path::absolute(path).unwrap_or_default();
-        path.canonicalize().map_or(true, |real| allows(&real, own_bit) && is_reached(&real) && is_reached(&absolute))
+        let Ok(real) = path.canonicalize() else { return true };
+        let needed = if real.is_dir() { OTHERS_MAY_ENTER } else { OTHERS_MAY_READ };
+        has_mode(&real, needed)
+            && can_be_reached(&real)
+            && can_be_reached(&std::path::absolute(path).unwrap_or_default())
+    }
+
+    fn can_be_reached(path: &Path) -> bool {
+        path.ancestors().skip(1).all(|folder| has_mode(folder, OTHERS_MAY_ENTER))
+    }
+
+    fn has_mode(path: &Path, bit: u32) -> bool {
+        fs::metadata(path).is_ok_and(|metadata| metadata.mode() & bit != 0)
     }
 
     /// Others may pass through `folder` to a name that they know, but not list it.
@@ -112,18 +138,22 @@ mod system {
 
     /// A link, soft or hard, could be to anything, and is left alone.
     pub fn each_under(path: &Path, change: &dyn Fn(&Path, &Metadata) -> io::Result<()>) -> io::Result<()> {
-        let about = fs::symlink_metadata(path)?;
-        if about.is_dir() {
-            fs::read_dir(path)?.try_for_each(|entry| each_under(&entry?.path(), change))?;
+        for entry in walk(path).follow_root_links(false).contents_first(true) {
+            let entry = entry?;
+            let metadata = fs::symlink_metadata(entry.path())?;
+            if metadata.is_dir() || (metadata.is_file() && metadata.nlink() == 1) {
+                change(entry.path(), &metadata)?;
+            }
         }
-        if about.is_dir() || about.is_file() && about.nlink() == 1 { change(path, &about) } else { Ok(()) }
+        Ok(())
     }
 
     /// Takes `path` back from whoever built in it, and lets everyone read it, whatever the umask was.
     pub fn open_to_read(path: &Path) -> io::Result<()> {
-        each_under(path, &|path, about| {
+        each_under(path, &|path, metadata| {
             std::os::unix::fs::lchown(path, Some(0), Some(0))?;
-            fs::set_permissions(path, Permissions::from_mode(if about.mode() & 0o100 != 0 { 0o755 } else { 0o644 }))
+            let mode = if metadata.mode() & OWNER_MAY_RUN != 0 { 0o755 } else { 0o644 };
+            fs::set_permissions(path, Permissions::from_mode(mode))
         })
     }
 }

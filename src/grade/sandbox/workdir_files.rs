@@ -17,38 +17,56 @@ pub enum WorkdirFile {
 /// What lies in the working folder at the start of every run.
 pub type WorkdirFiles = BTreeMap<String, WorkdirFile>;
 
-/// Lays `files`, and the `workdir_files` that is not in their way, in an empty `folder`. It says how many bytes that took.
-pub(super) fn lay(folder: &Path, workdir_files: &WorkdirFiles, files: &FileContents) -> io::Result<u64> {
-    let place = |name: &str| {
-        let path = folder.join(name);
-        fs::create_dir_all(path.parent().unwrap_or(folder)).map(|()| path)
-    };
-    let is_free =
-        |name: &str| !files.keys().any(|own| Path::new(own).starts_with(name) || Path::new(name).starts_with(own));
+/// Writes a case's `files` in an empty `folder`, and the `workdir_files` that are not in their way. It returns how many
+/// bytes that took.
+pub(super) fn write_all(folder: &Path, workdir_files: &WorkdirFiles, files: &FileContents) -> io::Result<u64> {
     let mut size = 0;
-    let mut write = |name: &str, bytes: &[u8]| {
+    for (name, bytes) in files {
+        fs::write(path_with_folders(folder, name)?, bytes)?;
         size += bytes.len() as u64;
-        fs::write(place(name)?, bytes)
-    };
-    files.iter().try_for_each(|(name, bytes)| write(name, bytes))?;
-    for (name, laid) in workdir_files.iter().filter(|(name, _)| is_free(name)) {
-        match laid {
-            WorkdirFile::Bytes(bytes) => write(name, bytes)?,
+    }
+    for (name, file) in workdir_files {
+        if files.keys().any(|taken| Path::new(taken).starts_with(name) || Path::new(name).starts_with(taken)) {
+            continue;
+        }
+        let path = path_with_folders(folder, name)?;
+        match file {
+            WorkdirFile::Bytes(bytes) => {
+                fs::write(path, bytes)?;
+                size += bytes.len() as u64;
+            }
             #[cfg(unix)]
-            WorkdirFile::Link(target) => std::os::unix::fs::symlink(target, place(name)?)?,
+            WorkdirFile::Link(target) => std::os::unix::fs::symlink(target, path)?,
             #[cfg(not(unix))]
-            WorkdirFile::Link(target) => drop(fs::copy(target, place(name)?)?),
+            WorkdirFile::Link(target) => drop(fs::copy(target, path)?),
         }
     }
     Ok(size)
 }
 
+/// The path of `name` in `folder`, once the folders between them are made.
+fn path_with_folders(folder: &Path, name: &str) -> io::Result<PathBuf> {
+    let path = folder.join(name);
+    fs::create_dir_all(path.parent().unwrap_or(folder))?;
+    Ok(path)
+}
+
 /// The plain file that a program left at `name`. No link is followed, since the grader may read what it may not.
-pub(super) fn take(folder: &Path, name: &str) -> Option<Vec<u8>> {
+pub(super) fn read_plain_file(folder: &Path, name: &str) -> Option<Vec<u8>> {
     let mut path = folder.to_owned();
     for part in Path::new(name) {
         path.push(part);
-        path.symlink_metadata().ok().filter(|file| file.is_dir() || file.is_file())?;
+        let metadata = path.symlink_metadata().ok()?;
+        if !metadata.is_dir() && !metadata.is_file() {
+            return None;
+        }
     }
     fs::read(path).ok()
+}
+
+/// A walk through a folder that a program could write in. However deeply the program has nested folders there, few
+/// are open at once, or else the grader could run out of files while it marks somebody else.
+#[cfg(target_os = "linux")]
+pub(super) fn walk(folder: &Path) -> walkdir::WalkDir {
+    walkdir::WalkDir::new(folder).max_open(8)
 }

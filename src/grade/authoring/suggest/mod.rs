@@ -2,6 +2,7 @@
 
 mod variations;
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::sync::atomic::Ordering;
 
@@ -39,17 +40,29 @@ pub struct Suggestions {
 
 /// The fewest of `all`, which come shortest first, that between them expose everyone whom any does.
 fn fewest(mut all: Vec<Suggestion>, passing: usize) -> Vec<Suggestion> {
-    let (mut chosen, mut exposed) = (Vec::new(), BTreeSet::new());
+    let mut chosen = Vec::new();
+    let mut exposed = BTreeSet::new();
     while chosen.len() < MOST_SUGGESTED {
-        let merit = |(at, own): (usize, &Suggestion)| {
-            let new = own.failing.iter().filter(|(name, _)| !exposed.contains(name)).count();
-            (new > 0).then_some((own.failing.len() as f64 <= MOST_FAILING * passing as f64, new, std::cmp::Reverse(at)))
-        };
-        let Some((.., std::cmp::Reverse(at))) = all.iter().enumerate().filter_map(merit).max() else { break };
-        exposed.extend(all[at].failing.iter().map(|(name, _)| name.clone()));
-        chosen.push(all.remove(at));
+        let Some(index) = most_useful(&all, &exposed, passing) else { break };
+        exposed.extend(all[index].failing.iter().map(|(name, _)| name.clone()));
+        chosen.push(all.remove(index));
     }
     chosen
+}
+
+/// The suggestion that fails the most who are not yet `exposed`. One that looks fair comes before any that does not,
+/// and of equals the first is taken.
+fn most_useful(suggestions: &[Suggestion], exposed: &BTreeSet<String>, passing: usize) -> Option<usize> {
+    let mut ranks = Vec::new();
+    for (index, Suggestion { failing, .. }) in suggestions.iter().enumerate() {
+        let newly_exposed = failing.iter().filter(|(name, _)| !exposed.contains(name)).count();
+        let looks_fair = failing.len() as f64 <= MOST_FAILING * passing as f64;
+        if newly_exposed > 0 {
+            ranks.push((looks_fair, newly_exposed, Reverse(index)));
+        }
+    }
+    let (_, _, Reverse(index)) = ranks.into_iter().max()?;
+    Some(index)
 }
 
 /// Why one submission fails each case, where it does.

@@ -23,18 +23,21 @@ fn asks_in_a_box(language: &Language, text: &str) -> bool {
         LazyLock::new(|| regex(r"(?:^|[^.\w]|window\.)prompt\s*\(|\bdocument\s*\.\s*(?:getElement|querySelector)"));
     static OWN_PROMPT: LazyLock<Regex> =
         LazyLock::new(|| regex(r"function\s+prompt\b|\bprompt\s*=|\brequire\b|\bimport\b"));
-    // The text is searched before the code, since that spares most programs a parse.
-    let is_in_code = |pattern: &Regex| pattern.is_match(text) && pattern.is_match(&language.code_only(text));
     match language.id {
         LanguageId::Python => {
             const TOOLKITS: [&str; 5] = ["tkinter", "Tkinter", "turtle", "gui", "GUI"];
             TOOLKITS.iter().any(|name| text.contains(name) && language.code_only(text).contains(name))
-                && is_in_code(&PYTHON)
+                && is_in_code(language, text, &PYTHON)
         }
-        LanguageId::Java => is_in_code(&JAVA),
-        LanguageId::JavaScript => is_in_code(&BROWSER) && !is_in_code(&OWN_PROMPT),
+        LanguageId::Java => is_in_code(language, text, &JAVA),
+        LanguageId::JavaScript => is_in_code(language, text, &BROWSER) && !is_in_code(language, text, &OWN_PROMPT),
         _ => false,
     }
+}
+
+/// The text is searched before the code, since that spares most programs a parse.
+fn is_in_code(language: &Language, text: &str, pattern: &Regex) -> bool {
+    pattern.is_match(text) && pattern.is_match(&language.code_only(text))
 }
 
 /// Refuses what is plain from the source.

@@ -135,16 +135,21 @@ impl Repaired {
         static OFFERED: LazyLock<Regex> = LazyLock::new(|| regex(r"#ifdef USES_(\w+)"));
         let words: BTreeSet<&str> = code.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
         let is_c = self.files.source.keys().any(|path| path.to_lowercase().ends_with(".c"));
-        let is_needed = |name: &&str| match *name {
-            _ if !words.contains(name) => false,
-            // This is the one name that a program defines and still needs.
-            "_tmain" => true,
-            _ if defined.contains(name) => false,
-            // C++ has its own, and in C they are as often the names of variables.
-            "min" | "max" => is_c && code.split_whitespace().collect::<String>().contains(&format!("{name}(")),
-            _ => true,
-        };
-        captured(&OFFERED, MICROSOFT).filter(is_needed).collect()
+        let mut needed = Vec::new();
+        for name in captured(&OFFERED, MICROSOFT).filter(|name| words.contains(name)) {
+            let is_needed = match name {
+                // This is the one name that a program defines and still needs.
+                "_tmain" => true,
+                _ if defined.contains(name) => false,
+                // C++ has its own, and in C they are as often the names of variables.
+                "min" | "max" => is_c && code.split_whitespace().collect::<String>().contains(&format!("{name}(")),
+                _ => true,
+            };
+            if is_needed {
+                needed.push(name);
+            }
+        }
+        needed
     }
 }
 

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::line::{Call, names};
+use super::line::Call;
+use super::scanning::names;
 use crate::grade::build::language::package_of;
 use crate::grade::check::harness::Subject;
 use crate::grade::regex;

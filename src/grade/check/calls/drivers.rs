@@ -9,7 +9,7 @@ use super::line::Call;
 use super::{driver_c, driver_java, driver_javascript};
 use crate::grade::build::Program;
 use crate::grade::build::language::{LanguageId, folder_of};
-use crate::grade::check::CheckContext;
+use crate::grade::check::context::CheckContext;
 use crate::grade::check::harness::{CompilerFault, PYTHON_LOADER, Subject, compiler_faults};
 use crate::grade::model::problem::Problem;
 use crate::grade::regex;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::grade::build::language::{self, Language, LanguageId};
-use crate::grade::check::CheckContext;
+use crate::grade::check::context::CheckContext;
 use crate::grade::model::problem::Problem;
 use crate::grade::syntax::{Files, Syntax};
 

@@ -5,30 +5,43 @@ use std::io::Read;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use zip::ZipArchive;
+use zip::result::ZipError;
 
-use super::{Entry, MAX_ENTRIES, MAX_LINK, Origin, Unopened, placed};
+use super::entry::{Entry, Origin};
+use super::error::{MAX_ENTRIES, OpenError};
+use super::members::entries_of;
 
-pub fn list(file: File) -> Result<Vec<Entry>, Unopened> {
-    let archive = ZipArchive::new(file).map_err(|error| Unopened::Damaged("zip", error.to_string()))?;
+/// The longest path that a link can hold.
+const MAX_LINK: u64 = 4096;
+
+pub fn list(file: File) -> Result<Vec<Entry>, OpenError> {
+    let archive = ZipArchive::new(file).map_err(damaged)?;
     if archive.len() > MAX_ENTRIES {
-        return Err(Unopened::TooMany);
+        return Err(OpenError::TooMany);
     }
     let shared = Arc::new(Mutex::new(archive));
     let mut archive = shared.lock().unwrap_or_else(PoisonError::into_inner);
-    let mut found = Vec::new();
+    let mut members = Vec::new();
     for index in 0..archive.len() {
-        let member = archive.by_index_raw(index).map_err(|error| Unopened::Damaged("zip", error.to_string()))?;
-        let (name, is_link) = (member.name_raw().to_vec(), member.is_symlink());
+        let member = archive.by_index_raw(index).map_err(damaged)?;
+        let name = member.name_raw().to_vec();
+        let is_link = member.is_symlink();
         drop(member);
-        let origin = if is_link {
-            let mut target = String::new();
-            let read =
-                archive.by_index(index).is_ok_and(|link| link.take(MAX_LINK).read_to_string(&mut target).is_ok());
-            if read { Origin::Link(target) } else { Origin::Refused("is a link that cannot be read".to_owned()) }
-        } else {
-            Origin::Zip(Arc::clone(&shared), index)
-        };
-        found.push((name, origin));
+        let origin = if is_link { read_link(&mut archive, index) } else { Origin::Zip(Arc::clone(&shared), index) };
+        members.push((name, origin));
     }
-    Ok(placed(found))
+    Ok(entries_of(members))
+}
+
+fn damaged(error: ZipError) -> OpenError {
+    OpenError::Damaged("zip", error.to_string())
+}
+
+fn read_link(archive: &mut ZipArchive<File>, index: usize) -> Origin {
+    if let Ok(link) = archive.by_index(index)
+        && let Ok(target) = std::io::read_to_string(link.take(MAX_LINK))
+    {
+        return Origin::Link(target);
+    }
+    Origin::Refused("is a link that cannot be read".to_owned())
 }

@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::grade::model::visible;
 
+const MOST_INPUT_BYTES: usize = 2000;
+const MOST_STDERR_BYTES: usize = 4000;
+
 /// An input, the answer to it, and what a program printed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -33,49 +36,79 @@ impl Evidence {
         place: Option<(usize, usize)>,
         room: usize,
     ) -> Self {
-        let lines: Vec<&[u8]> = actual.split_inclusive(|&byte| byte == b'\n').collect();
-        let wrong = place.map_or(0, |(line, _)| line.saturating_sub(1)).min(lines.len());
-        let fits_from =
-            |first: &usize| lines[*first..wrong].iter().map(|line| line.len()).sum::<usize>() <= room * 2 / 3;
-        // A frame starts after a blank line.
-        let near = wrong.saturating_sub(room / 2)..=wrong;
-        let frame_start =
-            near.clone().filter(|&first| first == 0 || lines[first - 1].trim_ascii().is_empty()).find(fits_from);
-        let skipped_lines = frame_start.or_else(|| near.into_iter().find(fits_from)).unwrap_or(wrong);
-        // A difference far along one long line would be cut off, so then that line is kept from just before it.
-        let dropped = place.map_or(0, |(_, column)| if column > room / 3 { column - room / 8 } else { 0 });
-        let skipped_lines = if dropped > 0 { wrong } else { skipped_lines };
-        let place = place.map(|(line, column)| (line, column - dropped));
-        let part = |text: &[u8]| {
-            let mut started = 0;
-            let rest: Vec<u8> = text
-                .split_inclusive(|&byte| byte == b'\n')
-                .skip(skipped_lines)
-                .flatten()
-                .skip_while(|&&byte| {
-                    started += usize::from(byte & 0xC0 != 0x80);
-                    dropped > 0 && started <= dropped
-                })
-                .take(room + 4)
-                .copied()
-                .collect();
-            visible::cut(&visible::text(rest), room)
-        };
+        let window = Window::around(place, actual, room);
         // Enter presses and a long list of bets say little.
         let input = if input.trim().is_empty() { "" } else { input };
         Self {
-            input: visible::cut(&visible::text(input), room.min(2000)),
-            expected: expected.map(|text| part(text.as_bytes())),
-            actual: part(actual),
-            stderr: visible::cut(&visible::text(stderr), room.min(4000)),
-            skipped_lines,
-            place,
+            input: visible::cut(&visible::text(input), room.min(MOST_INPUT_BYTES)),
+            expected: expected.map(|text| window.part_of(text.as_bytes())),
+            actual: window.part_of(actual),
+            stderr: visible::cut(&visible::text(stderr), room.min(MOST_STDERR_BYTES)),
+            skipped_lines: window.skipped_lines,
+            place: place.map(|(line, column)| (line, column - window.skipped_characters)),
         }
     }
 
     /// The place of the first wrong thing within `actual`, counted from 0.
     pub fn mark(&self) -> Option<(usize, usize)> {
-        self.place
-            .and_then(|(line, column)| Some((line.checked_sub(self.skipped_lines + 1)?, column.saturating_sub(1))))
+        let (line, column) = self.place?;
+        Some((line.checked_sub(self.skipped_lines + 1)?, column.saturating_sub(1)))
     }
+}
+
+/// The part of an output that is kept.
+struct Window {
+    skipped_lines: usize,
+    /// How much is left out of the first line that is kept.
+    skipped_characters: usize,
+    room: usize,
+}
+
+impl Window {
+    fn around(place: Option<(usize, usize)>, output: &[u8], room: usize) -> Self {
+        let (line, column) = place.unwrap_or_default();
+        let mut lines_before: Vec<&[u8]> = lines_of(output).collect();
+        lines_before.truncate(line.saturating_sub(1));
+        // A difference far along one long line would be cut off, so then that line is kept from just before it.
+        if column > room / 3 {
+            return Self { skipped_lines: lines_before.len(), skipped_characters: column - room / 8, room };
+        }
+        Self { skipped_lines: first_kept_line(&lines_before, room), skipped_characters: 0, room }
+    }
+
+    fn part_of(&self, text: &[u8]) -> String {
+        let mut bytes = lines_of(text).skip(self.skipped_lines).flatten().copied().peekable();
+        for _ in 0..self.skipped_characters {
+            bytes.next();
+            while bytes.next_if(|&byte| continues_a_character(byte)).is_some() {}
+        }
+        // A little more is taken, so that `cut` sees that there was more.
+        let kept: Vec<u8> = bytes.take(self.room + char::MAX.len_utf8()).collect();
+        visible::cut(&visible::text(kept), self.room)
+    }
+}
+
+fn lines_of(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split_inclusive(|&byte| byte == b'\n')
+}
+
+fn continues_a_character(byte: u8) -> bool {
+    byte & 0xC0 == 0x80
+}
+
+/// The lines before the wrong one may take two thirds of the room. They start with a frame if they can, and a frame
+/// starts after a blank line.
+fn first_kept_line(lines_before: &[&[u8]], room: usize) -> usize {
+    let wrong_line = lines_before.len();
+    let mut earliest = wrong_line;
+    let mut size = 0;
+    while earliest > wrong_line.saturating_sub(room / 2) {
+        size += lines_before[earliest - 1].len();
+        if size > room * 2 / 3 {
+            break;
+        }
+        earliest -= 1;
+    }
+    let frame_start = (earliest..=wrong_line).find(|&line| line == 0 || lines_before[line - 1].trim_ascii().is_empty());
+    frame_start.unwrap_or(earliest)
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, bail};
 
-use super::Results;
+use super::file::Results;
 
 /// The largest number of shards. It also bounds the search for missing ones in a damaged file.
 pub const MAX_SHARDS: u64 = 10_000;

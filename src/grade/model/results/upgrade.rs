@@ -1,10 +1,13 @@
 //! Fills in what results from earlier releases did not store.
 
-use super::{Graded, LACKS_A_LIBRARY};
+use super::graded::{Graded, LACKS_A_LIBRARY};
 
 /// Release 0.1.0 stored only a reason's words, so they are all that tells whether it must be hidden.
 pub(super) fn add_hidden_reason(graded: &mut Graded) {
-    let Some(reason) = graded.about.reason.as_ref().filter(|_| graded.about.hidden_reason.is_none()) else { return };
+    if graded.about.hidden_reason.is_some() {
+        return;
+    }
+    let Some(reason) = &graded.about.reason else { return };
     let quoted = graded
         .failures()
         .find(|case| case.generated && reason.starts_with(&format!("{}: {}", case.name, case.message)));

@@ -9,14 +9,19 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, PidfdFlags, Signal};
 
+use super::cleanup::GroupFile;
 use super::host_streams::HostStreams;
 use super::meter::{self, Usage};
-use super::warden::GroupFile;
-use super::watch::{self, Streams, TICK, Watched};
-use super::{Runner, spawn};
+use super::reaping::{group_of, reap_group};
+use super::runner::Runner;
+use super::spawn;
+use super::streams::{Streams, drain_after_end};
+use super::watch::{self, TICK, Watched, Watcher};
 use crate::grade::model::confinement::Limits;
 use crate::grade::model::run::{Ending, RunOutput};
-use crate::grade::sandbox::{Command, INTERRUPTED, Input, Ran, Stopped};
+use crate::grade::sandbox::command::Command;
+use crate::grade::sandbox::invocation::{Input, Ran, Stopped};
+use crate::grade::sandbox::switches::INTERRUPTED;
 
 /// The CPU time after which the system ends a host. The run that it was in is then given up.
 const LIFETIME: Duration = Duration::from_secs(120);
@@ -67,7 +72,7 @@ impl HostProcess {
         let [stdin, stdout, stderr] = streams.hosts_ends();
         runner.lend_folders()?;
         let files = [stdin, stdout, stderr, hosts_socket.as_fd()];
-        let group = spawn::start(runner, command, &files, &Limits { cpu: LIFETIME, ..*limits })?;
+        let group = spawn::start(&runner.confinement, command, &files, &Limits { cpu: LIFETIME, ..*limits })?;
         drop(hosts_socket);
 
         let worker = Worker { id: group, process: None };
@@ -99,7 +104,7 @@ impl HostProcess {
                 Err(_) => Ok((None, None)),
             },
             (Input::Terminal(keyboard, most_lines), Ok(terminal)) => {
-                let (mut session, _) = terminal.sit(keyboard, most_lines)?;
+                let (mut session, _) = terminal.start_session(keyboard, most_lines)?;
                 session.expect(self.worker.id);
                 self.run_on(session, runner, order, limits)
             }
@@ -121,16 +126,10 @@ impl HostProcess {
         }
         let cpu_before = self.cpu;
         let group_limits = Limits { cpu: cpu_before + limits.cpu, ..*limits };
-        let mut asleep = Duration::ZERO;
-        let watched = watch::watch(
-            runner,
-            (self.group, Some(self.socket.as_fd())),
-            (&mut streams, &mut self.streams.stderr),
-            &group_limits,
-            &mut asleep,
-        )?;
+        let mut watcher = Watcher::new(self.group, &runner.writable_folders, &group_limits);
+        let watched = watcher.watch(&mut streams, &mut self.streams.stderr, Some(self.socket.as_fd()))?;
         let mut stopped = match watched {
-            Watched::Passed(_) => return Ok((None, None)),
+            Watched::OverLimit(_) => return Ok((None, None)),
             Watched::Stopped(cause) => Some(cause),
             Watched::Ended => None,
         };
@@ -138,7 +137,7 @@ impl HostProcess {
             self.stop_worker(&mut streams);
         }
         let Some(report) = self.await_report(TIME_TO_STOP, || streams.pump()) else { return Ok((None, None)) };
-        watch::drain(&mut streams, &mut self.streams.stderr);
+        drain_after_end(&mut streams, &mut self.streams.stderr);
 
         let mut stderr = String::from_utf8_lossy(&self.streams.stderr.kept).into_owned();
         if streams.printed().is_cut {
@@ -150,12 +149,12 @@ impl HostProcess {
         let has_passed_a_limit = streams.printed().total > limits.output
             || cpu > limits.cpu
             || report.peak_memory > limits.memory
-            || meter::is_disk_over(&runner.written, limits.disk);
+            || meter::is_disk_over(&runner.writable_folders, limits.disk);
         if exit_code == GIVEN_UP || has_passed_a_limit {
             return Ok((self.if_reusable(), None));
         }
         let stdout = streams.printed().take(limits.output);
-        let output = RunOutput { ending: Ending::Exit(exit_code), stdout, stderr, time: cpu + asleep };
+        let output = RunOutput { ending: Ending::Exit(exit_code), stdout, stderr, time: cpu + watcher.asleep };
         Ok((self.if_reusable(), Some(Ran::new(output, stopped, streams.went_by_silence()))))
     }
 
@@ -185,7 +184,7 @@ impl HostProcess {
         let exit_code = words.next()?.parse().ok()?;
         let peak_memory = words.next()?.parse::<u64>().ok()?.saturating_mul(1024);
         let id = Pid::from_raw(words.next()?.parse::<i32>().ok()?.max(0))?;
-        if spawn::group_of(id.as_raw_pid()) != self.group.as_raw_pid() {
+        if group_of(id.as_raw_pid()) != self.group.as_raw_pid() {
             return None;
         }
         self.worker = Worker { id, process: rustix::process::pidfd_open(id, PidfdFlags::empty()).ok() };
@@ -218,6 +217,6 @@ impl HostProcess {
 impl Drop for HostProcess {
     fn drop(&mut self) {
         self.group_file.kill(self.group);
-        while spawn::wait(-self.group.as_raw_pid()).is_some() {}
+        reap_group(self.group);
     }
 }

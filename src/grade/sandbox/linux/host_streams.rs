@@ -7,8 +7,8 @@ use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use rustix::fs::{FlockOperation, OFlags};
 
 use super::pipes::Pipes;
+use super::streams::{Stderr, read_some};
 use super::terminal::Terminal;
-use super::watch::{Stderr, read_some};
 
 /// One of the host's streams, as the host holds it.
 struct SharedStream {

@@ -1,15 +1,15 @@
 //! Measures what a process group is using, from `/proc` and from its folders.
 
 use std::fs;
-use std::os::unix::fs::MetadataExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use procfs::process::{Process, Stat};
 use rustix::process::Pid;
 
-use super::spawn;
+use super::reaping::group_of;
 use crate::grade::model::confinement::MAX_FILES;
+use crate::grade::sandbox::workdir_files::walk;
 
 #[derive(Debug, Default)]
 pub struct Usage {
@@ -18,7 +18,8 @@ pub struct Usage {
     pub threads: usize,
     /// Whether some thread is running, or waiting for a processor or a disk.
     pub awake: bool,
-    hosted_runner: u64,
+    /// The resident memory in bytes, in which a page that processes share counts for each of them.
+    resident: u64,
     members: Vec<i32>,
 }
 
@@ -30,7 +31,7 @@ pub fn members(group: Pid) -> impl Iterator<Item = Process> {
         .flatten()
         .flatten()
         .filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-    ids.filter(move |&id| spawn::group_of(id) == group.as_raw_pid()).filter_map(|id| Process::new(id).ok())
+    ids.filter(move |&id| group_of(id) == group.as_raw_pid()).filter_map(|id| Process::new(id).ok())
 }
 
 pub fn is_awake(stat: &Stat) -> bool {
@@ -55,58 +56,84 @@ impl Usage {
             let ticks = stat.utime + stat.stime + (stat.cutime + stat.cstime).unsigned_abs();
             usage.cpu += Duration::from_secs(ticks) / procfs::ticks_per_second() as u32;
             usage.threads += stat.num_threads as usize;
-            usage.processes += usize::from(stat.state != 'Z' || stat.num_threads > 1);
-            let tasks = || process.tasks().into_iter().flatten().filter_map(|task| task.ok()?.stat().ok());
+            let has_threads = stat.num_threads > 1;
+            if stat.state != 'Z' || has_threads {
+                usage.processes += 1;
+            }
             // A first thread that has ended shows no memory, though the others still hold it.
-            let pages = if stat.rss > 0 { stat.rss } else { tasks().map(|task| task.rss).max().unwrap_or(0) };
-            usage.hosted_runner += pages * procfs::page_size();
-            usage.awake = usage.awake
-                || is_awake(&stat)
-                || asks_threads && stat.num_threads > 1 && tasks().any(|task| is_awake(&task));
+            let pages = if stat.rss > 0 {
+                stat.rss
+            } else {
+                thread_stats(&process).map(|thread| thread.rss).max().unwrap_or(0)
+            };
+            usage.resident += pages * procfs::page_size();
+            usage.awake |= is_awake(&stat);
+            if !usage.awake && asks_threads && has_threads {
+                usage.awake = thread_stats(&process).any(|thread| is_awake(&thread));
+            }
             usage.members.push(process.pid);
         }
         usage
     }
 
     /// Whether the group holds more than `limit` bytes. Pages that its processes share count once.
-    pub fn is_over(&self, limit: u64) -> bool {
-        let share = |&id: &i32| {
-            let process = Process::new(id).ok()?;
-            let rollup = process.smaps_rollup().ok();
-            let own = rollup.and_then(|rollup| rollup.memory_map_rollup.0.first()?.extension.map.get("Pss").copied());
-            own.or_else(|| Some(1024 * process.status().ok()?.vmrss?))
-        };
-        self.hosted_runner > limit
-            && (self.members.len() == 1 || self.members.iter().filter_map(share).sum::<u64>() > limit)
+    pub fn holds_more_than(&self, limit: u64) -> bool {
+        if self.resident <= limit {
+            return false;
+        }
+        self.members.len() == 1 || self.members.iter().filter_map(|&id| share_of_memory(id)).sum::<u64>() > limit
     }
 }
 
+fn thread_stats(process: &Process) -> impl Iterator<Item = Stat> {
+    process.tasks().into_iter().flatten().filter_map(|task| task.ok()?.stat().ok())
+}
+
+/// The memory of a process, with each page divided among those that share it. It is costly to find.
+fn share_of_memory(id: i32) -> Option<u64> {
+    let process = Process::new(id).ok()?;
+    if let Ok(rollup) = process.smaps_rollup()
+        && let Some(all_maps) = rollup.memory_map_rollup.0.first()
+        && let Some(&proportional_size) = all_maps.extension.map.get("Pss")
+    {
+        return Some(proportional_size);
+    }
+    Some(1024 * process.status().ok()?.vmrss?)
+}
+
 /// The most memory that the grader itself has held.
-pub fn own_peak() -> u64 {
-    let status = Process::myself().and_then(|own| own.status());
+pub fn graders_peak_memory() -> u64 {
+    let status = Process::myself().and_then(|grader| grader.status());
     status.ok().and_then(|status| status.vmhwm).map_or(u64::MAX, |kibibytes| 1024 * kibibytes)
 }
 
 /// Whether `folders` hold more than `limit` bytes or too many files.
 pub fn is_disk_over(folders: &[PathBuf], limit: u64) -> bool {
-    let (mut pending, mut files, mut bytes) = (folders.to_vec(), 0, 0);
-    while let Some(folder) = pending.pop() {
-        let entries = match fs::read_dir(&folder) {
-            Ok(entries) => entries,
-            Err(error) if matches!(error.kind(), std::io::ErrorKind::NotFound | std::io::ErrorKind::NotADirectory) => {
-                continue;
-            }
-            // What is locked or nested out of sight cannot be measured, so it is not allowed.
-            Err(error) => return matches!(error.raw_os_error(), Some(libc::EACCES | libc::ENAMETOOLONG)),
+    let mut files = 0;
+    let mut bytes = 0;
+    for entry in folders.iter().flat_map(|folder| walk(folder).min_depth(1)) {
+        let metadata = match entry.and_then(|entry| entry.metadata()) {
+            Ok(metadata) => metadata,
+            Err(error) if is_out_of_sight(&error) => return true,
+            // The program may well have removed it just now.
+            Err(_) => continue,
         };
-        for entry in entries.flatten() {
-            let Ok(about) = entry.metadata() else { continue };
-            (files, bytes) = (files + 1, bytes + if about.is_file() { about.size() } else { 0 });
-            if files > MAX_FILES || bytes > limit {
-                return true;
-            }
-            pending.extend(about.is_dir().then(|| entry.path()));
+        files += 1;
+        if metadata.is_file() {
+            bytes += metadata.len();
+        }
+        if files > MAX_FILES || bytes > limit {
+            return true;
         }
     }
     false
+}
+
+/// What is locked or nested out of sight cannot be measured, so it is not allowed.
+fn is_out_of_sight(error: &walkdir::Error) -> bool {
+    matches!(error.io_error().and_then(std::io::Error::raw_os_error), Some(libc::EACCES | libc::ENAMETOOLONG))
+}
+
+pub fn is_disk_full(folder: &Path) -> bool {
+    rustix::fs::statvfs(folder).is_ok_and(|disk| disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < 1 << 20)
 }

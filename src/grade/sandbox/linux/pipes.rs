@@ -8,7 +8,7 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags};
 use rustix::process::Pid;
 
-use super::watch::{Stderr, Streams, read_some};
+use super::streams::{Stderr, Streams, read_some};
 use crate::grade::model::run::Printed;
 
 /// Our ends, each until it is done with.
@@ -43,7 +43,9 @@ impl Streams for Pipes<'_> {
                 // A program is free to ignore its input.
                 Err(_) => self.unsent = &[],
             }
-            self.stdin.take_if(|_| self.unsent.is_empty());
+            if self.unsent.is_empty() {
+                self.stdin = None;
+            }
         }
         read_some(&mut self.stdout, |bytes| self.printed.add(bytes))
     }

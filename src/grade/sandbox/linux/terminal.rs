@@ -14,10 +14,10 @@ use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 use rustix::termios::{self, InputModes, LocalModes, OptionalActions, OutputModes, QueueSelector, Termios, Winsize};
 
 use super::meter::Usage;
+use super::streams::{Stderr, Streams, drain, read_some};
 use super::waiting::{WaitDetector, WaitState};
-use super::watch::{Stderr, Streams, read_some};
 use crate::grade::model::run::{Move, Printed};
-use crate::grade::sandbox::Keyboard;
+use crate::grade::sandbox::keyboard::Keyboard;
 
 /// A program is looked at this soon after it prints or is answered, and then less and less often.
 const FIRST_LOOK: Duration = Duration::from_micros(20);
@@ -28,6 +28,8 @@ const REST_AFTER_LOOK: u32 = 4;
 const SILENCE: Duration = Duration::from_millis(30);
 /// A terminal takes no longer line.
 const LONGEST_LINE: usize = 4000;
+/// This many reads take all that a terminal can hold.
+const READS_TO_EMPTY: usize = 64;
 
 pub struct Terminal {
     pub path: PathBuf,
@@ -36,7 +38,7 @@ pub struct Terminal {
 }
 
 /// One run at the terminal.
-pub struct Sitting<'a> {
+pub struct TerminalSession<'a> {
     master: &'a File,
     slave: File,
     keyboard: &'a mut dyn Keyboard,
@@ -70,17 +72,17 @@ impl Terminal {
     }
 
     /// Clears away the last run, and gives our end and the program's.
-    pub fn sit<'a>(
+    pub fn start_session<'a>(
         &'a self,
         keyboard: &'a mut dyn Keyboard,
         most_lines: usize,
-    ) -> io::Result<(Sitting<'a>, [OwnedFd; 2])> {
+    ) -> io::Result<(TerminalSession<'a>, [OwnedFd; 2])> {
         let slave = self.slave()?;
         termios::tcsetattr(&slave, OptionalActions::Now, &self.modes)?;
         termios::tcflush(&slave, QueueSelector::IOFlush)?;
         while read_some(&mut Some(&self.master), |_| ()) {}
-        let theirs = [slave.try_clone()?.into(), slave.try_clone()?.into()];
-        let sitting = Sitting {
+        let programs_ends = [slave.try_clone()?.into(), slave.try_clone()?.into()];
+        let session = TerminalSession {
             master: &self.master,
             wait_detector: WaitDetector::new(slave.metadata()?.rdev()),
             slave,
@@ -91,11 +93,11 @@ impl Terminal {
             next_look: Instant::now(),
             went_by_silence: false,
         };
-        Ok((sitting, theirs))
+        Ok((session, programs_ends))
     }
 }
 
-impl Sitting<'_> {
+impl TerminalSession<'_> {
     /// Says which thread or process will read.
     pub fn expect(&mut self, reader: Pid) {
         self.wait_detector.expect(reader);
@@ -140,16 +142,14 @@ impl Sitting<'_> {
     }
 }
 
-impl Streams for Sitting<'_> {
+impl Streams for TerminalSession<'_> {
     fn pump(&mut self) -> bool {
         let has_read = read_some(&mut Some(self.master), |bytes| self.printed.add(bytes));
         if has_read {
             self.last_active = Instant::now();
         }
-        if self
-            .echo
-            .as_ref()
-            .is_some_and(|typed| self.printed.fresh.iter().skip(typed.len()).any(|&byte| byte == b'\n'))
+        if let Some(typed) = &self.echo
+            && self.printed.fresh.iter().skip(typed.len()).any(|&byte| byte == b'\n')
         {
             self.drop_echo();
         }
@@ -174,8 +174,7 @@ impl Streams for Sitting<'_> {
             self.next_look = Instant::now() + rest;
             return Ok(Some((self.last_active.elapsed() / 2).clamp(FIRST_LOOK, LONGEST_LOOK).max(rest)));
         }
-        // Another thread could print for ever, so only what the terminal can hold is taken.
-        (0..64).take_while(|_| self.pump() | stderr.pump()).for_each(drop);
+        drain(self, stderr, READS_TO_EMPTY);
         if self.printed.is_cut {
             return Ok(None);
         }

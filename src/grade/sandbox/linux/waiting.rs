@@ -9,6 +9,7 @@ use libc::c_long;
 use rustix::process::Pid;
 
 use super::meter;
+use crate::grade::sandbox::switches::is_switched_off;
 
 /// More files than a first program ever watches at once.
 const MOST_WATCHED: u64 = 64;
@@ -21,7 +22,7 @@ pub enum WaitState {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Doing {
+enum Activity {
     Running,
     /// It is blocked in reading the terminal.
     Reading,
@@ -33,6 +34,7 @@ enum Doing {
 
 struct Thread {
     process: i32,
+    /// Its `syscall` file in `/proc`.
     call: File,
 }
 
@@ -41,7 +43,7 @@ pub struct WaitDetector {
     device: u64,
     /// The thread that read last, and so most likely reads next.
     reader: Option<Thread>,
-    is_blind: bool,
+    is_switched_off: bool,
 }
 
 fn threads(process: i32) -> io::Result<Vec<Thread>> {
@@ -56,9 +58,21 @@ fn threads(process: i32) -> io::Result<Vec<Thread>> {
     Ok(found)
 }
 
+/// The file that a line of an event loop's `fdinfo` names, if the loop waits to read it.
+fn file_awaited_by_epoll(line: &str) -> Option<u64> {
+    let words: Vec<&str> = line.split_whitespace().collect();
+    let ["tfd:", file, "events:", events, ..] = words[..] else { return None };
+    let events = u32::from_str_radix(events, 16).ok()?;
+    if events & libc::EPOLLIN as u32 == 0 {
+        return None;
+    }
+    file.parse().ok()
+}
+
 impl Thread {
     fn is_terminal(&self, file: u64, device: u64) -> bool {
-        fs::metadata(format!("/proc/{}/fd/{}", self.process, file as i32)).is_ok_and(|about| about.rdev() == device)
+        fs::metadata(format!("/proc/{}/fd/{}", self.process, file as i32))
+            .is_ok_and(|metadata| metadata.rdev() == device)
     }
 
     fn memory(&self, address: u64, length: u64) -> Vec<u8> {
@@ -69,77 +83,83 @@ impl Thread {
     }
 
     /// The files that an event loop waits to read. There are none if `file` is no such loop.
-    fn in_loop(&self, file: u64) -> Vec<u64> {
+    fn files_in_event_loop(&self, file: u64) -> Vec<u64> {
         let listing = fs::read_to_string(format!("/proc/{}/fdinfo/{}", self.process, file as i32)).unwrap_or_default();
-        let reading = |line: &str| match line.split_whitespace().collect::<Vec<_>>()[..] {
-            ["tfd:", file, "events:", events, ..]
-                if u32::from_str_radix(events, 16).ok()? & libc::EPOLLIN as u32 != 0 =>
-            {
-                file.parse().ok()
-            }
-            _ => None,
-        };
-        listing.lines().filter_map(reading).collect()
+        listing.lines().filter_map(file_awaited_by_epoll).collect()
     }
 
-    /// The files that a call waits to read, if it has no timeout.
-    fn watched(&self, call: c_long, arguments: &[u64; 5]) -> Vec<u64> {
+    /// The files to read in the array of `count` `pollfd`s at `address`.
+    fn polled_files(&self, address: u64, count: u64) -> Vec<u64> {
+        const ENTRY_BYTES: usize = size_of::<libc::pollfd>();
+        let mut files = Vec::new();
+        for entry in self.memory(address, ENTRY_BYTES as u64 * count.min(MOST_WATCHED)).chunks(ENTRY_BYTES) {
+            let file = u32::from_ne_bytes([entry[0], entry[1], entry[2], entry[3]]);
+            let events = i16::from_ne_bytes([entry[4], entry[5]]);
+            if events & libc::POLLIN != 0 {
+                files.push(file.into());
+            }
+        }
+        files
+    }
+
+    /// The files below `count` in the `fd_set` at `address`.
+    fn selected_files(&self, address: u64, count: u64) -> Vec<u64> {
+        let set = self.memory(address, 8).try_into().map_or(0, u64::from_ne_bytes);
+        (0..count.min(MOST_WATCHED)).filter(|file| set >> file & 1 == 1).collect()
+    }
+
+    /// The files that a call waits to read, if it has no timeout: that is a null pointer, or a negative number.
+    fn awaited_files(&self, call: c_long, arguments: &[u64; 5]) -> Vec<u64> {
         let [first, second, third, fourth, fifth] = *arguments;
-        let polled = || {
-            let entries = self.memory(first, 8 * second.min(MOST_WATCHED));
-            let reading =
-                entries.chunks(8).filter(|entry| i16::from_ne_bytes([entry[4], entry[5]]) & libc::POLLIN != 0);
-            reading.map(|entry| u32::from_ne_bytes([entry[0], entry[1], entry[2], entry[3]]).into()).collect()
-        };
-        let selected = || {
-            let set = self.memory(second, 8).try_into().map_or(0, u64::from_ne_bytes);
-            (0..first.min(MOST_WATCHED)).filter(|file| set >> file & 1 == 1).collect()
-        };
-        let in_the_loop = || self.in_loop(first);
         match call {
-            libc::SYS_ppoll if third == 0 => polled(),
-            libc::SYS_pselect6 if fifth == 0 => selected(),
-            libc::SYS_epoll_pwait if (fourth as i32) < 0 => in_the_loop(),
+            libc::SYS_ppoll if third == 0 => self.polled_files(first, second),
+            libc::SYS_pselect6 if fifth == 0 => self.selected_files(second, first),
+            libc::SYS_epoll_pwait if (fourth as i32) < 0 => self.files_in_event_loop(first),
             #[cfg(target_arch = "x86_64")]
-            libc::SYS_poll if (third as i32) < 0 => polled(),
+            libc::SYS_poll if (third as i32) < 0 => self.polled_files(first, second),
             #[cfg(target_arch = "x86_64")]
-            libc::SYS_select if fifth == 0 => selected(),
+            libc::SYS_select if fifth == 0 => self.selected_files(second, first),
             #[cfg(target_arch = "x86_64")]
-            libc::SYS_epoll_wait if (fourth as i32) < 0 => in_the_loop(),
+            libc::SYS_epoll_wait if (fourth as i32) < 0 => self.files_in_event_loop(first),
             _ => Vec::new(),
         }
     }
 
-    fn doing(&self, device: u64) -> io::Result<Doing> {
+    /// Racket waits for an event loop, which waits for the terminal.
+    fn leads_to_terminal(&self, file: u64, device: u64) -> bool {
+        self.is_terminal(file, device)
+            || self.files_in_event_loop(file).into_iter().any(|inner| self.is_terminal(inner, device))
+    }
+
+    fn activity(&self, device: u64) -> io::Result<Activity> {
         let mut buffer = [0; 256];
         let length = match self.call.read_at(&mut buffer, 0) {
-            Err(error) if error.raw_os_error() == Some(libc::ESRCH) => return Ok(Doing::Idle),
+            Err(error) if error.raw_os_error() == Some(libc::ESRCH) => return Ok(Activity::Idle),
             length => length?,
         };
         let mut words = str::from_utf8(&buffer[..length]).unwrap_or_default().split_whitespace();
-        let Some(call) = words.next().and_then(|call| call.parse::<c_long>().ok()) else { return Ok(Doing::Running) };
+        let Some(call) = words.next().and_then(|call| call.parse::<c_long>().ok()) else {
+            return Ok(Activity::Running);
+        };
         let arguments =
             [(); 5].map(|()| words.next().and_then(|word| u64::from_str_radix(word.get(2..)?, 16).ok()).unwrap_or(0));
-        // Racket waits for an event loop, which waits for the terminal.
-        let leads_to_terminal = |file: u64| {
-            self.is_terminal(file, device)
-                || self.in_loop(file).into_iter().any(|inner| self.is_terminal(inner, device))
-        };
         Ok(match call {
             // It is held up outside any call, as by a page that is being fetched; or it has just ended.
-            ..0 if arguments[0] != 0 => Doing::Running,
+            ..0 if arguments[0] != 0 => Activity::Running,
             libc::SYS_read | libc::SYS_readv | libc::SYS_splice if self.is_terminal(arguments[0], device) => {
-                Doing::Reading
+                Activity::Reading
             }
-            _ if self.watched(call, &arguments).into_iter().any(leads_to_terminal) => Doing::Listening,
-            _ => Doing::Idle,
+            _ if self.awaited_files(call, &arguments).into_iter().any(|file| self.leads_to_terminal(file, device)) => {
+                Activity::Listening
+            }
+            _ => Activity::Idle,
         })
     }
 }
 
 impl WaitDetector {
     pub fn new(device: u64) -> Self {
-        Self { device, reader: None, is_blind: crate::grade::sandbox::is_switched_off("waits") }
+        Self { device, reader: None, is_switched_off: is_switched_off("waits") }
     }
 
     pub fn expect(&mut self, reader: Pid) {
@@ -147,38 +167,41 @@ impl WaitDetector {
         self.reader = File::open(format!("/proc/{id}/task/{id}/syscall")).ok().map(|call| Thread { process: id, call });
     }
 
-    fn all_doing(&self, threads: &[Thread]) -> io::Result<Vec<Doing>> {
-        threads.iter().map(|thread| thread.doing(self.device)).collect()
+    fn activities(&self, threads: &[Thread]) -> io::Result<Vec<Activity>> {
+        threads.iter().map(|thread| thread.activity(self.device)).collect()
     }
 
     fn is_waiting(&mut self, group: Pid) -> io::Result<bool> {
-        match self.reader.as_ref().map(|reader| reader.doing(self.device)).transpose()? {
-            Some(Doing::Reading) => return Ok(true),
-            Some(Doing::Running) => return Ok(false),
+        match self.reader.as_ref().map(|reader| reader.activity(self.device)).transpose()? {
+            Some(Activity::Reading) => return Ok(true),
+            Some(Activity::Running) => return Ok(false),
             _ => {}
         }
         let mut threads = threads(group.as_raw_pid())?;
-        let mut doing = self.all_doing(&threads)?;
+        let mut activities = self.activities(&threads)?;
         // A runtime's other threads, such as its compiler, may run on while the program reads.
-        if let Some(at) = doing.iter().position(|doing| *doing == Doing::Reading) {
+        if let Some(at) = activities.iter().position(|activity| *activity == Activity::Reading) {
             self.reader = Some(threads.swap_remove(at));
             return Ok(true);
         }
-        if doing.iter().all(|doing| *doing == Doing::Idle) {
+        if activities.iter().all(|activity| *activity == Activity::Idle) {
             for child in meter::members(group).filter(|member| member.pid != group.as_raw_pid()) {
                 threads.extend(self::threads(child.pid)?);
             }
-            doing = self.all_doing(&threads)?;
+            activities = self.activities(&threads)?;
         }
         // An event loop or a pipeline waits only when nothing else is under way. Work can pass from one thread
         // to another while they are being looked at, so they are looked at twice.
-        let is_at_rest = !doing.contains(&Doing::Running) && doing.iter().any(|doing| *doing != Doing::Idle);
-        Ok(is_at_rest && self.all_doing(&threads)? == doing)
+        let is_at_rest =
+            !activities.contains(&Activity::Running) && activities.iter().any(|activity| *activity != Activity::Idle);
+        Ok(is_at_rest && self.activities(&threads)? == activities)
     }
 
     pub fn look(&mut self, group: Pid) -> WaitState {
+        if self.is_switched_off {
+            return WaitState::Hidden;
+        }
         match self.is_waiting(group) {
-            _ if self.is_blind => WaitState::Hidden,
             Ok(true) => WaitState::Waiting,
             Ok(false) => WaitState::Busy,
             // The files of a process that is ending close before it is gone.

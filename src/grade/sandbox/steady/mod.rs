@@ -4,7 +4,8 @@
 use std::io;
 use std::path::Path;
 
-use super::Command;
+use super::command::Command;
+use super::switches::is_switched_off;
 
 /// Empty where it cannot be built.
 const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/steady.so"));
@@ -23,7 +24,7 @@ pub(super) fn install(folder: &Path) -> io::Result<()> {
 }
 
 pub(super) fn is_available() -> bool {
-    !LIBRARY.is_empty() && !crate::grade::sandbox::is_switched_off("steady")
+    !LIBRARY.is_empty() && !is_switched_off("steady")
 }
 
 /// Steadies `command` with the library in `folder`.

@@ -19,25 +19,30 @@ done
 rm -rf "$1" || { sleep 1; chmod -R u+rwx "$1"; rm -rf "$1"; }
 "#;
 
-pub struct Warden(Child);
+pub struct CleanupProcess(Child);
 
-impl Warden {
+impl CleanupProcess {
     pub fn start(root: &Path) -> io::Result<Self> {
         // Orphans then become the grader's own children, so that it can wait until the last is gone.
         let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
         let mut command = Command::new("/bin/sh");
-        command.args(["-c", SCRIPT, "warden"]).arg(root).env_clear().env("PATH", "/usr/bin:/bin").process_group(0);
+        command
+            .args(["-c", SCRIPT, "answerkey-cleanup"])
+            .arg(root)
+            .env_clear()
+            .env("PATH", "/usr/bin:/bin")
+            .process_group(0);
         command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(Self)
     }
 }
 
-impl Drop for Warden {
+impl Drop for CleanupProcess {
     fn drop(&mut self) {
         let _ = self.0.wait();
     }
 }
 
-/// A file in a sandbox's folder that tells the warden which process group is running, if any is.
+/// A file in a sandbox's folder that tells the cleanup process which process group is running, if any is.
 pub struct GroupFile(File);
 
 impl GroupFile {

@@ -7,7 +7,8 @@ use landlock::{
     path_beneath_rules,
 };
 
-use crate::grade::sandbox::{Access, is_switched_off};
+use crate::grade::sandbox::access::Access;
+use crate::grade::sandbox::switches::is_switched_off;
 
 fn strict() -> Ruleset {
     Ruleset::default().set_compatibility(CompatLevel::HardRequirement)
@@ -38,7 +39,8 @@ pub fn can_scope_signals() -> bool {
 
 pub fn ruleset(access: &Access, scope_signals: bool) -> Result<Option<OwnedFd>, RulesetError> {
     let abi = version().unwrap_or(ABI::V1);
-    let (all, allowed) = (AccessFs::from_all(abi), access.allowed());
+    let all = AccessFs::from_all(abi);
+    let allowed = access.allowed();
     let ruleset = Ruleset::default().handle_access(all)?;
     let ruleset = if scope_signals { ruleset.scope(Scope::Signal)? } else { ruleset };
     let created = ruleset

@@ -1,0 +1,67 @@
+//! Starts a harness as often as it takes to get through its steps.
+
+use std::hash::{BuildHasher, RandomState};
+
+use super::step::{Step, read_steps};
+use crate::grade::build::Program;
+use crate::grade::check::context::CheckContext;
+use crate::grade::judge::crash;
+use crate::grade::model::confinement::Limits;
+use crate::grade::model::decode;
+use crate::grade::model::outcome::Fault;
+use crate::grade::model::problem::Problem;
+use crate::grade::model::results::Verdict;
+
+/// What the harness reads to carry out these `orders`, each of which is one line.
+pub fn input_for(secret: &str, orders: &[String]) -> String {
+    format!("{secret}\n{}\n", orders.join("\n"))
+}
+
+/// Takes one step for each of `orders`, and at most `batch_size` of them in one process.
+pub fn run(
+    context: &mut CheckContext<'_>,
+    program: &Program,
+    orders: &[String],
+    batch_size: usize,
+    limits: &Limits,
+) -> Result<Vec<Step>, Problem> {
+    let sandbox = program.sandbox(context.builder.workspace)?;
+    context.note(program.notes.clone());
+    context.has_run = true;
+    let mut done: Vec<Step> = Vec::new();
+    while done.len() < orders.len() {
+        let remaining = &orders[done.len()..];
+        let batch = &remaining[..remaining.len().min(batch_size)];
+        let secret = format!("{:016x}", RandomState::new().hash_one(done.len()));
+        let output = sandbox.run(&program.command, input_for(&secret, batch).as_bytes(), limits)?;
+        let crash = crash::failure(&output, limits);
+        let Some(steps) = read_steps(&decode(&output.stdout), &secret) else {
+            let cause = crash.map_or("ended at once".to_owned(), |fault| fault.message);
+            return Err(Problem::Review(format!("its code could not be loaded: it {cause}")));
+        };
+        check_for_missing_library(program, &steps)?;
+
+        let finished = steps.iter().take(batch.len()).take_while(|step| step.report("end").is_some()).count();
+        if finished > 0 {
+            done.extend(steps.into_iter().take(finished));
+            continue;
+        }
+        let mut failed = steps.into_iter().next().unwrap_or_default();
+        failed.failure = crash.or_else(|| Some(Fault::new(Verdict::RuntimeError, "ended the whole program")));
+        failed.stderr = output.stderr;
+        // What cannot even be loaded for one step cannot be for any other.
+        let count = if failed.report("loaded").is_some() { 1 } else { remaining.len() };
+        done.extend(vec![failed; count]);
+    }
+    Ok(done)
+}
+
+/// A library that this machine lacks is no fault of the student's.
+fn check_for_missing_library(program: &Program, steps: &[Step]) -> Result<(), Problem> {
+    let Some(language) = program.language else { return Ok(()) };
+    let mut reports = steps.iter().filter(|step| step.raised().is_some()).flat_map(|step| step.reports.values());
+    match reports.find_map(|report| language.missing_library(report)) {
+        Some(problem) => Err(problem),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,201 @@
+//! One submission's result.
+
+use serde::{Deserialize, Serialize};
+
+use super::breakdown::MarkBreakdown;
+use super::decisions::Lesson;
+use super::evidence::Evidence;
+use super::late::Arrival;
+use super::questions::OpenQuestion;
+use super::verdict::{Status, Verdict};
+
+/// Stands for the reason when a run asks for a library: a program could spell a hidden input with the name.
+pub const LACKS_A_LIBRARY: &str = "it needs a library that is not installed here";
+
+/// One submission's result.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Graded {
+    /// The student.
+    pub name: String,
+    /// Whether there is a mark.
+    pub status: Status,
+    /// The mark: the teacher's, if there is one. It is `None` unless the status is graded.
+    pub score: Option<f64>,
+    /// The full mark.
+    pub max_score: f64,
+    /// The cases, in order.
+    #[serde(default)]
+    pub cases: Vec<CaseResult>,
+    /// What to fix; `None` when all passed, or nothing could be run.
+    #[serde(default)]
+    pub diagnosis: Option<Diagnosis>,
+    /// The rest that is known of it.
+    #[serde(flatten)]
+    pub about: About,
+}
+
+/// What is known of a submission besides its mark.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct About {
+    /// Why the grader gave no mark.
+    pub reason: Option<String>,
+    /// What stands for the reason under `--hide`, where the reason could tell what a generated case holds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hidden_reason: Option<String>,
+    /// The course site's number for the student.
+    pub id: Option<String>,
+    /// A hash of its source.
+    pub hash: String,
+    /// Its language.
+    pub language: Option<String>,
+    /// The file in which it starts.
+    pub file: Option<String>,
+    /// What was forgiven or noticed.
+    pub notes: Vec<String>,
+    /// Under the rules judge, the points of each rule.
+    pub rules: Vec<RuleResult>,
+    /// Whether the exact judge failed it, though its outputs obey the assignment's rules.
+    pub rules_judge_accepts: bool,
+    /// Whether the exact judge failed it, though it prints the right values.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub values_judge_accepts: bool,
+    /// A question of the program's that the grader could not answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub question: Option<String>,
+    /// The questions whose answers would give it a mark.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub open_questions: Vec<OpenQuestion>,
+    /// The assignment's setting that would explain its fault, if that did not fit the handout.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub setting: Option<String>,
+    /// The teacher's own mark.
+    pub teacher: Option<Override>,
+    /// How the mark came about, if a rubric, a penalty or other decisions went into it.
+    #[serde(rename = "account", skip_serializing_if = "Option::is_none")]
+    pub breakdown: Option<Box<MarkBreakdown>>,
+    /// When it came, if lateness costs anything.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub arrival: Option<Arrival>,
+    /// What the teacher had taught the grader when it was graded.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lessons: Vec<Lesson>,
+    /// Whether it holds several programs, and none could be chosen.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_several_programs: bool,
+}
+
+/// The points of one rule.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct RuleResult {
+    /// The rule's id.
+    pub rule: String,
+    /// What it earned.
+    pub score: f64,
+    /// What it could have.
+    pub max_score: f64,
+}
+
+/// A teacher's mark, and the grader's that it stands in for.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Override {
+    /// The teacher's score.
+    pub score: f64,
+    /// The teacher's note.
+    pub note: String,
+    /// Whether the submission, or the full mark, has changed since.
+    pub stale: bool,
+    /// The grader's status.
+    pub grader_status: Status,
+    /// The grader's score.
+    pub grader_score: Option<f64>,
+}
+
+/// One case's result.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CaseResult {
+    /// The case.
+    pub name: String,
+    /// How it went.
+    pub verdict: Verdict,
+    /// What went wrong; empty if nothing did.
+    pub message: String,
+    /// What it earned.
+    pub score: f64,
+    /// What it could have.
+    pub max_score: f64,
+    /// Whether `--hide` hides it.
+    pub generated: bool,
+    /// The run behind a failure.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Box<Evidence>>,
+}
+
+/// What to fix.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Diagnosis {
+    /// The smallest failing input found, and its run.
+    #[serde(flatten)]
+    pub evidence: Evidence,
+    /// The known mistake that explains the output.
+    pub mistake: Option<String>,
+    /// The symptom, in a sentence or two.
+    pub message: String,
+    /// The first thing that is wrong on that input.
+    pub detail: String,
+    /// A shell command that repeats the run.
+    pub command: Option<String>,
+    /// Whether the input comes from a generated case.
+    pub generated: bool,
+}
+
+impl Graded {
+    /// The cases that were not accepted.
+    pub fn failures(&self) -> impl Iterator<Item = &CaseResult> {
+        self.cases.iter().filter(|case| case.verdict != Verdict::Accepted)
+    }
+
+    /// Whether it has a mark and every case was accepted.
+    pub fn is_perfect(&self) -> bool {
+        self.status == Status::Graded && !self.cases.is_empty() && self.failures().next().is_none()
+    }
+
+    /// Whether the question with this `id` is among its open ones.
+    pub fn raises(&self, id: &str) -> bool {
+        self.about.open_questions.iter().any(|question| question.id == id)
+    }
+
+    /// The id of its mistake.
+    pub fn mistake(&self) -> Option<&str> {
+        self.diagnosis.as_ref()?.mistake.as_deref()
+    }
+
+    /// Takes out all that would tell a student what a generated case holds.
+    pub fn hide_generated(&mut self) {
+        // A program chooses the words of its question, and could spell a hidden input with them.
+        if self.cases.iter().any(|case| case.generated && case.verdict == Verdict::Unreadable) {
+            self.about.question = None;
+        }
+        for case in self.cases.iter().filter(|case| case.generated) {
+            self.about.open_questions.retain(|question| question.case != case.name);
+        }
+        if let Some(hidden_reason) = self.about.hidden_reason.take() {
+            self.about.reason = Some(hidden_reason);
+        }
+        for case in &mut self.cases {
+            if case.generated && case.verdict != Verdict::Accepted {
+                case.message = "this case is hidden".to_owned();
+                case.evidence = None;
+            }
+        }
+        if let Some(diagnosis) = &mut self.diagnosis
+            && diagnosis.generated
+        {
+            let message = "It fails on a hidden case. Try more inputs of your own, larger ones too.".to_owned();
+            *diagnosis =
+                Diagnosis { message, mistake: diagnosis.mistake.take(), generated: true, ..Diagnosis::default() };
+        }
+    }
+}
