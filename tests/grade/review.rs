@@ -5,6 +5,7 @@ mod late;
 mod lessons;
 mod server;
 mod sources;
+mod upgrade;
 
 use std::collections::BTreeMap;
 
