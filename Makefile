@@ -45,14 +45,15 @@ dist: build wheel
 	tar -C dist -czf dist/$(DIST).tar.gz $(DIST)
 
 # One part alone: make bench PARTS=filters (or any other of these).
-PARTS ?= filters grader games turns calls desk fairness
+PARTS ?= filters grader cases games turns calls review fairness
 bench: build
 	$(if $(filter filters,$(PARTS)),python3 benches/filters.py $(BIN))
 	$(if $(filter grader,$(PARTS)),python3 benches/grader.py $(BIN))
+	$(if $(filter cases,$(PARTS)),python3 benches/cases.py $(BIN))
 	$(if $(filter games,$(PARTS)),python3 benches/games.py $(BIN))
 	$(if $(filter turns,$(PARTS)),python3 benches/turns.py $(BIN))
 	$(if $(filter calls,$(PARTS)),python3 benches/calls.py $(BIN))
-	$(if $(filter desk,$(PARTS)),python3 benches/desk.py $(BIN))
+	$(if $(filter review,$(PARTS)),python3 benches/review.py $(BIN))
 	$(if $(filter fairness,$(PARTS)),$(RELEASE) cargo bench --locked --target $(HOST) --bench fairness)
 
 # Needs cargo-fuzz. Keep each find in fixtures/fuzz-finds, where the tests replay it.

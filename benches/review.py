@@ -1,4 +1,4 @@
-"""The review's server with 1,000 students beside 30: opening one, and saving a decision. Usage: desk.py BIN."""
+"""The review's server with 1,000 students beside 30: opening one, and saving a decision. Usage: review.py BIN."""
 
 import json
 import signal
