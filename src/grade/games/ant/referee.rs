@@ -21,14 +21,22 @@ const FRAMES_IF_ENDLESS: usize = 60;
 /// A board with more symbols than this besides its counts is decoration.
 const MOST_SYMBOLS: usize = 8;
 
-fn is_grid(frame: &Frame) -> bool {
+fn has_few_symbols(frame: &Frame) -> bool {
     let mut symbols = BTreeSet::new();
     symbols.extend(frame.cells().filter(|(_, cell)| cell.number().is_none()).map(|(_, cell)| &cell.text));
     symbols.len() <= MOST_SYMBOLS
 }
 
+/// A grid shows a square with no visits as a blank or as a 0. With many of both, it is only some numbers that have
+/// been padded out to the size of a grid.
+fn is_grid(frame: &Frame) -> bool {
+    let blanks = frame.cells().filter(|(_, cell)| cell.is_blank()).count();
+    let zeros = frame.cells().filter(|(_, cell)| cell.number() == Some(0)).count();
+    has_few_symbols(frame) && blanks.min(zeros) <= 2
+}
+
 fn is_grid_in_a_ring(frame: &Frame) -> bool {
-    is_grid(frame) && !frame.cells().any(|(square, cell)| fall_mark::is_on_ring(frame, square) && cell.is_blank())
+    has_few_symbols(frame) && !frame.cells().any(|(square, cell)| fall_mark::is_on_ring(frame, square) && cell.is_blank())
 }
 
 /// The search for the walk in one output.

@@ -50,6 +50,9 @@ fn check_length(game: &Ant, frames: usize, observed: &mut Observations) {
 fn check_footprints(game: &Ant, reading: &Reading, grids: &[Frame]) -> Result<Observations, Doubt> {
     let mut observed = Observations { unseen: vec!["fall"], ..Observations::default() };
     footprints::follow(grids, game.grid(), &mut observed);
+    if grids.len() < 2 {
+        observed.unseen.push("steps");
+    }
     let right_moves = if game.has_walls() {
         check_length(game, grids.len(), &mut observed);
         game.steps..=game.steps
@@ -96,6 +99,9 @@ fn check_counted_walk(
     marks: &[Vec<SignedSquare>],
 ) -> Result<Observations, Doubt> {
     let (trail, mut observed) = trail::follow(grids, game.grid()).map_err(Doubt::AboutGrids)?;
+    if trail.path.len() < 2 {
+        observed.unseen.push("steps");
+    }
     check_early_marks(grids, marks, &mut observed);
     let last_marks = marks.last().map_or(&[][..], Vec::as_slice);
     let ends_at_the_limit = game.steps > 0 && (game.has_walls() || last_marks.is_empty() && trail.length >= game.steps);

@@ -55,6 +55,24 @@ pub fn check_finished_game(state: &mut GameState<'_>) -> Result<(), Halt> {
     Ok(())
 }
 
+/// Checks a text that ends in the middle of a turn.
+pub fn check_unfinished_turn(state: &GameState<'_>) -> Result<(), Halt> {
+    let text = state.text;
+    if text.end != End::Own {
+        return Ok(());
+    }
+    // Any other number could be a roll that was missed, and any reply could have been taken as a wish to leave.
+    let roll = state.last_roll();
+    let only_names_the_point = match &text.numbers[roll.numbers.end..] {
+        [number] => number.value == roll.sum && number.slot.before.contains("point"),
+        _ => false,
+    };
+    if state.game.money && only_names_the_point && text.replies.iter().all(|reply| reply.at < roll.span.start) {
+        return state.fail("outcomes", &format!("the point is {}, but the program ends without rolling for it", roll.sum), None);
+    }
+    state.ask("the output ends before the turn does")
+}
+
 /// Checks a game that stops before it is over.
 pub fn check_unfinished_game(state: &mut GameState<'_>) -> Result<(), Halt> {
     let GameState { game, text, .. } = *state;

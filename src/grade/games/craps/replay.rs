@@ -7,7 +7,6 @@ use super::settings::Craps;
 use super::{bets, ending, money, stated_numbers, turn};
 use crate::grade::model::outcome::ask_teacher;
 use crate::grade::model::rules::{Observations, Ruling};
-use crate::grade::reading::transcript::End;
 
 const RULES: [&str; 5] = ["dice", "outcomes", "balances", "bets", "ending"];
 
@@ -30,7 +29,7 @@ pub fn follow(state: &mut GameState<'_>) -> Result<(), Halt> {
             state.waiting_bets.retain(|bet| bet.at >= first_roll.span.start);
         }
         let Some(is_won) = turn::play(state)? else {
-            return if state.text.end == End::Own { state.ask("the output ends before the turn does") } else { Ok(()) };
+            return ending::check_unfinished_turn(state);
         };
         state.tested_rules.insert("outcomes");
         if state.follows_money {

@@ -161,6 +161,24 @@ fn drop_if_needless(reader: &mut RollReader, slot: &Slot, games: &[GameText]) {
     }
 }
 
+/// Whether `slot` only ever repeats the roll before it, as when the point is announced. Read as a roll, it would
+/// win every turn that has a point.
+fn only_repeats(reader: &RollReader, slot: &Slot, games: &[GameText]) -> bool {
+    let mut repeats = 0;
+    for game in games {
+        for pair in reader.first_rolls(game).windows(2) {
+            if pair[1].dice.is_some() || game.numbers[pair[1].numbers.start].slot != *slot {
+                continue;
+            }
+            if pair[1].sum != pair[0].sum {
+                return false;
+            }
+            repeats += 1;
+        }
+    }
+    repeats >= LEAST_SIGHTINGS
+}
+
 pub fn learn(games: &[GameText]) -> RollReader {
     let mut reader = RollReader { dice: slots_of_dice(games), ..RollReader::default() };
     reader.totals = slots_of_totals(&reader, games);
@@ -189,6 +207,8 @@ pub fn learn(games: &[GameText]) -> RollReader {
     for (slot, values) in &candidates {
         if values.different_values() == 1 {
             drop_if_needless(&mut reader, slot, games);
+        } else if reader.sums.contains(slot) && only_repeats(&reader, slot, games) {
+            reader.sums.remove(slot);
         }
     }
     reader

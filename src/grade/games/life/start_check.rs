@@ -72,6 +72,10 @@ pub fn check_random_start(game: &Life, heading: &str, boards: &[Board], observed
     let has_a_frame_for_the_start = game.later_frames() > 0 && boards.len() > game.later_frames();
     observed.draws = first.full_squares().flat_map(fairness::square).collect();
     let is_surely_the_start = if game.kind_of_start() == Start::Cells {
+        // The start may be left out, but only the number of frames can show that it was.
+        if first.count() != game.cells && boards.len() != game.later_frames() {
+            observed.unseen.push("cells");
+        }
         // "Press Enter to start" announces no frame.
         let is_announced = announces_the_start(heading) && !heading.to_lowercase().contains("enter");
         check_cell_count(game, first, has_a_frame_for_the_start || is_announced, observed)

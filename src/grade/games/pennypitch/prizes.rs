@@ -45,8 +45,10 @@ fn marked_squares(game: &Pennypitch, board: &Table) -> Vec<usize> {
             longer_than_any.push(square);
         }
     }
-    // If every name is covered, only an empty square shows what no penny looks like.
-    if longer_than_its_kind.len() < game.pennies { longer_than_any } else { longer_than_its_kind }
+    // If every name is covered, only an empty square shows what no penny looks like. But if no name is marked, the
+    // longer squares may only be saying that they are empty.
+    let marks_a_name = longer_than_any.iter().any(|&square| board.names[square].is_some());
+    if longer_than_its_kind.len() < game.pennies && marks_a_name { longer_than_any } else { longer_than_its_kind }
 }
 
 fn find_boards(game: &Pennypitch, screen: &Screen) -> Vec<Table> {
