@@ -1,6 +1,6 @@
 //! The starts that the grader chooses, for a program that has them typed or reads them from a file.
 
-use super::settings::Life;
+use super::settings::{Life, SMALLEST_SIDE};
 use crate::board::Board;
 use crate::dice::Dice;
 use crate::puzzle::mkfield::place;
@@ -18,10 +18,12 @@ pub fn for_a_file(game: &Life, run: usize) -> Board {
 
 /// A start to type. Its places are good whether a program counts them from 0 or from 1, and rows or columns first.
 pub fn to_type(game: &Life, run: usize) -> Board {
-    let shorter_side = game.rows.min(game.cols);
+    let shorter_side = if game.has_free_size() { SMALLEST_SIDE } else { game.rows.min(game.cols) };
     let side = (shorter_side - 1).min(LARGEST_PATCH);
     let patch = place(side, side, side * side * 2 / 5, &mut Dice::new(run as u64));
     // Every other run lies against the far edges.
     let offset = if run.is_multiple_of(2) { 1 } else { (shorter_side - side) as isize };
-    Board::from_fn(game.rows, game.cols, |row, col| patch.at(row as isize - offset, col as isize - offset))
+    let rows = game.rows.max(SMALLEST_SIDE);
+    let cols = game.cols.max(SMALLEST_SIDE);
+    Board::from_fn(rows, cols, |row, col| patch.at(row as isize - offset, col as isize - offset))
 }

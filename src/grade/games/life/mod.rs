@@ -2,6 +2,8 @@
 
 mod board_file;
 mod cases;
+mod draws;
+mod free_size;
 mod given_starts;
 mod infer;
 mod mistakes;

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::run_check;
 use super::script::script;
-use super::settings::{Life, Start};
+use super::settings::{Life, SMALLEST_SIDE};
 use super::start_check::starts_as_typed;
+use super::{free_size, run_check};
 use crate::board::Board;
 use crate::grade::dialogue::Script;
 use crate::grade::judge::rules::Referee;
@@ -58,13 +58,13 @@ fn check_reading(game: &Life, reading: &Reading, stop: Stop) -> Ruling {
     let nearest = attempts.into_iter().min_by_key(|(observed, _)| (observed.distance, observed.breaches.len()));
     let (observed, boards) = nearest.unwrap_or_default();
     // The cells may have been typed in a form that it misreads.
-    if game.kind_of_start() == Start::Typed && observed.breaches.is_empty() && !starts_as_typed(game, &boards) {
+    if game.has_typed_start() && observed.breaches.is_empty() && !starts_as_typed(game, &boards) {
         return ask_teacher("its steps are right, but it does not start from the cells that were typed");
     }
     Ok(observed)
 }
 
-pub fn check_output(game: &Life, screen: &Screen, stop: Stop) -> Ruling {
+fn check_known_size(game: &Life, screen: &Screen, stop: Stop) -> Ruling {
     let search = Search {
         shapes: &[(game.rows, game.cols)],
         is_board: &|frame| frame.symbols().len() <= 2,
@@ -81,10 +81,35 @@ pub fn check_output(game: &Life, screen: &Screen, stop: Stop) -> Ruling {
     Ok(observed)
 }
 
+pub fn check_output(game: &Life, screen: &Screen, stop: Stop) -> Ruling {
+    if !game.has_free_size() {
+        return check_known_size(game, screen, stop);
+    }
+    let Some(game) = free_size::game_shown(game, screen) else {
+        return ask_teacher("the size of its grid could not be told");
+    };
+    match check_known_size(&game, screen, stop)? {
+        observed if observed.is_void => ask_teacher("the size of its grid could not be told"),
+        observed => Ok(observed),
+    }
+}
+
+/// An output that was cut short, without the frame that the cut has spoilt.
+pub fn whole_frames<'t>(game: &Life, printed: &'t str) -> &'t str {
+    if !game.has_free_size() {
+        return whole_boards(printed, game.rows);
+    }
+    match free_size::game_shown(game, &Screen::new(printed.as_bytes())) {
+        Some(game) => whole_boards(printed, game.rows),
+        None => printed,
+    }
+}
+
 /// Whether a conversation got no further than its first board, and may be waiting for another reply.
 fn is_stuck(game: &Life, transcript: &Transcript) -> bool {
-    let parts_with_a_board = transcript.said().filter(|said| row_count(said) >= game.rows).count();
-    let ignored_a_reply = parts_with_a_board == 1 && row_count(&transcript.tail) < game.rows;
+    let rows = game.rows.max(SMALLEST_SIDE);
+    let parts_with_a_board = transcript.said().filter(|said| row_count(said) >= rows).count();
+    let ignored_a_reply = parts_with_a_board == 1 && row_count(&transcript.tail) < rows;
     ignored_a_reply || parts_with_a_board <= 1 && transcript.end == End::Left
 }
 
@@ -114,7 +139,7 @@ impl Referee for LifeReferee<'_> {
     fn examine(&self, trial: &Trial, transcript: &Transcript) -> Ruling {
         let game = self.game_of(trial);
         if transcript.end == End::Cut {
-            let screen = Screen::new(whole_boards(&transcript.printed(), game.rows).as_bytes());
+            let screen = Screen::new(whole_frames(game, &transcript.printed()).as_bytes());
             return check_output(game, &screen, Stop::Cut);
         }
         let stop = if is_stuck(game, transcript) { Stop::AtAQuestion } else { Stop::ByItself };

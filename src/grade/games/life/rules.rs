@@ -1,5 +1,6 @@
 //! Life on a grid under the rules judge.
 
+use super::draws;
 use super::given_starts::GIVEN_STARTS;
 use super::referee::{self, LifeReferee, OBLONG_TRIAL, Stop};
 use super::settings::{Life, Start};
@@ -8,7 +9,6 @@ use crate::grade::judge::fairness::Series;
 use crate::grade::judge::rules::{Referee, Rules, Sample};
 use crate::grade::model::rules::{RANDOM, Rule, Ruling, Trial};
 use crate::grade::reading::Screen;
-use crate::grade::reading::transcript::whole_boards;
 
 /// A run of more cells than this, over all its generations, shows as much as several short ones.
 const CELLS_OF_A_LONG_RUN: usize = 40_000;
@@ -24,7 +24,10 @@ fn trial(game: &Life, name: &str, runs: usize) -> Trial {
 
 impl Rules for Life {
     fn rubric(&self) -> Vec<Rule> {
-        let mut rubric = vec![Rule::new("size", 10, format!("The grid is {} x {}.", self.rows, self.cols))];
+        let mut rubric = Vec::new();
+        if !self.has_free_size() {
+            rubric.push(Rule::new("size", 10, format!("The grid is {} x {}.", self.rows, self.cols)));
+        }
         if self.kind_of_start() == Start::Cells {
             rubric.push(Rule::new("cells", 15, format!("The start has exactly {} live cells.", self.cells)));
         }
@@ -67,7 +70,7 @@ impl Rules for Life {
     }
 
     fn whole_part<'t>(&self, printed: &'t str) -> &'t str {
-        whole_boards(printed, self.rows)
+        referee::whole_frames(self, printed)
     }
 
     fn setting_behind(&self, rule: &str, mistake: Option<&str>) -> Option<&'static str> {
@@ -85,13 +88,6 @@ impl Rules for Life {
     }
 
     fn series(&self) -> Vec<Series> {
-        if !has_random_start(self) {
-            return Vec::new();
-        }
-        let mut series = Series::squares(self.rows, self.cols);
-        if let Some(density) = self.density {
-            series.push(Series::event("a live cell", density));
-        }
-        series
+        if has_random_start(self) { draws::series(self) } else { Vec::new() }
     }
 }

@@ -1,11 +1,12 @@
 //! What is typed to a program of Life.
 
 use super::given_starts;
-use super::settings::{CELLS, GENERATIONS, Life, Start};
+use super::settings::{CELLS, GENERATIONS, LARGEST_SIDE, Life, SMALLEST_SIDE, Start};
 use crate::board::Board;
 use crate::grade::dialogue::{DialogueSpec, Fixed, Moves, Value};
 use crate::grade::games::asked_values::{Asked, COLS, DENSITY, ROWS, SIZE, asked_values};
 use crate::grade::games::boards::ways_to_type;
+use crate::grade::reading::drawn_boards;
 use crate::grade::reading::transcript::{Transcript, row_count};
 
 const FILE_NAME: Asked = ("file", "file|path");
@@ -13,6 +14,8 @@ const FILE_NAME: Asked = ("file", "file|path");
 const FRAMES_IF_ENDLESS: usize = 12;
 /// What is typed to a program that asks for a density where the settings have none.
 const USUAL_DENSITY: f64 = 0.3;
+/// What is typed to a program that asks for a size where the settings have none.
+const USUAL_SHAPE: (usize, usize) = (20, 20);
 /// The usual symbols for alive and dead.
 const SYMBOLS: [(char, char); 5] = [('1', '0'), ('*', '.'), ('#', '.'), ('X', '.'), ('O', '.')];
 
@@ -22,10 +25,11 @@ fn generations_to_see(game: &Life) -> usize {
 }
 
 fn values(game: &Life, cells: usize) -> Vec<Value> {
+    let (rows, cols) = if game.has_free_size() { USUAL_SHAPE } else { (game.rows, game.cols) };
     let mut known = vec![
-        (ROWS, game.rows.to_string()),
-        (COLS, game.cols.to_string()),
-        (SIZE, game.rows.to_string()),
+        (ROWS, rows.to_string()),
+        (COLS, cols.to_string()),
+        (SIZE, rows.to_string()),
         (GENERATIONS, generations_to_see(game).to_string()),
         (CELLS, cells.to_string()),
         (DENSITY, game.density.unwrap_or(USUAL_DENSITY).to_string()),
@@ -36,13 +40,25 @@ fn values(game: &Life, cells: usize) -> Vec<Value> {
     asked_values(&game.asks, known)
 }
 
-/// The lines that give a start: as a list of places, and as rows.
-fn ways_to_type_start(start: &Board) -> Vec<Vec<String>> {
+fn places(start: &Board, separator: &str) -> Vec<String> {
+    start.full_squares().map(|(row, col)| format!("{row}{separator}{col}")).collect()
+}
+
+/// The lines that give a start: as a list of places, and as rows unless the settings ask for coordinates.
+fn ways_to_type_start(game: &Life, start: &Board) -> Vec<Vec<String>> {
     let mut ways = Vec::new();
     for separator in ["\n", " ", ","] {
-        ways.push(start.full_squares().map(|(row, col)| format!("{row}{separator}{col}")).collect());
+        ways.push(places(start, separator));
     }
-    ways.extend(ways_to_type(start, &SYMBOLS));
+    if game.kind_of_start() == Start::Typed {
+        ways.extend(ways_to_type(start, &SYMBOLS));
+        return ways;
+    }
+    ways.push(places(start, ", "));
+    ways.push(places(start, ",").iter().map(|place| format!("({place})")).collect());
+    for (within_a_place, between_places) in [(",", " "), (" ", " "), (",", ";")] {
+        ways.push(vec![places(start, within_a_place).join(between_places)]);
+    }
     ways
 }
 
@@ -50,12 +66,18 @@ fn ways_to_type_start(start: &Board) -> Vec<Vec<String>> {
 /// is room too for rows that are wrapped, as Node wraps an array.
 fn most_lines(game: &Life) -> usize {
     let lines_a_row = if game.generations == 0 { 2 } else { 6 };
-    (generations_to_see(game) + 4) * (game.rows * lines_a_row + 6) + 300
+    let lines_a_frame = if game.has_free_size() { LARGEST_SIDE } else { game.rows * lines_a_row };
+    (generations_to_see(game) + 4) * (lines_a_frame + 6) + 300
 }
 
 /// Whether every frame has been shown, either one after each reply or all at once.
 fn has_shown_enough(game: &Life, transcript: &Transcript) -> bool {
     let generations = generations_to_see(game);
+    if game.has_free_size() {
+        let replies_with_a_frame = transcript.said().filter(|said| row_count(said) >= SMALLEST_SIDE).count();
+        let frames = drawn_boards(&transcript.screen()).len().max(replies_with_a_frame);
+        return frames > generations / game.show_every;
+    }
     let row_counts: Vec<usize> = transcript.said().map(row_count).collect();
     let replies_with_a_frame = row_counts.iter().filter(|&&rows| rows >= game.rows).count();
     replies_with_a_frame > generations / game.show_every
@@ -75,13 +97,13 @@ pub fn script(game: &Life, run: usize) -> Fixed<'_> {
         spec.files.insert(file.name.clone(), contents.into_bytes());
     }
     let mut moves = Vec::new();
-    if game.kind_of_start() == Start::Typed {
+    if game.has_typed_start() {
         let start = given_starts::to_type(game, run);
         spec.values = values(game, start.count());
         spec.move_words = "coordinate|position|cell |row |x |y |location";
         spec.moves = Moves::List(None);
         spec.topic = "enter|manual|custom|own";
-        moves = ways_to_type_start(&start);
+        moves = ways_to_type_start(game, &start);
     }
     Fixed { spec, moves, is_enough: Box::new(|transcript| has_shown_enough(game, transcript)) }
 }

@@ -11,6 +11,7 @@ use crate::board::Board;
 use crate::grade::games::asked_values::{Asked, COLS, DENSITY, ROWS, SIZE};
 use crate::grade::games::rules_off::RulesOff;
 use crate::grade::games::setting_checks::{SettingError, check_asks, check_density, check_range};
+use crate::grade::reading::board::Shape;
 
 pub const DEFAULTS: &str = r#"rows = 20
 cols = 20
@@ -22,6 +23,9 @@ start = "cells"
 asks = []
 show_every = 1
 "#;
+
+pub const SMALLEST_SIDE: usize = 5;
+pub const LARGEST_SIDE: usize = 100;
 
 pub const GENERATIONS: Asked = ("generations", "generations|steps|iterations|turns|cycles|days|rounds|ticks|times");
 pub const CELLS: Asked = ("cells", "cells|organisms|population");
@@ -41,8 +45,10 @@ pub enum Start {
     Cells,
     /// Each square is alive by chance.
     Density,
-    /// The user types it.
+    /// The user types it, as rows or as the places of the live cells.
     Typed,
+    /// The user types the places of the live cells.
+    Coordinates,
     /// It is read from a file.
     File,
     /// The program chooses.
@@ -52,6 +58,7 @@ pub enum Start {
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Life {
+    /// With 0 for both, the program chooses its size.
     pub rows: usize,
     pub cols: usize,
     pub cells: usize,
@@ -68,6 +75,9 @@ pub struct Life {
     pub file: Option<BoardFile>,
     /// How many generations lie between two frames.
     pub show_every: usize,
+    /// Whether the size is one that the program was found to have chosen.
+    #[serde(skip)]
+    pub has_found_size: bool,
     #[serde(skip)]
     pub rules_off: RulesOff,
     /// With this many lone cells, a frame looks like a random start. It is measured when it is first needed.
@@ -89,6 +99,7 @@ impl Default for Life {
             asks: Vec::new(),
             file: None,
             show_every: 1,
+            has_found_size: false,
             rules_off: RulesOff::default(),
             lone_cells_of_a_start: OnceLock::new(),
         }
@@ -97,10 +108,10 @@ impl Default for Life {
 
 impl Life {
     pub fn check_ranges(&self) -> Result<(), SettingError> {
-        check_range("rows", self.rows, 5..=100)?;
-        check_range("cols", self.cols, 5..=100)?;
+        self.check_size()?;
         if self.kind_of_start() == Start::Cells {
-            check_range("cells", self.cells, 1..=self.rows * self.cols - 1)?;
+            let area = if self.has_free_size() { LARGEST_SIDE * LARGEST_SIDE } else { self.rows * self.cols };
+            check_range("cells", self.cells, 1..=area - 1)?;
         }
         if let Some(density) = self.density {
             check_density(density)?;
@@ -119,8 +130,42 @@ impl Life {
         check_range("generations", self.generations, 0..=100)
     }
 
+    fn check_size(&self) -> Result<(), SettingError> {
+        if (self.rows == 0) != (self.cols == 0) {
+            return Err(("rows", "for a grid of any size, rows and cols must both be 0".to_owned()));
+        }
+        if !self.has_free_size() {
+            check_range("rows", self.rows, SMALLEST_SIDE..=LARGEST_SIDE)?;
+            return check_range("cols", self.cols, SMALLEST_SIDE..=LARGEST_SIDE);
+        }
+        let is_size_asked = ["rows", "cols", "size"].iter().any(|name| self.is_given(name));
+        if is_size_asked || matches!(self.kind_of_start(), Start::Typed | Start::File) {
+            return Err((
+                "rows",
+                "the program is given a size or a whole grid, so rows and cols cannot be 0".to_owned(),
+            ));
+        }
+        Ok(())
+    }
+
+    /// Whether the handout leaves the size of the grid to the program.
+    pub fn has_free_size(&self) -> bool {
+        self.rows == 0 || self.has_found_size
+    }
+
+    /// The same game on the grid that a program has chosen.
+    pub fn with_found_size(&self, (rows, cols): Shape) -> Self {
+        Self { rows, cols, has_found_size: true, lone_cells_of_a_start: OnceLock::new(), ..self.clone() }
+    }
+
+    pub fn has_typed_start(&self) -> bool {
+        matches!(self.kind_of_start(), Start::Typed | Start::Coordinates)
+    }
+
     pub fn setting_without_canonical_text(&self) -> Option<&'static str> {
-        if self.kind_of_start() != Start::Cells {
+        if self.has_free_size() {
+            Some("rows")
+        } else if self.kind_of_start() != Start::Cells {
             Some("start")
         } else if self.generations == 0 {
             Some("generations")
@@ -150,7 +195,7 @@ impl Life {
 
     /// The same game with a row less, if its grid is square and both sides are given. A square hides a swap of them.
     pub fn on_oblong_grid(&self) -> Option<Self> {
-        let rows = self.rows - 1;
+        let rows = self.rows.checked_sub(1)?;
         let has_room = self.kind_of_start() != Start::Cells || self.cells < rows * self.cols;
         if self.rows != self.cols || !self.is_given("rows") || !self.is_given("cols") || !has_room {
             return None;

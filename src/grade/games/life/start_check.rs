@@ -5,16 +5,14 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::cases::start_of;
+use super::draws;
 use super::given_starts::{self, GIVEN_STARTS};
 use super::settings::{Life, Start};
 use crate::board::Board;
-use crate::grade::judge::fairness::{self, UNTESTED};
-use crate::grade::model::rules::{Breach, Draw, Observations};
+use crate::grade::model::rules::{Breach, Observations};
 use crate::grade::regex;
 use crate::text::plural;
 
-/// The series of live and dead squares comes after the three series of places.
-const DENSITY_SERIES: usize = 3;
 /// How many starts are stepped once, to see how many lone cells a first generation can have.
 const STARTS_MEASURED: u64 = 400;
 
@@ -37,13 +35,6 @@ fn announces_the_start(heading: &str) -> bool {
         regex(r"(?i)(?:\b(?:gen\w*|step|turn|day|tick)\W*0|\b(?:initial|start(?:ing)?)(?: \w+)?)\W*\z")
     });
     START.is_match(heading)
-}
-
-/// A start that is not surely shown cannot be tested for fairness, but it still tells one run from another.
-fn leave_untested(draws: &mut [Draw]) {
-    for (series, _) in draws {
-        *series = UNTESTED;
-    }
 }
 
 /// Checks the number of live cells in the first frame. It tells whether that frame is surely the start.
@@ -70,7 +61,7 @@ fn check_cell_count(game: &Life, first: &Board, is_start: bool, observed: &mut O
 pub fn check_random_start(game: &Life, heading: &str, boards: &[Board], observed: &mut Observations) {
     let first = &boards[0];
     let has_a_frame_for_the_start = game.later_frames() > 0 && boards.len() > game.later_frames();
-    observed.draws = first.full_squares().flat_map(fairness::square).collect();
+    observed.draws = draws::of_places(game, first);
     let is_surely_the_start = if game.kind_of_start() == Start::Cells {
         // The start may be left out, but only the number of frames can show that it was.
         if first.count() != game.cells && boards.len() != game.later_frames() {
@@ -80,15 +71,11 @@ pub fn check_random_start(game: &Life, heading: &str, boards: &[Board], observed
         let is_announced = announces_the_start(heading) && !heading.to_lowercase().contains("enter");
         check_cell_count(game, first, has_a_frame_for_the_start || is_announced, observed)
     } else {
-        if game.density.is_some() {
-            observed
-                .draws
-                .extend(first.squares().map(|(row, col)| (DENSITY_SERIES, usize::from(!first.get(row, col)))));
-        }
+        observed.draws.extend(draws::of_density(game, first));
         has_a_frame_for_the_start || announces_the_start(heading)
     };
     if !is_surely_the_start {
-        leave_untested(&mut observed.draws);
+        draws::leave_untested(&mut observed.draws);
     }
 }
 
