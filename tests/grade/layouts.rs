@@ -1,8 +1,9 @@
 //! The reference's output in a random layout is accepted; with one cell or number changed, it never is.
 
 use answerkey::dice::Dice;
-use answerkey::grade::testing::Assignment;
-use answerkey::grade::testing::Screen;
+use answerkey::grade::testing::{Assignment, Screen};
+
+use crate::support::is_long;
 
 type Cells = Vec<Vec<String>>;
 
@@ -162,10 +163,10 @@ fn holds(name: &str, rounds: u32, symbols: &[&[(&str, &str)]], labels: &[&str]) 
     let assignment = Assignment::built_in(name).unwrap();
     let (game, mut dice) = (assignment.exercise().game().unwrap(), Dice::new(1));
     let rules = game.rules();
-    let own_inputs = rules.trials(&mut dice, rounds as usize);
+    let trials = rules.trials(&mut dice, rounds as usize);
     for round in 0..rounds {
         let input =
-            if rules.series().is_empty() { own_inputs[round as usize].input.clone() } else { game.generate(&mut dice) };
+            if rules.series().is_empty() { trials[round as usize].input.clone() } else { game.generate(&mut dice) };
         let canonical = game.answer(&input).unwrap().text().to_owned();
         let (mut parts, layout) = (parts(&canonical), Layout::random(&mut dice, name == "ant"));
         let (symbols, banner) = (
@@ -199,9 +200,13 @@ fn holds(name: &str, rounds: u32, symbols: &[&[(&str, &str)]], labels: &[&str]) 
     }
 }
 
-/// `LAYOUT_ROUNDS=10` tries ten times as many.
-fn rounds(usual: u32) -> u32 {
-    usual * std::env::var("LAYOUT_ROUNDS").map_or(1, |times| times.parse().unwrap())
+/// How many layouts are tried. `LAYOUT_ROUNDS=10` tries ten times as many as the long run.
+fn rounds(quick: u32, long: u32) -> u32 {
+    match std::env::var("LAYOUT_ROUNDS") {
+        Ok(times) => long * times.parse::<u32>().unwrap(),
+        Err(_) if is_long() => long,
+        Err(_) => quick,
+    }
 }
 
 const CELLS: [&[(&str, &str)]; 6] = [
@@ -217,37 +222,42 @@ const CELLS: [&[(&str, &str)]; 6] = [
 fn minefields() {
     holds(
         "sweep",
-        rounds(250),
+        rounds(30, 250),
         &[&[], &[(".", "0")], &[(".", " ")], &[("*", "M"), (".", "-")], &[("*", "#"), (".", "_")]],
         &[],
     );
-    holds("mkfield", rounds(250), &[&[], &[("0", ".")], &[("X", "*"), ("0", " ")], &[("X", "B"), ("0", "-")]], &[]);
+    holds("mkfield", rounds(30, 250), &[&[], &[("0", ".")], &[("X", "*"), ("0", " ")], &[("X", "B"), ("0", "-")]], &[]);
 }
 
 #[test]
 fn life() {
-    holds("life", rounds(50), &CELLS, &[]);
+    holds("life", rounds(2, 50), &CELLS, &[]);
 }
 
 #[test]
 fn life_infinite() {
-    holds("life-infinite", rounds(100), &CELLS, &[]);
+    holds("life-infinite", rounds(3, 100), &CELLS, &[]);
 }
 
 #[test]
 fn ant() {
-    holds("ant", rounds(40), &[&[], &[(".", "#")], &[(".", "*"), ("0", ".")], &[(".", "#"), ("0", " ")]], &["Moves: "]);
+    holds(
+        "ant",
+        rounds(2, 40),
+        &[&[], &[(".", "#")], &[(".", "*"), ("0", ".")], &[(".", "#"), ("0", " ")]],
+        &["Moves: "],
+    );
 }
 
 #[test]
 fn pennypitch() {
-    holds("pennypitch", rounds(250), &[&[], &[("P", "*")], &[("P", "X")]], &["total ", "Total: "]);
+    holds("pennypitch", rounds(30, 250), &[&[], &[("P", "*")], &[("P", "X")]], &["total ", "Total: "]);
 }
 
 #[test]
 fn sentences() {
-    holds("tobin", rounds(100), &[&[]], &["is: ", "decimal number "]);
-    holds("tobin-hex", rounds(100), &[&[]], &["of decimal ", "decimal number "]);
-    holds("craps", rounds(200), &[&[]], &["= ", "+ ", "and has ", "Point is ", "loses "]);
-    holds("mastermind", rounds(200), &[&[]], &["points ", "Won: "]);
+    holds("tobin", rounds(20, 100), &[&[]], &["is: ", "decimal number "]);
+    holds("tobin-hex", rounds(20, 100), &[&[]], &["of decimal ", "decimal number "]);
+    holds("craps", rounds(40, 200), &[&[]], &["= ", "+ ", "and has ", "Point is ", "loses "]);
+    holds("mastermind", rounds(40, 200), &[&[]], &["points ", "Won: "]);
 }

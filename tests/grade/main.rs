@@ -27,6 +27,7 @@ mod limits;
 mod own;
 mod platforms;
 mod projects;
+mod referees;
 mod repeatable;
 mod reports;
 mod review;

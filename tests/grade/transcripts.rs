@@ -2,10 +2,10 @@
 
 use answerkey::dice::Dice;
 use answerkey::grade::testing::Screen;
-use answerkey::grade::testing::{Assignment, names};
+use answerkey::grade::testing::{Assignment, maker, names};
 use serde::Deserialize;
 
-use crate::support::{Desk, fixture, listing, read_fixture};
+use crate::support::{Desk, fixture, is_long, listing, read_fixture};
 
 #[derive(Deserialize)]
 struct Transcript {
@@ -58,25 +58,19 @@ fn mangled_transcripts_never_cause_a_panic() {
         "4 black",
         "Player 2",
     ];
-    let (mut dice, all, mut read) = (Dice::new(1), transcripts(), 0);
-    for Transcript { assignment, input, output, .. } in all.iter().cycle().take(3000) {
+    let tries = if is_long() { 3000 } else { 300 };
+    let mut dice = Dice::new(1);
+    let mut readable = 0;
+    for Transcript { assignment, input, output, .. } in transcripts().iter().cycle().take(tries) {
         let mut output = output.clone().into_bytes();
         for _ in 0..1 + dice.below(3) {
             let at = dice.index(output.len() + 1);
             output.splice(at..(at + dice.index(4)).min(output.len()), pieces[dice.index(pieces.len())].bytes());
         }
-        read += usize::from(
-            Assignment::built_in(assignment)
-                .unwrap()
-                .exercise()
-                .game()
-                .unwrap()
-                .rules()
-                .check(input, &Screen::new(&output))
-                .is_ok(),
-        );
+        let game = maker(assignment).unwrap()("").unwrap();
+        readable += usize::from(game.rules().check(input, &Screen::new(&output)).is_ok());
     }
-    assert!((500..2900).contains(&read), "{read}");
+    assert!((tries / 6..tries * 29 / 30).contains(&readable), "{readable}");
 }
 
 #[test]

@@ -36,7 +36,8 @@ fn is_grid(frame: &Frame) -> bool {
 }
 
 fn is_grid_in_a_ring(frame: &Frame) -> bool {
-    has_few_symbols(frame) && !frame.cells().any(|(square, cell)| fall_mark::is_on_ring(frame, square) && cell.is_blank())
+    has_few_symbols(frame)
+        && !frame.cells().any(|(square, cell)| fall_mark::is_on_ring(frame, square) && cell.is_blank())
 }
 
 /// The search for the walk in one output.

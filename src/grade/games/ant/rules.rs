@@ -65,7 +65,10 @@ impl Rules for Ant {
 
     fn trials(&self, _dice: &mut Dice, _generated: usize) -> Vec<Trial> {
         let presses_of_enter = "\n".repeat(40 * self.size * self.size);
-        vec![Trial::new("walks", presses_of_enter, walks(self), &["start", "steps", "visits", "fall", "moves"]).sampled()]
+        vec![
+            Trial::new("walks", presses_of_enter, walks(self), &["start", "steps", "visits", "fall", "moves"])
+                .sampled(),
+        ]
     }
 
     fn check(&self, _input: &str, screen: &Screen) -> Ruling {

@@ -68,7 +68,11 @@ pub fn check_unfinished_turn(state: &GameState<'_>) -> Result<(), Halt> {
         _ => false,
     };
     if state.game.money && only_names_the_point && text.replies.iter().all(|reply| reply.at < roll.span.start) {
-        return state.fail("outcomes", &format!("the point is {}, but the program ends without rolling for it", roll.sum), None);
+        return state.fail(
+            "outcomes",
+            &format!("the point is {}, but the program ends without rolling for it", roll.sum),
+            None,
+        );
     }
     state.ask("the output ends before the turn does")
 }

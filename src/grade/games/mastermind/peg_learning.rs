@@ -65,9 +65,10 @@ impl<'a> Learner<'a> {
     ) -> usize {
         let mut fitted = 0;
         for (game, codes) in self.games.iter().zip(codes_by_game) {
-            let fits = codes.iter().any(|code| {
-                game.iter().all(|answered| count(code, &answered.guess) == counter.read(&answered.features))
-            });
+            let shown: Vec<usize> = game.iter().map(|answered| counter.read(&answered.features)).collect();
+            let fits = codes
+                .iter()
+                .any(|code| game.iter().zip(&shown).all(|(answered, &pegs)| count(code, &answered.guess) == pegs));
             fitted += usize::from(fits);
         }
         fitted
