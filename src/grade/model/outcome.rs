@@ -39,6 +39,8 @@ pub enum QuestionKind {
     UnclearOutput,
     /// The program showed this prompt, and the grader had no reply to it.
     UnansweredPrompt(String),
+    /// The program has failed, but perhaps only over what the grader typed.
+    UnclearDialogue,
     /// A program of the teacher's, such as a checker, has failed.
     GraderFault,
 }

@@ -11,7 +11,7 @@ use crate::grade::dialogue::{self, CaseScript, DialogueSummary, Fit, ReplyChoice
 use crate::grade::judge::finding::Finding;
 use crate::grade::judge::recorded::RecordedRun;
 use crate::grade::judge::values::{self, ValuesJudge};
-use crate::grade::model::outcome::Outcome;
+use crate::grade::model::outcome::{Outcome, QuestionKind};
 use crate::grade::model::problem::Problem;
 use crate::grade::model::results::Verdict;
 use crate::grade::model::run::{Ending, RunInput};
@@ -31,15 +31,6 @@ struct Attempt {
     findings: Vec<Finding>,
 }
 
-/// What makes one attempt better than another. The fields are compared in order.
-#[derive(PartialEq, PartialOrd)]
-struct Merit {
-    right_cases: usize,
-    smooth_runs: usize,
-    cases_without_fault: usize,
-    earned: f64,
-}
-
 pub struct Typist<'a, 'r> {
     pub judge: &'a ValuesJudge,
     pub runner: &'a mut ProgramRunner<'r>,
@@ -50,6 +41,22 @@ pub struct Typist<'a, 'r> {
 impl Attempt {
     fn is_right(&self) -> bool {
         self.findings.iter().all(Finding::is_right)
+    }
+
+    /// How many cases are right, or only wait for a question about their wording.
+    fn cases_without_fault(&self) -> usize {
+        let has_no_fault = |finding: &&Finding| match &finding.outcome {
+            Outcome::Right => true,
+            Outcome::Ask(question) => question.kind == QuestionKind::UnclearOutput,
+            Outcome::Wrong(_) => false,
+        };
+        self.findings.iter().filter(has_no_fault).count()
+    }
+
+    /// Whether the grader has typed something of its own, other than to leave.
+    fn has_made_up_replies(&self) -> bool {
+        let mut turns = self.runs.iter().flat_map(|run| &run.transcript).flat_map(|transcript| &transcript.turns);
+        turns.any(|turn| !matches!(turn.role, Role::Move(_) | Role::Leave))
     }
 }
 
@@ -117,18 +124,6 @@ impl Typist<'_, '_> {
         (0..attempt.runs.len()).filter(is_troubled).filter(|&case| !attempt.findings[case].is_right()).collect()
     }
 
-    fn merit(&self, attempt: &Attempt) -> Merit {
-        let findings = attempt.findings.iter();
-        let waits_for_wording =
-            |finding: &&Finding| matches!(finding.outcome, Outcome::Ask(_)) && !finding.earned.contains(&0.0);
-        Merit {
-            right_cases: findings.clone().filter(|finding| finding.is_right()).count(),
-            smooth_runs: attempt.runs.len() - self.troubled_cases(attempt).len(),
-            cases_without_fault: findings.clone().filter(waits_for_wording).count(),
-            earned: findings.flat_map(|finding| &finding.earned).sum(),
-        }
-    }
-
     /// The layouts that differ from each other in some case.
     fn distinct_layouts(&self) -> Vec<Layout> {
         let mut layouts = Layout::ALL.to_vec();
@@ -173,11 +168,28 @@ impl Typist<'_, '_> {
         !best.is_right() && self.time_outs < MOST_TIME_OUTS
     }
 
-    /// Plays every case in another way, and keeps that in `best` if it is better.
+    /// Plays every case in another way, and keeps that in `best` if it is better. A reply that is made up may be what
+    /// a wrong answer is made from, so to run more smoothly with one is not enough.
     fn keep_better(&mut self, best: &mut Attempt, typing: Typing, replies: ReplyChoices) -> Result<(), Problem> {
         let attempt = self.attempt(typing, replies)?;
-        if self.merit(&attempt) > self.merit(best) {
+        let is_smoother = self.troubled_cases(&attempt).len() < self.troubled_cases(best).len()
+            && (best.has_made_up_replies() || !attempt.has_made_up_replies());
+        if (attempt.cases_without_fault(), is_smoother) > (best.cases_without_fault(), false) {
             *best = attempt;
+        }
+        Ok(())
+    }
+
+    /// Types the values in the order that the program's prompts ask for, if that is another.
+    fn follow_the_prompts(&mut self, best: &mut Attempt) -> Result<(), Problem> {
+        let Some(order) = self.other_order(best) else { return Ok(()) };
+        let is_known = order.is_known();
+        let typing = Typing::Adapted { order: order.fields, layouts: self.distinct_layouts() };
+        let replies = best.replies.clone();
+        if is_known {
+            *best = self.attempt(typing, replies)?;
+        } else if self.may_try_more(best) {
+            self.keep_better(best, typing, replies)?;
         }
         Ok(())
     }
@@ -202,30 +214,23 @@ impl Typist<'_, '_> {
     /// The findings under the way of typing that suits the program best.
     pub fn findings(&mut self) -> Result<Vec<Finding>, Problem> {
         let mut best = self.attempt(Typing::AsWritten, ReplyChoices::default())?;
-        let layouts = self.distinct_layouts();
-        let adapted = Typing::Adapted { order: Vec::new(), layouts: layouts.clone() };
+        let mut adapted = Typing::Adapted { order: Vec::new(), layouts: self.distinct_layouts() };
         if self.may_try_more(&best) && self.suggests_other_replies(&best, &adapted)? {
-            // A value that was typed at a prompt for something else can earn nothing but by chance.
             let attempt = self.attempt(adapted.clone(), ReplyChoices::default())?;
-            if self.merit(&attempt) >= self.merit(&best) {
+            if attempt.cases_without_fault() >= best.cases_without_fault() {
                 best = attempt;
             }
         }
+        self.follow_the_prompts(&mut best)?;
         let troubled = self.troubled_cases(&best);
         if self.may_try_more(&best) && 2 * troubled.len() >= best.runs.len() {
+            if best.typing != Typing::AsWritten {
+                adapted = best.typing.clone();
+            }
             let replies = self.learn(&troubled, &adapted)?;
             if replies != ReplyChoices::default() {
                 self.keep_better(&mut best, adapted, replies)?;
-            }
-        }
-        if let Some(order) = self.other_order(&best) {
-            let is_known = order.is_known();
-            let typing = Typing::Adapted { order: order.fields, layouts };
-            let replies = best.replies.clone();
-            if is_known {
-                best = self.attempt(typing, replies)?;
-            } else if self.may_try_more(&best) {
-                self.keep_better(&mut best, typing, replies)?;
+                self.follow_the_prompts(&mut best)?;
             }
         }
         Ok(best.findings)

@@ -9,7 +9,7 @@ use super::page::{self, Page};
 use super::settings::ValueSettings;
 use super::texts::fixed::{self, FixedText};
 use super::texts::{Text, learning, search};
-use super::value_outcome::RunOutcomes;
+use super::value_outcome::{RunOutcomes, count_faults};
 use super::words::answer::Answers;
 use super::words::matching::Matching;
 use crate::grade::model::results::TeacherAnswers;
@@ -178,12 +178,18 @@ impl ExpectedValues {
         let pages = cleaned(pages);
         let has_commas = pages.iter().flat_map(|page| &page.lines).any(|line| Notation::matters_in(&line.text));
         let notations = if has_commas { &Notation::ALL[..] } else { &Notation::ALL[..1] };
-        let readings =
-            notations.iter().map(|&notation| self.outcomes_of_tokenized(tokenized(&pages, notation), teacher));
-        let count_faults = |reading: &Vec<RunOutcomes>| {
-            let values = reading.iter().flat_map(|outcomes| &outcomes.values);
-            (values.clone().filter(|value| value.is_wrong()).count(), values.filter(|value| !value.is_right()).count())
-        };
-        readings.min_by_key(count_faults).unwrap_or_default()
+        let mut best: Option<((usize, usize, usize), Vec<RunOutcomes>)> = None;
+        for &notation in notations {
+            let pages = tokenized(&pages, notation);
+            // Among readings that fit alike, "95,03" is one number and not two.
+            let token_count = pages.iter().flat_map(|page| &page.lines).map(|line| line.tokens.len()).sum();
+            let outcomes = self.outcomes_of_tokenized(pages, teacher);
+            let (wrong, not_right) = count_faults(outcomes.iter().flat_map(|outcomes| &outcomes.values));
+            let misfit = (wrong, not_right, token_count);
+            if best.as_ref().is_none_or(|(least, _)| misfit < *least) {
+                best = Some((misfit, outcomes));
+            }
+        }
+        best.map(|(_, outcomes)| outcomes).unwrap_or_default()
     }
 }

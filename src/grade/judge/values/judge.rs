@@ -3,7 +3,7 @@
 use super::alignment::{Dialogue, Misalignment};
 use super::outputs::{ExpectedOutputs, Shown};
 use super::settings::ValueSettings;
-use super::value_outcome::{Likely, ValueOutcome, fault, quoted, shared_question};
+use super::value_outcome::{Likely, ValueOutcome, count_faults, fault, quoted, shared_question};
 use crate::grade::dialogue::fields::{self, Field};
 use crate::grade::dialogue::{IoOptions, order};
 use crate::grade::judge::crash;
@@ -11,7 +11,7 @@ use crate::grade::judge::finding::Finding;
 use crate::grade::judge::recorded::RecordedRun;
 use crate::grade::model::case::Case;
 use crate::grade::model::confinement::Limits;
-use crate::grade::model::outcome::{Fault, Outcome, Question};
+use crate::grade::model::outcome::{Fault, Outcome, Question, QuestionKind};
 use crate::grade::model::results::{Evidence, OpenQuestion, TeacherAnswers, Verdict};
 use crate::grade::model::settings::{Judge, Settings};
 use crate::grade::model::visible;
@@ -186,14 +186,11 @@ impl ValuesJudge {
             return of_whole;
         }
         let of_start = self.expected.outcomes(&before_leaving, &self.teacher);
-        let count_faults = |all: &[Vec<ValueOutcome>]| {
-            let outcomes = all.iter().flatten();
-            (
-                outcomes.clone().filter(|outcome| outcome.is_wrong()).count(),
-                outcomes.filter(|outcome| !outcome.is_right()).count(),
-            )
-        };
-        if count_faults(&of_whole) < count_faults(&of_start) { of_whole } else { of_start }
+        if count_faults(of_whole.iter().flatten()) < count_faults(of_start.iter().flatten()) {
+            of_whole
+        } else {
+            of_start
+        }
     }
 
     /// Corrects `outcomes` by what is known of the solution's own run of `case`.
@@ -230,7 +227,7 @@ impl ValuesJudge {
         };
         let question = match misalignment.prompt() {
             Some(prompt) => Question::about_prompt(visible::line(prompt, 200), text),
-            None => Question::new(text),
+            None => Question { kind: QuestionKind::UnclearDialogue, ..Question::new(text) },
         };
         waiting_for(open_questions, question)
     }

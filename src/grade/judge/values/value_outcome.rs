@@ -143,3 +143,11 @@ impl ValueOutcome {
         }
     }
 }
+
+/// How many of `outcomes` are wrong, and how many are not right.
+pub fn count_faults<'o>(outcomes: impl Iterator<Item = &'o ValueOutcome> + Clone) -> (usize, usize) {
+    (
+        outcomes.clone().filter(|outcome| outcome.is_wrong()).count(),
+        outcomes.filter(|outcome| !outcome.is_right()).count(),
+    )
+}

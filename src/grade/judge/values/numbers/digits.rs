@@ -13,6 +13,8 @@ const DEFAULT_DIGITS: usize = 6;
 const FLOAT_NOISE: f64 = 1e-6;
 /// How far 3.14 in place of π takes a value, as a share of it.
 const SHORT_PI: f64 = 6e-4;
+/// How far 3.14 is below π, as a share of it.
+const GAP_TO_3_14: f64 = 5.065e-4;
 
 /// How a program's number stands to the solution's, the best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -106,7 +108,9 @@ impl Precision {
         let rounded_away = if shown.decimals() > known_decimals { step(known_decimals) / 2.0 } else { 0.0 };
         let last_digit = step(shown.decimals());
         let mut leeway = last_digit / 2.0 + rounded_away + FLOAT_NOISE * size;
-        if self.allows_for_short_pi && shown.value.fract() != 0.0 {
+        // A whole number may have been cut, unless it is just what 3.14 gives.
+        let is_from_short_pi = (shown.value - wanted.value * (1.0 - GAP_TO_3_14)).abs() <= leeway + FLOAT_NOISE * size;
+        if self.allows_for_short_pi && (shown.value.fract() != 0.0 || is_from_short_pi) {
             leeway += SHORT_PI * size + step(known_decimals) / 2.0;
         }
         if gap <= leeway {

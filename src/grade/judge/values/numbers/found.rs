@@ -220,6 +220,10 @@ impl Found<'_> {
         let wanted = self.occurrence();
         let first = self.cells()[0];
         let label = table.label(self.run, first);
+        let runs = 0..table.rows.len();
+        let is_a_long_list =
+            runs.into_iter().any(|run| self.candidate.agrees_in(run) && self.candidate.cells[run].len() >= LONG_LIST);
+        let stands_alone = self.candidate.shape == Shape::Column && !self.wanted().is_list;
         let unclaimed = places.unclaimed(self.run, &[Content::Computed, Content::Echo]);
         unclaimed.into_iter().find(|&at| {
             let cell = &table.rows[self.run][at];
@@ -237,7 +241,8 @@ impl Found<'_> {
             if column.content == Content::Echo
                 || ends_in_the_answer
                 || column.is_made_of_inputs && !self.wanted().is_made_of_inputs
-                || wanted.numbers.len() >= LONG_LIST && held.len() < LONG_LIST
+                || is_a_long_list && held.len() < LONG_LIST
+                || stands_alone && held.len() > 1 && !label.is_empty()
                 || self.is_a_wrong_try_at_another(cell.column, at)
             {
                 return false;

@@ -173,7 +173,11 @@ impl Missing<'_> {
         }
         let column = &table.columns[shown.column];
         let has_changing_words = column.slots.len() > 1 || table.runs_with(shown.column).len() < table.rows.len();
-        if has_changing_words { Some("with the other sign, in words that change") } else { None }
+        if has_changing_words && line.tokens.iter().any(Token::is_word) {
+            Some("with the other sign, in words that change")
+        } else {
+            None
+        }
     }
 
     /// The lines of this run that not every run has, and that hold no computed number.

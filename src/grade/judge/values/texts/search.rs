@@ -175,7 +175,9 @@ impl<'a> Search<'a> {
     /// Whether the wording around a sighting is the program's own, and not a part of a wrong text.
     fn is_wording(&self, frame: &Frame) -> bool {
         let ends_the_only_run = self.pages.len() == 1 && frame.after.is_empty() && frame.before.ends_with([':', '=']);
-        frame.is_bare() || self.runs_agreeing_in(frame) > 1 || ends_the_only_run
+        let is_in_every_run = self.pages.len() > 1
+            && self.pages.iter().all(|page| page.lines.iter().any(|line| frame.content(page, line).is_some()));
+        frame.is_bare() || self.runs_agreeing_in(frame) > 1 || is_in_every_run || ends_the_only_run
     }
 
     fn at_sighting(&self, run: usize, sighting: &Sighting) -> Found {

@@ -63,7 +63,8 @@ impl<'a> Reader<'a> {
         let known = answer.statement.words();
         let is_unknown = |at: &usize| {
             let token = &statement.tokens[*at];
-            token.names_something()
+            token.is_word()
+                && is_meaningful(&statement.tokens, *at)
                 && !negation::is_about_truth(&token.key)
                 && !self.answers.prompt_words.contains(&token.key)
                 && !known.iter().any(|wanted| self.stands_for(&token.key, wanted))
@@ -105,7 +106,7 @@ impl<'a> Reader<'a> {
         if answer.rivals.len() == 1 && has_replaced_a_word {
             return None;
         }
-        let is_plain = unknown.is_empty() || has_all_words && !has_changing_unknown;
+        let is_plain = unknown.is_empty() || (has_all_words || answer.rivals.len() > 1) && !has_changing_unknown;
         Some((if is_plain { Reading::Plain } else { Reading::AmongOtherWords }, positions))
     }
 

@@ -43,7 +43,12 @@ pub fn is_meaningful(tokens: &[Token], at: usize) -> bool {
     let is_a_numeral = token.text == "I" && !tokens.get(at + 1).is_some_and(Token::is_word);
     let is_a_symbol = token.kind == TokenKind::Mark
         && (token.is_mark_in(SIGNS) || !token.text.is_ascii() && !token.is_mark_in(PUNCTUATION));
-    token.names_something() || is_a_numeral || is_a_symbol
+    // "A score of 85 is a B" starts with an article.
+    let is_an_article = token.text == "A"
+        && at == 0
+        && tokens.get(1).is_some_and(Token::is_word)
+        && tokens[1..].iter().any(|later| later.text.len() == 1 && later.text.starts_with(char::is_uppercase));
+    token.names_something() && !is_an_article || is_a_numeral || is_a_symbol
 }
 
 /// The tokens of `line` that are no numbers and no echoes.
