@@ -1,63 +1,144 @@
-//! Imports in the grader go one way: down the list of its parts.
+//! Imports in the grader go one way: down the list of its parts, and in no circle inside a folder.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+
+use regex::Regex;
 
 use crate::support::{listing, name_of};
 
 /// Lowest first.
-const PARTS: [&str; 13] = [
+const PARTS: [&str; 20] = [
     "model",
-    "sandbox",
-    "submission",
     "reading",
-    "talk",
-    "check",
+    "dialogue",
+    "judge",
     "games",
-    "assignment",
+    "sandbox",
+    "syntax",
+    "build",
+    "intake",
+    "check",
+    "spec",
+    "evaluate",
+    "explain",
+    "marks",
     "grader",
+    "authoring",
     "report",
     "review",
     "setup",
     "cli",
 ];
-/// What `released.rs` keeps for outside programs.
-const OLD_PATHS: [&str; 5] = ["judge", "results", "settings", "store", "visible"];
+/// These are for the tests and the fuzzer, and may import anything.
+const OUTSIDE: [&str; 2] = ["testing", "fuzzing"];
+/// Stands for a folder's own `mod.rs` among its files.
+const FOLDER_ITSELF: &str = "mod.rs";
 
-fn sources(path: &Path) -> Vec<PathBuf> {
-    if path.is_dir() {
-        return listing(path).iter().flat_map(|inner| sources(inner)).collect();
-    }
-    Vec::from_iter(name_of(path).ends_with(".rs").then(|| path.to_owned()))
+/// The names that lead from `grade` to a module or an item.
+type ModulePath = Vec<String>;
+
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("src/grade")
 }
 
-/// The names that `source` takes straight from `grade`, which is `depth` modules above it.
-fn imports(source: &str, depth: usize) -> Vec<String> {
-    let path = format!(r"(?:crate::grade::|[^:]{})(\{{[^;]*\}}|\w+)", "super::".repeat(depth));
-    let first = regex::Regex::new(r"(?:^\{?|,)\s*(\w+)(?:::\{[^}]*\})?").unwrap();
-    let found =
-        regex::Regex::new(&path).unwrap().captures_iter(source).map(|found| found[1].to_owned()).collect::<Vec<_>>();
-    found.iter().flat_map(|names| first.captures_iter(names).map(|name| name[1].to_owned())).collect()
+/// The source of each module under `folder`, without its tests.
+fn modules(folder: &Path, path: &[String], all: &mut BTreeMap<ModulePath, String>) {
+    for entry in listing(folder) {
+        let name = name_of(&entry);
+        let mut inner = path.to_vec();
+        if name != "mod.rs" {
+            inner.push(name.trim_end_matches(".rs").to_owned());
+        }
+        if entry.is_dir() {
+            modules(&entry, &inner, all);
+        } else if name.ends_with(".rs") && name != "tests.rs" {
+            let source = std::fs::read_to_string(&entry).unwrap();
+            all.insert(inner, source.split("#[cfg(test)]\nmod tests {").next().unwrap().to_owned());
+        }
+    }
+}
+
+/// Everything that `source`, which is the module at `path`, takes from the grader.
+fn imports(source: &str, path: &[String]) -> Vec<ModulePath> {
+    let import = Regex::new(r"\b(crate::grade::|self::|(?:super::)+)((?:\w+::)*)(\{[^;]*\}|\w+)").unwrap();
+    let first_of_each = Regex::new(r"(?:^\{?|,)\s*(\w+)(?:::\{[^}]*\})?").unwrap();
+    let code: Vec<&str> = source.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
+    let mut all = Vec::new();
+    for found in import.captures_iter(&code.join("\n")) {
+        let start = match &found[1] {
+            "crate::grade::" => &[][..],
+            prefix => &path[..path.len().saturating_sub(prefix.matches("super").count())],
+        };
+        for name in first_of_each.captures_iter(&found[3]) {
+            let names = found[2].split_terminator("::").chain([&name[1]]).filter(|name| *name != "self");
+            all.push(start.iter().cloned().chain(names.map(str::to_owned)).collect());
+        }
+    }
+    all
+}
+
+/// For each folder, which of its files and subfolders import which.
+fn imports_by_folder() -> BTreeMap<ModulePath, BTreeSet<(String, String)>> {
+    let mut all = BTreeMap::new();
+    modules(&root(), &[], &mut all);
+    let mut by_folder = BTreeMap::<ModulePath, BTreeSet<(String, String)>>::new();
+    for (path, source) in &all {
+        for target in imports(source, path) {
+            let shared = path.iter().zip(&target).take_while(|(one, other)| one == other).count();
+            let is_a_module = target.len() > shared && all.contains_key(&target[..=shared]);
+            let from = path.get(shared).map_or(FOLDER_ITSELF, String::as_str);
+            let to = if is_a_module { &target[shared] } else { FOLDER_ITSELF };
+            if from != to {
+                by_folder.entry(path[..shared].to_vec()).or_default().insert((from.to_owned(), to.to_owned()));
+            }
+        }
+    }
+    by_folder
+}
+
+/// The imports that lie on a circle, or between two circles.
+fn circles(mut imports: BTreeSet<(String, String)>) -> BTreeSet<(String, String)> {
+    loop {
+        let before = imports.clone();
+        imports.retain(|(from, to)| {
+            before.iter().any(|(_, end)| end == from) && before.iter().any(|(start, _)| start == to)
+        });
+        if imports == before {
+            return imports;
+        }
+    }
 }
 
 #[test]
 fn every_way_of_writing_an_import_is_seen() {
-    let source = "use super::super::{cli, report::{a, b}};\nuse super::own;\nfn f() { crate::grade::games::names() }";
-    assert_eq!(imports(source, 2), ["cli", "report", "games"]);
+    let source =
+        "use super::super::{cli, report::{a, b}};\nuse self::inner::X;\nfn f() { crate::grade::games::names() }";
+    let seen: Vec<String> =
+        imports(source, &["spec".to_owned(), "file".to_owned()]).iter().map(|path| path.join("/")).collect();
+    assert_eq!(seen, ["cli", "report", "spec/file/inner/X", "games/names"]);
+    let edges = [("a", "b"), ("b", "c"), ("c", "b"), ("c", "d")].map(|(from, to)| (from.to_owned(), to.to_owned()));
+    assert_eq!(circles(edges.into()).len(), 2);
 }
 
 #[test]
-fn no_part_imports_a_higher_one_or_an_old_path() {
-    let (root, mut seen) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("src/grade"), 0);
-    for folder in listing(&root).iter().filter(|path| !sources(path).is_empty() && path.is_dir()) {
-        let rank = PARTS.iter().position(|part| *part == name_of(folder)).expect("a new part needs its place in PARTS");
-        for file in sources(folder) {
-            let depth = file.strip_prefix(&root).unwrap().iter().count() - usize::from(name_of(&file) == "mod.rs");
-            for name in imports(&std::fs::read_to_string(&file).unwrap(), depth) {
-                let is_barred = PARTS[rank + 1..].iter().chain(&OLD_PATHS).any(|barred| *barred == name);
-                assert!(!is_barred, "{} imports {name}", file.display());
-                seen += 1;
-            }
+fn no_part_imports_a_higher_one() {
+    let rank = |name: &str| {
+        PARTS.iter().position(|part| *part == name).unwrap_or_else(|| panic!("{name} needs a place in PARTS"))
+    };
+    let mut upward = imports_by_folder().remove(&Vec::new()).unwrap();
+    assert!(upward.len() > 50, "{upward:?}");
+    upward.retain(|(from, to)| !OUTSIDE.contains(&from.as_str()) && to != FOLDER_ITSELF && rank(from) < rank(to));
+    assert!(upward.is_empty(), "{upward:?}");
+}
+
+#[test]
+fn no_folder_has_a_circle_of_imports() {
+    let mut report = String::new();
+    for (folder, imports) in imports_by_folder() {
+        for (from, to) in circles(imports) {
+            report += &format!("{}: {from} imports {to}\n", folder.join("/"));
         }
     }
-    assert!(seen > 200, "{seen}");
+    assert!(report.is_empty(), "{report}");
 }

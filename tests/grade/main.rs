@@ -27,6 +27,7 @@ mod limits;
 mod own;
 mod platforms;
 mod projects;
+mod questions;
 mod referees;
 mod repeatable;
 mod reports;
@@ -35,6 +36,7 @@ mod source_rules;
 mod suites;
 mod transcripts;
 mod values;
+mod values_corpus;
 mod wordings;
 
 use serde_json::Value;

@@ -1,29 +1,12 @@
-//! The values judge, `grade init --from` and `grade suggest`. The programs are in `fixtures/values.toml`.
-
-use serde::Deserialize;
+//! The values judge, `grade init --from` and `grade suggest`, from end to end.
 
 use crate::support::terminal::Terminal;
-use crate::support::{Desk, read_fixture};
+use crate::support::{Desk, can_run};
 use crate::{assert_mark, by_name, graded, only};
-
-#[derive(Deserialize)]
-struct Task {
-    solution: String,
-    inputs: Vec<String>,
-    #[serde(default)]
-    toml: String,
-    #[serde(default)]
-    right: Vec<String>,
-    /// Each with what its report must say.
-    #[serde(default)]
-    wrong: Vec<(String, String)>,
-    #[serde(default)]
-    review: Vec<(String, String)>,
-}
 
 const CYLINDER: &str = "r = float(input('Radius: '))\nh = float(input('Length: '))\nprint('The area is', 3.14159 * r * r)\nprint('The volume is', 3.14159 * r * r * h)\n";
 
-fn assignment(solution: &str, inputs: &[impl AsRef<str>], toml: &str) -> Desk {
+pub fn assignment(solution: &str, inputs: &[impl AsRef<str>], toml: &str) -> Desk {
     let desk = Desk::new();
     desk.write("a/solution.py", solution)
         .write("a/assignment.toml", format!("version = 1\nreference = 'solution.py'\njudge = 'values'\n{toml}"));
@@ -31,36 +14,6 @@ fn assignment(solution: &str, inputs: &[impl AsRef<str>], toml: &str) -> Desk {
         desk.write(&format!("a/cases/{at}.in"), input.as_ref());
     }
     desk
-}
-
-#[test]
-#[ignore = "slow: make test-long"]
-fn each_task_takes_its_right_programs_and_no_wrong_one() {
-    let tasks: std::collections::BTreeMap<String, Task> = toml::from_str(&read_fixture("values.toml")).unwrap();
-    let mut faults = Vec::new();
-    for (name, task) in &tasks {
-        let desk = assignment(&task.solution, &task.inputs, &task.toml);
-        let right = [&task.solution].into_iter().chain(&task.right).map(|source| ("right", source, ""));
-        let others = [("wrong", &task.wrong), ("review", &task.review)].into_iter();
-        let all: Vec<_> = right
-            .chain(others.flat_map(|(kind, own)| own.iter().map(move |(source, part)| (kind, source, part.as_str()))))
-            .collect();
-        for (at, (_, source, _)) in all.iter().enumerate() {
-            desk.write(&format!("class/{at}.py"), source);
-        }
-        let class = by_name(&desk.write("class/empty.py", "pass").run("grade class a class --format json").code(0));
-        assert_eq!(class["empty"]["score"], 0.0, "{name}");
-        for (at, (kind, source, part)) in all.into_iter().enumerate() {
-            let graded = &class[&at.to_string()];
-            let got = graded["score"].as_f64().map_or("review", |score| if score == 100.0 { "right" } else { "wrong" });
-            let messages: Vec<&str> =
-                graded["cases"].as_array().unwrap().iter().map(|case| case["message"].as_str().unwrap()).collect();
-            if got != kind || !messages.iter().any(|message| message.contains(part)) {
-                faults.push(format!("{name}: {kind} ({part}) got {got}: {messages:?}\n{source}"));
-            }
-        }
-    }
-    assert!(faults.is_empty() && tasks.len() > 10, "{}", faults.join("\n"));
 }
 
 #[test]
@@ -76,7 +29,7 @@ fn each_value_earns_its_part_and_is_named() {
     assert_mark(&graded(&desk, "p.py", &format!("{CYLINDER}1 / 0")), 90.0, "the values are right, but it crashed");
     desk.run("grade show a").says("- the volume, such as").says("Radius: ‹5.5›");
     desk.run("printf '1\\n1\\n' > in; echo 'Volume 3.14, area 3.142' | grade check a in").code(0);
-    desk.run("echo 'Volume 3.14, area 3' | grade check a in").code(1).says("at least three significant digits");
+    desk.run("echo 'Volume 3.14, area 3' | grade check a in").says("Is that enough?");
     desk.run("grade run tobin p.py --judge values").code(2).says("--judge rules takes any wording");
 }
 
@@ -145,4 +98,116 @@ fn suggest_finds_the_input_that_the_cases_lack() {
     let class = by_name(&desk.run("grade class a class --format json"));
     assert!(class["right"]["score"] == 100.0 && class["ties"]["score"] == 75.0);
     desk.run("grade suggest tobin class").code(2).says("an assignment of your own");
+}
+
+#[test]
+fn the_teacher_can_ignore_and_name_a_value_and_require_decimals() {
+    let inputs = ["5.5\n12\n", "2\n3\n", "10\n0.5\n"];
+    let only_volume = "r = float(input())\nprint(f'Volume {3.14159 * r * r * float(input()):.3f}')";
+    let desk = assignment(CYLINDER, &inputs, "[values]\nignore = ['area']");
+    assert_mark(&graded(&desk, "p.py", only_volume), 100.0, "");
+    assert!(!desk.run("grade verify a").ok().contains("looks for the area"));
+    let desk =
+        assignment(CYLINDER, &inputs, "[values]\ndecimals = 2\nnames = { volume = 'the capacity' }\nignore = ['area']");
+    assert_mark(&graded(&desk, "p.py", only_volume), 0.0, "the capacity should have 2 decimals");
+    assert_mark(&graded(&desk, "p.py", &only_volume.replace(".3f", ".2f")), 100.0, "");
+    assignment(CYLINDER, &inputs, "[values]\nignore = ['aera']")
+        .run("grade verify a")
+        .code(2)
+        .says("line 4")
+        .says("the area; the volume");
+}
+
+#[test]
+fn any_prompts_leaves_the_rest_to_the_exact_judge() {
+    let solution = "n = int(input('Height: '))\nfor row in range(1, n + 1): print('#' * row)\nprint('Done')";
+    let desk = Desk::new();
+    desk.write("a/assignment.toml", "version = 1\nreference = 's.py'\nprompts = 'any'").write("a/s.py", solution);
+    desk.write("a/cases/1.in", "2\n").write("a/cases/2.in", "4\n");
+    for prompt in ["input()", "input('Wie hoch? ')", "print('Willkommen\\nGib die Zahl ein') or input()"] {
+        assert_mark(&graded(&desk, "p.py", &solution.replace("input('Height: ')", prompt)), 100.0, "");
+    }
+    assert_mark(&graded(&desk, "p.py", &solution.replace("Done", "Finished")), 0.0, "Done");
+    assert_mark(&graded(&desk, "p.py", &solution.replace("range(1,", "range(2,")), 0.0, "line 1");
+}
+
+#[test]
+fn nobody_is_marked_by_a_solution_that_fails_or_is_not_repeatable() {
+    let desk = assignment("import random\nprint('Roll', int(input()) + random.randint(1, 9999))", &["1\n", "2\n"], "");
+    desk.write("class/p.py", "print(1)");
+    desk.run("grade run a class/p.py").code(2).says("nobody is graded").says("Make it repeatable");
+    desk.run("grade class a class").code(2).says("nobody is graded");
+    desk.write("b/assignment.toml", "version = 1\nreference = 's.py'").write("b/s.py", "print(2)");
+    desk.write("b/cases/1.in", "1\n").write("b/cases/1.ans", "1\n");
+    desk.run("grade run b class/p.py").code(2).says("the stored answer of that case");
+    let desk = assignment(
+        "import datetime\nprint('Age', datetime.date.today().year - int(input()))",
+        &["1999\n", "2004\n", "1980\n"],
+        "",
+    );
+    desk.run("grade verify a").code(0).says("warning the solution reads the date").says("15 January 2026");
+}
+
+#[test]
+fn init_takes_arguments_files_and_a_deliberate_error() {
+    let desk = Desk::new();
+    let count = "import sys\nif len(sys.argv) < 2: sys.exit('Too few arguments')\nprint('Lines:', len(open(sys.argv[1]).readlines()))";
+    desk.write("s.py", count).write("two.txt", "a\nb\n").write("five.txt", "a\n".repeat(5));
+    desk.run(
+        "grade init a --from s.py --file two.txt -- two.txt && grade init a --from s.py --file five.txt -- five.txt",
+    )
+    .code(0);
+    desk.run("grade init a --from s.py").code(0).says("3 cases");
+    assert_eq!(
+        (desk.read("a/cases/1.args"), desk.read("a/cases/1.files/two.txt")),
+        ("two.txt\n".into(), "a\nb\n".into())
+    );
+    assert_mark(&graded(&desk, "p.py", &count.replace("'Lines:', ", "")), 100.0, "");
+    assert_mark(&graded(&desk, "p.py", &count.replace("readlines", "read")), 33.33, "should be 2");
+    desk.run("grade init b --from s.py -- two.txt").code(2).says("--file");
+}
+
+#[test]
+fn init_refuses_a_run_that_would_test_nothing() {
+    let desk = Desk::new();
+    desk.write("f.py", "def twice(n):\n    return 2 * n\n")
+        .run("grade init a --from f.py")
+        .code(2)
+        .says("--template function");
+    desk.write("g.py", "input('Number: ')").run("echo 1 | grade init a --from g.py").code(2).says("would test nothing");
+    assert!(!desk.path("a").exists());
+}
+
+#[test]
+fn init_takes_a_library_once_for_the_solution_and_the_students() {
+    if !can_run("p.c") {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write("lib/course.h", "int get_int(const char *prompt);\n");
+    desk.write(
+        "lib/course.c",
+        "#include <stdio.h>\nint get_int(const char *p) { int n; printf(\"%s\", p); scanf(\"%d\", &n); return n; }\n",
+    );
+    let twice =
+        "#include <course.h>\n#include <stdio.h>\nint main(void) { printf(\"Twice: %d\\n\", 2 * get_int(\"N: \")); }\n";
+    desk.write("s.c", twice)
+        .run("echo 4 | grade init a --from s.c --support lib && echo 9 | grade init a --from s.c")
+        .code(0);
+    assert_mark(&graded(&desk, "p.c", &twice.replace("Twice:", "Double")), 100.0, "");
+}
+
+#[test]
+fn an_input_without_a_line_end_reaches_programs_as_it_is() {
+    let desk = Desk::new();
+    desk.write("s.py", "import sys\nprint('Size', len(sys.stdin.read()))");
+    desk.run("for text in ab wxyz k; do printf $text | grade init a --from s.py || exit; done").code(0);
+    assert_mark(&graded(&desk, "p.py", "print(len(input()))"), 100.0, "");
+    assert_mark(&graded(&desk, "p.py", "print(len(input()) + 1)"), 0.0, "should be 2");
+}
+
+#[test]
+fn a_null_byte_in_a_text_is_noticed() {
+    let desk = assignment("print(input().replace('e', ''))", &["green fields\n", "seven\n", "the street\n"], "");
+    assert_mark(&graded(&desk, "p.py", "print(input().replace('e', chr(0)))"), None, "null bytes");
 }

@@ -22,6 +22,8 @@ use crate::grade::sandbox::{Command, Folder, Input, Invocation, Ran, Sandbox, Wo
 /// The exit codes with which an ICPC validator accepts and rejects.
 pub const ACCEPTS: i32 = 42;
 const REJECTS: i32 = 43;
+/// A player ends with this when it cannot tell, and a teacher must look.
+const CANNOT_TELL: i32 = 44;
 /// A validator may log every step before it says what is wrong, so this much of the end of its message is kept.
 const MOST_MESSAGE_BYTES: usize = 400;
 
@@ -154,6 +156,9 @@ impl ValidatorRun<'_> {
             Ending::Exit(REJECTS) => {
                 Outcome::wrong_answer(self.message().unwrap_or_else(|| format!("the {role} rejects the output")))
             }
+            Ending::Exit(CANNOT_TELL) if role == "player" => Outcome::unclear(
+                self.message().unwrap_or_else(|| "the player cannot tell whether it is right".to_owned()),
+            ),
             ending => {
                 let cause = match crash::failure(run, &self.limits) {
                     Some(failure) => failure.message.replace(", not 0", ""),

@@ -6,6 +6,7 @@ use regex::{NoExpand, Regex};
 
 use crate::grade::model::case::Case;
 use crate::grade::model::run::RunInput;
+use crate::grade::reading::english;
 use crate::grade::reading::transcript::Transcript;
 
 /// A teacher's replies, by a part of the prompt.
@@ -33,6 +34,12 @@ impl IoOptions {
         }
         given.args.extend(case.args.iter().cloned());
         given
+    }
+
+    /// The teacher's reply to the longest part of a prompt that `text` holds, which must be [`english::plain`].
+    pub fn reply_within(&self, text: &str) -> Option<String> {
+        let fitting = self.answers.iter().filter(|(part, _)| text.contains(&english::plain(part)));
+        fitting.max_by_key(|(part, _)| part.len()).map(|(_, reply)| reply.clone())
     }
 
     /// `transcript` with the judge's words in place of the teacher's.

@@ -9,4 +9,5 @@ mod solution_check;
 mod submission;
 
 pub use self::class::{ClassRun, Progress, in_shard};
+pub use self::score::score;
 pub use self::submission::Grader;

@@ -43,6 +43,7 @@ pub struct Trial {
 }
 
 impl Trial {
+    /// A trial that is not generated, and whose draws are not tested.
     pub fn new(name: &str, input: String, runs: usize, rules: &[&'static str]) -> Self {
         Self { name: name.to_owned(), input, runs, rules: rules.to_vec(), sampled: false, generated: false }
     }

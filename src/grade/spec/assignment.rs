@@ -9,6 +9,7 @@ use super::exercise::Exercise;
 use crate::grade::games;
 use crate::grade::model::results::Lesson;
 
+/// What a teacher sets.
 pub struct Assignment {
     /// Its name in results.
     pub name: String,

@@ -193,8 +193,7 @@ impl Exercise {
 
     /// The table `[values]`, with what the rest of the assignment adds to it.
     pub(super) fn value_settings(&self) -> Result<ValueSettings> {
-        let mut settings = self.config.values.as_ref().map(|values| values.get_ref().clone()).unwrap_or_default();
-        settings.tolerance = self.config.tolerance();
+        let mut settings = self.config.value_settings();
         if settings.pi.is_none()
             && let Some(custom) = self.custom()
         {

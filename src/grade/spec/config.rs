@@ -169,6 +169,17 @@ impl Config {
         Ok(Self { text: self.text, path: self.path, ..keys })
     }
 
+    /// The keys in `text`, unchecked.
+    pub fn of_text(text: &str) -> Result<Self> {
+        Self::unread(FILE.into(), text.to_owned()).with_keys()
+    }
+
+    /// The table `[values]`, with the tolerance.
+    pub fn value_settings(&self) -> ValueSettings {
+        let table = self.values.as_ref().map(|values| values.get_ref().clone()).unwrap_or_default();
+        ValueSettings { tolerance: self.tolerance(), ..table }
+    }
+
     /// The file's text.
     pub fn text(&self) -> &str {
         &self.text

@@ -87,14 +87,8 @@ impl Talker<'_> {
         distinct
     }
 
-    /// The teacher's reply to the longest part of a prompt that `text` holds.
-    fn teachers_reply_within(&self, text: &str) -> Option<String> {
-        let fitting = self.io_options.answers.iter().filter(|(part, _)| text.contains(&english::plain(part)));
-        fitting.max_by_key(|(part, _)| part.len()).map(|(_, reply)| reply.clone())
-    }
-
     fn teachers_reply(&self, seen: &Transcript, prompt: &Prompt) -> Option<String> {
-        if let Some(reply) = self.teachers_reply_within(&prompt.plain) {
+        if let Some(reply) = self.io_options.reply_within(&prompt.plain) {
             return Some(reply);
         }
         // The lines above a prompt count only if the prompt itself means nothing.
@@ -102,7 +96,7 @@ impl Talker<'_> {
             return None;
         }
         let last_lines: Vec<&str> = seen.tail.lines().rev().filter(|line| !line.trim().is_empty()).take(3).collect();
-        self.teachers_reply_within(&english::plain(&last_lines.join("\n")))
+        self.io_options.reply_within(&english::plain(&last_lines.join("\n")))
     }
 
     /// Whether the last replies have brought nothing that was not said before.

@@ -15,6 +15,7 @@ const FILE: &str = "solution.json";
 const MOST_BYTES: usize = 16 << 20;
 
 impl Store {
+    /// Keeps `answers`, each by a hash of all that it depends on.
     pub fn keep_solution_runs(&self, answers: &BTreeMap<String, String>) -> Result<()> {
         let json = serde_json::to_vec(answers)?;
         if answers.is_empty() || json.len() > MOST_BYTES {

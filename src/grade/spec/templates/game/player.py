@@ -14,6 +14,11 @@ def reject(message: str) -> NoReturn:
     sys.exit(43)
 
 
+def ask_the_teacher(message: str) -> NoReturn:
+    (FEEDBACK / "teammessage.txt").write_text(message)
+    sys.exit(44)
+
+
 def guess(number: int) -> str:
     """Types a guess, and gives the one hint that the program prints for it."""
     print(number, flush=True)
@@ -22,7 +27,8 @@ def guess(number: int) -> str:
     hints = {"low": r"too (low|small)|higher", "high": r"too (high|big|large)|lower", "correct": r"\bcorrect|got it"}
     said = [hint for hint, words in hints.items() if re.search(words, text)]
     if len(said) != 1:
-        reject(f"after the guess {number}, it must say one of too low, too high and correct")
+        # The program may have other words for it, so this is not a reason to take points.
+        ask_the_teacher(f"after the guess {number}, it does not say just one of too low, too high and correct")
     if said != ["correct"] and not turn["waiting"]:
         reject(f"it ends after the wrong guess {number}")
     return said[0]
