@@ -60,13 +60,13 @@ impl<'s> Sanitizer<'s, '_> {
         if self.has_failed && !depends_on_luck && notes.is_empty() {
             depends_on_luck = self.differs_when_zeroed(&printed);
         }
-        if depends_on_luck && !is_compiler_sure {
+        // An array that is shown to matter by running comes before what the compiler only suspects.
+        let unset_array = if notes.is_empty() { self.unset_array() } else { None };
+        if depends_on_luck && !is_compiler_sure && unset_array.is_none() {
             let mut analysed = builder.analyse(self.program).map(|log| unset_variables(&log, self.files, "may be"));
             notes.splice(0..0, analysed.find(|found| !found.is_empty()).unwrap_or_default());
         }
-        if notes.is_empty() {
-            notes.extend(self.unset_array());
-        }
+        notes.extend(unset_array);
         if self.has_failed && depends_on_luck && notes.is_empty() {
             notes.push("its output seems to depend on memory that was never given a value".to_owned());
         }

@@ -235,6 +235,9 @@ pub fn stem(word: &str) -> String {
     stem
 }
 
+/// The [`key`] of the words with which a program refuses its input.
+pub const REFUSAL: &str = "invalid";
+
 /// Each word stands for the first of its line.
 const SYNONYMS: [&str; 10] = [
     "yes true",

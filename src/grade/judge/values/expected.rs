@@ -30,6 +30,8 @@ pub struct ExpectedValues {
     quantities: Vec<Quantity>,
     answers: Answers,
     fixed_text: Option<FixedText>,
+    /// Whether the solution itself ever prints something like "NaN".
+    prints_non_numbers: bool,
     /// Whether what is the same in every case is taken for wording.
     pub has_contrast: bool,
     /// The lines whose numbers never change, and so are not looked for.
@@ -89,8 +91,9 @@ impl ExpectedValues {
         let quantities = quantity::learn(&table, echoes, &lines_with_text, settings);
         let mut expected =
             Self { board, texts, quantities, has_contrast, constants: constant_lines(&table), ..Self::default() };
+        expected.prints_non_numbers = pages.iter().any(|page| numbers::line_with_non_number(page).is_some());
         if has_contrast || !expected.describe().is_empty() {
-            expected.answers = Answers::learn(&table, has_contrast);
+            expected.answers = Answers::learn(&table, &expected.quantities, has_contrast);
         } else {
             expected.fixed_text = FixedText::learn(&pages[0]);
         }
@@ -167,6 +170,11 @@ impl ExpectedValues {
         for (run, outcomes) in all.iter_mut().enumerate() {
             outcomes.values.extend(numbers::outcomes(&places, run, teacher));
             outcomes.objections.extend(numbers::objections(&places, run));
+            if !self.prints_non_numbers
+                && let Some(line) = numbers::line_with_non_number(&pages[run])
+            {
+                outcomes.objections.push(numbers::non_number_outcome(line));
+            }
             let has_spare_numbers = !places.unclaimed(run, &[Content::Computed]).is_empty();
             outcomes.extend(words.outcomes(run, has_spare_numbers));
         }

@@ -13,8 +13,12 @@ use self::missing::Missing;
 use self::places::Places;
 use self::quantity::{Need, listed};
 use self::table::Content;
-use super::value_outcome::{Likely, ValueOutcome, fault};
+use super::page::{Line, Page};
+use super::value_outcome::{Likely, ValueOutcome, fault, quoted};
 use crate::grade::model::results::TeacherAnswers;
+
+/// What languages print for a calculation that has no result.
+const NON_NUMBERS: [&str; 4] = ["NaN", "nan", "Infinity", "inf"];
 
 /// The outcome of each quantity that earns points in the case of `run`.
 pub fn outcomes(places: &Places<'_>, run: usize, answers: &TeacherAnswers) -> Vec<ValueOutcome> {
@@ -87,4 +91,20 @@ fn shown_without_cause(places: &Places<'_>, quantity: usize, run: usize) -> Opti
     let text = format!("The program shows {name} in cases where the solution does not. Is that right too?");
     let message = format!("{name} should not be shown, and yours shows {}", listed(shown));
     Some(ValueOutcome::ask(text, Likely::No, fault(message, Some(places.table.rows[run][cells[0]].place))))
+}
+
+/// The line of `page` on which a calculation has given no number, as a division by zero does.
+pub fn line_with_non_number(page: &Page) -> Option<&Line> {
+    page.statements().find(|line| {
+        let mut words = line.tokens.iter().map(|token| token.text.as_str());
+        words.any(|word| NON_NUMBERS.contains(&word) && !page.given.iter().any(|given| given.contains(word)))
+    })
+}
+
+/// The question about such a `line`, in a case where the solution has none.
+pub fn non_number_outcome(line: &Line) -> ValueOutcome {
+    let says = quoted(&line.without_numbers());
+    let text =
+        format!("The program also says {says}, which is the result of an impossible calculation. Is that right too?");
+    ValueOutcome::ask(text, Likely::No, fault(format!("it should not say {says} here"), Some(line.place(0))))
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::digits::Precision;
 use super::label::Label;
 use super::table::{Content, Table};
+use crate::grade::judge::values::page;
 use crate::grade::judge::values::settings::ValueSettings;
 use crate::grade::reading::contrast::Slot;
 use crate::grade::reading::english;
@@ -53,6 +54,8 @@ pub struct RowLayout {
 pub struct Quantity {
     pub name: String,
     pub need: Need,
+    /// Its column in the solution's table.
+    pub column: usize,
     pub by_case: Vec<Occurrence>,
     pub slots: Vec<Slot>,
     pub precision: Precision,
@@ -118,6 +121,7 @@ impl Learner<'_> {
         let is_single_whole_number = first.numbers.len() == 1 && first.numbers[0].is_whole();
         match column.content {
             Content::Wording => None,
+            Content::Computed | Content::Unchanging if self.repeats_a_prompt(column_number, &runs) => None,
             Content::Computed if runs.len() == table.rows.len() && runs.len() > 1 => Some(Need::Answer),
             _ if column.is_in_prompts && (column.content != Content::Computed || runs.len() == 1) => None,
             Content::Computed | Content::Unchanging if runs.len() == 1 && !is_single_whole_number => Some(Need::Answer),
@@ -129,6 +133,19 @@ impl Learner<'_> {
             Content::Echo if self.may_be_an_answer(column_number, first, &runs) => Some(Need::PossibleAnswer),
             Content::Echo => Some(Need::Echo),
         }
+    }
+
+    /// Whether a column only has numbers from the opening prompt, in a sentence such as "It must be from 1 to 7".
+    fn repeats_a_prompt(&self, column: usize, runs: &[usize]) -> bool {
+        let table = self.table;
+        let is_one_sentence = table.columns[column].slots.len() == 1 && runs.len() < table.rows.len();
+        let cells = &table.columns[column].cells[runs[0]];
+        let opening: Vec<Number> =
+            table.pages[runs[0]].opening.iter().flat_map(|line| page::numbers_in(line)).collect();
+        is_one_sentence
+            && (runs.len() == 1 || table.columns[column].content == Content::Unchanging)
+            && table.line(runs[0], cells[0]).tokens.iter().filter(|token| token.is_word()).count() > 3
+            && table.numbers(runs[0], cells).iter().all(|number| opening.contains(number))
     }
 
     /// Whether a counter stands beside something else that changes.
@@ -214,6 +231,7 @@ pub fn learn(
         quantities.push(Quantity {
             name: if need == Need::Counter { "the numbering".to_owned() } else { learner.name_of(&shown, is_list) },
             need,
+            column: number,
             slots: column.slots.clone(),
             precision: Precision::of(shown.iter().flat_map(|case| &case.numbers), settings),
             is_list,

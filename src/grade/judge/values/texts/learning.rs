@@ -36,6 +36,11 @@ struct Middle {
     lead: String,
 }
 
+/// Whether the token at `at` runs on into letters, as the 1 of "1A" does.
+fn is_glued_to_a_word(line: &Line, at: usize) -> bool {
+    line.text[line.tokens[at].span.end..].starts_with(char::is_alphabetic)
+}
+
 fn pieces_of(page: &Page, line: &Line, echoes: Echoes) -> Vec<Piece> {
     let mut echoed = if echoes == Echoes::AreOptional { page.echoes_on(line) } else { Vec::new() };
     let is_echoed = |token: &Token| echoed.iter().any(|echo| echo.span.contains(&token.span.start));
@@ -50,7 +55,7 @@ fn pieces_of(page: &Page, line: &Line, echoes: Echoes) -> Vec<Piece> {
             Some(echo) if pieces.last().is_some_and(|piece| piece.span == echo.span) => {}
             Some(echo) => pieces.push(Piece { key: format!("<input {}>", echo.given), span: echo.span.clone() }),
             // A number before a word may lead a text, as a line's own number does. A later one may be the text.
-            None if token.number().is_some() && at < last_word && line.tokens[at + 1].span.start > token.span.end => {
+            None if token.number().is_some() && at < last_word && !is_glued_to_a_word(line, at) => {
                 pieces.push(Piece { key: "<number>".to_owned(), span: token.span.clone() });
             }
             None => pieces.push(Piece { key: token.key.clone(), span: token.span.clone() }),

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use super::negation;
 use super::statement::{self, Statement};
-use crate::grade::judge::values::numbers::table::{Content, Table};
+use crate::grade::judge::values::numbers::quantity::{Need, Quantity};
+use crate::grade::judge::values::numbers::table::Table;
 use crate::grade::judge::values::page::Page;
 use crate::grade::judge::values::value_outcome::quoted;
 use crate::grade::reading::token::naming_words;
@@ -37,11 +38,12 @@ pub struct Answers {
     pub sequences: Vec<Vec<(String, bool)>>,
 }
 
-/// Whether the first line of `sentence` in some run holds a computed number or a counter.
-fn holds_a_value(sentence: &Statement, table: &Table<'_>) -> bool {
+/// Whether the first line of `sentence` in some run holds one of the `quantities`, other than an echo.
+fn holds_a_value(sentence: &Statement, table: &Table<'_>, quantities: &[Quantity]) -> bool {
     sentence.first.iter().zip(&table.rows).any(|(first, row)| {
         let mut cells = row.iter().filter(|cell| first.as_ref().is_some_and(|first| first.line == cell.line));
-        cells.any(|cell| matches!(table.content(cell), Content::Computed | Content::Counter | Content::Unchanging))
+        cells
+            .any(|cell| quantities.iter().any(|quantity| quantity.column == cell.column && quantity.need != Need::Echo))
     })
 }
 
@@ -62,7 +64,7 @@ fn are_about_one_number(one: &Statement, other: &Statement) -> bool {
 }
 
 /// The sentences that are answers, and not wording or the label of a number.
-fn changing_sentences(table: &Table<'_>, has_contrast: bool) -> Vec<Statement> {
+fn changing_sentences(table: &Table<'_>, quantities: &[Quantity], has_contrast: bool) -> Vec<Statement> {
     let mut sentences = statement::sentences(table.pages);
     let is_given_something = table.pages.iter().any(|page| !page.given.is_empty());
     sentences.retain(|sentence| {
@@ -73,7 +75,7 @@ fn changing_sentences(table: &Table<'_>, has_contrast: bool) -> Vec<Statement> {
     let is_an_answer: Vec<bool> = (0..sentences.len())
         .map(|at| {
             let mut others = sentences.iter().enumerate().filter(|(other, _)| *other != at);
-            !holds_a_value(&sentences[at], table)
+            !holds_a_value(&sentences[at], table, quantities)
                 || others.any(|(_, other)| are_about_one_number(&sentences[at], other))
         })
         .collect();
@@ -92,7 +94,7 @@ fn subject_words(statement: &Statement) -> Vec<&str> {
     words
 }
 
-fn answer_of(statements: &[Statement], at: usize, table: &Table<'_>, prompt_words: &BTreeSet<String>) -> Answer {
+fn answer_of(statements: &[Statement], at: usize, is_beside_a_number: bool, prompt_words: &BTreeSet<String>) -> Answer {
     let statement = &statements[at];
     let rivals: Vec<usize> =
         (0..statements.len()).filter(|&other| other != at && take_turns(statement, &statements[other])).collect();
@@ -120,7 +122,7 @@ fn answer_of(statements: &[Statement], at: usize, table: &Table<'_>, prompt_word
         forbidden: forbidden.into_iter().map(str::to_owned).collect(),
         is_denial: negation::denies(&statement.tokens, &positions),
         rivals,
-        is_beside_a_number: holds_a_value(statement, table),
+        is_beside_a_number,
         is_ignored: false,
         statement: statement.clone(),
     }
@@ -139,14 +141,16 @@ impl Answer {
 
 impl Answers {
     /// Learns from the solution's `table`.
-    pub fn learn(table: &Table<'_>, has_contrast: bool) -> Self {
+    pub fn learn(table: &Table<'_>, quantities: &[Quantity], has_contrast: bool) -> Self {
         let mut prompt_words = BTreeSet::new();
         for page in table.pages {
             let later_prompts = page.lines.iter().filter(|line| line.is_prompt).map(|line| &line.text);
             prompt_words.extend(page.opening.iter().chain(later_prompts).flat_map(|text| naming_words(text)));
         }
-        let statements = statement::merged(changing_sentences(table, has_contrast));
-        let all = (0..statements.len()).map(|at| answer_of(&statements, at, table, &prompt_words)).collect();
+        let statements = statement::merged(changing_sentences(table, quantities, has_contrast));
+        let all = (0..statements.len())
+            .map(|at| answer_of(&statements, at, holds_a_value(&statements[at], table, quantities), &prompt_words))
+            .collect();
         let mut answers = Self { all, prompt_words, sequences: Vec::new() };
         answers.sequences = table.pages.iter().map(|page| answers.sequence_in(page)).collect();
         answers

@@ -20,6 +20,13 @@ struct Spoken {
     stands_in_for: Option<usize>,
 }
 
+impl Spoken {
+    /// Whether it makes the answer with this number, or stands in for it.
+    fn means(&self, answer: usize) -> bool {
+        self.stands_in_for == Some(answer) || self.readings.iter().any(|(read, _)| *read == answer)
+    }
+}
+
 pub struct Matching<'a> {
     answers: &'a Answers,
     pages: &'a [Page],
@@ -176,6 +183,10 @@ impl<'a> Matching<'a> {
         let answer = &self.answers.all[number];
         let mut unread: Vec<&Spoken> = self.spoken_in(run).filter(|spoken| spoken.readings.is_empty()).collect();
         unread.retain(|spoken| !spoken.statement.is_steady() || self.pages.len() == 1 || answer.statement.is_steady());
+        // A prompt that also comes where the answer does not is the program's usual way to ask.
+        unread.retain(|spoken| {
+            !spoken.statement.is_prompt || spoken.statement.runs().all(|run| self.is_wanted(number, run))
+        });
         unread.sort_by_key(|spoken| (spoken.statement.is_prompt, spoken.stands_in_for != Some(number)));
         let stand_in =
             unread.first().filter(|spoken| spoken.stands_in_for == Some(number) && !spoken.statement.is_prompt);
@@ -199,11 +210,24 @@ impl<'a> Matching<'a> {
         if has_spare_numbers || may_be_a_remark || answer.is_beside_a_number || self.varies_by_echo(run) {
             let text = format!(
                 "The solution says {} where the program has no such words. Is that right too?",
-                answer.quoted()
+                self.left_out_with(number)
             );
             return ValueOutcome::ask(text, Likely::Unknown, fault);
         }
         ValueOutcome::Wrong(fault)
+    }
+
+    /// The answer with this `number`. If the program leaves out its rivals too, they are one question.
+    fn left_out_with(&self, number: usize) -> String {
+        let all = &self.answers.all;
+        let is_made = |answer: usize| self.spoken.iter().any(|spoken| spoken.means(answer));
+        let mut group: Vec<usize> = all[number].rivals.iter().copied().chain([number]).collect();
+        group.retain(|&answer| all[answer].is_beside_a_number == all[number].is_beside_a_number);
+        group.sort_unstable();
+        if group.len() == 1 || group.iter().any(|&answer| is_made(answer)) {
+            return all[number].quoted();
+        }
+        format!("{}, {} and the like", all[group[0]].quoted(), all[group[1]].quoted())
     }
 
     /// Whether `run` repeats some of several inputs and not all in their order, which may be its way to give the answer.
@@ -273,11 +297,12 @@ impl<'a> Matching<'a> {
     fn of_stand_in_counts(&self, wanted: &[usize], run: usize) -> ValueOutcome {
         for &number in wanted {
             let answer = &self.answers.all[number];
-            let means_it = |spoken: &&Spoken| {
-                spoken.stands_in_for == Some(number) || spoken.readings.iter().any(|(read, _)| *read == number)
-            };
             let count = answer.statement.counts[self.pages[run].case];
-            if !self.spoken_in(run).filter(means_it).any(|spoken| spoken.statement.counts[run] == count) {
+            if !self
+                .spoken_in(run)
+                .filter(|spoken| spoken.means(number))
+                .any(|spoken| spoken.statement.counts[run] == count)
+            {
                 let text = format!(
                     "The program gives its answer for {} another number of times. Is that right too?",
                     answer.quoted()

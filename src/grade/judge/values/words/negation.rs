@@ -33,7 +33,7 @@ fn ends_in_no(tokens: &[Token]) -> bool {
 }
 
 /// Whether the word at `at` is denied: "not" comes before it in its clause, or "no" just before it.
-fn is_denied(tokens: &[Token], at: usize) -> bool {
+pub fn is_denied(tokens: &[Token], at: usize) -> bool {
     let (start, _) = clause_at(tokens, at);
     let before = &tokens[start..at];
     before.last().is_some_and(|token| token.key == "no") || before.iter().any(is_not)

@@ -1,5 +1,5 @@
 //! The closed forms in which a program's statement is one of the solution's: the solution's own words, those words
-//! with "not", and yes or no. Nothing else is read without asking the teacher.
+//! with "not", yes or no, and "invalid". Nothing else is read without asking the teacher.
 
 use std::collections::BTreeMap;
 
@@ -147,6 +147,20 @@ impl<'a> Reader<'a> {
         if negation::denies(&statement.tokens, &positions)? != opposite.is_denial? { Some(reading) } else { None }
     }
 
+    /// Reads any statement with "invalid" or "error" as the solution's, if only one of its answers has such a word.
+    fn as_refusal(&self, statement: &Statement, answer: &Answer) -> Option<Reading> {
+        let is_a_refusal = |statement: &Statement| statement.words().contains(&english::REFUSAL);
+        let refusals = self.answers.all.iter().filter(|answer| is_a_refusal(&answer.statement)).count();
+        let position = statement.tokens.iter().position(|token| token.key == english::REFUSAL)?;
+        let is_alike =
+            refusals == 1 && is_a_refusal(&answer.statement) && self.is_changing(statement, english::REFUSAL);
+        if is_alike && !negation::is_denied(&statement.tokens, position) {
+            Some(Reading::AmongOtherWords)
+        } else {
+            None
+        }
+    }
+
     fn as_own_words(&self, statement: &Statement, answer: &Answer) -> Option<Reading> {
         // "Is it even? True" has its word in every run, and says yes to it.
         let has_truth_word = statement.words().iter().any(|word| negation::is_yes_or_no(word));
@@ -165,6 +179,7 @@ impl<'a> Reader<'a> {
             return self.as_yes_or_no(statement, answer);
         }
         self.as_own_words(statement, answer)
+            .or_else(|| self.as_refusal(statement, answer))
             .or_else(|| self.as_bare_truth(statement, answer))
             .or_else(|| self.as_denial_of_the_opposite(statement, answer))
     }
