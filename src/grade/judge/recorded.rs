@@ -6,9 +6,12 @@ use crate::grade::model::run::{RunInput, RunOutput};
 use crate::grade::model::visible;
 use crate::grade::reading::transcript::Transcript;
 
+/// One run of a program.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RecordedRun {
+    /// What it was given.
     pub given: RunInput,
+    /// What it did.
     pub output: RunOutput,
     /// The conversation, if the run was at a terminal.
     pub transcript: Option<Transcript>,

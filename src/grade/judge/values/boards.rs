@@ -122,6 +122,16 @@ fn compare(wanted: &[Row], lines: &[&Line]) -> ValueOutcome {
     ValueOutcome::ask(text.to_owned(), Likely::Unknown, fault_in_row(at))
 }
 
+/// Whether `lines`, which have other symbols than the `wanted` rows, cannot be that board under any other symbols: they
+/// have as many cells, and two places that differ in the one are alike in the other.
+fn is_another_board(wanted: &[Row], lines: &[&Line]) -> bool {
+    let wanted: Vec<char> = wanted.iter().flat_map(|row| row.cells.clone()).collect();
+    let shown: Vec<char> = lines.iter().flat_map(|line| Row::of(line).cells).collect();
+    let pairs: BTreeSet<(char, char)> = wanted.iter().copied().zip(shown.iter().copied()).collect();
+    let count_kinds = |cells: &[char]| cells.iter().collect::<BTreeSet<_>>().len();
+    wanted.len() == shown.len() && pairs.len() > count_kinds(&shown)
+}
+
 impl Board {
     /// The solution's board, if it draws one. With `has_contrast`, one that never changes is only wording.
     pub fn learn(pages: &[Page], has_contrast: bool) -> Option<Self> {
@@ -179,13 +189,11 @@ impl Board {
         }
         let new_symbols: BTreeSet<char> = others.iter().flat_map(|line| Row::of(line).cells).collect();
         let text = if held.len() + others.len() >= wanted.len() {
-            let drawing: Vec<&str> =
-                page.lines.iter().filter(|line| could_be_a_row(line)).map(|line| line.text.trim()).collect();
             let symbols: String = new_symbols.difference(&self.symbols).collect();
-            format!(
-                "The program draws the board with other symbols ({symbols}), as {}. Is that right too?",
-                quoted(&drawing.join(" / "))
-            )
+            if is_another_board(wanted, &others) {
+                return Some(outcome);
+            }
+            format!("The program draws the board with other symbols: {}. Is that right too?", quoted(&symbols))
         } else if wanted.iter().all(|row| page.lines.iter().any(|line| line.text.contains(row.text.trim())))
             && page.lines.iter().filter(|line| line.text.contains(|c| self.symbols.contains(&c))).count()
                 >= wanted.len()

@@ -26,6 +26,8 @@ pub enum Agreement {
     NotRounded,
     /// It is cut off where the solution rounds, or its last digit is otherwise one out.
     LastDigitOff,
+    /// It has zeros in front, where the solution has none.
+    ExtraLeadingZeros,
     /// It lacks the zeros that the solution puts in front.
     NoLeadingZeros,
     /// It is right, but has not the number of decimals that the teacher requires.
@@ -70,7 +72,12 @@ impl Precision {
         let agreement = match self.decimals {
             _ if wanted.text == shown.text => Agreement::Same,
             Some(decimals) => self.compare_decimals(wanted, decimals, shown),
-            None => compare_whole(wanted, shown),
+            None => match compare_whole(wanted, shown) {
+                Agreement::Same if shown.has_leading_zeros() && !wanted.has_leading_zeros() => {
+                    Agreement::ExtraLeadingZeros
+                }
+                agreement => agreement,
+            },
         };
         match self.required_decimals {
             Some(_) if agreement == Agreement::Different => agreement,
@@ -173,6 +180,7 @@ mod tests {
             ("273.15", "273.00", Agreement::Different),
             ("7", "7.0", Agreement::Same),
             ("7", "7.5", Agreement::NotRounded),
+            ("7", "07", Agreement::ExtraLeadingZeros),
             ("07", "7", Agreement::NoLeadingZeros),
             ("12345678901234567891", "12345678901234567892", Agreement::Different),
         ];

@@ -76,6 +76,10 @@ impl Found<'_> {
                     format!("The program writes {name} in words of its own, without leading zeros. Is that right too?");
                 ValueOutcome::ask(text, Likely::Yes, self.fault(mismatch))
             }
+            Agreement::ExtraLeadingZeros => {
+                let text = format!("The program writes {name} with zeros in front. Is that right too?");
+                ValueOutcome::ask(text, Likely::Yes, self.fault(mismatch))
+            }
             Agreement::OtherDecimals => {
                 let decimals = plural(usize::from(precision.required_decimals.unwrap_or(0)), "decimal");
                 ValueOutcome::Wrong(self.fault(format!("{name} should have {decimals}, and yours is {}", shown.text)))

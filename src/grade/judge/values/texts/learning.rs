@@ -92,16 +92,31 @@ fn shared_by_most(runs: &[Vec<ChangingLine>], length: impl Fn(&[Piece]) -> usize
     lengths.get(lengths.len().saturating_sub(1) / 3).copied().unwrap_or(0)
 }
 
+/// How many of a line's `pieces` at its start, and how many at its end, are wording.
+fn wording_around(pieces: &[Piece], runs: &[Vec<ChangingLine>]) -> (usize, usize) {
+    let start = shared_by_most(runs, |other| count_shared(pieces.iter(), other.iter()));
+    let end = shared_by_most(runs, |other| {
+        count_shared(pieces[start..].iter().rev(), other.get(start..).unwrap_or_default().iter().rev())
+    });
+    (start, end)
+}
+
+/// Whether each of the changing lines is made of characters that its run was given, so that none has any wording.
+fn are_all_from_the_input(runs: &[Vec<ChangingLine>], pages: &[Page]) -> bool {
+    runs.iter().zip(pages).all(|(lines, page)| {
+        let given = page.given.join(" ");
+        lines.iter().all(|line| page.lines[line.number].text.trim().chars().all(|c| given.contains(c)))
+    })
+}
+
 /// The middle of each changing line, grouped by the wording before it.
 fn middles_by_lead(pages: &[Page], echoes: Echoes) -> BTreeMap<Vec<String>, Vec<Middle>> {
     let runs = changing_lines(pages, echoes);
+    let has_wording = !are_all_from_the_input(&runs, pages);
     let mut groups = BTreeMap::<Vec<String>, Vec<Middle>>::new();
     for (run, lines) in runs.iter().enumerate() {
         for ChangingLine { number, pieces } in lines {
-            let start = shared_by_most(&runs, |other| count_shared(pieces.iter(), other.iter()));
-            let end = shared_by_most(&runs, |other| {
-                count_shared(pieces[start..].iter().rev(), other.get(start..).unwrap_or_default().iter().rev())
-            });
+            let (start, end) = if has_wording { wording_around(pieces, &runs) } else { (0, 0) };
             let line = &pages[run].lines[*number].text;
             let span = match &pieces[start..pieces.len() - end] {
                 [] => 0..0,
