@@ -79,7 +79,7 @@ fn init_keeps_each_run_as_a_case() {
 fn a_bundle_marks_alike_without_the_solution() {
     let desk = assignment(CYLINDER, &["5.5\n12\n", "2\n3\n", "10\n0.5\n"], "");
     desk.run("grade setup github a --out repo --git URL && ! grep -r 3.14159 repo --include '*.py'").code(0);
-    desk.write("p.py", "h = float(input('length? '))\nr = float(input('radius? '))\nprint(f'volume {3.1416 * r * r * h:.4g}, area 1.23')");
+    desk.write("p.py", "h = float(input('length? '))\nr = float(input('radius? '))\nprint(f'volume {3.14 * r * r * h:.2f}, area 1.23')");
     assert_eq!(only(&desk.run("grade run repo/.answerkey/assignment p.py --format json"))["score"], 50.0);
 }
 

@@ -114,6 +114,10 @@ fn with_bad_ending(finding: Finding, failure: Fault, has_values: bool) -> Findin
     }
 }
 
+fn has_ended_badly(finding: &Finding) -> bool {
+    matches!(&finding.outcome, Outcome::Wrong(fault) if fault.verdict != Verdict::WrongAnswer)
+}
+
 impl ValuesJudge {
     pub fn new(
         cases: Vec<Case>,
@@ -173,7 +177,7 @@ impl ValuesJudge {
 
     /// The outcomes of each run. After the grader has tried to leave, a program may give the rest of its answer or start
     /// again, so the runs are read both with and without that part.
-    fn outcomes(&self, transcripts: &[&Transcript]) -> Vec<Vec<ValueOutcome>> {
+    fn outcomes(&self, transcripts: &[&Transcript], teacher: &TeacherAnswers) -> Vec<Vec<ValueOutcome>> {
         let mut whole = Vec::new();
         let mut before_leaving = Vec::new();
         for (case, &transcript) in transcripts.iter().enumerate() {
@@ -181,11 +185,11 @@ impl ValuesJudge {
             whole.push(self.shown(case, transcript, is_typed));
             before_leaving.push(self.shown(case, transcript.before_leaving().as_ref().unwrap_or(transcript), is_typed));
         }
-        let of_whole = self.expected.outcomes(&whole, &self.teacher);
+        let of_whole = self.expected.outcomes(&whole, teacher);
         if transcripts.iter().all(|transcript| transcript.count(Role::Leave) == 0) {
             return of_whole;
         }
-        let of_start = self.expected.outcomes(&before_leaving, &self.teacher);
+        let of_start = self.expected.outcomes(&before_leaving, teacher);
         if count_faults(of_whole.iter().flatten()) < count_faults(of_start.iter().flatten()) {
             of_whole
         } else {
@@ -243,8 +247,8 @@ impl ValuesJudge {
         }
     }
 
-    /// `is_proven` says whether the program has got all the values of some case right.
-    fn finding(&self, case: usize, dialogue: &Dialogue<'_>, outcomes: &[ValueOutcome], is_proven: bool) -> Finding {
+    /// What a run comes to if its dialogue lines up with the solution's.
+    fn finding(&self, case: usize, dialogue: &Dialogue<'_>, outcomes: &[ValueOutcome]) -> Finding {
         let mut finding = finding_of_values(outcomes);
         if dialogue.reads_nothing() && dialogue.transcript.end == End::Own && !finding.is_right() {
             return Finding::wrong(Verdict::WrongAnswer, "it reads no input");
@@ -256,12 +260,7 @@ impl ValuesJudge {
         if !has_ended_well && let Some(failure) = crash::failure(&dialogue.run.output, &self.limits(case)) {
             finding = with_bad_ending(finding, failure, !outcomes.is_empty());
         }
-        let has_failed = matches!(finding.outcome, Outcome::Wrong(_)) || outcomes.iter().any(ValueOutcome::is_wrong);
-        let labelled = order::count_labelled(&self.fields);
-        match dialogue.misalignment(&self.io_options.answers, labelled, is_proven) {
-            Some(misalignment) if has_failed => self.unless_misaligned(finding, &misalignment),
-            _ => finding,
-        }
+        finding
     }
 
     /// Adds what a report shows of `run`.
@@ -292,17 +291,27 @@ impl ValuesJudge {
         let nothing = Transcript::default();
         let transcripts: Vec<&Transcript> =
             runs.iter().map(|run| run.transcript.as_ref().unwrap_or(&nothing)).collect();
-        let mut outcomes = self.outcomes(&transcripts);
+        let mut outcomes = self.outcomes(&transcripts, &self.teacher);
+        // What the teacher has called wrong was seen by the teacher, so the dialogue need not be asked about.
+        let unanswered = if self.teacher.is_empty() { outcomes.clone() } else { self.outcomes(&transcripts, &TeacherAnswers::new()) };
         for (case, outcomes) in outcomes.iter_mut().enumerate() {
             self.beside_the_solution(case, transcripts[case], outcomes);
         }
         // One right case in many may be luck, as when two values are equal and so may come in either order.
         let right_cases = outcomes.iter().filter(|of_case| !of_case.is_empty() && share(of_case) == 1.0).count();
         let is_proven = 2 * right_cases >= runs.len();
+        let labelled = order::count_labelled(&self.fields);
         let mut findings = Vec::new();
         for (case, run) in runs.iter().enumerate() {
             let dialogue = Dialogue { run, transcript: transcripts[case], fields: &self.fields[case] };
-            let finding = self.finding(case, &dialogue, &outcomes[case], is_proven);
+            let mut finding = self.finding(case, &dialogue, &outcomes[case]);
+            let has_failed = unanswered[case].iter().any(ValueOutcome::is_wrong) || has_ended_badly(&finding);
+            if has_failed
+                && !finding.is_right()
+                && let Some(misalignment) = dialogue.misalignment(&self.io_options.answers, labelled, is_proven)
+            {
+                finding = self.unless_misaligned(finding, &misalignment);
+            }
             findings.push(self.with_evidence(finding, case, run, transcripts[case]));
         }
         findings

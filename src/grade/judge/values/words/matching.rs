@@ -250,6 +250,11 @@ impl<'a> Matching<'a> {
     fn objections(&self, run: usize) -> Vec<ValueOutcome> {
         let mut objections = Vec::new();
         for (spoken, reading) in self.unwanted(run) {
+            // "9 is greater than 3" for "3 is less than 9" has been asked about already.
+            let mut unmade = (0..self.answers.all.len()).filter(|&answer| self.is_wanted(answer, run) && self.making(answer, run).is_none());
+            if unmade.any(|answer| !self.keeps_the_order(&self.answers.all[answer], &spoken.statement, run)) {
+                continue;
+            }
             let fault = self.fault(None, &spoken.statement, run);
             let text = format!(
                 "The program also says {} where the solution does not. Is that right too?",
