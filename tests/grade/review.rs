@@ -94,3 +94,8 @@ fn students_text_stays_text_and_another_page_changes_nothing() {
 fn a_folder_from_the_release_opens_whole() {
     in_the_browser("release");
 }
+
+#[test]
+fn a_question_shows_what_each_answer_does_and_takes_one_key() {
+    in_the_browser("question");
+}

@@ -4,7 +4,12 @@ const { dirname } = require("node:path");
 
 const { chromium } = require(dirname(realpathSync(process.argv[2])));
 
-const SCENES = { ...require("./marking.js"), ...require("./helping.js"), ...require("./guards.js") };
+const SCENES = {
+  ...require("./marking.js"),
+  ...require("./helping.js"),
+  ...require("./questions.js"),
+  ...require("./guards.js"),
+};
 
 async function main() {
   const scene = SCENES[process.argv[4]];

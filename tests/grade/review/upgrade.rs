@@ -46,7 +46,10 @@ fn its_decisions_can_be_added_to_and_undone() {
     assert_eq!(scores(&desk), marks.map(Some));
     // The new comment quotes its line from the stored source.
     let page = desk.read("marks/students/s02.html");
-    assert!(["Pad it here", "digits = format(", "Pad to eight digits"].iter().all(|part| page.contains(part)), "{page}");
+    assert!(
+        ["Pad it here", "digits = format(", "Pad to eight digits"].iter().all(|part| page.contains(part)),
+        "{page}"
+    );
     assert!(desk.read("marks/students/s01.html").contains("A neat use of format"));
     desk.run("diff -r marks/sources $FIXTURES/reviewed-class/marks/sources").code(0);
 }

@@ -293,7 +293,11 @@ impl ValuesJudge {
             runs.iter().map(|run| run.transcript.as_ref().unwrap_or(&nothing)).collect();
         let mut outcomes = self.outcomes(&transcripts, &self.teacher);
         // What the teacher has called wrong was seen by the teacher, so the dialogue need not be asked about.
-        let unanswered = if self.teacher.is_empty() { outcomes.clone() } else { self.outcomes(&transcripts, &TeacherAnswers::new()) };
+        let unanswered = if self.teacher.is_empty() {
+            outcomes.clone()
+        } else {
+            self.outcomes(&transcripts, &TeacherAnswers::new())
+        };
         for (case, outcomes) in outcomes.iter_mut().enumerate() {
             self.beside_the_solution(case, transcripts[case], outcomes);
         }

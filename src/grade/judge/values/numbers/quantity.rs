@@ -130,6 +130,7 @@ impl Learner<'_> {
             Content::Counter if self.numbers_other_lines(column_number, &runs) => Some(Need::Counter),
             Content::Counter => Some(Need::Answer),
             Content::Echo if self.echoes == Echoes::AreTheAnswer => Some(Need::Answer),
+            Content::Echo if self.is_cut_from_a_word(column_number, runs[0]) => Some(Need::PossibleAnswer),
             Content::Echo if self.may_be_an_answer(column_number, first, &runs) => Some(Need::PossibleAnswer),
             Content::Echo => Some(Need::Echo),
         }
@@ -146,6 +147,18 @@ impl Learner<'_> {
             && (runs.len() == 1 || table.columns[column].content == Content::Unchanging)
             && table.line(runs[0], cells[0]).tokens.iter().filter(|token| token.is_word()).count() > 3
             && table.numbers(runs[0], cells).iter().all(|number| opening.contains(number))
+    }
+
+    /// Whether an echo is a part that the solution has cut out of what was typed, such as the year of "3/12/2018".
+    fn is_cut_from_a_word(&self, column: usize, run: usize) -> bool {
+        let table = self.table;
+        let cells = &table.columns[column].cells[run];
+        let line = table.line(run, cells[0]);
+        let number = &table.rows[run][cells[0]].number;
+        let typed_words = table.pages[run].given.iter().flat_map(|line| line.split_whitespace());
+        let mut holding_it =
+            typed_words.filter(|word| page::numbers_in(word).iter().any(|part| part.value == number.value));
+        !line.is_prompt && holding_it.all(|word| page::numbers_in(word).len() > 1 && !line.text.contains(word))
     }
 
     /// Whether a counter stands beside something else that changes.

@@ -16,7 +16,10 @@ pub struct Answer {
     pub statement: Statement,
     /// The words that a program must have to make it.
     pub required: Vec<String>,
-    /// Whether no rival has those. If one has, it differs by a negation or by further words.
+    /// The words that not all its rivals have, in the groups that common words part. "Today is Monday, and then
+    /// Friday" has two, and a program must give both.
+    pub parts: Vec<Vec<String>>,
+    /// Whether no rival has the required words. If one has, it differs by a negation or by further words.
     pub has_words_of_its_own: bool,
     /// The words of its rivals that it lacks.
     pub forbidden: BTreeSet<String>,
@@ -94,6 +97,12 @@ fn subject_words(statement: &Statement) -> Vec<&str> {
     words
 }
 
+fn parts_of(statement: &Statement, rivals: Vec<&Statement>) -> Vec<Vec<String>> {
+    let words = subject_words(statement);
+    let parts = words.split(|word| !rivals.is_empty() && rivals.iter().all(|rival| rival.words().contains(word)));
+    parts.filter(|part| !part.is_empty()).map(|part| part.iter().map(|word| (*word).to_owned()).collect()).collect()
+}
+
 fn answer_of(statements: &[Statement], at: usize, is_beside_a_number: bool, prompt_words: &BTreeSet<String>) -> Answer {
     let statement = &statements[at];
     let rivals: Vec<usize> =
@@ -118,6 +127,7 @@ fn answer_of(statements: &[Statement], at: usize, is_beside_a_number: bool, prom
     }
     Answer {
         required: required.into_iter().map(str::to_owned).collect(),
+        parts: parts_of(statement, rivals.iter().map(|&rival| &statements[rival]).collect()),
         has_words_of_its_own,
         forbidden: forbidden.into_iter().map(str::to_owned).collect(),
         is_denial: negation::denies(&statement.tokens, &positions),

@@ -251,7 +251,8 @@ impl<'a> Matching<'a> {
         let mut objections = Vec::new();
         for (spoken, reading) in self.unwanted(run) {
             // "9 is greater than 3" for "3 is less than 9" has been asked about already.
-            let mut unmade = (0..self.answers.all.len()).filter(|&answer| self.is_wanted(answer, run) && self.making(answer, run).is_none());
+            let mut unmade = (0..self.answers.all.len())
+                .filter(|&answer| self.is_wanted(answer, run) && self.making(answer, run).is_none());
             if unmade.any(|answer| !self.keeps_the_order(&self.answers.all[answer], &spoken.statement, run)) {
                 continue;
             }

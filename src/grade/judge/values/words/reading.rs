@@ -79,6 +79,19 @@ impl<'a> Reader<'a> {
         })
     }
 
+    /// Whether `statement` has each part of the answer, in order. A part may lack a word only if another of its words
+    /// is the answer's alone.
+    fn has_each_part(&self, statement: &Statement, answer: &Answer) -> bool {
+        let words = statement.words();
+        let mut rest = words.iter();
+        answer.parts.iter().all(|part| {
+            let is_whole = part.iter().all(|wanted| self.has(statement, wanted));
+            let has_a_unique_word = answer.has_words_of_its_own
+                && part.iter().any(|wanted| answer.required.contains(wanted) && self.has(statement, wanted));
+            (is_whole || has_a_unique_word) && rest.any(|word| part.iter().any(|wanted| self.stands_for(word, wanted)))
+        })
+    }
+
     /// Whether `statement` has the words of `answer`, and the positions of those that it must have.
     fn has_words_of(&self, statement: &Statement, answer: &Answer) -> Option<(Reading, Vec<usize>)> {
         let tokens = &statement.tokens;
@@ -96,6 +109,7 @@ impl<'a> Reader<'a> {
         if positions.is_empty()
             || answer.has_words_of_its_own && !is_told_apart && !is_verbatim
             || !has_all_required && !may_lack_words
+            || !self.has_each_part(statement, answer)
             || answer.forbidden.iter().any(|word| self.is_changing(statement, word))
         {
             return None;
