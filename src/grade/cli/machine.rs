@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use crate::grade::sandbox::{INTERRUPTED, Protection, Workspace};
+use crate::grade::model::interruption::INTERRUPTED;
+use crate::grade::sandbox::{Protection, Workspace};
 
 /// A workspace with every protection that works here. From now on, Ctrl-C ends what is running and tidies up.
 pub fn open_workspace() -> Result<Workspace> {

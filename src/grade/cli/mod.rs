@@ -33,7 +33,7 @@ use clap::Parser;
 
 use self::exit::Exit;
 use self::output::note;
-use crate::grade::sandbox::INTERRUPTED;
+use crate::grade::model::interruption::INTERRUPTED;
 
 /// What a shell reports for a command that Ctrl-C has ended.
 const INTERRUPTED_EXIT_CODE: u8 = 130;

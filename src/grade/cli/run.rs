@@ -14,8 +14,8 @@ use super::output::note;
 use crate::grade::grader::Grader;
 use crate::grade::intake::Submission;
 use crate::grade::marks::store::Store;
+use crate::grade::model::interruption::INTERRUPTED;
 use crate::grade::report::Format;
-use crate::grade::sandbox::INTERRUPTED;
 
 /// Grade one submission
 #[derive(clap::Args, Debug)]

@@ -13,10 +13,10 @@ use crate::grade::build::language;
 use crate::grade::fingerprint;
 use crate::grade::intake::{Files, Submission};
 use crate::grade::marks::store::Store;
+use crate::grade::model::interruption::INTERRUPTED;
 use crate::grade::model::problem::Problem;
 use crate::grade::model::results::{About, Graded, Lesson, Status};
 use crate::grade::model::visible;
-use crate::grade::sandbox::INTERRUPTED;
 
 /// A hash of the grader's own source. A result that another build of the grader stored is graded again.
 const GRADER_HASH: &str = include_str!(concat!(env!("OUT_DIR"), "/judge"));

@@ -3,6 +3,7 @@
 pub mod case;
 pub mod confinement;
 pub mod encoding;
+pub mod interruption;
 pub mod outcome;
 pub mod problem;
 pub mod results;

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::grade::sandbox::INTERRUPTED;
+use crate::grade::model::interruption::INTERRUPTED;
 
 /// Takes the lock even if a thread has panicked with it. That thread has left nothing half done, because the class
 /// changes only by replaying the journal.

@@ -30,7 +30,6 @@ pub use self::hosted_runner::{HostMode, HostedRunner};
 pub use self::invocation::{Input, Invocation, Ran, Stopped};
 pub use self::keyboard::{Keyboard, Restartable};
 pub use self::runs::Sandbox;
-pub use self::switches::INTERRUPTED;
 pub use self::workdir_files::{WorkdirFile, WorkdirFiles};
 pub use self::workspace::{Folder, Workspace};
 pub use crate::grade::model::confinement::{Limits, Protection};

@@ -14,9 +14,9 @@ use super::command::Command;
 use super::invocation::{Input, Ran, Stopped};
 use super::keyboard::Keyboard;
 use super::long_stderr::keep_ends;
-use super::switches::INTERRUPTED;
 use super::unprivileged_user::UnprivilegedUser;
 use crate::grade::model::confinement::{Limits, Protections};
+use crate::grade::model::interruption::INTERRUPTED;
 use crate::grade::model::run::{Ending, Move, Printed, RunOutput};
 
 /// A program that prints nothing for this long is taken to be waiting. It gets longer to start.

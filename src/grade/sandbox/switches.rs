@@ -1,11 +1,5 @@
 //! The switches that hold for every run of this process.
 
-use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, LazyLock};
-
-/// Once set, every run ends at once with [`std::io::ErrorKind::Interrupted`].
-pub static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
-
 /// Whether `ANSWERKEY_WITHOUT` names this, to show how things go on a machine that lacks it.
 pub fn is_switched_off(name: &str) -> bool {
     std::env::var("ANSWERKEY_WITHOUT").is_ok_and(|names| names.split(',').any(|listed| listed == name))

@@ -16,10 +16,10 @@ use crate::grade::evaluate::{PreparedExercise, evaluate};
 use crate::grade::grader::{Grader, Progress};
 use crate::grade::intake::Submission;
 use crate::grade::model::case::{Answer, Case, Secrecy};
+use crate::grade::model::interruption::INTERRUPTED;
 use crate::grade::model::outcome::Outcome;
 use crate::grade::model::results::Verdict;
 use crate::grade::model::settings::Judge;
-use crate::grade::sandbox::INTERRUPTED;
 
 const MOST_SUGGESTED: usize = 10;
 /// An input on which more than this share of the programs fail is more likely unfair than forgotten.

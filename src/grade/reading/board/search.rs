@@ -9,10 +9,10 @@ use super::frame::{BLANK, Frame, Shape};
 use super::pieces::Piece;
 use super::readings::{Reading, readings};
 use super::{labels, pieces};
+use crate::grade::model::interruption::INTERRUPTED;
 use crate::grade::model::outcome::{Question, ask_teacher};
 use crate::grade::model::rules::{Observations, Ruling};
 use crate::grade::reading::screen::Screen;
-use crate::grade::sandbox::INTERRUPTED;
 
 /// An output of up to this many bytes is read in every way before it is failed.
 const SHORT_OUTPUT: usize = 2000;

@@ -18,10 +18,10 @@ use super::spawn;
 use super::streams::{Streams, drain_after_end};
 use super::watch::{self, TICK, Watched, Watcher};
 use crate::grade::model::confinement::Limits;
+use crate::grade::model::interruption::INTERRUPTED;
 use crate::grade::model::run::{Ending, RunOutput};
 use crate::grade::sandbox::command::Command;
 use crate::grade::sandbox::invocation::{Input, Ran, Stopped};
-use crate::grade::sandbox::switches::INTERRUPTED;
 
 /// The CPU time after which the system ends a host. The run that it was in is then given up.
 const LIFETIME: Duration = Duration::from_secs(120);

@@ -12,9 +12,9 @@ use rustix::process::{Pid, WaitId, WaitIdOptions};
 use super::meter::{self, Usage};
 use super::streams::{Stderr, Streams, pump_both};
 use crate::grade::model::confinement::{Limits, MAX_PROCESSES, MAX_THREADS};
+use crate::grade::model::interruption::INTERRUPTED;
 use crate::grade::model::run::Ending;
 use crate::grade::sandbox::invocation::Stopped;
-use crate::grade::sandbox::switches::INTERRUPTED;
 
 /// How often the meters are read.
 pub const TICK: Duration = Duration::from_millis(10);
