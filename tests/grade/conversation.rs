@@ -70,6 +70,7 @@ fn a_new_scanner_for_each_question_is_accepted_or_named() {
     assert_accepted("mkfield", "Field.java", &with_scanners);
     let graded = graded_exactly(&with_scanners);
     assert_eq!(graded["diagnosis"]["mistake"], "new-reader-each-time");
+    assert_eq!(graded["status"], "needs-review");
     assert_eq!(graded["rules_judge_accepts"], true);
 
     let with_console =

@@ -19,6 +19,13 @@ pub struct Explanation {
     pub second_opinions: SecondOpinions,
 }
 
+impl Explanation {
+    /// Whether the program fails only because its input is piped in.
+    pub fn needs_a_terminal(&self) -> bool {
+        matches!(self.diagnosis.mistake.as_deref(), Some("no-console" | "new-reader-each-time"))
+    }
+}
+
 impl From<Diagnosis> for Explanation {
     fn from(diagnosis: Diagnosis) -> Self {
         Self { diagnosis, second_opinions: SecondOpinions::default() }

@@ -60,9 +60,13 @@ fn evaluate_and_explain(prepared: &PreparedExercise<'_>, context: &mut CheckCont
                 findings.extend(vec![Finding::wrong(Verdict::BuildError, &diagnosis.detail); check.items().len()]);
                 explanation.get_or_insert(diagnosis.into());
             }
-            CheckResult::Findings(found) => {
+            CheckResult::Findings(mut found) => {
                 if explanation.is_none() {
                     explanation = diagnosis::diagnose(prepared, context, check, &found)?;
+                    if check.exact_cases().is_some() && explanation.as_ref().is_some_and(Explanation::needs_a_terminal)
+                    {
+                        ask_about_the_terminal(&mut found);
+                    }
                 }
                 findings.extend(found);
             }
@@ -76,6 +80,13 @@ fn evaluate_and_explain(prepared: &PreparedExercise<'_>, context: &mut CheckCont
     let program = context.program().map(|program| program.handed_in().to_owned());
     let runs = prepared.items().into_iter().zip(findings).map(|(item, finding)| (item.name, finding.run));
     Ok(Marked { graded, runs: KeptRuns::new(runs, program, likely_cause) })
+}
+
+/// A program that fails only for want of a terminal may well be right at its author's.
+fn ask_about_the_terminal(findings: &mut [Finding]) {
+    for finding in findings.iter_mut().filter(|finding| finding.verdict() == Verdict::RuntimeError) {
+        finding.outcome = Outcome::unclear("it works only at a terminal, and this assignment pipes its input in");
+    }
 }
 
 /// Marks a program again from its `kept` runs, if every check can judge those. No program is built or run.

@@ -9,6 +9,7 @@ mod keyboard;
 #[cfg(target_os = "linux")]
 mod linux;
 mod long_stderr;
+mod platform;
 #[cfg(any(test, not(target_os = "linux")))]
 mod portable;
 mod removal;
@@ -18,11 +19,6 @@ mod switches;
 mod unprivileged_user;
 mod workdir_files;
 mod workspace;
-
-#[cfg(target_os = "linux")]
-use linux as platform;
-#[cfg(not(target_os = "linux"))]
-use portable as platform;
 
 pub use self::access::Access;
 pub use self::command::{Command, SANITIZER_OPTIONS};
