@@ -1,6 +1,7 @@
 //! `grade run`.
 
 use std::ffi::OsString;
+use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 
@@ -11,10 +12,12 @@ use super::exit::Exit;
 use super::grading::{GradingArgs, TeacherInput};
 use super::machine::open_workspace;
 use super::output::note;
+use crate::grade::core_count;
 use crate::grade::grader::Grader;
 use crate::grade::intake::Submission;
 use crate::grade::marks::store::Store;
 use crate::grade::model::interruption::INTERRUPTED;
+use crate::grade::model::results::{Graded, Lesson};
 use crate::grade::report::Format;
 
 /// Grade one submission
@@ -54,16 +57,15 @@ impl Run {
 
         let secrets = store.as_ref().map(Store::secrets).unwrap_or_default();
         let grader = Grader::new(&assignment, &settings, &workspace, &secrets)?;
-        grader.check_solution()?;
+        // The solution's check takes as long as the grading, so they go on side by side. If it fails, there is no mark.
+        let jobs = self.grading.jobs.map_or_else(core_count, NonZero::get).min(2);
+        let (solution_check, graded) = rayon::ThreadPoolBuilder::new().num_threads(jobs).build()?.join(
+            || grader.check_solution(),
+            || self.grade(&grader, submission.as_ref(), store.as_ref(), &teacher.lessons),
+        );
+        solution_check?;
         grader.keep_solution_runs(store.as_ref())?;
-        let graded = match &submission {
-            Some(submission) => {
-                // A copy that lay in the submission itself would be taken for part of it the next time.
-                let store_for_copy = store.as_ref().filter(|store| !self.is_submission_folder(store));
-                grader.grade_afresh(submission, store_for_copy, &teacher.lessons)?
-            }
-            None => grader.grade_command(&self.command),
-        };
+        let graded = graded?;
         if INTERRUPTED.load(Ordering::Relaxed) {
             bail!("interrupted");
         }
@@ -78,6 +80,19 @@ impl Run {
         }
         self.grading.save_and_print(grader.results(vec![graded]), teacher, store)?;
         Ok(exit)
+    }
+
+    fn grade(
+        &self,
+        grader: &Grader<'_>,
+        submission: Option<&Submission>,
+        store: Option<&Store>,
+        lessons: &[Lesson],
+    ) -> Result<Graded> {
+        let Some(submission) = submission else { return Ok(grader.grade_command(&self.command)) };
+        // A copy that lay in the submission itself would be taken for part of it the next time.
+        let store_for_copy = store.filter(|store| !self.is_submission_folder(store));
+        grader.grade_afresh(submission, store_for_copy, lessons)
     }
 
     fn is_submission_folder(&self, store: &Store) -> bool {
