@@ -6,20 +6,27 @@ use rustix::process::{Pid, Signal, kill_process};
 
 use crate::confinement::marked_processes;
 use crate::support::terminal::Terminal;
-use crate::support::{Desk, has, read_fixture};
+use crate::support::{Desk, has, is_long, read_fixture};
 use crate::{RIGHT_C, by_name, one_case};
 
+/// How many programs [`mixed_class`] has.
+fn program_count() -> usize {
+    if is_long() { 10 } else { 3 }
+}
+
+/// Programs that are right, wrong, unbuildable and crashing, and one essay.
 fn mixed_class() -> Desk {
-    let (desk, right) = (Desk::new(), read_fixture(RIGHT_C));
+    let right = read_fixture(RIGHT_C);
     let kinds = [
         right.clone(),
         right.replace("k < 9", "k < 8"),
-        right.replace("return 0", "return 1"),
         right.replace(';', ""),
+        right.replace("return 0", "return 1"),
         right.replace("'.'", "'0'"),
     ];
-    for student in 0..10 {
-        desk.write(&format!("class/s{student}.c"), &kinds[student % 5]);
+    let desk = Desk::new();
+    for (student, source) in kinds.iter().cycle().take(program_count()).enumerate() {
+        desk.write(&format!("class/s{student}.c"), source);
     }
     desk.write("class/essay.txt", "");
     desk
@@ -42,7 +49,7 @@ fn jobs_and_shards_change_no_byte_and_no_submission() {
     let (before, whole) = (fingerprint(), desk.run("grade class sweep class --jobs 1 --format json").ok());
     assert_eq!(desk.run("grade class sweep class --jobs 8 --format json").ok(), whole);
     assert_eq!(desk.run("for i in 1 2 3; do grade class sweep class --shard $i/3 --out part$i > /dev/null; done; grade report part* --format json").ok(), whole);
-    if has("parallel", "GNU parallel") {
+    if is_long() && has("parallel", "GNU parallel") {
         desk.run("parallel --will-cite grade class sweep class --shard {}/4 --jobs 1 --out shard-{} ::: 1 2 3 4 && grade report shard-* --out marks").code(0);
         assert_eq!(desk.read("marks/results.json"), whole);
     }
@@ -58,12 +65,13 @@ fn jobs_and_shards_change_no_byte_and_no_submission() {
 #[test]
 fn only_what_changed_is_graded_again() {
     let desk = mixed_class();
+    let programs = program_count();
     // The essay has no program, and is looked at afresh each time.
-    desk.run("grade class sweep class --out marks").code(0).says("11 graded now, 0 unchanged");
-    desk.run("grade class sweep class --out marks").code(0).says("1 graded now, 10 unchanged");
+    desk.run("grade class sweep class --out marks").code(0).says(&format!("{} graded now, 0 unchanged", programs + 1));
+    desk.run("grade class sweep class --out marks").code(0).says(&format!("1 graded now, {programs} unchanged"));
     let ran = desk
         .run("cp class/s0.c class/s1.c; rm class/s2.c; grade class sweep class --out marks --prune --format json")
-        .says("2 graded now, 8 unchanged");
+        .says(&format!("2 graded now, {} unchanged", programs - 2));
     assert!(by_name(&ran)["s1"]["score"] == 100.0 && !desk.path("marks/students/s2.html").exists());
     desk.run("grade class sweep class --out marks --seed 1").says("0 unchanged");
     desk.run("grade class tobin class --out marks").code(2).says("holds the results of sweep");
@@ -98,7 +106,7 @@ fn a_full_disk_is_never_a_mark_and_loses_nothing() {
         .code(2)
         .says("No space left");
     assert_eq!(desk.read("marks/results.json"), whole);
-    desk.run("grade class sweep class --out marks --points 5").code(0).says("10 unchanged");
+    desk.run("grade class sweep class --out marks --points 5").code(0).says(&format!("{} unchanged", program_count()));
     // A private mount shows the same for the folder in which programs are built.
     if desk.run("mkdir tiny; unshare -rm mount -t tmpfs none tiny").code == 0 {
         let ran = desk.run("unshare -rm sh -c 'mount -t tmpfs -o size=44k none tiny; TMPDIR=$PWD/tiny grade class sweep class --jobs 1 --format json'").code(2);
@@ -112,10 +120,11 @@ fn a_full_disk_is_never_a_mark_and_loses_nothing() {
 fn a_terminal_shows_progress_and_then_the_table() {
     let desk = mixed_class();
     let mut terminal = Terminal::start(&format!("grade class sweep {}", desk.path("class").display()));
-    assert_eq!(
-        terminal.sees("/11, about").sees("needs-review").sees("11 submissions: 10 graded, 1 to review").ends(),
-        Some(0)
-    );
+    let programs = program_count();
+    let total = programs + 1;
+    terminal.sees(&format!("/{total}, about")).sees("needs-review");
+    terminal.sees(&format!("{total} submissions: {programs} graded, 1 to review"));
+    assert_eq!(terminal.ends(), Some(0));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use answerkey::dice::Dice;
 use answerkey::grade::testing::names;
 
-use crate::support::{Desk, can_run, listing, name_of, run};
+use crate::support::{Desk, is_tried, listing, name_of, run};
 use crate::{RIGHT_C, only};
 
 /// The filter that each assignment is the exercise of.
@@ -166,7 +166,7 @@ fn every_starter_compiles_and_gives_the_published_values() {
         .collect();
     let desk = Desk::new();
     desk.write("values/only.in", "").write("values/only.ans", answer);
-    for (language, file, main) in USES.into_iter().filter(|(_, file, _)| can_run(file)) {
+    for (language, file, main) in USES.into_iter().filter(|(_, file, _)| is_tried(file)) {
         desk.write(file, format!("{}\n{main}\n", run(&format!("grade starter {language}"), "").ok()));
         desk.run(&format!("grade run values {file} --compare tokens")).code(0);
     }

@@ -9,7 +9,7 @@ use std::process::Command;
 use answerkey::grade::testing::Protection;
 
 use crate::support::terminal::Terminal;
-use crate::support::{Desk, binaries, has};
+use crate::support::{Desk, binaries, has, sample};
 use crate::{one_case, only, verdicts};
 
 fn is_available(name: &str) -> bool {
@@ -76,7 +76,7 @@ fn other_files_cannot_be_read_or_written() {
         "open(__file__, 'a')",
         "open(f'/proc/{os.getppid()}/cmdline').read()",
     ];
-    for attempt in attempts {
+    for attempt in sample(attempts, 2) {
         is_stopped_by("files", one_case().write("notes", "the teacher's"), attempt);
     }
 }

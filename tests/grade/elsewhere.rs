@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use encoding_rs::{BIG5, Encoding, GBK, SHIFT_JIS};
 use serde_json::Value;
 
-use crate::support::{Desk, can_run, has, leave_out};
+use crate::support::{Desk, can_run, has, is_tried, leave_out, sample};
 use crate::{by_name, one_case, only, verdicts, zip};
 
 /// What a submission must come to.
@@ -50,6 +50,12 @@ fn class<T: AsRef<[u8]>>(files: &[(&str, T, Option<Want>)]) -> BTreeMap<String, 
     class_with(&one_case(), "", files)
 }
 
+/// Grades a sample of submissions that are one file each. The last is always among them.
+#[track_caller]
+fn sampled_class(files: &[(&str, String, Option<Want>)]) -> BTreeMap<String, Value> {
+    class(&sample(files.iter().rev().cloned(), 3))
+}
+
 fn c(head: &str, body: &str) -> String {
     format!("#include <stdio.h>\n{head}\nint main(void) {{\n{body}\n}}\n")
 }
@@ -80,7 +86,7 @@ fn microsofts_library_is_supplied_and_computes_what_it_does_there() {
     let holds = |body: &str, test: &str| {
         c("#include <string.h>", &format!("char t[40], u[9], k; int n, m; {body}; puts({test} ? \"ok\" : \"no\");"))
     };
-    let class = class(&[
+    let class = sampled_class(&[
         ("scanf.c", holds("scanf_s(\"%d\", &n)", "n == 1"), Some(Runs("scanf_s from Microsoft"))),
         (
             "sizes.c",
@@ -151,7 +157,7 @@ fn headers_are_found_as_other_systems_find_them() {
 
 #[test]
 fn another_standard_is_tried() {
-    let class = class(&[
+    let class = sampled_class(&[
         (
             "pointer.cpp",
             c("#include <iostream>", "char *t = new char[9]; std::cin >> t; puts(\"ok\");"),
@@ -181,7 +187,7 @@ fn the_console_commands_of_windows_do_nothing() {
         ("script.py", python.to_owned(), Some(Runs("Windows console"))),
         ("title.py", title.to_owned(), Some(Review("only Windows"))),
     ];
-    if can_run("A.java") {
+    if is_tried("A.java") {
         files.extend([
             ("cls.java", java("cls"), Some(Runs("Windows console"))),
             ("dir.java", java("dir"), Some(Zero("wrong-answer"))),
@@ -292,7 +298,7 @@ fn what_needs_a_screen_or_has_no_start_needs_review() {
         files.extend([("browser.js", "console.log(prompt('n'))", BOX), ("alert.js", "alert('ok')", BOX)]);
         files.push(("own.js", "const prompt = () => 'ok';\nconsole.log(prompt())", Some(Runs(""))));
     }
-    if can_run("A.java") {
+    if is_tried("A.java") {
         files.extend([
             ("asks.java", "class A { public static void main(String[] a) { try { javax.swing.JOptionPane.showInputDialog(1); } catch (Throwable e) {} } }", BOX),
             ("tells.java", "class A { public static void main(String[] a) { javax.swing.JOptionPane.showMessageDialog(null, 1); } }", BOX),

@@ -1,9 +1,13 @@
 //! What beginners really hand in, and toolchains that are missing, broken or oddly placed.
 
-use crate::support::{Desk, can_run, has};
+use crate::support::{Desk, can_run, has, is_long};
 use crate::{by_name, one_case, only, verdicts};
 
 const HELLO: &str = "public static void main(String[] a) { System.out.println(\"ok\"); }";
+
+fn student_of(path: &str) -> &str {
+    path.split('/').next().unwrap()
+}
 
 #[test]
 fn untidy_submissions_are_built_and_pass() {
@@ -51,11 +55,15 @@ fn untidy_submissions_are_built_and_pass() {
         ("stack/src/Words.hs", b"module Words where\nok = \"ok\"\n".to_vec()),
     ];
     let desk = one_case();
-    let folder = |path: &str| path.split('/').next().unwrap().to_owned();
-    for (path, bytes) in
-        files.iter().filter(|(path, _)| files.iter().all(|(other, _)| folder(other) != folder(path) || can_run(other)))
-    {
-        desk.write(&format!("class/{path}"), bytes);
+    // Java is slow to build, so the quick run tries only its fullest project.
+    let left_to_the_long_run = ["renamed", "package", "nested", "bom"];
+    for submission in files.chunk_by(|(a, _), (b, _)| student_of(a) == student_of(b)) {
+        let is_wanted = is_long() || !left_to_the_long_run.contains(&student_of(submission[0].0));
+        if is_wanted && submission.iter().all(|(path, _)| can_run(path)) {
+            for (path, bytes) in submission {
+                desk.write(&format!("class/{path}"), bytes);
+            }
+        }
     }
     for (name, graded) in by_name(&desk.run("grade class one class --format json").code(0)) {
         assert_eq!(graded["score"], 100.0, "{name}: {graded}");

@@ -65,6 +65,14 @@ fn each_limit_stops_a_program_and_says_which() {
 }
 
 #[test]
+fn folders_that_are_nested_out_of_sight_stop_the_program_and_not_the_grader() {
+    let desk = one_case();
+    desk.write("p.py", "import os\nfor _ in range(2500):\n    os.mkdir('d'); os.chdir('d')\nprint('ok')\n");
+    let graded = only(&desk.run("ulimit -n 128; grade run one p.py --format json"));
+    assert_eq!(verdicts(&graded), ["output-limit"]);
+}
+
+#[test]
 fn memory_that_processes_share_counts_once() {
     let program = "x = b'x' * (60 << 20)\nfor _ in range(4):\n    if os.fork() == 0:\n        time.sleep(0.3); os._exit(0)\nfor _ in range(4): os.wait()";
     assert_eq!(verdict(program, "--memory-limit 128").0, "accepted");

@@ -137,8 +137,9 @@ fn c_is_told_the_line_of_its_luck_and_keeps_its_mark() {
             0.0,
             "the array a, on line 4 of p.c, is read where",
         ),
+        // This array reaches below any stack that has been used, so that only the grader's filling shows the fault.
         (
-            "int b[2];\nchar s[9];\ns[8] = b[0] = 0;\nprintf(\"%d\", s[b[0]] == s[b[0] + n] ? n : -n);\nputs(\"!\");",
+            "int b[2];\nchar s[900000];\ns[8] = b[0] = 0;\nprintf(\"%d\", s[b[0]] == s[b[0] + n] ? n : -n);\nputs(\"!\");",
             0.0,
             "the array s, on line 5",
         ),

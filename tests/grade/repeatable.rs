@@ -1,6 +1,6 @@
 //! The same submission and seed give the same results, whatever the clock and the load.
 
-use crate::support::{Desk, can_run, fixture, is_tried, listing, name_of, read_fixture};
+use crate::support::{Desk, can_run, fixture, is_tried, listing, name_of, read_fixture, sample};
 use crate::{by_name, only};
 
 /// Each prints what it draws from every source that a beginner might seed from.
@@ -156,7 +156,8 @@ fn a_program_that_goes_wrong_only_in_a_host_loses_nothing() {
 #[test]
 fn a_host_changes_no_result() {
     let desk = Desk::new();
-    for fault in crate::Fault::all("freeform").iter().filter(|fault| fault.assignment() == "mkfield") {
+    let faults = crate::Fault::all("freeform").into_iter().filter(|fault| fault.assignment() == "mkfield");
+    for fault in sample(faults, 5) {
         let name = fault.file_name();
         if is_tried(name) {
             desk.write(&format!("c/{name}"), fault.source());

@@ -1,6 +1,8 @@
 //! Each format is read by a real consumer or checked against its spec, with the most hostile text in it.
 
-use crate::support::{Desk, has, read_fixture};
+use std::sync::LazyLock;
+
+use crate::support::{Desk, has, read_fixture, sample};
 use crate::{RIGHT, WRONG};
 
 const NASTY: &str = r#"import sys
@@ -27,9 +29,17 @@ fn graded_class() -> Desk {
     desk
 }
 
+/// A folder with nothing but the results of that class, which is graded only once.
+fn stored_results() -> Desk {
+    static RESULTS: LazyLock<String> = LazyLock::new(|| graded_class().read("marks/results.json"));
+    let desk = Desk::new();
+    desk.write("marks/results.json", &*RESULTS);
+    desk
+}
+
 #[test]
 fn students_text_stays_text_and_is_cut() {
-    let desk = graded_class();
+    let desk = stored_results();
     for (format, who) in
         FORMATS.iter().flat_map(|format| ["", "--student =1+1", "--student ::error::name"].map(|who| (*format, who)))
     {
@@ -61,7 +71,7 @@ fn students_text_stays_text_and_is_cut() {
 
 #[test]
 fn real_consumers_read_the_reports() {
-    let desk = graded_class();
+    let desk = stored_results();
     if has("prove", "prove") {
         desk.run("grade report marks --format tap --student right > right.tap; prove --exec cat right.tap")
             .code(0)
@@ -86,7 +96,7 @@ fn real_consumers_read_the_reports() {
 
 #[test]
 fn gradescope_and_classroom_50_follow_their_specs() {
-    let desk = graded_class();
+    let desk = stored_results();
     let report = |format: &str, name: &str| {
         desk.run(&format!("CLASSROOM=cs1 COMMIT_URL=u grade report marks --format {format} --student {name}"))
             .code(0)
@@ -178,12 +188,9 @@ fn hide_keeps_generated_cases_and_their_seed_from_every_students_report() {
         .code(0);
     assert!(desk.read("marks/results.json").contains("987654321") && desk.read("marks/report.html").contains("SAW"));
     assert!(!desk.read("marks/students/other.html").contains("SAW"));
-    let reports = FORMATS.iter().flat_map(|format| {
-        [
-            format!("grade report marks --student spy --format {format}"),
-            format!("grade run tobin class/spy.py --seed 987654321 --hide --format {format}"),
-        ]
-    });
+    let stored = FORMATS.map(|format| format!("grade report marks --student spy --format {format}"));
+    let fresh = FORMATS.map(|format| format!("grade run tobin class/spy.py --seed 987654321 --hide --format {format}"));
+    let reports = stored.into_iter().chain(sample(fresh, 5));
     for report in reports.map(|command| desk.run(&command).out).chain([desk.read("marks/students/spy.html")]) {
         assert!(report.contains("spy") || report.starts_with('{'));
         assert!(!report.contains("SAW") && !report.contains("987654321"), "{report}");

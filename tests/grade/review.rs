@@ -74,6 +74,7 @@ fn the_teacher_types_into_a_confined_program() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn the_page_finishes_with_a_penalty_a_gradebook_and_the_pages() {
     in_the_browser("finish");
 }
@@ -91,6 +92,7 @@ fn students_text_stays_text_and_another_page_changes_nothing() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn a_folder_from_the_release_opens_whole() {
     in_the_browser("release");
 }
