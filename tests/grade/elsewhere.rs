@@ -374,7 +374,7 @@ fn the_line_that_repeats_a_failure_works_after_a_repair() {
         let desk = one_case();
         let graded = only(
             &desk
-                .write("it's.cpp", c("void f() throw(int) {}", "puts(\"no\");"))
+                .write("it's.cpp", c("void f() throw(int) {}", "getchar(); puts(\"no\");"))
                 .run("grade run one it*.cpp --format json"),
         );
         assert_eq!(desk.run(graded["diagnosis"]["command"].as_str().unwrap()).ok(), "no\n");
