@@ -13,9 +13,13 @@ import builtins  # noqa: E402
 import gc  # noqa: E402
 import os  # noqa: E402
 
-# Importing `types` for these would cost every start some time.
-CodeType = type(compile("", "", "exec"))
-ModuleType = type(sys)
+# Importing `types` for these, or `typing` for this flag, would cost every start some time.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import CodeType, ModuleType
+else:
+    CodeType = type(compile("", "", "exec"))
+    ModuleType = type(sys)
 
 SOCKET = 3
 GIVEN_UP = 255
@@ -26,12 +30,12 @@ operator pathlib platform pprint random re secrets statistics string textwrap ti
 REVEALING = {"RecursionError", "getppid", "kill", "killpg", "raise_signal"}
 
 
-def names_in(code) -> set[str]:
+def names_in(code: CodeType) -> set[str]:
     inner = (names_in(constant) for constant in code.co_consts if isinstance(constant, CodeType))
     return set(code.co_names).union(*inner)
 
 
-def load(script: str):
+def load(script: str) -> CodeType:
     """Compiles the script and imports what it is likely to need. It ends the host if the script cannot be hosted."""
     with open(script, "rb") as source:
         code = compile(source.read(), script, "exec", dont_inherit=True)
@@ -64,7 +68,7 @@ def take_order(script: str) -> None:
     sys.argv = [script, *arguments]
 
 
-def new_main_module(script: str):
+def new_main_module(script: str) -> ModuleType:
     main = sys.modules["__main__"] = ModuleType("__main__")
     main.__loader__ = sys.modules["_frozen_importlib_external"].SourceFileLoader("__main__", script)
     vars(main).update(__annotations__={}, __builtins__=builtins, __file__=script, __cached__=None)
@@ -78,10 +82,10 @@ def needs_teardown() -> bool:
     return any(hasattr(kind, "__del__") for kind in set(map(type, gc.get_objects())))
 
 
-def run(script: str, code) -> None:
+def run(script: str, code: CodeType) -> None:
     """Makes one run in this process, and ends the process."""
     take_order(script)
-    status = 0
+    status: str | int | None = 0
     try:
         exec(code, vars(new_main_module(script)))
     except SystemExit as end:
