@@ -29,17 +29,32 @@ fn courses() -> Vec<Course> {
         .unwrap()
 }
 
-fn holds(base: &str) {
-    let courses = sample(courses().into_iter().filter(|course| course.base.starts_with(base)), 4);
+/// A desk with `course` as the assignment in the folder `own`.
+fn desk_with(course: &Course) -> Desk {
+    let Course { base, settings, .. } = course;
+    let desk = Desk::new();
+    desk.write("own/assignment.toml", format!("version = 1\nbase = '{base}'\njudge = 'rules'\n{settings}"));
+    desk
+}
+
+#[test]
+fn each_setting_is_handed_out() {
+    for course in courses() {
+        desk_with(&course).run("grade show own").code(0).says(&course.handout);
+    }
+}
+
+fn judge_courses_of(base: &str) {
+    let courses = sample(courses().into_iter().filter(|course| course.base.starts_with(base)), usize::MAX);
     assert!(!courses.is_empty());
-    for Course { base, settings, handout, program, rule, mistake, edit } in courses {
-        let desk = Desk::new();
+    for course in courses {
+        let desk = desk_with(&course);
+        let Course { settings, program, rule, mistake, edit, .. } = course;
         assert!(program.contains(&edit.0), "{settings}");
-        desk.write("own/assignment.toml", format!("version = 1\nbase = '{base}'\njudge = 'rules'\n{settings}"));
         desk.write("c/right.py", &program).write("c/wrong.py", program.replace(&edit.0, &edit.1));
-        desk.run("grade show own").code(0).says(&handout);
         let results = by_name(&desk.run("grade class own c --cases 2 --format json").code(0));
-        let (right, wrong) = (&results["right"], &results["wrong"]);
+        let right = &results["right"];
+        let wrong = &results["wrong"];
         assert!(right["score"] == 100.0 && right["diagnosis"].is_null(), "{settings}\n{}", gist(right));
         assert!(
             wrong["status"] == "graded" && points_of(wrong, &rule) < points_of(right, &rule),
@@ -50,15 +65,24 @@ fn holds(base: &str) {
     }
 }
 
-macro_rules! each_setting_is_handed_out_and_judged {
-    ($($base:ident)*) => {$(
+macro_rules! each_setting_is_judged {
+    ($($(#[$attribute:meta])* $base:ident)*) => {$(
         #[test]
+        $(#[$attribute])*
         fn $base() {
-            holds(stringify!($base));
+            judge_courses_of(stringify!($base));
         }
     )*};
 }
-each_setting_is_handed_out_and_judged!(tobin sweep mkfield life ant pennypitch craps mastermind);
+each_setting_is_judged! {
+    tobin pennypitch
+    #[ignore = "slow: make test-long"] sweep
+    #[ignore = "slow: make test-long"] mkfield
+    #[ignore = "slow: make test-long"] life
+    #[ignore = "slow: make test-long"] ant
+    #[ignore = "slow: make test-long"] craps
+    #[ignore = "slow: make test-long"] mastermind
+}
 
 #[test]
 fn a_rule_with_no_share_is_off_and_hides_no_other_fault() {
@@ -73,6 +97,7 @@ fn a_rule_with_no_share_is_off_and_hides_no_other_fault() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn nothing_is_given_for_what_was_never_shown() {
     let (desk, courses) = (Desk::new(), courses());
     let program = |settings: &str| &courses.iter().find(|course| course.settings.contains(settings)).unwrap().program;
@@ -95,6 +120,7 @@ fn nothing_is_given_for_what_was_never_shown() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn a_class_that_fails_in_one_way_is_told_of_the_setting_first() {
     let (desk, casino) =
         (Desk::new(), read_fixture("freeform/craps/one_line.c").replace("first != 2 &&", "first > 3 &&"));
@@ -119,6 +145,7 @@ fn a_teachers_words_stand_for_the_judges() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn a_guess_that_is_printed_back_is_not_read_as_pegs() {
     let desk = Desk::new();
     let settings = "symbols = ['R', 'G', 'B', 'Y', 'O', 'W']\nguesses = 10\npoints = false";
@@ -208,6 +235,7 @@ fn rows_or_blank_lines_that_run_on_are_judged_at_once() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn a_life_that_waits_for_a_word_that_is_not_found_is_not_failed() {
     let (desk, Course { settings, program, .. }) = (Desk::new(), course("rows = 9\ncols = 9"));
     desk.write("own/assignment.toml", format!("version = 1\nbase = 'life'\n{settings}"));
@@ -239,6 +267,7 @@ fn prizes_are_read_from_a_lone_board_that_marks_its_pennies() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn a_legend_of_colours_does_not_put_the_pegs_out_of_step() {
     let (desk, Course { settings, program, .. }) = (Desk::new(), course("gray = \"guess\""));
     desk.write("own/assignment.toml", format!("version = 1\nbase = 'mastermind'\n{settings}"));
@@ -281,6 +310,7 @@ fn on_course(part: &str, program: &str) -> serde_json::Value {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn a_life_that_ignores_the_typed_cells_does_not_pass() {
     let program = course("start = \"typed\"").program;
     let graded = on_course("start = \"typed\"", &program.replace("add((r, c))", "update({(4, 3), (4, 4), (4, 5)})"));
@@ -289,6 +319,7 @@ fn a_life_that_ignores_the_typed_cells_does_not_pass() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn a_game_that_ends_in_silence_when_the_money_is_gone_is_still_spoken_to_as_it_asks() {
     let program = "import random
 def roll():

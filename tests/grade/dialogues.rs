@@ -64,11 +64,22 @@ fn holds(assignment: &str, faults: usize) {
 }
 
 macro_rules! any_dialogue {
-    ($($assignment:ident: $faults:literal)*) => {$(
+    ($($(#[$attribute:meta])* $assignment:ident: $faults:literal)*) => {$(
         #[test]
+        $(#[$attribute])*
         fn $assignment() {
             holds(&stringify!($assignment).replace('_', "-"), $faults);
         }
     )*};
 }
-any_dialogue!(tobin: 2 tobin_hex: 3 sweep: 1 mkfield: 2 life: 2 life_infinite: 1 ant: 2 pennypitch: 2 craps: 4 mastermind: 3);
+// The number is how many faults `games.c` has for the game.
+any_dialogue! {
+    tobin: 2 tobin_hex: 3 mkfield: 2
+    #[ignore = "slow: make test-long"] mastermind: 3
+    #[ignore = "slow: make test-long"] sweep: 1
+    #[ignore = "slow: make test-long"] life: 2
+    #[ignore = "slow: make test-long"] life_infinite: 1
+    #[ignore = "slow: make test-long"] ant: 2
+    #[ignore = "slow: make test-long"] pennypitch: 2
+    #[ignore = "slow: make test-long"] craps: 4
+}

@@ -1,42 +1,50 @@
 //! The rules judge on whole programs that have their own randomness and their own layouts.
 
-use crate::support::{Desk, fixture, is_tried, listing, name_of, read_fixture, sample};
+use serde_json::Value;
+
+use crate::support::{Desk, fixture, is_long, is_tried, listing, name_of, read_fixture, sample};
 use crate::{Fault, by_name, gist, only, verdicts};
 
+/// Whether a program loses the rule of its `fault`, with the mistake named and a transcript to show it.
+fn is_marked_for(fault: &Fault, graded: &Value) -> bool {
+    let loses_its_rule = graded["rules"].as_array().into_iter().flatten().any(|rule| {
+        rule["rule"].as_str() == fault.rule.as_deref() && rule["score"].as_f64() < rule["max_score"].as_f64()
+    });
+    let mut cases = graded["cases"].as_array().unwrap().iter();
+    graded["status"] == "graded"
+        && loses_its_rule
+        && cases.all(|case| case["verdict"] != "wrong-answer" || case["evidence"]["actual"].is_string())
+        && graded["diagnosis"]["mistake"].as_str() == fault.mistake.as_deref()
+}
+
+/// Grades the right programs and the faulty ones as a class. The quick run has one of each.
 fn judge_all(assignment: &str) {
     let desk = Desk::new();
-    let is_own = |fault: &Fault| fault.assignment() == assignment && is_tried(fault.file_name());
-    let faults = sample(Fault::all("freeform").into_iter().filter(is_own), 4);
+    let mut faults = Fault::all("freeform");
+    faults.retain(|fault| fault.assignment() == assignment && is_tried(fault.file_name()));
+    // The programs in C are the quickest to play.
+    faults.sort_by_key(|fault| !fault.file_name().ends_with(".c"));
+    let faults = sample(faults, usize::MAX);
     for (number, fault) in faults.iter().enumerate() {
         desk.write(&format!("class/{number}/{}", fault.file_name()), fault.source());
     }
-    for path in listing(&fixture(&format!("freeform/{assignment}"))).into_iter().filter(|path| is_tried(name_of(path)))
-    {
+    let mut right_programs = listing(&fixture(&format!("freeform/{assignment}")));
+    right_programs.retain(|path| is_tried(name_of(path)));
+    for path in sample(right_programs, usize::MAX) {
         desk.write(&format!("class/{}", name_of(&path)), std::fs::read(&path).unwrap());
     }
-    let mut complaints = Vec::new();
-    let results =
-        by_name(&desk.run(&format!("grade class {assignment} class --judge rules --jobs 2 --format json")).code(0));
+    let cases = if is_long() { "" } else { "--cases 2" };
+    let command = format!("grade class {assignment} class --judge rules --jobs 2 {cases} --format json");
+    let results = by_name(&desk.run(&command).code(0));
     assert!(results.len() == listing(&desk.path("class")).len() && !faults.is_empty() && results.len() > faults.len());
+    let mut complaints = Vec::new();
     for (name, graded) in results {
-        let is_as_expected = name.parse::<usize>().map_or(graded["score"] == 100.0, |number| {
-            let loses = |rule: &serde_json::Value| {
-                rule["rule"].as_str() == faults[number].rule.as_deref()
-                    && rule["score"].as_f64() < rule["max_score"].as_f64()
-            };
-            let has_transcript = graded["cases"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .all(|case| case["verdict"] != "wrong-answer" || case["evidence"]["actual"].is_string());
-            graded["status"] == "graded"
-                && graded["rules"].as_array().unwrap().iter().any(loses)
-                && has_transcript
-                && graded["diagnosis"]["mistake"].as_str() == faults[number].mistake.as_deref()
-        });
-        if !is_as_expected {
-            let edits = name.parse::<usize>().map(|number| (&faults[number].program, &faults[number].edits));
-            complaints.push(format!("{name} {edits:?}: {}", gist(&graded)));
+        match name.parse().map(|number: usize| &faults[number]) {
+            Ok(fault) if !is_marked_for(fault, &graded) => {
+                complaints.push(format!("{} {:?}: {}", fault.program, fault.edits, gist(&graded)));
+            }
+            Err(_) if graded["score"] != 100.0 => complaints.push(format!("{name}: {}", gist(&graded))),
+            _ => {}
         }
     }
     assert!(complaints.is_empty(), "{}", complaints.join("\n"));

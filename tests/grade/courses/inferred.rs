@@ -16,7 +16,7 @@ fn finds(part: &str) -> String {
     ran.code(0);
     let text = desk.read("own/assignment.toml");
     for line in settings.lines() {
-        assert!(text.lines().any(|own| own == line), "no {line} in\n{text}");
+        assert!(text.lines().any(|written| written == line), "no {line} in\n{text}");
     }
     desk.run("grade show own").code(0);
     text
@@ -35,7 +35,7 @@ fn the_grid_and_the_start_of_a_life_are_found_and_a_measured_density_is_marked()
     ran.code(0);
     let text = desk.read("own/assignment.toml");
     for line in ["asks = [\"rows\", \"cols\"]", "density = 0.3", "generations = 3", "start = \"density\""] {
-        assert!(text.lines().any(|own| own == line), "no {line} in\n{text}");
+        assert!(text.lines().any(|written| written == line), "no {line} in\n{text}");
     }
     assert!(text.contains("# This could not be told: check it against your handout.\ndensity"), "{text}");
 }
@@ -66,6 +66,7 @@ fn the_money_of_craps_is_found_though_its_goal_is_not_announced() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn one_round_of_craps_and_the_walls_of_an_ant_are_found() {
     finds("rounds = 1");
     finds("edge = \"wall\"");

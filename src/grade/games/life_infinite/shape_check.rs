@@ -1,5 +1,6 @@
 //! Checks the generations that are shown. A program may choose its own window, so shapes are compared, not places.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
 use super::cases::Request;
@@ -41,28 +42,39 @@ pub struct ExpectedShapes<'a> {
     request: &'a Request,
     /// The shape of the start, and of each generation after it.
     pub shapes: Vec<Cells>,
+    /// A wrong output is read in many ways, so the shapes of the known mistakes are worked out only once.
+    wrong_shapes: OnceCell<Vec<(&'static str, Vec<Cells>)>>,
 }
 
 impl<'a> ExpectedShapes<'a> {
     pub fn new(game: &'a LifeInfinite, request: &'a Request) -> Self {
-        Self { game, request, shapes: shapes_of(request.right_history(game)) }
+        Self { game, request, shapes: shapes_of(request.right_history(game)), wrong_shapes: OnceCell::new() }
+    }
+
+    /// The shapes that each known mistake gives.
+    fn shapes_by_mistake(&self) -> Vec<(&'static str, Vec<Cells>)> {
+        let Request { generations, start } = self.request;
+        let mut all = Vec::new();
+        for (id, stepper, storage) in wrong_ways(self.game) {
+            all.push((id, shapes_of(history(start, stepper, storage, generations + 1))));
+        }
+        for count in [*generations, generations + 2] {
+            if count > 0 {
+                all.push((
+                    "generation-off-by-one",
+                    shapes_of(history(start, self.game.stepper(), Storage::Growing, count)),
+                ));
+            }
+        }
+        all
     }
 
     /// The known mistakes that give just the shapes `shown`.
     fn mistakes_in(&self, shown: &[Cells]) -> Vec<&'static str> {
-        let Request { generations, start } = self.request;
-        let mut ids = Vec::new();
-        for (id, stepper, storage) in wrong_ways(self.game) {
-            if is_selection(shown, &shapes_of(history(start, stepper, storage, generations + 1))) {
-                ids.push(id);
-            }
-        }
-        let is_one_out = [*generations, generations + 2].into_iter().any(|count| {
-            count > 0 && is_selection(shown, &shapes_of(history(start, self.game.stepper(), Storage::Growing, count)))
-        });
-        if is_one_out {
-            ids.push("generation-off-by-one");
-        }
+        let wrong_shapes = self.wrong_shapes.get_or_init(|| self.shapes_by_mistake());
+        let mut ids: Vec<&str> =
+            wrong_shapes.iter().filter(|(_, shapes)| is_selection(shown, shapes)).map(|(id, _)| *id).collect();
+        ids.dedup();
         ids
     }
 
