@@ -68,11 +68,7 @@ impl Program {
         }
     }
 
-    /// A shell command that runs it on `input`, unless that would be too long to type.
-    pub fn command_line(&self, input: &str) -> Option<String> {
-        self.command_line_with(&[], input)
-    }
-
+    /// A shell command that runs it with `args` on `input`, unless that would be too long to type.
     pub fn command_line_with(&self, args: &[String], input: &str) -> Option<String> {
         const TOO_LONG: usize = 1000;
         let mut words = vec![self.by_hand.run.clone()];
