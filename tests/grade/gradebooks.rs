@@ -45,8 +45,8 @@ fn a_late_student_joins_the_stored_class() {
     desk.run("grade run one late.py --out marks").code(0).says("kept 2 results");
     desk.run("grade class one later --out marks --points 10").code(0).says("kept 3 results");
     assert_eq!(stored(&desk), ["a", "b", "late", "z"]);
-    assert!(desk.read("marks/marks.csv").contains("b,graded,40,100") && desk.path("marks/students/a.html").exists());
-    desk.run("grade report marks --student a").says("graded earlier, with other settings");
+    assert!(desk.read("marks/marks.csv").contains("b,graded,4,10") && desk.path("marks/students/a.html").exists());
+    desk.run("grade report marks --student a").says("10 / 10");
     desk.run("grade class one c --out marks --prune").code(0);
     assert_eq!(stored(&desk), ["a", "b"]);
 }

@@ -65,8 +65,9 @@ fn a_group_earns_all_or_nothing_and_secrets_stay_hidden() {
     for (file, [small, large]) in [("testdata.yaml", legacy), ("test_group.yaml", ["max_score: 30", "max_score: 70"])] {
         let desk = package("type: scoring", &cases);
         desk.write(&format!("a/data/secret/small/{file}"), small).write(&format!("a/data/secret/large/{file}"), large);
+        desk.write("a/submissions/partially_accepted/p.py", "print(input())");
         assert_mark(
-            &graded(&desk, "a/submissions/partially_accepted/p.py", "print(input())"),
+            &crate::only(&desk.run("grade run a a/submissions/*/p.py --reveal --format json")),
             30.0,
             "another case of its group fails",
         );
@@ -104,7 +105,8 @@ fn whoever_ends_first_decides_an_interactive_verdict() {
     for (source, verdict) in programs {
         assert_eq!(verdicts(&graded(&desk, "p.py", &source)), [verdict], "{source}");
     }
-    assert_mark(&graded(&desk, "p.py", "input()\nprint('no')"), 0.0, "‹7 flag›");
+    desk.write("p.py", "input()\nprint('no')");
+    assert_mark(&crate::only(&desk.run("grade run a p.py --reveal --format json")), 0.0, "‹7 flag›");
     desk.write("b/assignment.toml", "version = 1\ninteractor = 'v.py'")
         .write("b/v.py", "print('hi')\nexit(42 if input() == 'hi' else 43)");
     desk.run("grade run b -- head -n 1").code(0);

@@ -91,6 +91,11 @@ impl<'a> CheckContext<'a> {
         Some(Arc::clone(&self.runner.as_ref()?.as_ref().ok()?.program))
     }
 
+    /// Whether a check wanted to run it as a whole, and it could not be built.
+    pub fn program_failed_to_build(&self) -> bool {
+        matches!(self.runner, Some(Err(_)))
+    }
+
     fn build(&self) -> Result<ProgramRunner<'a>, Problem> {
         let program = match self.handed {
             SubmissionInput::Files(files) => Arc::new(self.builder.build(files, self.stems, self.memory)?),

@@ -16,8 +16,12 @@ pub struct AssignmentArgs {
 }
 
 impl AssignmentArgs {
+    pub fn open_assignment(&self) -> Result<Assignment> {
+        Assignment::open(&self.assignment)
+    }
+
     pub fn open(&self) -> Result<(Assignment, Settings)> {
-        let assignment = Assignment::open(&self.assignment)?;
+        let assignment = self.open_assignment()?;
         let settings = Settings::new(&self.flags, &assignment.exercise().config);
         Ok((assignment, settings))
     }

@@ -13,7 +13,7 @@ use crate::grade::build::language::Language;
 use crate::grade::games;
 use crate::grade::model::settings::Judge;
 use crate::grade::spec::Assignment;
-use crate::grade::spec::bundle::case_files;
+use crate::grade::spec::case_export::CaseExport;
 use crate::text::plural;
 
 /// List the built-in assignments
@@ -33,7 +33,7 @@ pub struct Show {
 /// Write the cases as NAME.in and NAME.ans
 #[derive(clap::Args, Debug)]
 #[command(
-    after_help = "With --hide, the generated and secret cases are left out.\n\nExample:\n  grade cases sweep --out cases/"
+    after_help = "The secret cases are left out, and with --hide the generated ones too.\n\nExample:\n  grade cases sweep --out cases/"
 )]
 pub struct Cases {
     #[command(flatten)]
@@ -82,15 +82,15 @@ impl Cases {
             bail!("the rules judge has no fixed answers to write");
         }
         let workspace = open_workspace()?;
-        let with_hidden = !settings.hide;
-        let cases = assignment.exercise().cases(&settings, &workspace)?;
-        let call_files = assignment.exercise().call_files(&settings, &workspace, with_hidden)?;
-
-        let case_count = cases.iter().filter(|case| with_hidden || !case.secrecy.is_hidden()).count();
-        // Each line of those files is one call.
-        let call_count = call_files.values().flatten().filter(|byte| **byte == b'\n').count();
-        write_files(&self.out, case_files(&cases, with_hidden).into_iter().chain(call_files))?;
-        note(&format!("wrote {} to {}", plural(case_count + call_count, "case"), self.out.display()));
+        let export = CaseExport::new(assignment.exercise(), &settings, &workspace)?;
+        let removed = export.remove_hidden_files(&self.out)?;
+        if removed > 0 {
+            note(&format!("removed {} of hidden cases from {}", plural(removed, "file"), self.out.display()));
+        }
+        export.record_secrets(&self.out)?;
+        write_files(&self.out, &export.files)?;
+        note(&format!("wrote {} to {}", plural(export.case_count, "case"), self.out.display()));
+        export.check_no_secret_is_left(&self.out)?;
         Ok(Exit::Done)
     }
 }

@@ -1,6 +1,5 @@
 //! `grade class`.
 
-use std::num::NonZero;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, bail};
@@ -11,12 +10,14 @@ use super::exit::Exit;
 use super::grading::{GradingArgs, TeacherInput};
 use super::machine::open_workspace;
 use super::output::note;
+use crate::grade::fingerprint;
 use crate::grade::grader::{ClassRun, Grader, in_shard};
 use crate::grade::intake::{self, Submission};
 use crate::grade::marks::layout::CLASS_PAGE;
 use crate::grade::marks::store::Store;
 use crate::grade::model::results::{Lesson, MAX_SHARDS, Shard, Status};
-use crate::grade::{core_count, fingerprint};
+use crate::grade::model::settings::Settings;
+use crate::grade::spec::bundle::PARTIAL_COPY_FILE;
 
 /// Grade every submission in a folder or zip
 #[derive(clap::Args, Debug)]
@@ -47,7 +48,13 @@ fn parse_shard(text: &str) -> Result<(u64, u64), &'static str> {
 
 impl Class {
     pub fn run(self) -> Result<Exit> {
-        let (mut assignment, settings) = self.assignment.open()?;
+        let mut assignment = self.assignment.open_assignment()?;
+        if let Some(copy) = assignment.folder.as_ref().filter(|folder| folder.join(PARTIAL_COPY_FILE).exists()) {
+            bail!(
+                "{} is the students' copy, which lacks the hidden cases; grade with the assignment's own folder",
+                copy.display()
+            );
+        }
         self.grading.report.check_for_class()?;
         let workspace = open_workspace()?;
         if let Some(warning) = self.grading.confinement_warning(&workspace) {
@@ -56,7 +63,9 @@ impl Class {
 
         let mut submissions = self.find_submissions()?;
         let class_hash = fingerprint(submissions.iter().map(|submission| &submission.name));
-        let store = self.grading.open_store(&assignment.name)?;
+        let store = self.grading.open_store(&assignment)?;
+        let flags = self.grading.flags_in_force(&self.assignment.flags, &assignment, store.as_ref());
+        let settings = Settings::new(&flags, &assignment.exercise().config);
         let teacher = TeacherInput::gather(&mut assignment, &mut submissions, Some(&self.path), store.as_ref())?;
         if let Some((index, count)) = self.shard {
             submissions.retain(|submission| in_shard(&submission.name, index, count));
@@ -73,7 +82,7 @@ impl Class {
         results.run.class = true;
         results.run.shard = self.shard.map(|(index, count)| Shard { index, count, class_hash });
         let has_fault = results.submissions.iter().any(|graded| graded.status == Status::GraderError);
-        self.grading.save_and_print(results, teacher, store)?;
+        self.grading.save_and_print(results, &grader, &flags, teacher, store)?;
         if let Some(out) = &self.grading.out {
             let graded_now = submissions.len() - reused;
             let report = out.join(CLASS_PAGE);
@@ -106,7 +115,7 @@ impl Class {
         let style = ProgressStyle::with_template("{bar:30} {pos}/{len}, about {eta} left {wide_msg}")?;
         let bar = ProgressBar::new(total as u64).with_style(style);
         bar.tick();
-        let jobs = self.grading.jobs.map_or_else(core_count, NonZero::get);
+        let jobs = self.grading.jobs();
         let run = grader.grade_class(submissions, jobs, store, lessons, &|name| {
             bar.set_message(name.to_owned());
             bar.inc(1);

@@ -8,15 +8,20 @@ use anyhow::Result;
 
 use super::machine::lacking_protections;
 use super::output::{note, print_report};
+use super::remembered_flags;
 use super::storing::save_results;
+use crate::grade::core_count;
+use crate::grade::grader::Grader;
 use crate::grade::intake::Submission;
 use crate::grade::marks::layout::SOURCES;
 use crate::grade::marks::store::{InputPaths, Store};
 use crate::grade::marks::{Marks, lateness};
 use crate::grade::model::results::{Arrival, Lesson, MarkingPolicy, Results};
+use crate::grade::model::settings::Flags;
 use crate::grade::report::Options;
 use crate::grade::sandbox::Workspace;
 use crate::grade::spec::Assignment;
+use crate::grade::spec::late::LateRules;
 
 /// The flags that `run` and `class` share.
 #[derive(clap::Args, Debug)]
@@ -28,9 +33,15 @@ pub struct GradingArgs {
     /// Drop from --out everyone who is not graded now
     #[arg(long, requires = "out")]
     prune: bool,
+    /// Do without the marking flags that --out was graded with before
+    #[arg(long, requires = "out")]
+    forget_flags: bool,
+    /// Add to --out, though its results seem to be another assignment's
+    #[arg(long, requires = "out")]
+    same_assignment: bool,
     /// How many submissions are graded at once [default: all cores]
     #[arg(long, value_name = "N")]
-    pub jobs: Option<NonZero<usize>>,
+    jobs: Option<NonZero<usize>>,
     /// Go on, without a warning, where the kernel lacks a protection
     #[arg(long)]
     unconfined: bool,
@@ -48,21 +59,58 @@ impl GradingArgs {
         Some(format!("this machine lacks these protections: {} (see `grade doctor`)", lacking.join(", ")))
     }
 
+    pub fn jobs(&self) -> usize {
+        self.jobs.map_or_else(core_count, NonZero::get)
+    }
+
     /// The `--out` folder, if there is one.
-    pub fn open_store(&self, assignment_name: &str) -> Result<Option<Store>> {
+    pub fn open_store(&self, assignment: &Assignment) -> Result<Option<Store>> {
         let Some(out) = &self.out else { return Ok(None) };
         let store = Store::open(out)?;
-        store.check_is_for(assignment_name)?;
+        store.check_can_be_added_to()?;
+        if !self.same_assignment {
+            store.check_is_for(&assignment.name, Some(&InputPaths::of(assignment)))?;
+        }
+        store.check_may_write_reports()?;
         Ok(Some(store))
     }
 
-    pub fn save_and_print(&self, mut results: Results, mut teacher: TeacherInput, store: Option<Store>) -> Result<()> {
+    /// The flags in force: the `given` ones, and those that `store` was graded with before.
+    pub fn flags_in_force(&self, given: &Flags, assignment: &Assignment, store: Option<&Store>) -> Flags {
+        let Some(earlier) = store.filter(|_| !self.forget_flags).and_then(Store::earlier_run) else {
+            return given.clone();
+        };
+        let flags = remembered_flags::with_earlier(given, &earlier, &assignment.exercise().config);
+        let kept = &remembered_flags::names_of(&flags) - &remembered_flags::names_of(given);
+        if !kept.is_empty() {
+            let kept = remembered_flags::describe(&kept, &earlier.settings);
+            note(&format!("as before in this --out: {kept}; --forget-flags does without"));
+        }
+        flags
+    }
+
+    /// Stores and prints the `results` that `grader` has made under `flags`.
+    pub fn save_and_print(
+        &self,
+        mut results: Results,
+        grader: &Grader<'_>,
+        flags: &Flags,
+        mut teacher: TeacherInput,
+        store: Option<Store>,
+    ) -> Result<()> {
+        results.run.flags = Some(remembered_flags::names_of(flags));
         results.run.policy = teacher.policy;
         for graded in &mut results.submissions {
             graded.about.arrival = teacher.arrivals.remove(&graded.name);
         }
         match &store {
-            Some(store) => save_results(store, &mut results, self.prune)?,
+            Some(store) => save_results(store, &mut results, self.prune, |all| {
+                for graded in all.submissions.iter_mut().filter(|graded| graded.about.is_outdated) {
+                    graded.about.arrival =
+                        teacher.late_rules.as_ref().map(|rules| lateness::arrival_under(rules, graded));
+                }
+                grader.regrade_outdated(all, store, &Marks::read(store.folder())?, self.jobs())
+            })?,
             None => Marks::default().apply(&mut results),
         }
         print_report(results, &self.report)
@@ -72,6 +120,7 @@ impl GradingArgs {
 /// What the teacher adds to the grader's work: a rubric, a late penalty, and lessons.
 pub struct TeacherInput {
     policy: MarkingPolicy,
+    late_rules: Option<LateRules>,
     arrivals: BTreeMap<String, Arrival>,
     pub lessons: Vec<Lesson>,
 }
@@ -87,26 +136,27 @@ impl TeacherInput {
         let config = &assignment.exercise().config;
         let mut policy = MarkingPolicy { rubric: config.rubric_items()?, late: None };
         let mut arrivals = BTreeMap::new();
-        if let Some(rules) = config.late_rules()? {
-            arrivals = lateness::arrivals(&rules, class);
+        let late_rules = config.late_rules()?;
+        if let Some(rules) = &late_rules {
+            arrivals = lateness::arrivals(rules, class);
             if class.len() > 1 {
-                for warning in lateness::warnings(&rules, class) {
+                for warning in lateness::warnings(rules, class) {
                     note(&format!("warning: {warning}"));
                 }
             }
-            policy.late = Some(rules.policy);
+            policy.late = Some(rules.policy.clone());
         }
 
-        let Some(store) = store else { return Ok(Self { policy, arrivals, lessons: Vec::new() }) };
+        let Some(store) = store else { return Ok(Self { policy, late_rules, arrivals, lessons: Vec::new() }) };
         if store.has_foreign_sources() {
             let sources = store.folder().join(SOURCES);
             note(&format!("warning: {} is not the grader's, so no source is put there", sources.display()));
         }
         let submissions = Vec::from_iter(path.and_then(|path| path.canonicalize().ok()));
-        store.record_input_paths(InputPaths { assignment: assignment.folder.clone(), submissions })?;
+        store.record_input_paths(InputPaths { submissions, ..InputPaths::of(assignment) })?;
         let marks = Marks::read(store.folder())?;
         store.choose_files(&marks, class);
         assignment.learn(&marks.lessons);
-        Ok(Self { policy, arrivals, lessons: marks.lessons })
+        Ok(Self { policy, late_rules, arrivals, lessons: marks.lessons })
     }
 }

@@ -74,7 +74,7 @@ pub struct Mark {
     /// Take one decision away: total, rule:ID, rubric:ID, bonus, note, comment:FILE:LINE, days-late, extension or file
     #[arg(long, value_name = "WHICH", group = "decision")]
     remove: Vec<String>,
-    /// Let your decisions stand, though the submission has changed
+    /// Let your decisions stand, though the submission has changed; or else accept a late date on a file
     #[arg(long, group = "decision")]
     confirm: bool,
     /// NAME is a group from `grade review --list`; decide for all in it

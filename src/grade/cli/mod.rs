@@ -7,6 +7,7 @@ mod class;
 mod doctor;
 mod init;
 mod mark;
+mod remembered_flags;
 mod replay;
 mod report;
 mod review;

@@ -30,10 +30,10 @@ pub fn print_text(text: &str) -> Result<()> {
     print(|out| Ok(out.write_all(text.as_bytes())?))
 }
 
-/// Prints a report, without generated cases if the results say to hide them.
+/// Prints a report, without the hidden cases if students may see it.
 pub fn print_report(mut results: Results, options: &report::Options) -> Result<()> {
-    if results.run.settings.hide && options.format.is_for_students(&results) {
-        results.hide_generated();
+    if options.format.is_for_students(&results) {
+        results.hide_from_students();
     }
     let colour = io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     let options = report::Options { colour, ..options.clone() };

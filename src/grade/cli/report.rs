@@ -24,9 +24,12 @@ pub struct Report {
     /// Report on this student alone
     #[arg(long, value_name = "NAME", conflicts_with = "out")]
     student: Option<String>,
-    /// Show nothing of generated cases but their verdicts
+    /// Keep the generated cases from students, as the secret ones are
     #[arg(long)]
     hide: bool,
+    /// Show every case, the secret ones too
+    #[arg(long, conflicts_with = "hide")]
+    reveal: bool,
     /// Let shards be missing
     #[arg(long)]
     partial: bool,
@@ -36,6 +39,9 @@ pub struct Report {
     /// Drop from --out everyone who is not in these results
     #[arg(long, requires = "out")]
     prune: bool,
+    /// Add to --out, though its results seem to be another assignment's
+    #[arg(long, requires = "out")]
+    same_assignment: bool,
     #[command(flatten)]
     report: Options,
 }
@@ -43,7 +49,13 @@ pub struct Report {
 impl Report {
     pub fn run(self) -> Result<Exit> {
         let Merged { mut results, has_missing_shards } = self.read_and_merge()?;
-        results.run.settings.hide |= self.hide;
+        if self.hide || self.reveal {
+            results.run.settings.hide = self.hide;
+            results.run.settings.reveal = self.reveal;
+            if let Some(flags) = &mut results.run.flags {
+                flags.insert(if self.hide { "--hide" } else { "--reveal" }.to_owned());
+            }
+        }
         let is_incomplete = has_missing_shards && !self.partial;
         if is_incomplete {
             for warning in &results.run.warnings {
@@ -85,8 +97,14 @@ impl Report {
     /// Stores the merged `results`, with all that a review needs from the folders that they came from.
     fn save_in(&self, out: &Path, results: &mut Results) -> Result<()> {
         let store = open_in_turn(out)?;
-        store.check_is_for(&results.assignment)?;
-        for folder in self.results.iter().filter_map(|path| Store::folder_at(path)) {
+        store.check_can_be_added_to()?;
+        let folders: Vec<&Path> = self.results.iter().filter_map(|path| Store::folder_at(path)).collect();
+        if !self.same_assignment {
+            let input_paths = folders.iter().find_map(|folder| InputPaths::read(folder));
+            store.check_is_for(&results.assignment, input_paths.as_ref())?;
+        }
+        store.check_may_write_reports()?;
+        for folder in folders {
             store.take_sources(folder, results)?;
             store.take_runs(folder, results)?;
             store.take_lessons(folder)?;
@@ -94,6 +112,6 @@ impl Report {
                 store.record_input_paths(input_paths)?;
             }
         }
-        save_results(&store, results, self.prune)
+        save_results(&store, results, self.prune, |_| Ok(0))
     }
 }

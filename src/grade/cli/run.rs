@@ -1,7 +1,6 @@
 //! `grade run`.
 
 use std::ffi::OsString;
-use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 
@@ -12,12 +11,12 @@ use super::exit::Exit;
 use super::grading::{GradingArgs, TeacherInput};
 use super::machine::open_workspace;
 use super::output::note;
-use crate::grade::core_count;
 use crate::grade::grader::Grader;
 use crate::grade::intake::Submission;
 use crate::grade::marks::store::Store;
 use crate::grade::model::interruption::INTERRUPTED;
 use crate::grade::model::results::{Graded, Lesson};
+use crate::grade::model::settings::Settings;
 use crate::grade::report::Format;
 
 /// Grade one submission
@@ -41,9 +40,11 @@ pub struct Run {
 
 impl Run {
     pub fn run(self) -> Result<Exit> {
-        let (mut assignment, settings) = self.assignment.open()?;
+        let mut assignment = self.assignment.open_assignment()?;
         self.grading.report.check()?;
-        let store = self.grading.open_store(&assignment.name)?;
+        let store = self.grading.open_store(&assignment)?;
+        let flags = self.grading.flags_in_force(&self.assignment.flags, &assignment, store.as_ref());
+        let settings = Settings::new(&flags, &assignment.exercise().config);
         let mut submission = match &self.path {
             Some(path) => Some(Submission::at(path, store.as_ref().map(Store::folder))?),
             None => None,
@@ -58,7 +59,7 @@ impl Run {
         let secrets = store.as_ref().map(Store::secrets).unwrap_or_default();
         let grader = Grader::new(&assignment, &settings, &workspace, &secrets)?;
         // The solution's check takes as long as the grading, so they go on side by side. If it fails, there is no mark.
-        let jobs = self.grading.jobs.map_or_else(core_count, NonZero::get).min(2);
+        let jobs = self.grading.jobs().min(2);
         let (solution_check, graded) = rayon::ThreadPoolBuilder::new().num_threads(jobs).build()?.join(
             || grader.check_solution(),
             || self.grade(&grader, submission.as_ref(), store.as_ref(), &teacher.lessons),
@@ -71,14 +72,17 @@ impl Run {
         }
 
         let exit = Exit::of(&graded);
+        let mut shown = graded.clone();
+        let results = grader.results(vec![graded]);
+        shown.hide_from_students(&results.run);
         // The other formats are read by programs, so a person would not see why the grader failed.
         if exit == Exit::Fault
             && self.grading.report.format != Format::Text
-            && let Some(reason) = &graded.about.reason
+            && let Some(reason) = &shown.about.reason
         {
             note(reason);
         }
-        self.grading.save_and_print(grader.results(vec![graded]), teacher, store)?;
+        self.grading.save_and_print(results, &grader, &flags, teacher, store)?;
         Ok(exit)
     }
 

@@ -14,8 +14,7 @@ use crate::grade::setup::{self, Platform};
 
 const DYNAMIC_BINARY_WARNING: &str = "warning: the bundled binary needs a C library as new as this machine's; one \
     from `make install` does not, and --git builds one there";
-const READABLE_CASES_WARNING: &str =
-    "warning: students can read these files, which hold the cases and their answers, though not your reference";
+const READABLE_CASES_WARNING: &str = "warning: students can read these files, which hold the cases that are not hidden and their answers, though not your reference";
 
 /// Write the files that a course platform needs
 #[derive(clap::Args, Debug)]

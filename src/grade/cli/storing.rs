@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::output::note;
 use crate::grade::marks::Marks;
 use crate::grade::marks::store::Store;
-use crate::grade::model::results::Results;
+use crate::grade::model::results::{Awaited, Results};
 use crate::text::plural;
 
 /// Opens `folder` once whoever is using it has finished.
@@ -16,15 +16,28 @@ pub fn open_in_turn(folder: &Path) -> Result<Store> {
 }
 
 /// Stores `results`, and gives them the teacher's marks. Whoever else is stored stays, unless `prune` is set.
-pub fn save_results(store: &Store, results: &mut Results, prune: bool) -> Result<()> {
+/// `regrade` may replace the outdated results among those, and says how many it has replaced.
+pub fn save_results(
+    store: &Store,
+    results: &mut Results,
+    prune: bool,
+    regrade: impl FnOnce(&mut Results) -> Result<usize>,
+) -> Result<()> {
     if prune {
         return store.save(results);
     }
     let mut all = store.with_earlier(results);
     let kept = all.submissions.len() - results.submissions.len();
+    let regraded = regrade(&mut all)?;
     store.save(&mut all)?;
     if kept > 0 {
         note(&format!("kept {} from before; --prune drops whoever is not graded now", plural(kept, "result")));
+    }
+    if regraded > 0 {
+        note(&format!("graded {regraded} of them again, because the cases or the settings have changed"));
+    }
+    for graded in all.submissions.iter().filter(|graded| graded.awaiting() == Some(Awaited::Regrade)) {
+        note(&format!("{} was graded with other cases or settings, and has no mark until graded again", graded.name));
     }
     Marks::read(store.folder())?.apply(results);
     Ok(())

@@ -8,9 +8,11 @@ use crate::grade::check::{Check, CheckContext};
 use crate::grade::evaluate::PreparedExercise;
 use crate::grade::games::Game;
 use crate::grade::judge::finding::{Finding, Item};
+use crate::grade::model::case::Secrecy;
 use crate::grade::model::outcome::Outcome;
 use crate::grade::model::problem::Problem;
 use crate::grade::model::results::{Diagnosis, Evidence, Verdict};
+use crate::grade::model::settings::Settings;
 use crate::grade::model::visible;
 
 /// What a student and a teacher are told of a program that fails.
@@ -53,17 +55,18 @@ struct Candidate<'f> {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
     is_settled: bool,
-    is_hidden: bool,
+    /// Its secrecy, if that can keep it from students.
+    hidden: Option<Secrecy>,
     lacks_a_prompt: bool,
     lacks_a_mistake: bool,
     input_size: usize,
 }
 
 impl Candidate<'_> {
-    fn rank(&self, hides_cases: bool, game: Option<&dyn Game>) -> Rank {
+    fn rank(&self, settings: &Settings, game: Option<&dyn Game>) -> Rank {
         Rank {
             is_settled: self.finding.verdict() != Verdict::Unreadable,
-            is_hidden: hides_cases && self.item.is_hidden,
+            hidden: Some(self.item.secrecy()).filter(|&secrecy| settings.may_hide(secrecy)),
             lacks_a_prompt: self.finding.outcome.unanswered_prompt().is_none(),
             lacks_a_mistake: self.finding.mistake.is_none(),
             input_size: if game.is_some() { self.evidence.input.len() } else { 0 },
@@ -109,7 +112,7 @@ pub fn of_findings(
         .iter()
         .zip(findings)
         .filter_map(|(item, finding)| Some(Candidate { item, finding, evidence: finding.evidence.as_ref()? }));
-    let chosen = candidates.min_by_key(|candidate| candidate.rank(prepared.settings.hide, game))?;
+    let chosen = candidates.min_by_key(|candidate| candidate.rank(prepared.settings, game))?;
     let run_and_program = chosen.finding.run.as_ref().zip(program);
     Some(Diagnosis {
         evidence: chosen.evidence.clone(),
@@ -118,6 +121,7 @@ pub fn of_findings(
         detail: chosen.finding.message().to_owned(),
         command: run_and_program.and_then(|(run, program)| run.given.replay_command(program)),
         generated: chosen.item.is_hidden,
+        hidden_case: chosen.item.is_hidden.then(|| chosen.item.name.clone()),
     })
 }
 

@@ -63,7 +63,7 @@ impl<'d, 'a> Diagnoser<'d, 'a> {
     /// The smallest failure. One that a student may see goes first, and then one that shows the known mistake.
     fn simplest_failure(&self) -> Option<&'d JudgedCase> {
         self.failures.iter().copied().min_by_key(|judged| {
-            let is_hidden = self.prepared.settings.hide && judged.case.secrecy.is_hidden();
+            let is_hidden = self.prepared.settings.may_hide(judged.case.secrecy);
             let hides_the_mistake = self.known.as_ref().is_some_and(|known| known.is_unseen_on(&judged.case));
             (is_hidden, hides_the_mistake, size(&judged.case))
         })
@@ -142,6 +142,7 @@ pub fn diagnose(
     }
     let diagnoser = Diagnoser::new(prepared, all);
     let Some(mut shown) = diagnoser.simplest_failure().cloned() else { return Ok(None) };
+    let hidden_case = shown.case.secrecy.is_hidden().then(|| shown.case.name.clone());
     let mistake = diagnoser.mistake(context);
     let mut opinions = SecondOpinions::default();
     let mut message;
@@ -176,6 +177,7 @@ pub fn diagnose(
         command,
         detail: shown.outcome.message().to_owned(),
         generated: shown.case.secrecy.is_hidden(),
+        hidden_case: hidden_case.filter(|_| shown.case.secrecy.is_hidden()),
     };
     Ok(Some((diagnosis, opinions)))
 }

@@ -1,5 +1,6 @@
 //! Tells a student why a program fails. Nothing here changes a mark.
 
+pub mod build_log;
 pub mod diagnosis;
 mod exact_diagnosis;
 pub mod hints;

@@ -3,8 +3,9 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::score::score;
-use crate::grade::check::{CheckContext, Stop, SubmissionInput};
+use crate::grade::check::{Check, CheckContext, Stop, SubmissionInput};
 use crate::grade::evaluate::{CheckResult, PreparedExercise, evaluate};
+use crate::grade::explain::build_log;
 use crate::grade::explain::diagnosis::{self, Explanation};
 use crate::grade::explain::sanitize::Sanitizer;
 use crate::grade::explain::symptom::with_full_stop;
@@ -15,6 +16,9 @@ use crate::grade::model::problem::Problem;
 use crate::grade::model::results::{Graded, LACKS_A_LIBRARY, Status, Verdict};
 use crate::grade::model::settings::Judge;
 use crate::grade::model::visible;
+
+/// Stands for a reason that may quote what a program printed on a hidden case.
+const CANNOT_BE_RUN: &str = "it could not be run here";
 
 /// A result, and the runs behind it.
 pub struct Marked {
@@ -36,9 +40,10 @@ pub fn mark(prepared: &PreparedExercise<'_>, submission: SubmissionInput<'_>) ->
         .map_err(|_| Problem::Grader("answerkey has a bug; please report it".to_owned()))?;
     let mut marked = match result {
         Ok(marked) => marked,
-        Err(problem @ Problem::Review(_)) if context.has_run => {
+        Err(problem @ (Problem::Review(_) | Problem::Grader(_))) if context.has_run => {
+            let lacks_a_library = problem.to_string().starts_with("it needs the library");
             let mut graded = result_of_problem(prepared, problem);
-            graded.about.hidden_reason = Some(LACKS_A_LIBRARY.to_owned());
+            graded.about.hidden_reason = Some(if lacks_a_library { LACKS_A_LIBRARY } else { CANNOT_BE_RUN }.to_owned());
             graded.into()
         }
         Err(problem) => return Err(problem),
@@ -53,7 +58,7 @@ fn evaluate_and_explain(prepared: &PreparedExercise<'_>, context: &mut CheckCont
     let mut findings = Vec::new();
     let mut explanation = None;
     for (&check, result) in checks.iter().zip(evaluation.results) {
-        match result {
+        match without_hidden_source(result, check, context) {
             CheckResult::DoesNotBuild(log) if checks.len() == 1 => return Err(Problem::Build(log)),
             CheckResult::DoesNotBuild(log) => {
                 let diagnosis = diagnosis::of_build(&log);
@@ -80,6 +85,18 @@ fn evaluate_and_explain(prepared: &PreparedExercise<'_>, context: &mut CheckCont
     let program = context.program().map(|program| program.handed_in().to_owned());
     let runs = prepared.items().into_iter().zip(findings).map(|(item, finding)| (item.name, finding.run));
     Ok(Marked { graded, runs: KeptRuns::new(runs, program, likely_cause) })
+}
+
+/// Calls and tests are compiled together with the student's source, so a compiler's log may quote hidden ones.
+fn without_hidden_source(result: CheckResult, check: &dyn Check, context: &CheckContext<'_>) -> CheckResult {
+    match (result, context.handed) {
+        (CheckResult::DoesNotBuild(log), SubmissionInput::Files(files))
+            if check.items().iter().any(|item| item.is_hidden) && !context.program_failed_to_build() =>
+        {
+            CheckResult::DoesNotBuild(build_log::about_students_files(&log, files))
+        }
+        (result, _) => result,
+    }
 }
 
 /// A program that fails only for want of a terminal may well be right at its author's.
@@ -140,11 +157,14 @@ fn sanitize_calls(prepared: &PreparedExercise<'_>, context: &mut CheckContext<'_
     }
 }
 
-/// What the sanitizers find when the program's runs are made again, the failing ones first.
+/// What the sanitizers find when the program's runs are made again, the failing ones first. The runs of hidden cases
+/// are left out, since a note could tell of them.
 fn sanitize_program(prepared: &PreparedExercise<'_>, context: &CheckContext<'_>, findings: &[Finding]) -> Vec<String> {
     let (SubmissionInput::Files(files), Some(program)) = (context.handed, context.program()) else { return Vec::new() };
-    let mut ran: Vec<&Finding> =
-        findings.iter().filter(|finding| finding.run.is_some() && finding.verdict() != Verdict::Skipped).collect();
+    let items = prepared.items();
+    let shown = items.iter().zip(findings).filter(|(item, _)| !prepared.settings.may_hide(item.secrecy()));
+    let mut ran: Vec<&Finding> = shown.map(|(_, finding)| finding).collect();
+    ran.retain(|finding| finding.run.is_some() && finding.verdict() != Verdict::Skipped);
     // The rules judge has seen each trial pass in many runs, so a pass by luck is not looked for.
     if prepared.settings.judge == Judge::Rules {
         ran.retain(|finding| finding.evidence.is_some());

@@ -4,10 +4,12 @@ mod class;
 mod lessons;
 mod marking;
 pub mod one_output;
+mod regrade;
 mod score;
 mod solution_check;
 mod submission;
 
 pub use self::class::{ClassRun, Progress, in_shard};
+pub use self::regrade::replacement_for;
 pub use self::score::score;
 pub use self::submission::Grader;

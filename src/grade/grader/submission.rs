@@ -13,6 +13,7 @@ use crate::grade::check::SubmissionInput;
 use crate::grade::evaluate::PreparedExercise;
 use crate::grade::fingerprint;
 use crate::grade::intake::{Files, Submission};
+use crate::grade::model::case::Secrecy;
 use crate::grade::model::problem::Problem;
 use crate::grade::model::results::{self, Graded, Results, Run, Verdict};
 use crate::grade::model::settings::Settings;
@@ -164,6 +165,7 @@ impl<'a> Grader<'a> {
             tool: env!("CARGO_PKG_VERSION").to_owned(),
             settings: self.prepared.settings.clone(),
             cases_hash: self.prepared.cases_hash.clone(),
+            has_secret_cases: self.prepared.items().iter().any(|item| item.secrecy() == Secrecy::Secret),
             unconfined: Protection::ALL.into_iter().filter(|protection| !confinement.contains(protection)).collect(),
             confinement,
             toolchains: self.toolchain_versions(&submissions),

@@ -143,6 +143,10 @@ fn log_distance(one: u64, other: u64) -> f64 {
     ((one as f64).ln_1p() - (other as f64).ln_1p()).abs()
 }
 
+pub fn is_from_moodle(name: &str) -> bool {
+    MOODLE.is_match(name)
+}
+
 /// The owner of a name that stands alone.
 pub fn from_site(name: &str, is_folder: bool) -> Option<Owner> {
     Download::default().owner(name, is_folder)

@@ -33,6 +33,7 @@ pub fn group_by_student(entries: &[Entry]) -> Vec<Submission> {
 
 fn add_from_site(submission: &mut Submission, owner: &Owner, entries: &[Entry]) {
     submission.id.clone_from(&owner.id);
+    submission.is_from_moodle = entries.iter().all(|entry| download_names::is_from_moodle(&entry.path[0]));
     if owner.is_canvas_upload() {
         submission.is_from_canvas = true;
         if owner.late && !submission.is_late {

@@ -25,6 +25,8 @@ pub struct Submission {
     pub is_late: bool,
     /// Whether it came from Canvas, which flags all late work.
     pub is_from_canvas: bool,
+    /// Whether it has the name that Moodle gives a student's files.
+    pub is_from_moodle: bool,
     /// Its files, if they were read in an earlier run.
     pub(super) kept: Option<Files>,
     /// Why it cannot be told whose it is.

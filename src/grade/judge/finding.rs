@@ -1,7 +1,7 @@
 //! What can earn points, and what was found about it.
 
 use super::recorded::RecordedRun;
-use crate::grade::model::case::Case;
+use crate::grade::model::case::{Case, Secrecy};
 use crate::grade::model::outcome::Outcome;
 use crate::grade::model::results::{Evidence, OpenQuestion, Verdict};
 
@@ -13,7 +13,7 @@ pub const SHOWN_BYTES: usize = 1500;
 #[derive(Clone)]
 pub struct Item {
     pub name: String,
-    /// Whether `--hide` hides it.
+    /// Whether it is secret or generated.
     pub is_hidden: bool,
     pub parts: Vec<Part>,
 }
@@ -31,6 +31,10 @@ impl Item {
     /// An item with a single part.
     pub fn whole(name: &str, is_hidden: bool, worth: f64) -> Self {
         Self { name: name.to_owned(), is_hidden, parts: vec![Part { rule: None, worth }] }
+    }
+
+    pub fn secrecy(&self) -> Secrecy {
+        Secrecy::of_name(&self.name, self.is_hidden)
     }
 
     /// One item for each of `cases`.

@@ -23,7 +23,7 @@ pub enum DecisionChange {
     Remove(String),
     /// Takes away all points, notes and comments.
     Clear,
-    /// Lets the decisions stand for the submission as it is now.
+    /// Lets the decisions stand for the submission as it is now, or else accepts the date that a file suggests.
     Confirm,
 }
 
@@ -46,6 +46,16 @@ pub fn apply_changes(
             DecisionChange::Remove(slot) => remove_slot(&mut decisions, slot)?,
             DecisionChange::Clear => clear_marks(&mut decisions)?,
             DecisionChange::Confirm => {
+                // Keeping earlier decisions on work that has changed must not also accept a date unseen.
+                if !graded.is_stale()
+                    && let Some(days) = lateness::suggested_days(graded.about.arrival.as_ref(), &graded.decisions())
+                {
+                    decisions.push(Decision {
+                        choice: Choice::DaysLate { days },
+                        hash: graded.about.hash.clone(),
+                        out_of: None,
+                    });
+                }
                 decisions = decisions.into_iter().filter_map(|decision| confirmed(decision, graded, policy)).collect();
             }
         }

@@ -136,6 +136,13 @@ fn mark_before_penalty(graded: &Graded, policy: &MarkingPolicy, breakdown: &Mark
         return FinalMark::Known { score: add_points(total, bonus), penalty: None };
     }
     let Some(score) = score_with_teachers_parts(graded, breakdown) else { return FinalMark::Unscored };
+    if graded.about.is_outdated {
+        let reason = format!(
+            "it earned {score} / {} with other cases or settings, and its source is not kept here; grade it again",
+            graded.max_score
+        );
+        return FinalMark::Waiting { awaited: Awaited::Regrade, reason };
+    }
 
     let mut rubric_points = 0.0;
     let mut unmarked = Vec::new();

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::final_mark::set_final_mark;
 use super::journal::{Journal, Step};
-use super::layout::MARKS;
+use super::layout::{INTERNAL, JOURNAL, MARKS, RESULTS};
 use crate::grade::model::results::{self, Choice, Decision, Graded, Lesson, MarkingPolicy, Results, Run};
 
 /// A whole mark that a teacher gave in place of the grader's.
@@ -67,7 +67,16 @@ impl Marks {
     /// The marks stored in `folder`, and the steps that led to them.
     pub fn read_with_journal(folder: &Path) -> Result<(Self, Journal)> {
         let path = folder.join(MARKS);
-        let mut marks = Self::read_file(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        let mut marks = match Self::read_file(&path) {
+            Err(error) if error.is::<serde_json::Error>() => Self::start_of_rebuilding(folder).with_context(|| {
+                format!(
+                    "{} is damaged or not the grader's ({error}), and there is no {JOURNAL} to rebuild it from; mend \
+                     it, or remove it to go on with the marks in {RESULTS}",
+                    path.display()
+                )
+            })?,
+            read => read.with_context(|| format!("cannot read {}", path.display()))?,
+        };
         let mut journal = Journal::in_folder(folder);
         for step in journal.read_new_steps()? {
             marks.replay(step);
@@ -75,12 +84,25 @@ impl Marks {
         Ok((marks, journal))
     }
 
+    /// What the journal is replayed on when `marks.json` is damaged. The backup also has what came from shards.
+    fn start_of_rebuilding(folder: &Path) -> Option<Self> {
+        let backup = folder.join(INTERNAL).join(MARKS);
+        let from_backup = backup.exists().then(|| Self::read_file(&backup).ok()).flatten();
+        from_backup.or_else(|| folder.join(JOURNAL).exists().then(Self::default))
+    }
+
+    /// Whether the file at `path` holds something, and that is not marks.
+    pub(super) fn is_damaged(path: &Path) -> bool {
+        Self::read_file(path).is_err_and(|error| error.is::<serde_json::Error>())
+            && path.metadata().is_ok_and(|file| file.len() > 0)
+    }
+
     fn read_file(path: &Path) -> Result<Self> {
         if !path.exists() {
             return Ok(Self::default());
         }
         let value: serde_json::Value = serde_json::from_slice(&fs::read(path)?)?;
-        if value["version"] != results::VERSION {
+        if value["version"].is_u64() && value["version"] != results::VERSION {
             bail!(
                 "it is version {}, and this release reads version {}; install a newer answerkey",
                 value["version"],

@@ -64,8 +64,8 @@ impl Answer {
     }
 }
 
-/// Whether students may see a case.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Whether students may see a case. They are in order, from the least secret.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Secrecy {
     Public,
     /// It comes from `--seed`.
@@ -87,7 +87,17 @@ impl Secrecy {
         }
     }
 
-    /// Whether `--hide` hides it.
+    /// The secrecy of a case, a call or a test that is known by its `name`, and by whether it `is_hidden`.
+    pub fn of_name(name: &str, is_hidden: bool) -> Self {
+        match Self::of_path(name) {
+            _ if !is_hidden => Self::Public,
+            Self::Generated => Self::Generated,
+            // The name of a test does not say in which folder its suite lies.
+            Self::Public | Self::Secret => Self::Secret,
+        }
+    }
+
+    /// Whether it is secret or generated, so that students may have to be kept from seeing it.
     pub fn is_hidden(self) -> bool {
         self != Self::Public
     }

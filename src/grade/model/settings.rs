@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::case::Secrecy;
 use super::confinement::Limits;
 
 /// Who decides whether an output is right.
@@ -75,9 +76,9 @@ pub struct Flags {
     /// What the exact judge forgives [default: lines]
     #[arg(long)]
     pub compare: Option<Compare>,
-    /// Picks the generated cases
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    pub seed: u64,
+    /// Picks the generated cases [default: 0]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
     /// How many cases are generated [default: 10]
     #[arg(long, value_name = "N", value_parser = |text: &str| CASES.parse_whole(text))]
     pub cases: Option<u64>,
@@ -90,9 +91,12 @@ pub struct Flags {
     /// Memory really used [default: 512]
     #[arg(long, value_name = "MIB", value_parser = |text: &str| MEMORY.parse_whole(text))]
     pub memory_limit: Option<u64>,
-    /// Show students nothing of generated and secret cases but their verdicts
+    /// Keep the generated cases from students, as the secret ones are
     #[arg(long)]
     pub hide: bool,
+    /// Show students every case, the secret ones too
+    #[arg(long, conflicts_with = "hide")]
+    pub reveal: bool,
 }
 
 /// The settings in force. Each is described by the flag of the same name in [`Flags`].
@@ -115,6 +119,9 @@ pub struct Settings {
     pub memory_limit: u64,
     /// `--hide`.
     pub hide: bool,
+    /// `--reveal`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub reveal: bool,
 }
 
 impl Default for Settings {
@@ -128,6 +135,7 @@ impl Default for Settings {
             time_limit: 2.0,
             memory_limit: 512,
             hide: false,
+            reveal: false,
         }
     }
 }
@@ -141,9 +149,30 @@ impl Settings {
         Limits { cpu, asleep, memory: self.memory_limit << 20, output: (2 * answer_size).max(4 << 20), disk: 16 << 20 }
     }
 
+    /// Whether students may see a case of this `secrecy`.
+    pub fn shows(&self, secrecy: Secrecy) -> bool {
+        match secrecy {
+            Secrecy::Public => true,
+            Secrecy::Generated => !self.hide,
+            Secrecy::Secret => self.reveal,
+        }
+    }
+
+    /// Whether feedback must do without a case of this `secrecy`. `--reveal` does not count, as it can be taken back
+    /// after the feedback is stored.
+    pub fn may_hide(&self, secrecy: Secrecy) -> bool {
+        secrecy == Secrecy::Secret || !self.shows(secrecy)
+    }
+
+    /// Whether a program earns the same under both. What students are shown changes no mark.
+    pub fn marks_like(&self, other: &Self) -> bool {
+        *self == Self { hide: self.hide, reveal: self.reveal, ..other.clone() }
+    }
+
     /// Each setting's flag and value.
     pub fn as_flags(&self) -> Vec<(String, String)> {
-        let Ok(Value::Object(fields)) = serde_json::to_value(self) else { return Vec::new() };
+        let Ok(Value::Object(mut fields)) = serde_json::to_value(self) else { return Vec::new() };
+        fields.insert("reveal".to_owned(), self.reveal.into());
         let mut flags = Vec::new();
         for (name, value) in fields {
             let text = match value {

@@ -31,6 +31,12 @@ pub fn write(results: &Results, out: &mut dyn Write) -> Result<()> {
     Ok(table.flush()?)
 }
 
+/// Whether `text` starts as this report does, with no column added.
+pub fn has_our_headings(text: &str) -> bool {
+    let headings: Vec<&str> = text.lines().next().unwrap_or_default().split(',').collect();
+    headings.strip_prefix(&HEADINGS).is_some_and(|rest| rest.is_empty() || rest == LATE_HEADINGS)
+}
+
 fn cells(graded: &Graded, warnings: &[String]) -> Vec<String> {
     let mut notes = student_summary::remarks(graded);
     notes.extend_from_slice(warnings);

@@ -54,7 +54,7 @@ pub struct Options {
 }
 
 impl Format {
-    /// Whether students may see a report of `results` in this format, so that `--hide` applies.
+    /// Whether students may see a report of `results` in this format, so that hidden cases must be left out.
     pub fn is_for_students(self, results: &Results) -> bool {
         match self {
             Self::Csv | Self::Canvas | Self::Moodle => false,

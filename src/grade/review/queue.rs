@@ -108,6 +108,7 @@ pub fn group_of(graded: &Graded) -> Group {
     match graded.awaiting() {
         Some(Awaited::Lateness) => return group(Kind::HowLate, "how-late", "How late is it?"),
         Some(Awaited::Rubric) => return awaiting_rubric(graded),
+        Some(Awaited::Regrade) => return group(Kind::CannotRun, "outdated", "Graded with other cases or settings"),
         None => {}
     }
     if graded.status != Status::Graded {

@@ -8,12 +8,11 @@ use rayon::prelude::*;
 
 use super::open_class::OpenClass;
 use crate::grade::core_count;
-use crate::grade::grader::Grader;
+use crate::grade::grader::{Grader, replacement_for};
 use crate::grade::intake::Submission;
 use crate::grade::marks::disk::replace;
 use crate::grade::marks::layout::secrets_in;
 use crate::grade::marks::store::{InputPaths, Store, stored_submission};
-use crate::grade::marks::student_names::stored_name;
 use crate::grade::model::results::{Graded, Lesson, Results, Run};
 use crate::grade::model::settings::Settings;
 use crate::grade::sandbox::Workspace;
@@ -172,7 +171,8 @@ impl Regrader<'_> {
             let fresh = self.grade(&class.grader_setup(), &submissions, store, progress)?;
             for (before, submission) in outdated.iter().zip(&submissions) {
                 let index = results.position(&before.name)?;
-                results.submissions[index] = replacement_for(before, submission, &fresh)?;
+                results.submissions[index] = replacement_for(before, submission, &fresh.submissions)
+                    .with_context(|| format!("{} got no result", before.name))?;
             }
             results.run.toolchains.extend(fresh.run.toolchains);
         }
@@ -205,17 +205,6 @@ impl Regrader<'_> {
         ensure!(results.submissions.len() == total, "the regrade was interrupted; `grade review` carries it on");
         Ok(results)
     }
-}
-
-/// The result among the `fresh` ones that takes the place of `before`.
-fn replacement_for(before: &Graded, submission: &Submission, fresh: &Results) -> Result<Graded> {
-    // A namesake may be stored under another name than the one that was handed in.
-    let name = stored_name(&submission.name);
-    let found = fresh.submissions.iter().find(|graded| graded.name == name && graded.about.id == before.about.id);
-    let mut after = found.with_context(|| format!("{name} got no result"))?.clone();
-    after.name = before.name.clone();
-    after.about.arrival = before.about.arrival.clone();
-    Ok(after)
 }
 
 /// The grader's score, or its status if it gave none.

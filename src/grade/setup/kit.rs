@@ -91,11 +91,11 @@ impl Setup<'_> {
         output::write(self.platform, kit, out)
     }
 
-    /// The assignment's files, of which a built-in one has none. Where students can read them, `--hide` leaves the
-    /// secret cases out.
+    /// The assignment's files, of which a built-in one has none. Where students can read them, the hidden cases are
+    /// left out.
     fn assignment_files(&self, workspace: &Workspace) -> Result<Kit> {
-        let with_secret_cases = !(self.settings.hide && self.platform.students_can_read_the_kit());
-        let files = self.assignment.exercise().bundle(self.settings, workspace, with_secret_cases)?;
+        let is_for_students = self.platform.students_can_read_the_kit();
+        let files = self.assignment.exercise().bundle(self.settings, workspace, is_for_students)?;
         Ok(files.into_iter().map(|(path, bytes)| (Path::new(ASSIGNMENT_FOLDER).join(path), bytes)).collect())
     }
 
@@ -145,7 +145,11 @@ impl Setup<'_> {
         let defaults = Settings::new(&Default::default(), &self.assignment.exercise().config).as_flags();
         let mut flags = String::new();
         for (flag, value) in self.settings.as_flags().into_iter().filter(|flag| !defaults.contains(flag)) {
-            flags += &if value == "true" { format!(" {flag}") } else { format!(" {flag} {value}") };
+            match value.as_str() {
+                "false" => {}
+                "true" => flags += &format!(" {flag}"),
+                _ => flags += &format!(" {flag} {value}"),
+            }
         }
         flags
     }

@@ -55,8 +55,12 @@ fn write_to_repository(kit: &Kit, kit_folder: &Path, entry: &EntryFile, out: &Pa
         bail!("{} is already there; give another --out, and merge the two", entry_path.display());
     }
     let kit_folder = root.join(kit_folder);
-    // An earlier kit may have left cases that are gone, or another grader. Mostly there is nothing to remove.
-    let _ = fs::remove_dir_all(kit_folder.join(ASSIGNMENT_FOLDER));
+    // An earlier kit may have left cases that are gone or hidden now, or another grader.
+    let earlier_assignment = kit_folder.join(ASSIGNMENT_FOLDER);
+    if earlier_assignment.exists() {
+        fs::remove_dir_all(&earlier_assignment)
+            .with_context(|| format!("cannot remove {}", earlier_assignment.display()))?;
+    }
     let _ = fs::remove_file(kit_folder.join(INSTALLED_GRADER));
     for (path, bytes) in kit {
         let path = kit_folder.join(path);

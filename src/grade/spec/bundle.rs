@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::build_options::SUPPORT;
 use super::case_files::contents;
@@ -16,6 +16,9 @@ use crate::grade::model::settings::{Judge, Settings};
 use crate::grade::model::visible::shell_word;
 use crate::grade::sandbox::Workspace;
 
+/// The file that tells a copy without the hidden cases from the assignment itself.
+pub const PARTIAL_COPY_FILE: &str = "partial-copy.txt";
+
 /// The files that hold what `case` gives a program.
 pub fn files_given_in(case: &Case) -> FileContents {
     let name = &case.name;
@@ -28,10 +31,10 @@ pub fn files_given_in(case: &Case) -> FileContents {
     files
 }
 
-/// The files of `cases`. Those of hidden cases are left out unless `with_hidden`.
-pub fn case_files(cases: &[Case], with_hidden: bool) -> FileContents {
+/// The files of `cases`.
+pub fn case_files(cases: &[Case]) -> FileContents {
     let mut files = FileContents::new();
-    for case in cases.iter().filter(|case| with_hidden || !case.secrecy.is_hidden()) {
+    for case in cases {
         files.extend(files_given_in(case));
         files.insert(format!("{}.ans", case.name), case.answer.text().into());
     }
@@ -81,6 +84,41 @@ impl Bundle {
         Ok(())
     }
 
+    /// Who has an extension is no business of the other students.
+    fn remove_extensions(&mut self) {
+        if let Some(toml::Value::Table(late)) = self.keys.get_mut("late") {
+            late.remove("extensions");
+        }
+    }
+
+    /// Removes the files of the cases that students may not see, and the weights that name only such cases.
+    fn remove_hidden_cases(&mut self, exercise: &Exercise, settings: &Settings, workspace: &Workspace) -> Result<()> {
+        let mut items: Vec<_> =
+            exercise.plan(settings, workspace)?.checks.iter().flat_map(|check| check.items()).collect();
+        if items.extract_if(.., |item| !settings.shows(item.secrecy())).count() == 0 {
+            return Ok(());
+        }
+        self.files.insert(PARTIAL_COPY_FILE.to_owned(), "The hidden cases are left out of this copy.\n".into());
+        self.files.retain(|path, _| {
+            let case_file = path.strip_prefix("cases/").or(path.strip_prefix("data/"));
+            case_file.is_none_or(|path| settings.shows(secrecy_of_file(path)))
+        });
+        let has_cases = self.files.keys().any(|path| path.ends_with(".in") || path.ends_with(".calls"));
+        ensure!(
+            has_cases || self.keys.contains_key("suite"),
+            "every case of {} is hidden, so a copy that students can read would test nothing; add a case that they may see, or give --reveal",
+            exercise.name
+        );
+        if let Some(toml::Value::Table(weights)) = self.keys.get_mut("weights") {
+            weights.retain(|pattern, _| items.iter().any(|item| config::matches(pattern, &item.name)));
+            // Examples that count for nothing beside the hidden cases are all that this copy can give points for.
+            if items.iter().all(|item| exercise.config.weight_of(&item.name) == 0.0) {
+                weights.clear();
+            }
+        }
+        Ok(())
+    }
+
     fn add_suite(&mut self, custom: &CustomExercise, with_secrets: bool) {
         let Some(suite) = &custom.suite else { return };
         let is_secret = suite.secrecy == Secrecy::Secret;
@@ -97,18 +135,18 @@ impl Bundle {
 
 impl Exercise {
     /// The `.calls` files, with each answer stated.
-    pub fn call_files(&self, settings: &Settings, workspace: &Workspace, with_hidden: bool) -> Result<FileContents> {
+    pub fn call_files(&self, settings: &Settings, workspace: &Workspace) -> Result<FileContents> {
         let mut files = FileContents::new();
         let Some(check) = self.calls_check(settings, workspace)? else { return Ok(files) };
-        for call in check.calls.iter().filter(|call| with_hidden || !call.is_hidden) {
+        for call in &check.calls {
             let stem = call.name.rsplit_once('-').map_or("", |(stem, _number)| stem);
             files.entry(format!("{stem}.calls")).or_default().extend(format!("{}\n", call.line()).bytes());
         }
         Ok(files)
     }
 
-    /// Its files; none if it is built in as it stands. Secret cases go along only `with_secrets`.
-    pub fn bundle(&self, settings: &Settings, workspace: &Workspace, with_secrets: bool) -> Result<FileContents> {
+    /// Its files; none if it is built in as it stands. A copy that `is_for_students` has no hidden cases.
+    pub fn bundle(&self, settings: &Settings, workspace: &Workspace, is_for_students: bool) -> Result<FileContents> {
         let Some(folder) = &self.folder else { return Ok(FileContents::new()) };
         let mut bundle = Bundle { files: FileContents::new(), keys: self.config.text().parse()? };
         bundle.keys.insert("version".to_owned(), 1.into());
@@ -129,23 +167,26 @@ impl Exercise {
         match self.custom() {
             Some(custom) if custom.package.is_some() => bundle.files.extend(package_files(folder)?),
             Some(custom) => {
-                bundle.files.extend(under("cases", case_files(&custom.cases(settings, workspace)?, true)));
-                bundle.files.extend(under("cases", self.call_files(settings, workspace, true)?));
+                bundle.files.extend(under("cases", case_files(&custom.cases(settings, workspace)?)));
+                bundle.files.extend(under("cases", self.call_files(settings, workspace)?));
                 bundle.add_judging_programs(custom)?;
-                bundle.add_suite(custom, with_secrets);
+                bundle.add_suite(custom, !is_for_students || settings.reveal);
             }
             None => {}
         }
-        if !with_secrets {
-            bundle.files.retain(|path, _| !is_of_a_secret_case(path));
+        if is_for_students {
+            bundle.remove_extensions();
+            if self.custom().is_some() {
+                bundle.remove_hidden_cases(self, settings, workspace)?;
+            }
         }
         bundle.files.insert(config::FILE.to_owned(), bundle.keys.to_string().into());
         Ok(bundle.files)
     }
 }
 
-fn is_of_a_secret_case(path: &str) -> bool {
+/// The secrecy of the case that the file at `path` belongs to. The path starts in the folder of cases.
+pub fn secrecy_of_file(path: &str) -> Secrecy {
     // A public case may give the program a folder of any name.
-    let case = path.split_once(".files/").map_or(path, |(case, _)| case);
-    (path.starts_with("cases/") || path.starts_with("data/")) && Secrecy::of_path(case) == Secrecy::Secret
+    Secrecy::of_path(path.split_once(".files/").map_or(path, |(case, _)| case))
 }

@@ -63,6 +63,8 @@ pub struct Config {
     pub tolerance: Option<Spanned<f64>>,
     /// How many cases are generated.
     pub cases: Option<Spanned<u64>>,
+    /// Whether the generated cases are kept from students.
+    hide: bool,
     pub limits: Limits,
     input: Delivery,
     /// What every run gets on its command line.
@@ -135,6 +137,7 @@ pub struct LateKeys {
     pub per_day: Option<Spanned<f64>>,
     pub most: Option<Spanned<f64>>,
     pub due: Option<Spanned<toml::Value>>,
+    pub timezone: Option<Spanned<String>>,
     #[serde(default)]
     pub extensions: Table<toml::Value>,
 }
@@ -145,7 +148,7 @@ pub fn value_of<T: Copy>(key: &Option<Spanned<T>>) -> Option<T> {
 }
 
 /// Whether `name` is `pattern`, in which `*` stands for anything.
-fn matches(pattern: &str, name: &str) -> bool {
+pub(super) fn matches(pattern: &str, name: &str) -> bool {
     // A question mark stands for itself.
     WildMatchPattern::<'*', '\0'>::new(pattern).matches(name)
 }
@@ -246,7 +249,7 @@ impl Config {
     pub fn check_weights(&self, names: &[&str]) -> Result<()> {
         for key in self.weights.keys() {
             let pattern = key.get_ref();
-            // Generated and secret cases may be left out of a copy that is made for students.
+            // There may be no generated cases, and secret ones may be missing from a copy that was made for students.
             let may_be_absent = pattern.starts_with("generated") || pattern.starts_with("secret/");
             if !may_be_absent && !names.iter().any(|name| matches(pattern, name)) {
                 let cause = format!("no case is called {pattern:?}; the cases are {}", names.join(", "));
@@ -300,12 +303,13 @@ impl Settings {
         Self {
             judge: flags.judge.or(config.judge).unwrap_or_default(),
             compare: flags.compare.or(config.compare).unwrap_or_default(),
-            seed: flags.seed,
+            seed: flags.seed.unwrap_or(usual.seed),
             cases: flags.cases.or(value_of(&config.cases)).map_or(usual.cases, |cases| cases as usize),
             points: flags.points.or(value_of(&config.points)).unwrap_or(usual.points),
             time_limit: flags.time_limit.or(value_of(&config.limits.time)).unwrap_or(usual.time_limit),
             memory_limit: flags.memory_limit.or(value_of(&config.limits.memory)).unwrap_or(usual.memory_limit),
-            hide: flags.hide,
+            hide: flags.hide || (config.hide && !flags.reveal),
+            reveal: flags.reveal,
         }
     }
 }

@@ -31,7 +31,7 @@ const ONLY_GAME: &str = "game";
 
 #[derive(Debug)]
 pub struct CustomExercise {
-    listing: CaseListing,
+    pub(super) listing: CaseListing,
     /// The program that supplies answers.
     pub reference: Option<PathBuf>,
     /// The program that makes an input from a seed.

@@ -27,14 +27,6 @@ fn render(template: &str, values: Value) -> Result<String> {
     Ok(templates.render_str(template, values)?)
 }
 
-fn may_be_shown(case: &Case, settings: &Settings) -> bool {
-    match case.secrecy {
-        Secrecy::Public => true,
-        Secrecy::Generated => !settings.hide,
-        Secrecy::Secret => false,
-    }
-}
-
 /// A case with its arguments and files, for `asked.md`.
 fn example_of(case: &Case) -> Value {
     let files: Vec<(&String, String)> =
@@ -85,10 +77,10 @@ impl Exercise {
         Ok(render(include_str!("handout.md"), values)? + &asked)
     }
 
-    /// The first case that is not secret. A teacher's exercise may have only a generator, so one case is generated.
+    /// The first case that is not hidden. A teacher's exercise may have only a generator, so one case is generated.
     fn first_example(&self, settings: &Settings, workspace: &Workspace) -> Result<Option<Case>> {
         let few = Settings { cases: usize::from(self.game().is_none()), ..settings.clone() };
-        Ok(self.cases(&few, workspace)?.into_iter().find(|case| case.secrecy != Secrecy::Secret))
+        Ok(self.cases(&few, workspace)?.into_iter().find(|case| !settings.may_hide(case.secrecy)))
     }
 
     /// A game's own text and its rubric, for `handout.md`.
@@ -112,7 +104,7 @@ impl Exercise {
         let mut cases = Vec::new();
         if is_by_values || self.custom().is_some_and(CustomExercise::uses_arguments_or_files) {
             cases = self.cases(settings, workspace)?;
-            cases.retain(|case| may_be_shown(case, settings));
+            cases.retain(|case| !settings.may_hide(case.secrecy));
         }
         let example = cases.first().map(example_of);
         let mut values = None;

@@ -4,17 +4,24 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use anyhow::Result;
-use chrono::{DateTime, Local, NaiveDate, NaiveDateTime, Utc};
+use chrono::{DateTime, FixedOffset, NaiveDate, NaiveDateTime, Utc};
 use toml::{Spanned, Value};
 
 use super::config::{Config, LateKeys};
+use super::time_zone::TimeZone;
 use crate::grade::model::results::{LatePolicy, MAX_LATE_DAYS, MINUTES_A_DAY};
+
+const TIME_FORMATS: [&str; 2] = ["%Y-%m-%dT%H:%M:%S%.f", "%Y-%m-%dT%H:%M"];
 
 /// What `[late]` says.
 pub struct LateRules {
     pub policy: LatePolicy,
     pub due: Option<DateTime<Utc>>,
-    /// How many minutes longer a student has, by name or by id.
+    pub zone: TimeZone,
+    /// Whether `due` has an offset that is not this machine's, and no zone is named. A time without a zone, such as
+    /// a zip holds, cannot be set against it then.
+    pub is_zone_in_doubt: bool,
+    /// How many minutes longer a student has on the course's clocks, by name or by id.
     pub extensions: BTreeMap<String, i64>,
 }
 
@@ -23,18 +30,29 @@ impl Config {
     pub fn late_rules(&self) -> Result<Option<LateRules>> {
         let Some(section) = &self.late else { return Ok(None) };
         let keys = section.get_ref();
-        let due = keys.due.as_ref().map(|due| self.due_date(due)).transpose()?;
+        let zone = self.time_zone(keys)?;
+        let due = keys.due.as_ref().map(|due| self.due_date(due, zone)).transpose()?;
+        let written_due = keys.due.as_ref().and_then(|due| with_offset(&date_text(due.get_ref())?));
+        let is_zone_in_doubt =
+            zone == TimeZone::Local && written_due.is_some_and(|due| zone.clock_at(due.to_utc()) != due.naive_local());
         let mut extensions = BTreeMap::new();
         for (student, value) in &keys.extensions {
-            let minutes = extension_minutes(value, due).map_err(|cause| self.error(student.span(), cause))?;
+            let minutes = extension_minutes(value, due, zone).map_err(|cause| self.error(student.span(), cause))?;
             extensions.insert(student.get_ref().clone(), minutes);
         }
         let policy = self.late_policy(keys, section.span())?;
-        Ok(Some(LateRules { policy, due, extensions }))
+        Ok(Some(LateRules { policy, due, zone, is_zone_in_doubt, extensions }))
     }
 
-    fn due_date(&self, due: &Spanned<Value>) -> Result<DateTime<Utc>> {
-        parse_date(due.get_ref()).ok_or_else(|| self.error(due.span(), "due is a date, as in 2027-03-01T17:00:00"))
+    fn time_zone(&self, keys: &LateKeys) -> Result<TimeZone> {
+        let Some(name) = &keys.timezone else { return Ok(TimeZone::Local) };
+        let cause = || format!("no time zone is called {:?}; write it as in \"America/New_York\"", name.get_ref());
+        name.get_ref().parse().map(TimeZone::Named).map_err(|_| self.error(name.span(), cause()))
+    }
+
+    fn due_date(&self, due: &Spanned<Value>, zone: TimeZone) -> Result<DateTime<Utc>> {
+        let cause = "due is a date, as in 2027-03-01T17:00:00, at a time that the course's clocks do not skip";
+        parse_date(due.get_ref(), zone).ok_or_else(|| self.error(due.span(), cause))
     }
 
     fn late_policy(&self, keys: &LateKeys, section: Range<usize>) -> Result<LatePolicy> {
@@ -58,13 +76,13 @@ impl Config {
 }
 
 /// The length of an extension, which is written as a number of days or as the date on which it ends.
-fn extension_minutes(value: &Value, due: Option<DateTime<Utc>>) -> Result<i64, String> {
+fn extension_minutes(value: &Value, due: Option<DateTime<Utc>>, zone: TimeZone) -> Result<i64, String> {
     if let Some(days) = value.as_integer()
         && (0..=MAX_LATE_DAYS.into()).contains(&days)
     {
         return Ok(days * MINUTES_A_DAY);
     }
-    let Some(end) = parse_date(value) else {
+    let Some(end) = parse_date(value, zone) else {
         return Err(format!("an extension is a date, or a whole number of days up to {MAX_LATE_DAYS}"));
     };
     let Some(due) = due else {
@@ -73,31 +91,31 @@ fn extension_minutes(value: &Value, due: Option<DateTime<Utc>>) -> Result<i64, S
     if end < due {
         return Err("this extension ends before the work is due".to_owned());
     }
-    Ok((end - due).num_minutes())
+    Ok(zone.clock_minutes(due, end))
 }
 
-/// Reads a TOML date, or a string that holds one. A day with no time lasts to its last minute, and a time with no
-/// zone is local.
-fn parse_date(value: &Value) -> Option<DateTime<Utc>> {
+/// The text of a TOML date, or of a string that holds one.
+fn date_text(value: &Value) -> Option<String> {
     let text = match value {
         Value::Datetime(date) => date.to_string(),
         Value::String(text) => text.clone(),
         _ => return None,
     };
-    let text = text.trim().replacen(' ', "T", 1).replace('Z', "+00:00");
-    for format in ["%Y-%m-%dT%H:%M:%S%.f", "%Y-%m-%dT%H:%M"] {
-        if let Ok(zoned) = DateTime::parse_from_str(&text, &format!("{format}%:z")) {
-            return Some(zoned.to_utc());
-        }
-        if let Ok(local) = NaiveDateTime::parse_from_str(&text, format) {
-            return local_to_utc(local);
-        }
-    }
-    let day: NaiveDate = text.parse().ok()?;
-    local_to_utc(day.and_hms_opt(23, 59, 0)?)
+    Some(text.trim().replacen(' ', "T", 1).replace('Z', "+00:00"))
 }
 
-/// When the clocks go back, a local time comes twice. The later one favours the student.
-fn local_to_utc(local: NaiveDateTime) -> Option<DateTime<Utc>> {
-    Some(local.and_local_timezone(Local).latest()?.to_utc())
+fn with_offset(text: &str) -> Option<DateTime<FixedOffset>> {
+    TIME_FORMATS.iter().find_map(|format| DateTime::parse_from_str(text, &format!("{format}%:z")).ok())
+}
+
+/// Reads a date. A day with no time lasts to its last minute, and a time with no offset is in the course's `zone`.
+fn parse_date(value: &Value, zone: TimeZone) -> Option<DateTime<Utc>> {
+    let text = date_text(value)?;
+    if let Some(date) = with_offset(&text) {
+        return Some(date.to_utc());
+    }
+    let clock = TIME_FORMATS.iter().find_map(|format| NaiveDateTime::parse_from_str(&text, format).ok());
+    let clock = clock.or_else(|| text.parse::<NaiveDate>().ok()?.and_hms_opt(23, 59, 0))?;
+    // When the clocks go back, a time comes twice. The later one favours the student.
+    zone.times_of(clock).map(|(_, last)| last)
 }

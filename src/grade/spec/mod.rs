@@ -4,6 +4,7 @@
 mod assignment;
 mod build_options;
 pub mod bundle;
+pub mod case_export;
 pub mod case_files;
 mod checks;
 mod config;
@@ -11,6 +12,7 @@ mod config_checks;
 mod custom;
 mod exercise;
 mod handout;
+mod identity;
 mod kattis;
 pub mod late;
 mod lessons;
@@ -18,6 +20,7 @@ mod rubric;
 pub mod saved_answers;
 mod solution_runs;
 pub mod templates;
+pub mod time_zone;
 
 pub use self::assignment::Assignment;
 pub use self::config::Config;

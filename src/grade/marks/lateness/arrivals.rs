@@ -1,34 +1,78 @@
-//! Tells who is late. A file's date is weak evidence, since copying or downloading can set it. So where it is in
-//! doubt, nobody loses a point until a person has decided.
+//! Tells who is late. Copying, editing or downloading a file can set its date. So unless the course site vouches for a
+//! date, it is only a suggestion, and nobody loses a point until a person has decided.
 
 use std::collections::BTreeMap;
 
-use chrono::Local;
+use chrono::DateTime;
 
-use super::file_dates::newest_date;
+use super::file_dates::newest_file;
 use crate::grade::intake::Submission;
 use crate::grade::marks::student_names::stored_name;
-use crate::grade::model::results::{Arrival, Lateness};
+use crate::grade::model::results::{Arrival, DatedFile, Graded, Lateness};
 use crate::grade::spec::late::LateRules;
+
+/// No class hands in within so few seconds, but a site makes its download within them.
+const LONGEST_DOWNLOAD: i64 = 10 * 60;
 
 /// When each submission of `class` came, by the name that results give it.
 pub fn arrivals(rules: &LateRules, class: &[Submission]) -> BTreeMap<String, Arrival> {
-    let mut latenesses: Vec<Lateness> = class.iter().map(|submission| lateness(rules, submission)).collect();
-    distrust_dates_if_most_are_late(&mut latenesses);
+    // Canvas flags all late work itself, which is better evidence than the dates in its download.
+    let file_of = |submission: &Submission| newest_file(submission, rules).filter(|_| !submission.is_from_canvas);
+    let mut files: Vec<Option<DatedFile>> = class.iter().map(file_of).collect();
+    if may_be_dates_of_the_download(rules, &files) {
+        files.iter_mut().flatten().for_each(|file| file.is_from_the_site = false);
+    }
 
     let mut arrivals = BTreeMap::new();
-    for (submission, lateness) in class.iter().zip(latenesses) {
-        let arrival = Arrival { lateness, extension_minutes: longest_extension(rules, submission) };
-        arrivals.insert(stored_name(&submission.name), arrival);
+    for (submission, file) in class.iter().zip(files) {
+        let lateness = match &file {
+            _ if submission.is_late => Lateness::Flagged,
+            Some(file) => lateness_by_date(rules, file),
+            None if submission.is_from_canvas || rules.due.is_none() => Lateness::OnTime,
+            None => Lateness::Unknown { cause: "its files have no date".to_owned() },
+        };
+        let extension_minutes = longest_extension(rules, &submission.name, submission.id.as_deref());
+        arrivals.insert(stored_name(&submission.name), Arrival { lateness, extension_minutes, file });
     }
     arrivals
+}
+
+/// When a stored submission came, under `rules` that may have changed since it was graded.
+pub fn arrival_under(rules: &LateRules, graded: &Graded) -> Arrival {
+    let unknown = |cause: String| Lateness::Unknown { cause };
+    let lateness = match &graded.about.arrival {
+        Some(Arrival { lateness: Lateness::Flagged, .. }) => Lateness::Flagged,
+        Some(Arrival { file: Some(file), .. }) => lateness_by_date(rules, file),
+        Some(Arrival { lateness: Lateness::Dated { date, .. }, .. }) => {
+            unknown(format!("its newest file is dated {date}, and the assignment has changed since"))
+        }
+        Some(arrival) => arrival.lateness.clone(),
+        None => unknown("it was graded before the assignment had [late]".to_owned()),
+    };
+    let file = graded.about.arrival.as_ref().and_then(|arrival| arrival.file.clone());
+    Arrival { lateness, extension_minutes: longest_extension(rules, &graded.name, graded.about.id.as_deref()), file }
+}
+
+/// A date that already counts in the `earlier` results is not asked about when the same work is graded again.
+pub fn keep_settled_dates(earlier: &[Graded], new: &mut [Graded]) {
+    let earlier: BTreeMap<&str, &Graded> = earlier.iter().map(|graded| (graded.name.as_str(), graded)).collect();
+    for graded in new {
+        if let Some(before) = earlier.get(graded.name.as_str()).filter(|before| before.about.hash == graded.about.hash)
+            && let Some(Arrival { lateness: Lateness::Dated { minutes: settled, .. }, .. }) = &before.about.arrival
+            && let Some(arrival) = &mut graded.about.arrival
+            && let Lateness::Suggested { date, minutes } = arrival.lateness.clone()
+            && minutes == *settled
+        {
+            arrival.lateness = Lateness::Dated { date, minutes };
+        }
+    }
 }
 
 /// What in `[late]` can have no effect on `class`.
 pub fn warnings(rules: &LateRules, class: &[Submission]) -> Vec<String> {
     let mut warnings = Vec::new();
     for name in rules.extensions.keys() {
-        if !class.iter().any(|submission| has_name_or_id(submission, name)) {
+        if !class.iter().any(|submission| is_called(name, &submission.name, submission.id.as_deref())) {
             warnings.push(format!("[late] has an extension for {name:?}, and no submission here has that name or id"));
         }
     }
@@ -38,42 +82,30 @@ pub fn warnings(rules: &LateRules, class: &[Submission]) -> Vec<String> {
     warnings
 }
 
-fn lateness(rules: &LateRules, submission: &Submission) -> Lateness {
-    // Canvas flags all late work itself, which is better evidence than the dates in its download.
-    let due = match rules.due {
-        Some(due) if !submission.is_from_canvas => due,
-        _ if submission.is_late => return Lateness::Flagged,
-        _ => return Lateness::OnTime,
-    };
-    let Some(date) = newest_date(submission) else {
-        return Lateness::Unknown { cause: "its files have no date".to_owned() };
-    };
-    let minutes = (date - due).num_minutes();
-    if minutes <= 0 {
-        return Lateness::OnTime;
-    }
-    Lateness::Dated { date: date.with_timezone(&Local).format("%Y-%m-%d %H:%M").to_string(), minutes }
-}
-
-/// If most of a class seems late, the dates more likely tell when the teacher copied the files.
-fn distrust_dates_if_most_are_late(latenesses: &mut [Lateness]) {
-    let late_by_date = latenesses.iter().filter(|lateness| matches!(lateness, Lateness::Dated { .. })).count();
-    if 2 * late_by_date <= latenesses.len() {
-        return;
-    }
-    for lateness in latenesses {
-        if let Lateness::Dated { date, .. } = lateness {
-            let cause = format!("its newest file is dated {date}, which may be when it was copied or downloaded");
-            *lateness = Lateness::Unknown { cause };
-        }
+fn lateness_by_date(rules: &LateRules, file: &DatedFile) -> Lateness {
+    let (Some(due), Some(time)) = (rules.due, DateTime::from_timestamp(file.time, 0)) else { return Lateness::OnTime };
+    let date = rules.zone.clock_at(time).format("%Y-%m-%d %H:%M").to_string();
+    match rules.zone.clock_minutes(due, time) {
+        0 => Lateness::OnTime,
+        minutes if file.is_from_the_site => Lateness::Dated { date, minutes },
+        minutes => Lateness::Suggested { date, minutes },
     }
 }
 
-fn longest_extension(rules: &LateRules, submission: &Submission) -> i64 {
-    let granted = rules.extensions.iter().filter(|(name, _)| has_name_or_id(submission, name));
+/// Some versions of Moodle give every file the date of the download. All dates are then close, or most are late.
+fn may_be_dates_of_the_download(rules: &LateRules, files: &[Option<DatedFile>]) -> bool {
+    let times = files.iter().flatten().map(|file| file.time);
+    let span = times.clone().max().zip(times.min()).map_or(0, |(last, first)| last - first);
+    let late = files.iter().flatten().filter(|file| lateness_by_date(rules, file) != Lateness::OnTime).count();
+    span <= LONGEST_DOWNLOAD || 2 * late > files.len()
+}
+
+fn longest_extension(rules: &LateRules, name: &str, id: Option<&str>) -> i64 {
+    let granted = rules.extensions.iter().filter(|(key, _)| is_called(key, name, id));
     granted.map(|(_, minutes)| *minutes).max().unwrap_or(0)
 }
 
-fn has_name_or_id(submission: &Submission, name: &str) -> bool {
-    submission.name.to_lowercase() == name.to_lowercase() || submission.id.as_deref() == Some(name)
+/// Whether a `key` under `extensions` stands for the student of this `name` and `id`.
+fn is_called(key: &str, name: &str, id: Option<&str>) -> bool {
+    name.to_lowercase() == key.to_lowercase() || id == Some(key)
 }

@@ -2,31 +2,55 @@
 
 use std::sync::PoisonError;
 
-use chrono::{DateTime, Local, NaiveDate, Utc};
+use chrono::{DateTime, NaiveDate, Utc};
 use zip::ExtraField;
 
+use crate::grade::build::language;
 use crate::grade::intake::Submission;
-use crate::grade::intake::archive::Origin;
+use crate::grade::intake::archive::{self, Entry, Origin};
+use crate::grade::model::results::DatedFile;
+use crate::grade::model::visible;
+use crate::grade::spec::late::LateRules;
+use crate::grade::spec::time_zone::TimeZone;
 
 /// The dates of a zip start in this year, and a tool that knows no date writes it.
 const ZIP_EPOCH_YEAR: u16 = 1980;
+const MAX_PATH_LENGTH: usize = 200;
 
-/// The date of the submission's newest file.
-pub fn newest_date(submission: &Submission) -> Option<DateTime<Utc>> {
-    submission.entries.iter().filter_map(|entry| modified(&entry.origin)).max()
+/// The newest of the submission's files that can hold its program. Other files, such as a teacher's feedback or a
+/// compiled program, count only if there is no such file.
+pub fn newest_file(submission: &Submission, rules: &LateRules) -> Option<DatedFile> {
+    let has_source = submission.entries.iter().any(can_hold_source);
+    let counted = submission.entries.iter().filter(|entry| !has_source || can_hold_source(entry));
+    counted.filter_map(|entry| dated(entry, submission, rules)).max_by_key(|file| file.time)
 }
 
-fn modified(origin: &Origin) -> Option<DateTime<Utc>> {
-    match origin {
-        Origin::Disk(path) => Some(path.metadata().ok()?.modified().ok()?.into()),
+fn can_hold_source(entry: &Entry) -> bool {
+    let name = entry.name();
+    language::is_wanted(name.strip_suffix(".txt").unwrap_or(name))
+        || name.to_lowercase().ends_with(".ipynb")
+        || archive::stem(name).is_some()
+}
+
+fn dated(entry: &Entry, submission: &Submission, rules: &LateRules) -> Option<DatedFile> {
+    let (time, is_from_the_site) = match &entry.origin {
+        Origin::Disk(path) => (path.metadata().ok()?.modified().ok()?.into(), false),
         Origin::Zip(archive, index) => {
             let mut archive = archive.lock().unwrap_or_else(PoisonError::into_inner);
             let member = archive.by_index_raw(*index).ok()?;
-            let exact = member.extra_data_fields().find_map(unix_timestamp);
-            exact.or_else(|| zip_date_as_local(member.last_modified()?))
+            // Moodle writes only the standard date. An exact one shows that the files were zipped again since.
+            match member.extra_data_fields().find_map(unix_timestamp) {
+                Some(exact) => (exact, false),
+                None => (
+                    zip_time(member.last_modified()?, rules.zone)?,
+                    submission.is_from_moodle && !rules.is_zone_in_doubt,
+                ),
+            }
         }
-        _ => None,
-    }
+        _ => return None,
+    };
+    let path = visible::line(&entry.path.join("/"), MAX_PATH_LENGTH);
+    Some(DatedFile { path, time: time.timestamp(), is_from_the_site })
 }
 
 fn unix_timestamp(field: &ExtraField) -> Option<DateTime<Utc>> {
@@ -34,12 +58,12 @@ fn unix_timestamp(field: &ExtraField) -> Option<DateTime<Utc>> {
     DateTime::from_timestamp(stamp.mod_time()?.into(), 0)
 }
 
-/// The standard date of a zip's member has no time zone, so it is taken for local time.
-fn zip_date_as_local(date: zip::DateTime) -> Option<DateTime<Utc>> {
+/// The standard date of a zip's member has no time zone, so it is taken to be in the course's.
+fn zip_time(date: zip::DateTime, zone: TimeZone) -> Option<DateTime<Utc>> {
     if date.year() <= ZIP_EPOCH_YEAR {
         return None;
     }
     let day = NaiveDate::from_ymd_opt(date.year().into(), date.month().into(), date.day().into())?;
-    let time = day.and_hms_opt(date.hour().into(), date.minute().into(), date.second().into())?;
-    Some(time.and_local_timezone(Local).earliest()?.to_utc())
+    let clock = day.and_hms_opt(date.hour().into(), date.minute().into(), date.second().into())?;
+    zone.times_of(clock).map(|(first, _)| first)
 }

@@ -1,5 +1,6 @@
 //! Lateness in words, for the reports and the review page.
 
+use super::penalty::suggested_days;
 use crate::grade::model::results::{Arrival, Choice, Graded, Lateness, hundredths};
 use crate::text::plural;
 
@@ -9,6 +10,12 @@ pub fn describe_arrival(arrival: &Arrival) -> String {
         Lateness::OnTime => "It came on time.".to_owned(),
         Lateness::Flagged => "Canvas marks it late.".to_owned(),
         Lateness::Dated { date, .. } => format!("Its newest file is dated {date}."),
+        Lateness::Suggested { date, .. } => {
+            let path = arrival.file.as_ref().map_or("Its newest file", |file| &file.path);
+            let days =
+                suggested_days(Some(arrival), &[]).map(|days| format!(", which suggests {}", plural(days, "day")));
+            format!("{path} is dated {date}{}.", days.unwrap_or_default())
+        }
         Lateness::Unknown { cause } => format!("Not known: {cause}."),
     };
     if arrival.extension_minutes > 0 {

@@ -1,27 +1,37 @@
 //! Stores the teacher's marks and lessons, and brings them to bear on a run.
 
+use std::fs;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::folder::Store;
+use crate::grade::fingerprint;
 use crate::grade::intake::Submission;
-use crate::grade::marks::disk::{replace_durably, write_json};
+use crate::grade::marks::disk::{replace_durably, replace_with_json, write_json};
 use crate::grade::marks::layout::{JOURNAL, MARKS};
 use crate::grade::marks::student_names::{TakenNames, stored_name};
 use crate::grade::marks::teacher_marks::Marks;
 use crate::grade::model::results::{Results, Run};
 
 impl Store {
+    /// Stores `marks`, and a backup of them. A damaged file is kept under another name, as it may hold a teacher's edit.
     fn write_marks(&self, marks: &Marks) -> Result<()> {
-        replace_durably(&self.folder().join(MARKS), |file| write_json(marks, file))
+        let path = self.folder().join(MARKS);
+        if Marks::is_damaged(&path) {
+            let hash = fingerprint(fs::read(&path));
+            let copy = self.folder().join(format!("marks-damaged-{}.json", &hash[..8]));
+            fs::copy(&path, &copy).with_context(|| format!("cannot write {}", copy.display()))?;
+        }
+        replace_durably(&path, |file| write_json(marks, file))?;
+        replace_with_json(&self.internal_folder().join(MARKS), marks)
     }
 
     /// Gives `results` the teacher's marks, and brings `marks.json` up to date with both them and the journal.
     pub fn apply_marks(&self, results: &mut Results) -> Result<()> {
         let mut marks = Marks::read(self.folder())?;
         let has_adopted = marks.adopt(results);
-        if has_adopted || self.folder().join(JOURNAL).exists() {
+        if has_adopted || [JOURNAL, MARKS].iter().any(|name| self.folder().join(name).exists()) {
             self.write_marks(&marks)?;
         }
         marks.apply(results);

@@ -1,5 +1,6 @@
 //! Where a folder's results came from. The paths are kept out of the results, which are the same on any machine.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -8,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::folder::Store;
 use crate::grade::marks::disk::{read_optional_json, replace_with_json};
 use crate::grade::marks::layout::INTERNAL;
+use crate::grade::spec::Assignment;
 
 const FILE: &str = "origin";
 
@@ -15,11 +17,40 @@ const FILE: &str = "origin";
 pub struct InputPaths {
     /// The assignment's folder, unless it is built in.
     pub assignment: Option<PathBuf>,
+    /// What the assignment was made of, as [`Assignment::part_hashes`] gives it.
+    #[serde(default)]
+    pub part_hashes: BTreeSet<String>,
     /// Where the submissions were. No program may read there.
     pub submissions: Vec<PathBuf>,
 }
 
 impl InputPaths {
+    /// The paths of `assignment`, with no submissions.
+    pub fn of(assignment: &Assignment) -> Self {
+        Self { assignment: assignment.folder.clone(), part_hashes: assignment.part_hashes(), submissions: Vec::new() }
+    }
+
+    /// Whether this is the `earlier` assignment, which may have been edited, moved or copied since.
+    pub(super) fn is_same_assignment(&self, earlier: &Self, has_same_name: bool) -> bool {
+        let is_built_in = |paths: &Self| paths.assignment.is_none() && paths.part_hashes.is_empty();
+        if is_built_in(self) || is_built_in(earlier) {
+            return has_same_name && is_built_in(self) == is_built_in(earlier);
+        }
+        if !self.part_hashes.is_empty() && self.part_hashes == earlier.part_hashes {
+            return true;
+        }
+        let shared = self.part_hashes.intersection(&earlier.part_hashes).count();
+        let is_mostly_unchanged = shared > 0 && 2 * shared >= earlier.part_hashes.len();
+        if self.assignment == earlier.assignment {
+            return has_same_name || is_mostly_unchanged;
+        }
+        match earlier.assignment.as_deref().and_then(|folder| Assignment::in_folder(folder).ok()) {
+            // Next week's assignment often starts as a copy of this week's, so only an exact copy is the same.
+            Some(still_there) => still_there.part_hashes() == self.part_hashes,
+            None => is_mostly_unchanged || (has_same_name && earlier.part_hashes.is_empty()),
+        }
+    }
+
     /// The paths that the `--out` folder has recorded.
     pub fn read(folder: &Path) -> Option<Self> {
         read_optional_json(&folder.join(INTERNAL).join(FILE))

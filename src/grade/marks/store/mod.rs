@@ -11,8 +11,10 @@ mod runs;
 mod solution_runs;
 mod source_export;
 mod sources;
+mod written_reports;
 
 pub use self::folder::Store;
 pub use self::input_paths::InputPaths;
 pub use self::runs::KeptRuns;
 pub use self::sources::stored_submission;
+pub use self::written_reports::WrittenReports;

@@ -9,12 +9,16 @@ use anyhow::{Result, anyhow, bail};
 use serde::Deserialize;
 
 use super::folder::Store;
+use super::input_paths::InputPaths;
+use super::written_reports::not_the_graders;
 use crate::grade::marks::disk::{replace, replace_durably, write_json};
+use crate::grade::marks::lateness;
 use crate::grade::marks::layout::{INTERNAL, JOURNAL, RESULTS};
 use crate::grade::marks::student_names::TakenNames;
 use crate::grade::marks::teacher_marks::Marks;
 use crate::grade::model::results::{Results, Run, VERSION};
 
+/// Earlier releases stored this note where a result is now flagged as outdated.
 const OUTDATED_NOTE: &str = "it was graded earlier, with other settings or cases; grade it again";
 
 /// The fields that tell what a results file is for.
@@ -26,6 +30,10 @@ struct Header {
 
 fn read_header(path: &Path) -> Option<Header> {
     serde_json::from_reader(BufReader::new(File::open(path).ok()?)).ok()
+}
+
+fn has_content(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.len() > 0)
 }
 
 impl Store {
@@ -65,30 +73,57 @@ impl Store {
         })
     }
 
-    /// Refuses a folder that holds another assignment's results, or a later version's.
-    pub fn check_is_for(&self, assignment: &str) -> Result<()> {
-        Marks::read(self.folder())?;
+    /// Refuses a folder whose results or marks cannot be added to, because they are a later version's or not the
+    /// grader's at all.
+    pub fn check_can_be_added_to(&self) -> Result<()> {
+        let (_, journal) = Marks::read_with_journal(self.folder())?;
         let path = self.folder().join(RESULTS);
-        if !path.exists() {
+        let is_in_use = self.internal_folder().join(RESULTS).exists() || InputPaths::read(self.folder()).is_some();
+        match read_header(&path) {
+            // Reading the file gives the error that names both versions.
+            Some(header) if header.version != VERSION => Results::read(self.folder()).map(drop),
+            Some(_) => Ok(()),
+            None if is_in_use => Ok(()),
+            None if has_content(&path) => Err(not_the_graders(&path)),
+            None if journal.steps.is_empty() && has_content(&self.folder().join(JOURNAL)) => {
+                Err(not_the_graders(&self.folder().join(JOURNAL)))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Refuses a folder that holds the results of another assignment than the one of this `name` and these `paths`.
+    pub fn check_is_for(&self, name: &str, paths: Option<&InputPaths>) -> Result<()> {
+        let header = read_header(&self.folder().join(RESULTS));
+        let Some(header) = header.or_else(|| read_header(&self.internal_folder().join(RESULTS))) else { return Ok(()) };
+        let has_same_name = header.assignment == name;
+        let earlier = InputPaths::read(self.folder());
+        let is_same = match (paths, &earlier) {
+            (Some(paths), Some(earlier)) => paths.is_same_assignment(earlier, has_same_name),
+            _ => has_same_name,
+        };
+        if is_same {
             return Ok(());
         }
-        let header = read_header(&path).or_else(|| read_header(&self.internal_folder().join(RESULTS)));
-        let Some(header) = header else { return Ok(()) };
-        if header.version != VERSION {
-            // Reading the file gives the error that names both versions.
-            return Results::read(self.folder()).map(drop);
-        }
-        if header.assignment != assignment {
-            let folder = self.folder().display();
-            bail!("{folder} holds the results of {}; give {assignment} another --out", header.assignment);
-        }
-        Ok(())
+        let place = earlier.and_then(|paths| paths.assignment).map(|folder| format!(" in {}", folder.display()));
+        bail!(
+            "{} holds the results of {}{}, which is another assignment; give this one another --out, or add --same-assignment if it is the same",
+            self.folder().display(),
+            header.assignment,
+            place.unwrap_or_default()
+        )
+    }
+
+    /// How the stored results were made, if there are any.
+    pub fn earlier_run(&self) -> Option<Run> {
+        let read = |folder: &Path| serde_json::from_slice(&std::fs::read(folder.join(RESULTS)).ok()?).ok();
+        read(self.folder()).or_else(|| read(&self.internal_folder()))
     }
 
     /// What was stored before. A damaged file is replaced by its backup, or else by the cached results, which are
     /// then taken to come from a run like `current_run`.
     pub(super) fn earlier_results(&self, current_run: &Run) -> Option<Results> {
-        if !self.folder().join(RESULTS).exists() {
+        if !self.folder().join(RESULTS).exists() && !self.internal_folder().join(RESULTS).exists() {
             return None;
         }
         match Results::read(self.folder()).or_else(|_| Results::read(&self.internal_folder())) {
@@ -100,23 +135,23 @@ impl Store {
     }
 
     /// The `new` results, together with everyone else whose result is stored here. Students in `new` who share a
-    /// name with a stored one are renamed.
+    /// name with a stored one are renamed. A stored result that came from other cases or settings is flagged.
     pub fn with_earlier(&self, new: &mut Results) -> Results {
         let Some(mut earlier) = self.earlier_results(&new.run) else { return new.clone() };
         earlier.submissions.retain(|graded| !graded.is_absent());
         TakenNames::of(&earlier.submissions).rename(&mut new.submissions);
+
+        lateness::keep_settled_dates(&earlier.submissions, &mut new.submissions);
 
         let new_names: BTreeSet<&str> = new.submissions.iter().map(|graded| graded.name.as_str()).collect();
         earlier.submissions.retain(|graded| !new_names.contains(graded.name.as_str()));
         if earlier.submissions.is_empty() {
             return new.clone();
         }
-        if !earlier.run.is_like(&new.run) {
-            for graded in &mut earlier.submissions {
-                if !graded.about.notes.iter().any(|note| note == OUTDATED_NOTE) {
-                    graded.about.notes.insert(0, OUTDATED_NOTE.to_owned());
-                }
-            }
+        let has_changed = !earlier.run.asks_the_same_as(&new.run);
+        for graded in &mut earlier.submissions {
+            let had_the_note = graded.about.notes.extract_if(.., |note| note == OUTDATED_NOTE).count() > 0;
+            graded.about.is_outdated |= has_changed || had_the_note;
         }
 
         let mut all = new.clone();

@@ -1,5 +1,5 @@
 //! A second copy of each student's source, as plain files under `sources/`, for people and for copy detectors.
-//! Editing these files changes no mark.
+//! Editing these files changes no mark, and a file that was edited or added is never replaced or removed.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -9,7 +9,7 @@ use std::path::{Component, Path};
 use anyhow::{Context, Result};
 
 use super::folder::Store;
-use super::sources::{record_name_of, records_folder, stored_submission};
+use super::sources::{read_record, record_name_of, records_folder, stored_submission};
 use crate::grade::fingerprint;
 use crate::grade::intake::Files;
 use crate::grade::marks::disk::{read_optional_json, replace_with_json};
@@ -46,8 +46,10 @@ impl Store {
             let is_current = wanted.get(&name).is_some_and(|graded| record_name_of(graded) == record);
             if is_current && folder.join(&name).is_dir() {
                 index.insert(name, record);
-            } else if stays_inside(&name) {
-                let _ = fs::remove_dir_all(folder.join(&name));
+            } else if stays_inside(&name)
+                && let Some(outdated) = read_record(self.folder(), &record)
+            {
+                remove_source_files(&outdated.files()?, &folder.join(&name));
             }
         }
         // The index is written before any source, so that an interrupted export is still known for the grader's.
@@ -59,7 +61,6 @@ impl Store {
                 continue;
             }
             let Some(submission) = stored_submission(self.folder(), graded) else { continue };
-            let _ = fs::remove_dir_all(folder.join(&name));
             write_source_files(&submission.files()?, &folder.join(&name))?;
             index.insert(name, record_name_of(graded));
         }
@@ -103,6 +104,9 @@ fn stays_inside(path: &str) -> bool {
 fn write_source_files(files: &Files, folder: &Path) -> io::Result<()> {
     for (name, text) in files.source.iter().filter(|(name, _)| stays_inside(name)) {
         let path = folder.join(name);
+        if path.metadata().is_ok_and(|existing| existing.len() > 0) {
+            continue;
+        }
         match fs::create_dir_all(path.parent().unwrap_or(folder)).and_then(|()| fs::write(&path, text)) {
             Err(error) if error.kind() == ErrorKind::StorageFull => return Err(error),
             // If this system refuses the name of one student's file, that must not stop the class.
@@ -110,4 +114,16 @@ fn write_source_files(files: &Files, folder: &Path) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+/// Removes those of `files` that are still as they were written, and the folders that this leaves empty.
+fn remove_source_files(files: &Files, folder: &Path) {
+    for (name, text) in files.source.iter().filter(|(name, _)| stays_inside(name)) {
+        let path = folder.join(name);
+        if fs::read(&path).is_ok_and(|bytes| bytes == text.as_bytes()) && fs::remove_file(&path).is_ok() {
+            for emptied in path.ancestors().skip(1).take_while(|above| above.starts_with(folder)) {
+                let _ = fs::remove_dir(emptied);
+            }
+        }
+    }
 }

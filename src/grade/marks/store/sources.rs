@@ -42,8 +42,12 @@ pub(super) fn records_folder(out_folder: &Path) -> PathBuf {
 
 /// The submission behind `graded`, if the `--out` folder keeps it.
 pub fn stored_submission(out_folder: &Path, graded: &Graded) -> Option<Submission> {
+    read_record(out_folder, &record_name_of(graded))
+}
+
+pub(super) fn read_record(out_folder: &Path, record_name: &str) -> Option<Submission> {
     let SourceRecord { name, id, notes, source, others, file_notes, data } =
-        read_optional_json(&records_folder(out_folder).join(record_name_of(graded)))?;
+        read_optional_json(&records_folder(out_folder).join(record_name))?;
     Some(Submission::kept(name, id, notes, Files { source, others, notes: file_notes, data, ..Files::default() }))
 }
 

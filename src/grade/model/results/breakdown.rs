@@ -61,6 +61,8 @@ pub struct Points {
 pub enum Awaited {
     Rubric,
     Lateness,
+    /// The submission itself, since its score comes from other cases or settings.
+    Regrade,
 }
 
 impl AppliedDecision {

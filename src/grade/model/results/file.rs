@@ -1,6 +1,6 @@
 //! The results file as a whole: how the marks were made, and every submission's result.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
@@ -43,8 +43,14 @@ pub struct Run {
     pub tool: String,
     /// The settings.
     pub settings: Settings,
+    /// The flags that the settings came from, such as `--seed`. An `--out` folder uses them again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub flags: Option<BTreeSet<String>>,
     /// A hash of the cases, their answers and their weights.
     pub cases_hash: String,
+    /// Whether any case is secret.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_secret_cases: bool,
     /// The protections that were in force.
     pub confinement: Protections,
     /// The ones that were not.
@@ -82,7 +88,12 @@ struct Versioned {
 impl Run {
     /// Whether marks from the two runs can be set side by side.
     pub fn is_like(&self, other: &Self) -> bool {
-        self.tool == other.tool && self.settings == other.settings && self.cases_hash == other.cases_hash
+        self.tool == other.tool && self.asks_the_same_as(other)
+    }
+
+    /// Whether the two runs had the same cases, and the same settings that bear on a mark.
+    pub fn asks_the_same_as(&self, other: &Self) -> bool {
+        self.settings.marks_like(&other.settings) && self.cases_hash == other.cases_hash
     }
 }
 
@@ -103,6 +114,7 @@ impl Results {
         }
         let mut results: Self = serde_json::from_str(&text).context(not_results)?;
         results.submissions.iter_mut().for_each(upgrade::add_hidden_reason);
+        results.run.has_secret_cases |= results.submissions.iter().any(Graded::has_secret_cases);
         Ok(results)
     }
 
@@ -124,12 +136,5 @@ impl Results {
         }
         let first: Vec<&str> = self.names().take(MOST_OFFERED_NAMES).collect();
         bail!("no submission is called {name:?}; the names start: {}", first.join(", "))
-    }
-
-    /// Takes out the seed, and all that would tell a student what a generated case holds.
-    pub fn hide_generated(&mut self) {
-        self.run.settings.seed = 0;
-        self.run.settings.hide = true;
-        self.submissions.iter_mut().for_each(Graded::hide_generated);
     }
 }

@@ -40,7 +40,7 @@ pub struct Graded {
 pub struct About {
     /// Why the grader gave no mark.
     pub reason: Option<String>,
-    /// What stands for the reason under `--hide`, where the reason could tell what a generated case holds.
+    /// What students see in place of a reason that could tell what a hidden case holds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hidden_reason: Option<String>,
     /// The course site's number for the student.
@@ -83,6 +83,9 @@ pub struct About {
     /// Whether it holds several programs, and none could be chosen.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub has_several_programs: bool,
+    /// Whether it was graded with other cases or settings than the rest, and could not be graded again.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_outdated: bool,
 }
 
 /// The points of one rule.
@@ -125,7 +128,7 @@ pub struct CaseResult {
     pub score: f64,
     /// What it could have.
     pub max_score: f64,
-    /// Whether `--hide` hides it.
+    /// Whether it is secret or generated.
     pub generated: bool,
     /// The run behind a failure.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -147,8 +150,11 @@ pub struct Diagnosis {
     pub detail: String,
     /// A shell command that repeats the run.
     pub command: Option<String>,
-    /// Whether the input comes from a generated case.
+    /// Whether the input comes from a secret or a generated case.
     pub generated: bool,
+    /// The name of that case.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hidden_case: Option<String>,
 }
 
 impl Graded {
@@ -170,32 +176,5 @@ impl Graded {
     /// The id of its mistake.
     pub fn mistake(&self) -> Option<&str> {
         self.diagnosis.as_ref()?.mistake.as_deref()
-    }
-
-    /// Takes out all that would tell a student what a generated case holds.
-    pub fn hide_generated(&mut self) {
-        // A program chooses the words of its question, and could spell a hidden input with them.
-        if self.cases.iter().any(|case| case.generated && case.verdict == Verdict::Unreadable) {
-            self.about.question = None;
-        }
-        for case in self.cases.iter().filter(|case| case.generated) {
-            self.about.open_questions.retain(|question| question.case != case.name);
-        }
-        if let Some(hidden_reason) = self.about.hidden_reason.take() {
-            self.about.reason = Some(hidden_reason);
-        }
-        for case in &mut self.cases {
-            if case.generated && case.verdict != Verdict::Accepted {
-                case.message = "this case is hidden".to_owned();
-                case.evidence = None;
-            }
-        }
-        if let Some(diagnosis) = &mut self.diagnosis
-            && diagnosis.generated
-        {
-            let message = "It fails on a hidden case. Try more inputs of your own, larger ones too.".to_owned();
-            *diagnosis =
-                Diagnosis { message, mistake: diagnosis.mistake.take(), generated: true, ..Diagnosis::default() };
-        }
     }
 }

@@ -24,8 +24,13 @@ pub enum Lateness {
     OnTime,
     /// The course site says that it is late, but not by how much.
     Flagged,
-    /// Its newest file has this date, which is so many minutes after the deadline.
+    /// It came at this date, which is so many minutes after the deadline on the course's clocks.
     Dated {
+        date: String,
+        minutes: i64,
+    },
+    /// The same, but by a file's date that nobody vouches for. It costs nothing until a teacher confirms it.
+    Suggested {
         date: String,
         minutes: i64,
     },
@@ -41,6 +46,18 @@ pub struct Arrival {
     #[serde(flatten)]
     pub lateness: Lateness,
     pub extension_minutes: i64,
+    /// The file whose date tells when it came. It is kept so that a new deadline can be applied.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<DatedFile>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DatedFile {
+    pub path: String,
+    /// Its date, in seconds since the start of 1970.
+    pub time: i64,
+    /// Whether the course site gave it that date.
+    pub is_from_the_site: bool,
 }
 
 /// What being late cost one submission.

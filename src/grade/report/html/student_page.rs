@@ -16,9 +16,7 @@ const MAX_FILE_STEM_LENGTH: usize = 60;
 
 pub fn write_student(results: &Results, graded: &Graded, out: &mut dyn Write) -> Result<()> {
     let mut graded = graded.clone();
-    if results.run.settings.hide {
-        graded.hide_generated();
-    }
+    graded.hide_from_students(&results.run);
     let diagnosed_run = graded.diagnosis.as_ref().map(|diagnosis| &diagnosis.evidence);
     let mut cases = Vec::new();
     if graded.status != Status::GraderError {
