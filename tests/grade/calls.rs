@@ -100,6 +100,7 @@ fn a_secret_call_leaves_only_its_verdict() {
         let shown = desk.run(&format!("grade run a p.py --hide --format {format}")).out;
         assert!(shown.contains("secret") && !shown.contains("40404") && !shown.contains("50505"), "{shown}");
     }
+    desk.run("grade run a p.py").says("What to fix: f(1) should return 2");
     desk.run("grade run a p.py --reveal").says("f(40404) should return 0");
     desk.run("grade cases a --hide --out c; grade setup github a --hide --out r --git URL; grade show a > c/handout; ! grep -r '[45]0[45]0' c r").code(0);
 }

@@ -22,6 +22,11 @@ pub struct Explanation {
 }
 
 impl Explanation {
+    /// Whether it is about a case that students may not see.
+    pub fn is_hidden(&self, settings: &Settings) -> bool {
+        self.diagnosis.hidden_case.as_ref().is_some_and(|name| settings.may_hide(Secrecy::of_name(name, true)))
+    }
+
     /// Whether the program fails only because its input is piped in.
     pub fn needs_a_terminal(&self) -> bool {
         matches!(self.diagnosis.mistake.as_deref(), Some("no-console" | "new-reader-each-time"))

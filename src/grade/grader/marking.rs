@@ -56,7 +56,7 @@ fn evaluate_and_explain(prepared: &PreparedExercise<'_>, context: &mut CheckCont
     let checks = prepared.checks();
     let evaluation = evaluate(&checks, context, Stop::AfterAll)?;
     let mut findings = Vec::new();
-    let mut explanation = None;
+    let mut explanation: Option<Explanation> = None;
     for (&check, result) in checks.iter().zip(evaluation.results) {
         match without_hidden_source(result, check, context) {
             CheckResult::DoesNotBuild(log) if checks.len() == 1 => return Err(Problem::Build(log)),
@@ -66,11 +66,15 @@ fn evaluate_and_explain(prepared: &PreparedExercise<'_>, context: &mut CheckCont
                 explanation.get_or_insert(diagnosis.into());
             }
             CheckResult::Findings(mut found) => {
-                if explanation.is_none() {
-                    explanation = diagnosis::diagnose(prepared, context, check, &found)?;
-                    if check.exact_cases().is_some() && explanation.as_ref().is_some_and(Explanation::needs_a_terminal)
-                    {
+                // A failure that the student may see is of more use than an earlier one that is hidden.
+                if explanation.as_ref().is_none_or(|known| known.is_hidden(prepared.settings))
+                    && let Some(new) = diagnosis::diagnose(prepared, context, check, &found)?
+                {
+                    if check.exact_cases().is_some() && new.needs_a_terminal() {
                         ask_about_the_terminal(&mut found);
+                    }
+                    if explanation.is_none() || !new.is_hidden(prepared.settings) {
+                        explanation = Some(new);
                     }
                 }
                 findings.extend(found);
