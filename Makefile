@@ -45,7 +45,7 @@ dist: build wheel
 	tar -C dist -czf dist/$(DIST).tar.gz $(DIST)
 
 # One part alone: make bench PARTS=filters (or any other of these).
-PARTS ?= filters grader cases games turns calls review fairness
+PARTS ?= filters grader cases games turns calls review gradebook fairness
 bench: build
 	$(if $(filter filters,$(PARTS)),python3 benches/filters.py $(BIN))
 	$(if $(filter grader,$(PARTS)),python3 benches/grader.py $(BIN))
@@ -54,11 +54,12 @@ bench: build
 	$(if $(filter turns,$(PARTS)),python3 benches/turns.py $(BIN))
 	$(if $(filter calls,$(PARTS)),python3 benches/calls.py $(BIN))
 	$(if $(filter review,$(PARTS)),python3 benches/review.py $(BIN))
+	$(if $(filter gradebook,$(PARTS)),python3 benches/gradebook.py $(BIN))
 	$(if $(filter fairness,$(PARTS)),$(RELEASE) cargo bench --locked --target $(HOST) --bench fairness)
 
 # Needs cargo-fuzz. Keep each find in fixtures/fuzz-finds, where the tests replay it.
 SECONDS_EACH ?= 600
-TARGETS ?= input output talk files
+TARGETS ?= input output talk files requests
 fuzz:
 	for target in $(TARGETS); do \
 	    mkdir -p fuzz/corpus/$$target && python3 fuzz/seed.py $$target && \

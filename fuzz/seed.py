@@ -72,7 +72,8 @@ def archives() -> list[bytes]:
 
 def for_files() -> list[bytes]:
     patterns = [(pick, f"*.{ending}") for pick, ending in enumerate(ENDINGS)]
-    patterns += [(8, "*.csv"), (9, "assignment.toml"), (11, "results.json"), (11, "least.json"), (12, "marks.json")]
+    patterns += [(8, "*.csv"), (8, "*_sheet.xml"), (8, "*.ods")]
+    patterns += [(9, "assignment.toml"), (11, "results.json"), (11, "least.json"), (12, "marks.json")]
     roots = (FIXTURES, Path("src/grade/spec/templates"))
     seeds = [picked(pick, path.read_bytes()) for pick, pattern in patterns for root in roots for path in root.rglob(pattern)]
     with tempfile.TemporaryDirectory() as folder:
@@ -84,7 +85,12 @@ def for_files() -> list[bytes]:
     return seeds + archives()
 
 
+def for_requests() -> list[bytes]:
+    calls = (FIXTURES / "page-requests.txt").read_bytes()
+    return [calls, *calls.splitlines()]
+
+
 target = sys.argv[1]
-seeds = {"input": for_input, "output": for_output, "talk": for_talk, "files": for_files}[target]()
+seeds = {"input": for_input, "output": for_output, "talk": for_talk, "files": for_files, "requests": for_requests}[target]()
 for number, seed in enumerate(seeds):
     Path(f"fuzz/corpus/{target}/seed-{number}").write_bytes(seed)

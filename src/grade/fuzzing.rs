@@ -2,6 +2,7 @@
 //!
 //! The first byte picks a reader, and null bytes part the rest.
 
+use std::io::{Cursor, Write};
 use std::sync::LazyLock;
 
 use crate::dice::Dice;
@@ -15,18 +16,20 @@ use crate::grade::check::{Check, CheckContext, SubmissionInput, suite};
 use crate::grade::dialogue::fields::Layout;
 use crate::grade::dialogue::{CaseScript, IoOptions, Player, ReplyChoices, Talker, Typing};
 use crate::grade::games::{self, Game};
-use crate::grade::intake::{Class, Files};
+use crate::grade::intake::{Class, Files, Submission};
 use crate::grade::judge::recorded::RecordedRun;
 use crate::grade::judge::rules::Sample;
 use crate::grade::judge::values::{ValueSettings, ValuesJudge};
 use crate::grade::marks::Marks;
+use crate::grade::marks::store::Store;
 use crate::grade::model::case::{Answer, Case};
-use crate::grade::model::results::{Graded, Results, TeacherAnswers};
+use crate::grade::model::results::{CaseResult, Graded, LatePolicy, Results, RubricItem, TeacherAnswers, VERSION};
 use crate::grade::model::rules::Trial;
 use crate::grade::model::run::{Move, RunInput, RunOutput};
 use crate::grade::model::settings::Settings;
 use crate::grade::reading::transcript::Transcript;
 use crate::grade::report::gradebook;
+use crate::grade::review::{self, OpenClass, Regrader};
 use crate::grade::sandbox::{Keyboard, Ran, Workspace};
 use crate::grade::spec::Assignment;
 
@@ -141,9 +144,10 @@ pub fn talk(bytes: &[u8]) {
     }
 }
 
+static WORKSPACE: LazyLock<Workspace> =
+    LazyLock::new(|| Workspace::new(Default::default()).unwrap_or_else(|error| unreachable!("{error}")));
+
 fn check_source_rules(files: &Files) {
-    static WORKSPACE: LazyLock<Workspace> =
-        LazyLock::new(|| Workspace::new(Default::default()).unwrap_or_else(|error| unreachable!("{error}")));
     static BUILDER: LazyLock<Builder<'static>> = LazyLock::new(|| Builder::new(&WORKSPACE, &[]));
     let mut demands = Vec::new();
     for (required, forbidden) in [("recursion", "global"), ("loop", "format"), ("Arrays.sort", "sorted")] {
@@ -179,15 +183,99 @@ fn read_call(line: &str) {
     }
 }
 
-fn fill_gradebook(export: &[u8]) {
-    let submissions = ["ada", "1001"].map(|name| Graded {
-        name: name.to_owned(),
-        score: Some(7.5),
-        max_score: 10.0,
-        ..Graded::default()
+/// Two students who have each handed in [`SOURCE`].
+fn small_class() -> Results {
+    let submissions = ["1001", "ada"].map(|name| {
+        let cases = vec![CaseResult { name: "one".to_owned(), score: 7.5, max_score: 10.0, ..CaseResult::default() }];
+        let mut graded =
+            Graded { name: name.to_owned(), score: Some(7.5), max_score: 10.0, cases, ..Graded::default() };
+        graded.about.hash = Files::single("main.py", SOURCE).hash();
+        graded
     });
-    let results = Results { submissions: submissions.into(), ..Results::default() };
-    let _ = gradebook::fill(gradebook::Site::of_export(export), &results, export, None);
+    Results { version: VERSION, assignment: "sweep".to_owned(), submissions: submissions.into(), ..Results::default() }
+}
+
+const SOURCE: &str = "name = input()\nprint(name)\n";
+
+/// The least that an `.xlsx` file holds beside its sheet.
+const XLSX_PARTS: [(&str, &str); 3] = [
+    (
+        "_rels/.rels",
+        r#"<Relationships><Relationship Id="a" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/officeDocument" Target="xl/workbook.xml"/></Relationships>"#,
+    ),
+    (
+        "xl/workbook.xml",
+        r#"<workbook xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships"><sheets><sheet name="a" sheetId="1" r:id="a"/></sheets></workbook>"#,
+    ),
+    (
+        "xl/_rels/workbook.xml.rels",
+        r#"<Relationships><Relationship Id="a" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/worksheet" Target="worksheets/sheet1.xml"/></Relationships>"#,
+    ),
+];
+/// The same for an `.ods` file.
+const ODS_PARTS: [(&str, &str); 2] =
+    [("mimetype", "application/vnd.oasis.opendocument.spreadsheet"), ("META-INF/manifest.xml", "<manifest:manifest/>")];
+
+/// A zip of `parts`, and of `sheet` at `path`.
+fn workbook(parts: &[(&str, &str)], path: &str, sheet: &[u8]) -> anyhow::Result<Vec<u8>> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let stored = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    for (path, bytes) in parts.iter().map(|(path, text)| (*path, text.as_bytes())).chain([(path, sheet)]) {
+        zip.start_file(path, stored)?;
+        zip.write_all(bytes)?;
+    }
+    Ok(zip.finish()?.into_inner())
+}
+
+/// Fills in `contents`, and returns whether that could be done. A zip's checksums would stop nearly every change that
+/// the fuzzer makes, so XML is taken for a workbook's sheet, and is zipped here.
+pub fn fill_gradebook(contents: &[u8]) -> bool {
+    let export = if contents.starts_with(b"<office") {
+        workbook(&ODS_PARTS, "content.xml", contents).unwrap_or_default()
+    } else if contents.starts_with(b"<") {
+        workbook(&XLSX_PARTS, "xl/worksheets/sheet1.xml", contents).unwrap_or_default()
+    } else {
+        contents.to_vec()
+    };
+    let site = gradebook::Site::of_export(&export);
+    let _ = gradebook::columns(site, &export);
+    let fill = |maximum| {
+        let choices = gradebook::Choices { maximum, ..gradebook::Choices::default() };
+        gradebook::fill(site, &small_class(), &export, &choices).is_ok()
+    };
+    fill(None) || fill(Some(20.0))
+}
+
+/// What the review page sends. Each line is the name of a call, a space, and its JSON. Whatever they store must open
+/// again. It returns how many steps they have made.
+pub fn requests(bytes: &[u8]) -> usize {
+    let mut calls = Vec::new();
+    for line in bytes.split(|&byte| byte == b'\n') {
+        let (name, body) = line.split_at(line.iter().position(|&byte| byte == b' ').unwrap_or(line.len()));
+        calls.push((std::str::from_utf8(name).unwrap_or_default(), body));
+    }
+    answer_on_a_new_class(&calls).unwrap_or_else(|error| unreachable!("{error:#}"))
+}
+
+/// The folder names no assignment, so no program can be run.
+fn answer_on_a_new_class(calls: &[(&str, &[u8])]) -> anyhow::Result<usize> {
+    let temporary = tempfile::tempdir()?;
+    let folder = temporary.path();
+    let mut results = small_class();
+    results.run.class = true;
+    results.run.policy.rubric = vec![RubricItem { id: "style".to_owned(), points: 5.0, text: String::new() }];
+    results.run.policy.late = Some(LatePolicy { penalty: 5.0, per_day: 10.0, most: 50.0 });
+    let store = Store::open(folder)?;
+    for graded in &results.submissions {
+        let files = Files::single("main.py", SOURCE);
+        store.keep_source(&Submission::kept(graded.name.clone(), None, Vec::new(), files.clone()), &files)?;
+    }
+    store.write_results(&results)?;
+
+    let regrader = Regrader { folder: folder.to_owned(), assignment: None, workspace: &WORKSPACE };
+    review::answer_calls(OpenClass::open(folder)?, &regrader, calls);
+    store.save(&mut results)?;
+    Ok(OpenClass::open(folder)?.journal.steps.len())
 }
 
 /// Saves `bytes` as `name` in an assignment's folder, and opens it as whatever it could be.
@@ -249,7 +337,7 @@ pub fn files(bytes: &[u8]) {
         FileKind::Source(name) => read_source(name, &text),
         FileKind::Call => read_call(&text),
         FileKind::HostBundle => drop(host::bundle(&[contents.to_vec()])),
-        FileKind::Gradebook => fill_gradebook(contents),
+        FileKind::Gradebook => _ = fill_gradebook(contents),
         FileKind::Saved(name) => drop(open_saved_file(name, contents)),
     }
 }

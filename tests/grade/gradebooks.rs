@@ -1,6 +1,6 @@
 //! No mark goes to the wrong student or column, and none is lost.
 
-use crate::support::{Desk, Ran, read_fixture};
+use crate::support::{Desk, Ran, fixture, read_fixture};
 use crate::{by_name, one_case};
 
 const RIGHT: &str = "print('ok')";
@@ -11,11 +11,14 @@ fn each_member_gets_the_teams_mark_whatever_the_ids() {
     let desk = one_case();
     desk.write("c/Team A_7_assignsubmission_file/a.py", RIGHT).write("c/Team B_8_assignsubmission_file/a.py", WRONG);
     let book = "Identifier,Full name,Group,Grade\nParticipant 7,Student Two,Team B,\nParticipant 8,Student One,Team A,\nParticipant 9,Student Three,Team A,\n";
-    let filled = desk.write("b.csv", book).run("grade class one c --out marks --format moodle --gradebook b.csv").ok();
+    let filled = desk
+        .write("b.csv", book)
+        .run("grade class one c --out marks --format moodle --gradebook b.csv --maximum 100")
+        .ok();
     assert_eq!(filled, book.replace("Team B,", "Team B,0").replace("Team A,", "Team A,100"));
 
     let no_teams = "Identifier,Full name,Grade\nParticipant 7,Student Two,\nParticipant 8,Student One,\n";
-    let ran = desk.write("b.csv", no_teams).run("grade report marks --format moodle --gradebook b.csv");
+    let ran = desk.write("b.csv", no_teams).run("grade report marks --format moodle --gradebook b.csv --maximum 100");
     assert_eq!(ran.says("Team A has the id of Student Two, who has another name").out, no_teams);
 }
 
@@ -29,7 +32,7 @@ fn a_column_is_chosen_by_its_whole_name_and_an_excuse_stays() {
         ran.says("the new column \"one\"").out,
         "Student,ID,Phone numbers (400),Quiz one (501),one\n\"One, Student\",101,2,,100\n\"Two, Student\",104,EX,EX,100\n"
     );
-    let ran = desk.run("grade report marks --format canvas --gradebook b.csv --column Quiz");
+    let ran = desk.run("grade report marks --format canvas --gradebook b.csv --column Quiz --maximum 100");
     assert_eq!(ran.says("Two, Student (excused)").out, book.replace("101,2,", "101,2,100"));
 }
 
@@ -121,7 +124,7 @@ const ONE_AND_TWO: [(&str, &str, u32); 2] = [("onestudent", "101", 75), ("twostu
 fn canvas_gets_its_marks_and_every_change_is_listed() {
     let added = ["Points Possible, sweep:  -> 100", "Student One, sweep:  -> 75", "Student Two, sweep:  -> 50"];
     assert_eq!(changes(fill("canvas", book("canvas_split_names"), &ONE_AND_TWO).says("new column")), added);
-    let ran = fill("canvas --column 'Minesweeper quiz'", book("canvas_split_names"), &ONE_AND_TWO);
+    let ran = fill("canvas --replace --column 'Minesweeper quiz'", book("canvas_split_names"), &ONE_AND_TWO);
     assert_eq!(ran.out, book("canvas_split_names").replace("A,2.00", "A,3.75"));
     assert_eq!(changes(ran.says("(excused)")), ["Student One, Minesweeper quiz (400): 2.00 -> 3.75"]);
 
@@ -147,17 +150,16 @@ fn a_gradebook_that_a_spreadsheet_saved_is_filled_in_or_refused() {
     let filled = |book: &str| fill("canvas", book, &marks).ok();
     let european = usual.replace(',', ";").replace("10.00", "10,00").replace('\n', "\r\n");
     assert_eq!(filled(&european), european.replace("A;", "A;7,5"));
-    for book in [
-        format!("sep=,\n{usual},,,\n"),
-        format!("Term 1,,,\n{usual}"),
-        usual.replace("1101", "1101.0"),
-        usual.replace("1101", "\"1,101\""),
-    ] {
+    for title in ["sep=,", "Term 1,,,"] {
+        assert_eq!(filled(&format!("{title}\n{usual}")), filled(usual));
+    }
+    for book in [format!("{usual},,,\n"), usual.replace("1101", "1101.0"), usual.replace("1101", "\"1,101\"")] {
         assert_eq!(filled(&book), book.replace("A,\n", "A,7.5\n"));
     }
     let tabs = usual.replace(',', "\t");
     let utf16: Vec<u8> = format!("\u{FEFF}{tabs}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_eq!(fill("canvas", utf16, &marks).ok(), format!("\u{FEFF}{}", tabs.replace("A\t", "A\t7.5")));
+    assert_eq!(fill("canvas", utf16, &marks).ok(), format!("\u{FEFF}{}", usual.replace("A,", "A,7.5")));
+    assert_eq!(filled(&usual.replace(',', "|")), filled(usual));
     assert_eq!(fill("canvas", encoding_rs::WINDOWS_1252.encode(usual).0, &marks).says("as UTF-8").ok(), filled(usual));
     for (old, new, cause) in [
         ("1101", "1.1E+03", "not a student's ID"),
@@ -198,21 +200,24 @@ fn moodle_is_understood_in_any_language() {
         fill("moodle", book("moodle_german"), &one).ok().lines().nth(1),
         Some("Teilnehmer/in8,Student One,s01@example.edu,x,75,\"100,00\"")
     );
-    for (book, changed) in [
+    for (book, flags, changed) in [
         (
             "Identifiant,Nom complet,Statut,Groupe,Note,Note maximale\nParticipant8,Student One,Remis,Les uns,,\"10,00\"\n",
+            "",
             "Student One, Note:  -> 7,5",
         ),
         (
             "Tunniste,Koko nimi,Numero,Tila,Arviointi,Enintään,Muokattu\nOsallistuja8,Student One,5,Palautettu,2,20.00,-\n",
+            "",
             "Student One, Arviointi: 2 -> 15",
         ),
         (
             "Vorname,Nachname,E-Mail-Adresse,Aufgabe: Sweep (Punkte),Aufgabe: Sweep (Feedback)\nStudent,One,s@example.edu,-,\n",
+            "--maximum 100",
             "Student One, Aufgabe: Sweep (Punkte): - -> 75",
         ),
     ] {
-        assert_eq!(changes(fill("moodle", book, &one)), [changed]);
+        assert_eq!(changes(fill(&format!("moodle --replace {flags}"), book, &one)), [changed]);
     }
     let hidden =
         "Identifier,Status,Grade,Maximum Grade\nParticipant 8,Submitted,,100.00\nParticipant 9,Submitted,,100.00\n";
@@ -220,10 +225,11 @@ fn moodle_is_understood_in_any_language() {
 }
 
 #[test]
-fn moodle_says_when_there_is_no_maximum_and_refuses_a_scale() {
+fn moodle_waits_for_a_maximum_and_refuses_a_scale() {
     let (export, one) = (book("moodle_no_maximum"), [("Student One", "8", 75)]);
-    let ran = fill("moodle", &export, &one).says("states no maximum, so the marks are out of 100");
-    assert_eq!(changes(ran), ["Student One, Assignment: Sweep (Real): - -> 75"]);
+    assert_eq!(fill("moodle", &export, &one).code(2).says("give it with --maximum").out, "");
+    let ran = fill("moodle --maximum 20", &export, &one);
+    assert_eq!(changes(ran), ["Student One, Assignment: Sweep (Real): - -> 15"]);
     for (book, cause) in [
         (
             "Identifier,Full name,Grade,Scale\nParticipant 8,Student One,,\"Fail\nPass\"\n".to_owned(),
@@ -248,4 +254,90 @@ fn a_moodle_sheet_with_its_columns_moved_or_a_scale_on_two_lines_is_understood()
     assert_eq!(fill("moodle", moved, &one).ok(), moved.replace("10.00,,", "10.00,7.5,"));
     let scale = "Identifier,Full name,Grade,Scale\nParticipant 8,Student One,,\"Not yet\nGood\"\n";
     assert_eq!(fill("moodle", scale, &one).code(2).says("scale").out, "");
+}
+
+const CANVAS: &str =
+    "Student,ID,Section,Sweep (5)\nPoints Possible,,,10\n\"One, Student\",101,A,\n\"Two, Student\",104,A,EX\n";
+
+#[test]
+fn another_mark_is_kept_until_the_teacher_replaces_it() {
+    for old in ["9.5", "0", "50%", "1.000"] {
+        let book = CANVAS.replace("101,A,", &format!("101,A,{old}"));
+        let kept = fill("canvas", &book, &ONE_AND_TWO).says("kept: One, Student").says("filled in 0 of 2");
+        assert_eq!(kept.ok(), book);
+        assert_eq!(fill("canvas --replace", &book, &ONE_AND_TWO).ok(), CANVAS.replace("101,A,", "101,A,7.5"));
+    }
+}
+
+#[test]
+fn canvas_needs_a_maximum_and_a_column_that_is_spelt_right() {
+    for (possible, written) in [("", "20"), ("0", "0")] {
+        let book = CANVAS.replace(",10\n", &format!(",{possible}\n"));
+        fill("canvas", &book, &ONE_AND_TWO).code(2).says("states no maximum");
+        let expected = CANVAS.replace(",10\n", &format!(",{written}\n")).replace("101,A,", "101,A,15");
+        assert_eq!(fill("canvas --maximum 20", &book, &ONE_AND_TWO).ok(), expected);
+    }
+    for (flags, cause) in [
+        ("--maximum 20", "states the maximum 10"),
+        ("--maximum 0", "must be above 0"),
+        ("--column Swep", "choose one with --column: Sweep (5)"),
+        ("--new-column sweep", "already"),
+    ] {
+        assert_eq!(fill(&format!("canvas {flags}"), CANVAS, &ONE_AND_TWO).code(2).says(cause).out, "");
+    }
+}
+
+#[test]
+fn each_sites_file_is_read_back_unchanged_with_a_new_column_and_an_excused_student() {
+    let moodle = "First name,Last name,Email address,Assignment: Sweep (Real)\nStudent,One,a@example.edu,-\nStudent,Two,b@example.edu,EX\n";
+    for (site, book) in [("canvas", CANVAS), ("moodle --maximum 10", moodle)] {
+        let filled = fill(site, book, &ONE_AND_TWO).says("(excused)").ok();
+        assert!(filled.contains(",7.5\n") && filled.ends_with(",EX\n"), "{filled}");
+        assert_eq!(fill(site, &filled, &ONE_AND_TWO).says("filled in 1 of 2").ok(), filled);
+
+        let added = fill(&format!("{site} --new-column Redo"), &filled, &ONE_AND_TWO).says("new column").ok();
+        assert!(added.lines().zip(filled.lines()).all(|(after, before)| after.starts_with(&format!("{before},"))));
+        let again = fill(&format!("{site} --column Redo"), &added, &ONE_AND_TWO).says("filled in 2 of 2");
+        assert_eq!(again.out, added);
+        assert_eq!(changes(again), [""; 0]);
+    }
+    fill("moodle --new-column Redo", book("moodle_teams"), &ONE_AND_TWO).code(2).says("takes no new column");
+}
+
+#[test]
+fn a_workbook_is_read_and_written_as_csv() {
+    let bytes = |name: &str| std::fs::read(fixture(&format!("gradebooks/{name}"))).unwrap();
+    assert_eq!(fill("canvas", bytes("canvas.xlsx"), &ONE_AND_TWO).ok(), CANVAS.replace("101,A,", "101,A,7.5"));
+    let filled = fill("moodle --maximum 10", bytes("moodle.ods"), &ONE_AND_TWO).says("kept: Student Two").ok();
+    assert!(filled.ends_with("s01@example.edu,7.5\nStudent,Two,s02@example.edu,2.5\n"), "{filled}");
+    fill("canvas", bytes("canvas_two_sheets.xlsx"), &ONE_AND_TWO).code(2).says("\"Autumn\" and \"Spring\"");
+    fill("canvas", bytes("canvas_date_for_maximum.xlsx"), &ONE_AND_TWO).code(2).says("not plainly a number");
+    fill("canvas", &bytes("canvas.xlsx")[..900], &ONE_AND_TWO).code(2).says("it is damaged");
+}
+
+#[test]
+fn the_fuzzers_seeds_reach_the_workbook_readers_and_the_pages_calls() {
+    use answerkey::grade::fuzzing;
+    for sheet in ["xlsx_sheet.xml", "ods_sheet.xml"] {
+        assert!(fuzzing::fill_gradebook(read_fixture(&format!("gradebooks/{sheet}")).as_bytes()), "{sheet}");
+    }
+    assert_eq!(fuzzing::requests(read_fixture("page-requests.txt").as_bytes()), 6);
+}
+
+#[test]
+fn moodles_comment_keeps_its_lines_and_follows_the_mark() {
+    let desk = one_case();
+    let report = "grade report marks --format moodle --gradebook";
+    desk.write("c/Student One_8_assignsubmission_file/a.py", WRONG)
+        .write("b.csv", "Identifier,Full name,Grade,Maximum grade,Feedback comments\nParticipant 8,Student One,,100,\n")
+        .run("grade class one c --out marks")
+        .code(0);
+    desk.run(&format!(
+        "grade mark marks 'Student One' 50 --note $'Good.\\nEnd with \\\\n'; {report} b.csv > first.csv"
+    ))
+    .code(0);
+    assert!(desk.read("first.csv").ends_with(",50,100,Marked 50 by the teacher: Good.<br>End with \\n\n"));
+    desk.run("grade mark marks 'Student One' 80 --note Better").code(0);
+    assert_eq!(desk.run(&format!("{report} first.csv")).ok(), desk.read("first.csv"));
+    desk.run(&format!("{report} first.csv --replace")).says(",80,100,Marked 80 by the teacher: Better\n");
 }

@@ -158,12 +158,10 @@ fn a_gradebook_keeps_its_other_cells_and_lists_who_is_not_matched() {
         .code(0);
     assert_eq!(
         ran.out,
-        worksheet
-            .replacen(";;7,50;", ";4,5;7,50;", 1)
-            .replace(";;7,50;", ";7,5;7,50;Marked 100 by the teacher, in place of needs-review: Oral")
+        worksheet.replacen(";;7,50;", ";4,5;7,50;", 1).replace(";;7,50;", ";7,5;7,50;Marked 100 by the teacher: Oral")
     );
     desk.write("export.csv", "First name,Last name,Email address,Assignment: Sweep (Real),Course total (Real)\nAna,Lee,al@example.edu,-,-\nSam,Kim,sk@example.edu,-,-\n");
-    desk.run("grade report marks --format moodle --gradebook export.csv")
+    desk.run("grade report marks --format moodle --gradebook export.csv --maximum 100")
         .code(0)
         .says("al@example.edu,100,-")
         .says("sk@example.edu,-,-");

@@ -101,3 +101,26 @@ fn a_folder_from_the_release_opens_whole() {
 fn a_question_shows_what_each_answer_does_and_takes_one_key() {
     in_the_browser("question");
 }
+
+#[test]
+fn marks_typed_ahead_of_a_slow_save_are_all_saved_and_undo_stays_in_view() {
+    in_the_browser("typeahead");
+}
+
+#[test]
+#[ignore = "slow: make test-long"]
+fn no_decision_or_comment_is_replaced_or_dropped_in_silence() {
+    in_the_browser("keeping");
+}
+
+#[test]
+#[ignore = "slow: make test-long"]
+fn absent_students_and_the_gradebooks_own_marks_come_out_right() {
+    in_the_browser("absent");
+}
+
+#[test]
+#[ignore = "slow: make test-long"]
+fn a_lesson_is_previewed_and_files_are_read_and_tried() {
+    in_the_browser("reading");
+}

@@ -87,7 +87,11 @@ fn what_the_fuzzer_found_stays_mended() {
 #[test]
 fn what_the_fuzzer_found_in_conversations_and_files_makes_no_reader_panic() {
     use answerkey::grade::fuzzing;
-    for (target, read) in [("talk", fuzzing::talk as fn(&[u8])), ("files", fuzzing::files)] {
+    for (target, read) in [
+        ("talk", fuzzing::talk as fn(&[u8])),
+        ("files", fuzzing::files),
+        ("requests", |bytes| _ = fuzzing::requests(bytes)),
+    ] {
         for path in listing(&fixture(&format!("fuzz-finds/{target}"))) {
             let bytes = std::fs::read(&path).unwrap();
             assert!(std::panic::catch_unwind(|| read(&bytes)).is_ok(), "{}", path.display());

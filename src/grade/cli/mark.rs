@@ -80,6 +80,9 @@ pub struct Mark {
     /// NAME is a group from `grade review --list`; decide for all in it
     #[arg(long, requires = "decision")]
     group: bool,
+    /// Let a group's decision replace those for single students, or let a lesson lower marks
+    #[arg(long)]
+    replace: bool,
     /// Type REPLY at any question that holds PROMPT, and regrade
     #[arg(long, value_name = "PROMPT=REPLY", value_parser = parse_pair, group = "lesson")]
     answer: Vec<(String, String)>,
@@ -132,7 +135,13 @@ fn parse_comment(argument: &str) -> Result<Choice, &'static str> {
     if let [file, line, text] = parts[..]
         && let Ok(line) = line.parse()
     {
-        return Ok(Choice::Comment { file: file.to_owned(), line, text: text.to_owned(), code: String::new() });
+        return Ok(Choice::Comment {
+            file: file.to_owned(),
+            line,
+            text: text.to_owned(),
+            code: String::new(),
+            is_on_earlier_version: false,
+        });
     }
     Err("expected FILE:LINE:TEXT, such as 'hw3.py:12:Name this number'")
 }
@@ -159,15 +168,26 @@ impl Mark {
     fn make_step(&self, class: &mut OpenClass) -> Result<Step> {
         let edits = self.edits();
         let lessons = self.lesson_request();
-        if self.file.is_some() || !lessons.learn.is_empty() {
+        if self.file.is_some() {
             self.regrader(class, &open_workspace()?).check(&class.grader_setup())?;
+        }
+        if !lessons.learn.is_empty() {
+            let falling = self.regrader(class, &open_workspace()?).falling_marks(&class.lesson_preview(&lessons)?)?;
+            if !falling.is_empty() && !self.replace {
+                bail!("nothing was taught, since these marks would fall: {}; --replace lets them", falling.join("; "));
+            }
         }
         if self.undo {
             return undo_last(class, self.name.as_deref());
         }
         match &self.name {
             Some(name) if !edits.is_empty() => {
-                class.decide(&DecisionRequest { students: self.targets(class, name)?, edits })
+                let keeps_earlier = self.group && !self.replace;
+                let request = DecisionRequest { students: self.targets(class, name)?, edits, keeps_earlier };
+                for name in class.kept_by(&request) {
+                    note(&format!("kept what was decided for {name} before; --replace replaces it"));
+                }
+                class.decide(&request)
             }
             None if !lessons.learn.is_empty() || !lessons.forget.is_empty() => class.teach(&lessons),
             _ => bail!("say what to decide, as in `grade mark DIR NAME SCORE`; --help lists the rest"),
@@ -191,7 +211,7 @@ impl Mark {
     fn choices(&self) -> Vec<Choice> {
         let mut choices = Vec::new();
         if self.absent {
-            choices.push(Choice::Absent { id: self.id.clone() });
+            choices.push(Choice::Absent { id: self.id.clone(), also_called: Vec::new() });
         }
         if let Some(points) = self.score {
             choices.push(Choice::Total { points, note: self.note.clone().unwrap_or_default() });

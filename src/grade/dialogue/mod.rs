@@ -15,6 +15,7 @@ mod prompt;
 mod reply_choices;
 mod script;
 mod talker;
+pub mod teachers_replies;
 mod yes_no;
 
 pub use self::case_script::{CaseScript, Typing};

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
 use super::final_mark::{apply_decision, out_of};
-use super::lateness;
+use super::{absence, lateness};
 use crate::grade::build::language;
 use crate::grade::intake::Files;
 use crate::grade::model::results::{Choice, Decision, Graded, MarkingPolicy, hundredths};
@@ -46,6 +46,10 @@ pub fn apply_changes(
             DecisionChange::Remove(slot) => remove_slot(&mut decisions, slot)?,
             DecisionChange::Clear => clear_marks(&mut decisions)?,
             DecisionChange::Confirm => {
+                if absence::came_after_absence(graded, &decisions) {
+                    decisions.retain(|decision| !absence::is_for_no_work(decision));
+                }
+                check_quoted_lines(&mut decisions, graded, files);
                 // Keeping earlier decisions on work that has changed must not also accept a date unseen.
                 if !graded.is_stale()
                     && let Some(days) = lateness::suggested_days(graded.about.arrival.as_ref(), &graded.decisions())
@@ -100,6 +104,15 @@ fn confirmed(decision: Decision, graded: &Graded, policy: &MarkingPolicy) -> Opt
     Some(Decision { choice, hash: graded.about.hash.clone(), out_of: applied.counts.map(|points| points.max_score) })
 }
 
+/// Notes which comments quote a line that the current work does not have in that place.
+fn check_quoted_lines(decisions: &mut [Decision], graded: &Graded, files: Option<&Files>) {
+    for decision in decisions.iter_mut().filter(|decision| decision.hash != graded.about.hash) {
+        if let Choice::Comment { file, line, code, is_on_earlier_version, .. } = &mut decision.choice {
+            *is_on_earlier_version = !quoted_line(files, file, *line).is_ok_and(|current| current == *code);
+        }
+    }
+}
+
 /// `choice`, ready to be stored.
 fn checked_choice(
     mut choice: Choice,
@@ -109,9 +122,11 @@ fn checked_choice(
 ) -> Result<Choice> {
     check_points(&mut choice, graded, policy)?;
     match &mut choice {
-        Choice::Total { note, .. } => *note = visible::line(note, MAX_TEXT_LENGTH),
+        Choice::Total { note, .. } => {
+            *note = visible::text(note.replace("\r\n", "\n")).chars().take(MAX_TEXT_LENGTH).collect()
+        }
         Choice::Note { text } => *text = checked_text(text)?,
-        Choice::Comment { file, line, text, code } => {
+        Choice::Comment { file, line, text, code, .. } => {
             *text = checked_text(text)?;
             *code = quoted_line(files, file, *line)?;
         }
@@ -120,7 +135,7 @@ fn checked_choice(
             source_of(files, path)?;
             ensure!(language::of(path).is_some(), "no program can start in {path}");
         }
-        Choice::Absent { id } => {
+        Choice::Absent { id, .. } => {
             *id = id.as_deref().map(|id| visible::line(id.trim(), MAX_ID_LENGTH)).filter(|id| !id.is_empty());
         }
         Choice::Rule { .. } | Choice::Rubric { .. } | Choice::Bonus { .. } => {}
@@ -167,7 +182,7 @@ fn check_points(choice: &mut Choice, graded: &Graded, policy: &MarkingPolicy) ->
 fn checked_text(text: &str) -> Result<String> {
     ensure!(!text.trim().is_empty(), "a note or a comment needs some text");
     ensure!(text.chars().count() <= MAX_TEXT_LENGTH, "a note or a comment has at most {MAX_TEXT_LENGTH} characters");
-    Ok(visible::line(text.trim(), usize::MAX))
+    Ok(visible::text(text.trim().replace("\r\n", "\n")))
 }
 
 /// The code on line `number` of `file`, counted from 1.

@@ -3,7 +3,7 @@
 //! The mark is the teacher's total, or else the grader's score with the teacher's points for rules, plus the rubric.
 //! A bonus is added to that, and a late penalty is taken last. While any part is unknown there is no mark.
 
-use super::lateness;
+use super::{absence, lateness};
 use crate::grade::model::results::{
     About, AppliedDecision, Awaited, Choice, Decision, Graded, GraderResult, LatePenalty, MarkBreakdown, MarkingPolicy,
     Override, Points, Run, Status, hundredths, rounded,
@@ -45,6 +45,7 @@ impl Graded {
 /// Gives `graded` the mark that `policy` and `decisions` make of it, whatever mark it had before.
 pub fn set_final_mark(graded: &mut Graded, policy: &MarkingPolicy, decisions: Vec<Decision>) {
     let is_absent = graded.is_absent();
+    let came_after_absence = absence::came_after_absence(graded, &decisions);
     graded.forget_decisions();
     let mut breakdown = MarkBreakdown {
         grader: graded.grader_result(),
@@ -52,6 +53,11 @@ pub fn set_final_mark(graded: &mut Graded, policy: &MarkingPolicy, decisions: Ve
         is_absent,
         ..MarkBreakdown::default()
     };
+    for applied in &mut breakdown.decisions {
+        if came_after_absence && absence::is_for_no_work(&applied.decision) {
+            applied.counts = None;
+        }
+    }
     let mark = final_mark(graded, policy, &breakdown);
 
     graded.max_score = full_mark(graded, policy);

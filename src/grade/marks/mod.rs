@@ -4,12 +4,14 @@
 //! Each change is first added to the journal, which takes the same time in a class of any size. `marks.json` holds
 //! where the journal stood when the reports were last written, and whoever reads it replays the rest.
 
+pub mod absence;
 mod changes;
 pub mod disk;
 mod final_mark;
 mod journal;
 pub mod lateness;
 pub mod layout;
+pub mod name_forms;
 pub mod store;
 pub mod student_names;
 mod teacher_marks;

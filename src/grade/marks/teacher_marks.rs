@@ -7,6 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
+use super::absence::Absentee;
 use super::final_mark::set_final_mark;
 use super::journal::{Journal, Step};
 use super::layout::{INTERNAL, JOURNAL, MARKS, RESULTS};
@@ -190,7 +191,32 @@ impl Marks {
                 has_adopted = true;
             }
         }
-        has_adopted
+        self.join_absences_to_work(results) || has_adopted
+    }
+
+    /// Moves what was decided for each absent student to the work that has since come under another form of the name.
+    /// Returns whether there was any.
+    fn join_absences_to_work(&mut self, results: &Results) -> bool {
+        let mut joins = Vec::new();
+        for (name, decisions) in &self.decisions {
+            let Some(absentee) = decisions.iter().find_map(|decision| Absentee::of(name, &decision.choice)) else {
+                continue;
+            };
+            let has_own_work = results.submissions.iter().any(|graded| graded.name == *name && !graded.is_absent());
+            let work: Vec<&Graded> =
+                results.submissions.iter().filter(|graded| absentee.has_handed_in(graded)).collect();
+            if !has_own_work && let [graded] = work[..] {
+                joins.push((name.clone(), &graded.name));
+            }
+        }
+        for (absent_name, name) in &joins {
+            let used_slots = self.used_slots(name);
+            let mut moved = self.decisions_of(absent_name);
+            moved.retain(|decision| !used_slots.contains(&decision.choice.slot()));
+            self.set_decisions(absent_name, Vec::new());
+            self.set_decisions(name, [self.decisions_of(name), moved].concat());
+        }
+        !joins.is_empty()
     }
 
     /// Puts these marks in place of the grader's, and of any marks that `results` held before.
@@ -229,17 +255,10 @@ impl Marks {
     /// The result of a student who handed in nothing, if the teacher has put one of this name in the class.
     pub fn absent_result(&self, name: &str, results: &Results) -> Option<Graded> {
         let id = self.decisions.get(name)?.iter().find_map(|decision| match &decision.choice {
-            Choice::Absent { id } => Some(id),
+            Choice::Absent { id, .. } => Some(id),
             _ => None,
         })?;
         let mut graded = Graded::absent(name, id.clone(), &results.run);
-        // A site's downloads spell a name otherwise than its gradebook, so work that comes later is known by its id.
-        if id.is_some()
-            && let Some(later) = results.submissions.iter().find(|other| other.about.id == *id && !other.is_absent())
-        {
-            graded.about.hash.clone_from(&later.about.hash);
-            graded.about.notes.push(format!("{} has since handed in under this id; remove this mark", later.name));
-        }
         self.apply_to_one(&mut graded, &results.run);
         Some(graded)
     }

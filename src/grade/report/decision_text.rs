@@ -3,21 +3,38 @@
 use super::formatting::{fraction, number, number_or, safe_line};
 use crate::grade::marks::lateness::describe_penalty;
 use crate::grade::model::results::{AppliedDecision, Choice, Graded};
+use crate::grade::model::visible;
 use crate::text::plural;
 
 const STALE_WARNING: &str = " (The submission or its full mark has changed since; check this mark.)";
 
 /// One decision on `graded`, without a word on whether it is stale.
 pub fn sentence(graded: &Graded, applied: &AppliedDecision) -> String {
+    safe_line(&wording(graded, applied, Reader::Teacher))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Reader {
+    Teacher,
+    Student,
+}
+
+fn wording(graded: &Graded, applied: &AppliedDecision, reader: Reader) -> String {
     let score = number(applied.counts.map_or(0.0, |points| points.score));
-    let sentence = match applied.choice() {
-        Choice::Total { note, .. } => whole_mark_sentence(graded, &score, note),
+    match applied.choice() {
+        Choice::Total { points, .. } if applied.counts.is_none() => {
+            format!("The mark of {} was for handing in nothing, and no longer counts.", number(*points))
+        }
+        Choice::Total { note, .. } => whole_mark_sentence(graded, &score, note, reader),
         Choice::Rule { id, points } | Choice::Rubric { id, points } => match applied.counts {
             Some(counts) => format!("The teacher gives {} for {id}.", fraction(counts.score, counts.max_score)),
             None => format!("The teacher's {} for {id} does not count, as there is no {id} now.", number(*points)),
         },
         Choice::Bonus { .. } => format!("The teacher adds a bonus of {score}."),
         Choice::Note { text } => format!("From the teacher: {text}"),
+        Choice::Comment { file, line, text, is_on_earlier_version, .. } if *is_on_earlier_version || applied.stale => {
+            format!("On line {line} of an earlier version of {file}: {text}")
+        }
         Choice::Comment { file, line, text, .. } => format!("On line {line} of {file}: {text}"),
         Choice::DaysLate { days: 0 } => "The teacher takes it as on time.".to_owned(),
         Choice::DaysLate { days } => format!("The teacher takes it as {} late.", plural(days, "day")),
@@ -25,13 +42,12 @@ pub fn sentence(graded: &Graded, applied: &AppliedDecision) -> String {
         Choice::File { path } => format!("The teacher chose {path} as the program."),
         Choice::Absent { .. } if graded.is_absent() => "Nothing was handed in.".to_owned(),
         Choice::Absent { .. } => "At first, nothing was handed in.".to_owned(),
-    };
-    safe_line(&sentence)
+    }
 }
 
-fn whole_mark_sentence(graded: &Graded, score: &str, note: &str) -> String {
+fn whole_mark_sentence(graded: &Graded, score: &str, note: &str, reader: Reader) -> String {
     let mut sentence = format!("Marked {score} by the teacher");
-    if !graded.is_absent() {
+    if reader == Reader::Teacher && !graded.is_absent() {
         let grader = graded.grader_result();
         sentence += &format!(", in place of {}", number_or(grader.score, &grader.status.to_string()));
     }
@@ -55,6 +71,18 @@ pub(super) fn sentences(graded: &Graded, is_wanted: impl Fn(&AppliedDecision) ->
     }
     sentences.extend(penalty(graded));
     sentences
+}
+
+/// The same for the student, who is not told of points that do not count, nor of what the teacher must check. A note
+/// keeps its lines.
+pub(super) fn sentences_for_student(graded: &Graded, is_wanted: impl Fn(&AppliedDecision) -> bool) -> Vec<String> {
+    let counts = |applied: &AppliedDecision| match applied.choice() {
+        Choice::Rule { .. } | Choice::Rubric { .. } => applied.counts.is_some() && graded.about.teacher.is_none(),
+        Choice::Total { .. } | Choice::Bonus { .. } => applied.counts.is_some(),
+        _ => true,
+    };
+    let told = graded.decisions().into_iter().filter(|applied| counts(applied) && is_wanted(applied));
+    told.map(|applied| visible::text(wording(graded, &applied, Reader::Student))).chain(penalty(graded)).collect()
 }
 
 /// A class's table has room only for decisions that bear on the mark itself, or that must be checked.

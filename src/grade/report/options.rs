@@ -48,6 +48,15 @@ pub struct Options {
     /// The gradebook's column to fill in, by some words of its heading
     #[arg(long, value_name = "NAME")]
     pub column: Option<String>,
+    /// Add a column of this name to the gradebook, and fill that in
+    #[arg(long, value_name = "NAME", requires = "gradebook", conflicts_with = "column")]
+    pub new_column: Option<String>,
+    /// What the gradebook's column is out of, if the gradebook does not say
+    #[arg(long, value_name = "POINTS", requires = "gradebook")]
+    pub maximum: Option<f64>,
+    /// Replace other marks and comments that the gradebook already holds
+    #[arg(long, requires = "gradebook")]
+    pub replace: bool,
     /// Whether the text report may use colour.
     #[arg(skip)]
     pub colour: bool,

@@ -40,30 +40,36 @@ pub fn reason(graded: &Graded) -> Option<&str> {
 
 /// What a reader should know of a submission before its cases, most important first.
 pub fn remarks(graded: &Graded) -> Vec<String> {
-    remarks_with_decisions(graded, |_| true)
-}
-
-/// The remarks for a page that shows the comments on lines apart.
-pub fn remarks_without_comments(graded: &Graded) -> Vec<String> {
-    remarks_with_decisions(graded, |choice| !matches!(choice, Choice::Comment { .. }))
-}
-
-fn remarks_with_decisions(graded: &Graded, is_wanted: impl Fn(&Choice) -> bool) -> Vec<String> {
     let mut remarks = Vec::new();
     if let Some(notice) = no_mark_notice(graded) {
         remarks.push(safe_line(&notice));
     }
-    remarks.extend(decision_text::sentences(graded, |applied| is_wanted(applied.choice())));
+    remarks.extend(decision_text::sentences(graded, |_| true));
     if graded.about.rules_judge_accepts {
         remarks.push(RULES_JUDGE_ACCEPTS.to_owned());
     }
     if graded.about.values_judge_accepts {
         remarks.push(VALUES_JUDGE_ACCEPTS.to_owned());
     }
-    for note in &graded.about.notes {
-        remarks.push(safe_line(&format!("Note: {note}.")));
-    }
+    remarks.extend(notes(graded));
     remarks
+}
+
+/// The remarks for the student's own page, which shows the comments on lines apart.
+pub fn remarks_for_student(graded: &Graded) -> Vec<String> {
+    let mut remarks = Vec::from_iter(no_mark_notice(graded).map(|notice| safe_line(&notice)));
+    remarks.extend(decision_text::sentences_for_student(graded, |applied| {
+        !matches!(applied.choice(), Choice::Comment { .. })
+    }));
+    if graded.about.rules_judge_accepts || graded.about.values_judge_accepts {
+        remarks.push("The answers are right, but they are not printed exactly as the assignment asks.".to_owned());
+    }
+    remarks.extend(notes(graded));
+    remarks
+}
+
+fn notes(graded: &Graded) -> impl Iterator<Item = String> {
+    graded.about.notes.iter().map(|note| safe_line(&format!("Note: {note}.")))
 }
 
 fn no_mark_notice(graded: &Graded) -> Option<String> {

@@ -15,17 +15,24 @@ use super::regrader::Regrader;
 use super::steps::{DecisionRequest, LessonRequest};
 use super::threads::lock;
 use super::tryout::{TryoutPlan, Tryouts};
-use super::{downloads, page_data};
+use super::{downloads, other_files, page_data};
 use crate::grade::fingerprint;
 use crate::grade::marks::Step;
 use crate::grade::marks::store::stored_submission;
 use crate::grade::model::run::Move;
+use crate::grade::report::gradebook::Choices;
 
 #[derive(Deserialize)]
 struct StudentRequest {
     name: String,
     /// The file to show, if not the program.
     file: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct FileRequest {
+    name: String,
+    path: String,
 }
 
 #[derive(Deserialize)]
@@ -73,7 +80,8 @@ struct TypingRequest {
 #[derive(Deserialize)]
 struct GradebookRequest {
     bytes: Vec<u8>,
-    column: Option<String>,
+    #[serde(flatten)]
+    choices: Choices,
     /// The digest of the preview that the teacher saw. Without it, only a preview is sent.
     digest: Option<String>,
 }
@@ -107,11 +115,16 @@ impl Api<'_> {
             "decide" => self.decide(parse(body)?)?,
             "teach" => self.teach(parse(body)?)?,
             "preview" => self.preview(parse(body)?)?,
+            "preview-lesson" => self.preview_lesson(&parse(body)?)?,
+            "words" => self.solutions_words()?,
+            "late-warnings" => self.late_warnings()?,
             "save-answers" => self.save_answers()?,
             "undo" => self.undo(parse(body)?)?,
+            "redo" => self.redo(parse(body)?)?,
             "try" => self.start_tryout(parse(body)?)?,
             "type" => self.type_keys(parse(body)?)?,
             "gradebook" => return self.gradebook(parse(body)?),
+            "file" => return self.other_file(parse(body)?),
             "pages" => return self.student_pages(),
             _ => return Ok(Reply::refusal(404, "There is no such call.")),
         };
@@ -145,7 +158,10 @@ impl Api<'_> {
         if request.chooses_a_file() {
             self.check_can_regrade()?;
         }
-        self.make_step(|class| class.decide(&request))
+        let kept = self.current_class()?.kept_by(&request);
+        let mut reply = self.make_step(|class| class.decide(&request))?;
+        reply["kept"] = json!(kept);
+        Ok(reply)
     }
 
     fn teach(&self, request: LessonRequest) -> Result<Value> {
@@ -168,6 +184,29 @@ impl Api<'_> {
         Ok(json!({ "yes": if_yes, "no": if_no }))
     }
 
+    /// The marks that a reply or a word would lower.
+    fn preview_lesson(&self, request: &LessonRequest) -> Result<Value> {
+        let preview = self.current_class()?.lesson_preview(request)?;
+        Ok(json!(self.regrader.falling_marks(&preview)?))
+    }
+
+    fn solutions_words(&self) -> Result<Value> {
+        let setup = self.current_class()?.grader_setup();
+        Ok(json!(self.regrader.solutions_words(&setup)?))
+    }
+
+    fn late_warnings(&self) -> Result<Value> {
+        let class = self.current_class()?;
+        // A class can be finished without its assignment, which may have moved.
+        let warnings = self.regrader.unmatched_extensions(&class.grader_setup(), &class.results.submissions);
+        Ok(json!(warnings.unwrap_or_default()))
+    }
+
+    fn other_file(&self, FileRequest { name, path }: FileRequest) -> Result<Reply> {
+        let graded = self.current_class()?.student(&name)?.clone();
+        Ok(Reply::ok("application/octet-stream", other_files::read(&self.regrader.folder, &graded, &path)?))
+    }
+
     fn save_answers(&self) -> Result<Value> {
         let setup = self.current_class()?.grader_setup();
         Ok(json!(self.regrader.save_answers(&setup)?))
@@ -175,6 +214,10 @@ impl Api<'_> {
 
     fn undo(&self, request: UndoRequest) -> Result<Value> {
         self.make_step(|class| class.undo(request.step))
+    }
+
+    fn redo(&self, request: UndoRequest) -> Result<Value> {
+        self.make_step(|class| class.redo(request.step))
     }
 
     fn check_can_regrade(&self) -> Result<()> {
@@ -220,11 +263,13 @@ impl Api<'_> {
     }
 
     fn gradebook(&self, request: GradebookRequest) -> Result<Reply> {
-        let filled = downloads::gradebook(&self.current_class()?.results, &request.bytes, request.column.as_deref())?;
-        let digest = fingerprint([&filled.file]);
-        let Some(previewed) = request.digest else {
-            return Ok(Reply::json(&json!({ "notices": filled.notices, "digest": digest })));
+        let GradebookRequest { bytes, choices, digest: previewed } = request;
+        let class = self.current_class()?;
+        let Some(previewed) = previewed else {
+            return Ok(Reply::json(&downloads::gradebook_preview(&class.results, &bytes, &choices)?));
         };
+        let filled = downloads::gradebook(&class.results, &bytes, &choices)?;
+        let digest = fingerprint([&filled.file]);
         ensure!(previewed == digest, Conflict::new("a mark has changed since this preview; look at the new one first"));
         Ok(Reply::ok("text/csv", filled.file))
     }

@@ -3,17 +3,42 @@
 use std::io::Cursor;
 
 use anyhow::Result;
+use serde_json::{Value, json};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
+use crate::grade::fingerprint;
 use crate::grade::model::results::Results;
-use crate::grade::report::gradebook::{self, FilledGradebook};
+use crate::grade::report::gradebook::{self, Choices, FilledGradebook, MissingChoice, Site};
 use crate::grade::report::html;
 
 /// The gradebook that `bytes` are, of whichever site, with the marks in it.
-pub fn gradebook(results: &Results, bytes: &[u8], column: Option<&str>) -> Result<FilledGradebook> {
-    let column = column.filter(|name| !name.trim().is_empty());
-    gradebook::fill(gradebook::Site::of_export(bytes), results, bytes, column)
+pub fn gradebook(results: &Results, bytes: &[u8], choices: &Choices) -> Result<FilledGradebook> {
+    gradebook::fill(Site::of_export(bytes), results, bytes, choices)
+}
+
+/// The columns to choose from, and either what would change or the choice that must be made first.
+pub fn gradebook_preview(results: &Results, bytes: &[u8], choices: &Choices) -> Result<Value> {
+    let site = Site::of_export(bytes);
+    let columns = gradebook::columns(site, bytes)?;
+    let mut preview = match gradebook::fill(site, results, bytes, choices) {
+        // On the page, a column is added only when the teacher asks for one.
+        Ok(filled) if filled.is_new_column && choices.new_column.is_none() => json!({ "state": "needs-column" }),
+        Ok(filled) => json!({
+            "state": "filled",
+            "heading": filled.heading,
+            "notices": filled.notices,
+            "occupied": filled.occupied,
+            "digest": fingerprint([&filled.file]),
+        }),
+        Err(error) => match error.downcast_ref() {
+            Some(MissingChoice::Column { .. }) if choices.column.is_none() => json!({ "state": "needs-column" }),
+            Some(MissingChoice::Maximum { heading }) => json!({ "state": "needs-maximum", "heading": heading }),
+            _ => json!({ "state": "refused", "cause": format!("{error:#}") }),
+        },
+    };
+    preview["columns"] = json!(columns);
+    Ok(preview)
 }
 
 /// A zip of what `students/` holds.

@@ -8,9 +8,10 @@ use super::open_class::OpenClass;
 use super::queue;
 use crate::grade::build::language;
 use crate::grade::intake::Files;
-use crate::grade::marks::lateness;
 use crate::grade::marks::store::Store;
-use crate::grade::model::results::{AppliedDecision, Evidence, Graded, Lesson, Verdict};
+use crate::grade::marks::{Step, lateness};
+use crate::grade::model::results::{AppliedDecision, Evidence, Graded, Lesson, MINUTES_A_DAY, Verdict};
+use crate::grade::model::visible;
 use crate::grade::report::html::run_view::RunView;
 use crate::grade::report::{class_summary, decision_text, student_summary};
 
@@ -18,6 +19,9 @@ use crate::grade::report::{class_summary, decision_text, student_summary};
 const MOST_OTHER_FILES: usize = 20;
 /// How much is shown of what a stored run printed.
 const MOST_RUN_BYTES: usize = 16 << 10;
+
+/// How much of a reason a group shows beside each student.
+const LONGEST_REASON: usize = 300;
 
 /// One line of the queue.
 #[derive(Serialize)]
@@ -28,6 +32,8 @@ pub struct QueueEntry<'g> {
     penalty: Option<f64>,
     version: String,
     group: queue::Group,
+    /// Why it has no mark, or what it gets wrong.
+    reason: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -46,13 +52,44 @@ pub fn queue_entry<'g>(class: &OpenClass, graded: &'g Graded) -> QueueEntry<'g> 
         penalty: graded.penalty().map(|late| late.points),
         version: class.version(graded),
         group: queue::group_of(graded),
+        reason: student_summary::reason(graded).or(advice(graded)).map(|text| visible::line(text, LONGEST_REASON)),
     }
 }
 
-/// The step that Undo would take back.
+fn advice(graded: &Graded) -> Option<&str> {
+    Some(&graded.diagnosis.as_ref()?.message)
+}
+
+/// The latest step that can be undone.
 pub fn last_step(class: &OpenClass) -> Option<Value> {
-    let step = class.journal.undoable_steps().next()?;
-    Some(json!({ "number": step.number, "what": step.what }))
+    class.journal.undoable_steps().next().map(step)
+}
+
+/// The latest such step that the screen of `graded` shows: one on that student, or a lesson.
+fn last_step_in_view(class: &OpenClass, graded: &Graded) -> Option<Value> {
+    let mut steps = class.journal.undoable_steps().enumerate();
+    // An older lesson is not taken back from here, since it would change the marks of others.
+    steps
+        .find(|(age, step)| step.students.contains_key(&graded.name) || *age == 0 && step.lessons.is_some())
+        .map(|(_, found)| step(found))
+}
+
+fn step(step: &Step) -> Value {
+    json!({ "number": step.number, "what": step.what, "students": Vec::from_iter(step.students.keys()) })
+}
+
+/// Whether the file at `path` is a program of its own, and not a part of another.
+fn is_a_program(files: &Files, path: &str) -> bool {
+    let is_imported = language::of(path).is_some_and(|language| language::is_imported(files, language, path));
+    language::starts_a_program(path, &files.source[path]) && !is_imported
+}
+
+/// Each source file, and whether it can be tried or chosen as the program. If none is plainly a program, any code can.
+fn source_files(files: &Files) -> Vec<Value> {
+    let programs: Vec<&String> = files.source.keys().filter(|path| is_a_program(files, path)).collect();
+    let can_start =
+        |path: &String| if programs.is_empty() { language::of(path).is_some() } else { programs.contains(&path) };
+    files.source.keys().map(|path| json!({ "path": path, "can_start": can_start(path) })).collect()
 }
 
 pub fn class(class: &OpenClass) -> Value {
@@ -86,8 +123,6 @@ pub fn student(class: &OpenClass, graded: &Graded, wanted_file: Option<&str>) ->
     let stored_files = class.files(graded);
     let is_kept = stored_files.is_some();
     let files = stored_files.unwrap_or_default();
-    let source_files: Vec<Value> =
-        files.source.keys().map(|path| json!({ "path": path, "can_start": language::of(path).is_some() })).collect();
     let other_files: Vec<&String> = files.others.iter().take(MOST_OTHER_FILES).collect();
 
     let grader = graded.grader_result();
@@ -105,11 +140,13 @@ pub fn student(class: &OpenClass, graded: &Graded, wanted_file: Option<&str>) ->
         "grader_max": grader.max_score,
         "passed": passed,
         "reason": student_summary::reason(graded),
-        "advice": graded.diagnosis.as_ref().map(|diagnosis| &diagnosis.message),
+        "advice": advice(graded),
         "notes": graded.about.notes,
         "question": graded.about.question,
         "open_questions": graded.about.open_questions,
         "arrival": graded.about.arrival.as_ref().map(lateness::describe_arrival),
+        "granted_days": graded.about.arrival.as_ref().map_or(0.0, |came| came.extension_minutes as f64 / MINUTES_A_DAY as f64),
+        "last_step": last_step_in_view(class, graded),
         "penalty": decision_text::penalty(graded),
         "has_rules": !graded.about.rules.is_empty(),
         "parts": parts,
@@ -119,7 +156,7 @@ pub fn student(class: &OpenClass, graded: &Graded, wanted_file: Option<&str>) ->
         "is_absent": graded.is_absent(),
         "is_kept": is_kept,
         "program": graded.about.file,
-        "files": source_files,
+        "files": source_files(&files),
         "other_files": other_files,
         "listing": first_listing(graded, &files, wanted_file),
     })

@@ -7,10 +7,12 @@ macro_rules! scripts {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("page/", $name)))),*] };
 }
 const SCRIPTS: &[(&str, &str)] = &scripts![
+    "absent.js",
     "api.js",
     "decide.js",
     "dom.js",
     "finish.js",
+    "gradebook.js",
     "group.js",
     "main.js",
     "question.js",
@@ -20,7 +22,9 @@ const SCRIPTS: &[(&str, &str)] = &scripts![
     "store.js",
     "student.js",
     "teach.js",
-    "tryout.js"
+    "tryout.js",
+    "typeahead.js",
+    "undo.js"
 ];
 
 pub fn get(path: &str) -> Reply {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::grade::fingerprint;
+use crate::grade::marks::name_forms;
 use crate::grade::model::results::{Awaited, Choice, Graded, OpenQuestion, Results, Status, Verdict};
 
 /// What a group has in common, in the order in which the groups are shown.
@@ -50,10 +51,10 @@ fn unmarked(graded: &Graded) -> Group {
     let reason = about.reason.as_deref().unwrap_or_default();
     if graded.status == Status::GraderError {
         by_text(Kind::GraderError, "grader-error", reason, &format!("The grader failed: {reason}"))
+    } else if let Some(question) = &about.question {
+        by_text(Kind::Question, "question", &name_forms::key(question), &format!("Asks \"{question}\""))
     } else if let Some(question) = about.open_questions.first() {
         group(Kind::Question, &question.id, &question.text)
-    } else if let Some(question) = &about.question {
-        by_text(Kind::Question, "question", question, &format!("Asks \"{question}\""))
     } else if !graded.cases.is_empty() {
         group(Kind::Unreadable, "unreadable", "The output could not be read")
     } else if about.has_several_programs {
@@ -126,11 +127,13 @@ pub fn group_of(graded: &Graded) -> Group {
 
 /// Each group and who is in it.
 pub fn groups(results: &Results) -> BTreeMap<Group, Vec<&Graded>> {
-    let mut groups = BTreeMap::<Group, Vec<&Graded>>::new();
+    // The members of a group may word its title differently, and the first one's stands.
+    let mut by_id = BTreeMap::<String, (Group, Vec<&Graded>)>::new();
     for graded in &results.submissions {
-        groups.entry(group_of(graded)).or_default().push(graded);
+        let group = group_of(graded);
+        by_id.entry(group.id.clone()).or_insert((group, Vec::new())).1.push(graded);
     }
-    groups
+    by_id.into_values().collect()
 }
 
 /// Each question that keeps someone from a mark, and who they are. The most widely shared comes first.

@@ -34,7 +34,7 @@ pub struct Regrader<'w> {
 pub struct GraderSetup {
     assignment_name: String,
     run: Run,
-    lessons: Vec<Lesson>,
+    pub(super) lessons: Vec<Lesson>,
 }
 
 impl GraderSetup {
@@ -61,10 +61,10 @@ impl OpenClass {
         }
     }
 
-    /// The stored submission behind `graded`, if the lessons as they now stand could change its result.
-    fn submission_to_regrade(&self, graded: &Graded) -> Option<Submission> {
+    /// The stored submission behind `graded`, if `class_lessons` could change its result.
+    pub(super) fn submission_to_regrade(&self, graded: &Graded, class_lessons: &[Lesson]) -> Option<Submission> {
         let chosen_file = self.marks.chosen_file(&graded.name);
-        let lessons = Lesson::with_file(&self.marks.lessons, chosen_file);
+        let lessons = Lesson::with_file(class_lessons, chosen_file);
         if lessons == graded.about.lessons {
             return None;
         }
@@ -149,6 +149,19 @@ impl Regrader<'_> {
         Ok(format!("wrote {} to {}", plural(count, "answer"), path.display()))
     }
 
+    /// A warning for each extension in the assignment that is for none of the `students`.
+    pub fn unmatched_extensions(&self, setup: &GraderSetup, students: &[Graded]) -> Result<Vec<String>> {
+        let assignment = self.open_assignment(&setup.assignment_name, InputPaths::read(&self.folder).as_ref())?;
+        let Some(rules) = assignment.exercise().config.late_rules()? else { return Ok(Vec::new()) };
+        let is_of = |name: &str, graded: &Graded| {
+            graded.name.to_lowercase() == name.to_lowercase() || graded.about.id.as_deref() == Some(name)
+        };
+        let unmatched = rules.extensions.keys().filter(|name| !students.iter().any(|graded| is_of(name, graded)));
+        Ok(unmatched
+            .map(|name| format!("[late] has an extension for {name:?}, and nobody here has that name or id"))
+            .collect())
+    }
+
     /// Says why nobody could be regraded, before a lesson is stored in vain.
     pub fn check(&self, setup: &GraderSetup) -> Result<()> {
         self.with_grader(setup, |_, _| Ok(())).context("cannot regrade")
@@ -160,7 +173,7 @@ impl Regrader<'_> {
         let mut outdated = Vec::new();
         let mut submissions = Vec::new();
         for graded in &class.results.submissions {
-            if let Some(submission) = class.submission_to_regrade(graded) {
+            if let Some(submission) = class.submission_to_regrade(graded, &class.marks.lessons) {
                 outdated.push(graded);
                 submissions.push(submission);
             }
@@ -208,7 +221,7 @@ impl Regrader<'_> {
 }
 
 /// The grader's score, or its status if it gave none.
-fn graders_mark(graded: &Graded) -> String {
+pub(super) fn graders_mark(graded: &Graded) -> String {
     let result = graded.grader_result();
     result.score.map_or(result.status.to_string(), |score| score.to_string())
 }

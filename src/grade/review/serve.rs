@@ -28,3 +28,13 @@ pub fn serve(server: &Server, class: OpenClass, regrader: Regrader<'_>) -> Resul
     });
     jobs.write_pending_reports()
 }
+
+/// Answers each call's name and body with no server, and starts no background work. It is the fuzzer's way in.
+pub fn answer_calls(class: OpenClass, regrader: &Regrader<'_>, calls: &[(&str, &[u8])]) {
+    let class = Mutex::new(class);
+    let jobs = BackgroundJobs::new(&class, regrader);
+    let api = Api { class: &class, regrader, jobs: &jobs, tryouts: &Tryouts::default() };
+    for (name, body) in calls {
+        api.answer(name, body);
+    }
+}

@@ -1,4 +1,4 @@
-//! The three ways to change a class: decide, teach and undo. Each is checked whole, and then stored as one step.
+//! The three ways to change a class: decide, teach, and undo or redo. Each is checked whole, and then stored as one step.
 
 use std::collections::BTreeMap;
 
@@ -7,9 +7,10 @@ use serde::Deserialize;
 
 use super::conflict::Conflict;
 use super::open_class::OpenClass;
+use crate::grade::marks::absence::Absentee;
 use crate::grade::marks::student_names::stored_name;
 use crate::grade::marks::{Change, DecisionChange, Step, apply_changes};
-use crate::grade::model::results::{Choice, Decision, Graded, Lesson};
+use crate::grade::model::results::{Choice, Decision, Graded, Lesson, MINUTES_A_DAY};
 use crate::grade::model::visible;
 use crate::text::plural;
 
@@ -28,6 +29,9 @@ pub struct Target {
 pub struct DecisionRequest {
     pub students: Vec<Target>,
     pub edits: Vec<DecisionChange>,
+    /// Whether it yields to what was decided for a student before, as a decision for a group does.
+    #[serde(default)]
+    pub keeps_earlier: bool,
 }
 
 /// A change to the lessons of the class.
@@ -46,6 +50,25 @@ impl DecisionRequest {
     pub fn chooses_a_file(&self) -> bool {
         self.edits.iter().any(|edit| matches!(edit, DecisionChange::Set(Choice::File { .. })))
     }
+
+    fn edits_for(&self, graded: &Graded) -> Vec<DecisionChange> {
+        // Whoever takes decisions away in the same step means to start afresh.
+        let keeps_earlier = self.keeps_earlier && !self.edits.iter().any(|edit| matches!(edit, DecisionChange::Clear));
+        let yields = |edit: &DecisionChange| matches!(edit, DecisionChange::Set(choice) if overrules(choice, graded));
+        self.edits.iter().filter(|edit| !(keeps_earlier && yields(edit))).cloned().collect()
+    }
+}
+
+/// Whether `choice` would undo something else that the teacher has decided on this very work, or granted its author.
+fn overrules(choice: &Choice, graded: &Graded) -> bool {
+    let granted_minutes = graded.about.arrival.as_ref().map_or(0, |arrival| arrival.extension_minutes);
+    if matches!(choice, Choice::Extension { days } if i64::from(*days) * MINUTES_A_DAY < granted_minutes) {
+        return true;
+    }
+    graded.decisions().iter().filter(|applied| !applied.stale).any(|applied| match (choice, applied.choice()) {
+        (Choice::Total { .. }, Choice::Rule { .. } | Choice::Rubric { .. }) => true,
+        (_, earlier) => earlier.slot() == choice.slot() && earlier != choice,
+    })
 }
 
 impl OpenClass {
@@ -61,6 +84,18 @@ impl OpenClass {
     /// Takes back the step of this `number`, unless a later one has built on it.
     pub fn undo(&mut self, number: u64) -> Result<Step> {
         self.commit(|class| class.undo_step(number))
+    }
+
+    /// Makes the step of this `number` again, after it was undone.
+    pub fn redo(&mut self, number: u64) -> Result<Step> {
+        self.commit(|class| class.redo_step(number))
+    }
+
+    /// The students for whom `request` would leave out an edit, because an earlier decision is kept.
+    pub fn kept_by(&self, request: &DecisionRequest) -> Vec<String> {
+        let students = request.students.iter().filter_map(|target| self.get(&target.name));
+        let keeps_some = |graded: &&Graded| request.edits_for(graded).len() < request.edits.len();
+        students.filter(keeps_some).map(|graded| graded.name.clone()).collect()
     }
 
     /// The number of the latest step that can be undone, among those on the student called `name` if there is one.
@@ -83,15 +118,22 @@ impl OpenClass {
 
     fn decision_step(&self, request: &DecisionRequest) -> Result<Step> {
         let edits = &request.edits;
-        let needs_source =
-            edits.iter().any(|edit| matches!(edit, DecisionChange::Set(Choice::Comment { .. } | Choice::File { .. })));
+        let needs_source = edits.iter().any(|edit| {
+            matches!(edit, DecisionChange::Set(Choice::Comment { .. } | Choice::File { .. }) | DecisionChange::Confirm)
+        });
         let mut students = BTreeMap::new();
         for target in &request.students {
             let graded = self.result_to_edit(target, edits)?;
             let files = if needs_source { self.files(&graded) } else { None };
             let before = self.marks.decisions_of(&graded.name);
-            let after = apply_changes(before.clone(), edits, &graded, &self.results.run.policy, files.as_ref())
-                .with_context(|| graded.name.clone())?;
+            let after = apply_changes(
+                before.clone(),
+                &request.edits_for(&graded),
+                &graded,
+                &self.results.run.policy,
+                files.as_ref(),
+            )
+            .with_context(|| graded.name.clone())?;
             if before != after {
                 students.insert(graded.name, Change { before, after });
             }
@@ -102,12 +144,12 @@ impl OpenClass {
     /// The student whom `target` names, who is new if `edits` say that nothing was handed in.
     fn result_to_edit(&self, target: &Target, edits: &[DecisionChange]) -> Result<Graded> {
         let name = stored_name(target.name.trim());
-        let absent_id = edits.iter().find_map(|edit| match edit {
-            DecisionChange::Set(Choice::Absent { id }) => Some(id),
+        let absentee = edits.iter().find_map(|edit| match edit {
+            DecisionChange::Set(choice) => Absentee::of(&name, choice),
             _ => None,
         });
-        if let Some(id) = absent_id {
-            self.check_can_be_absent(&name, id.as_deref())?;
+        if let Some(absentee) = absentee {
+            self.check_can_be_absent(&name, &absentee)?;
             if self.get(&name).is_none() {
                 return Ok(Graded::absent(&name, None, &self.results.run));
             }
@@ -119,22 +161,27 @@ impl OpenClass {
         Ok(graded.clone())
     }
 
-    fn check_can_be_absent(&self, name: &str, id: Option<&str>) -> Result<()> {
+    fn check_can_be_absent(&self, name: &str, absentee: &Absentee<'_>) -> Result<()> {
         ensure!(
             self.results.run.class,
             "this folder holds one submission, not a class, so nobody can be missing from it"
         );
         ensure!(!name.is_empty(), "the student needs a name");
         for graded in self.results.submissions.iter().filter(|graded| !graded.is_absent()) {
-            let has_same_id = id.is_some() && graded.about.id.as_deref() == id;
-            if graded.name == name || has_same_id {
+            if graded.name == name || absentee.has_handed_in(graded) {
                 bail!("{} has handed something in; give the mark to that", graded.name);
             }
+            ensure!(
+                !absentee.may_have_handed_in(graded),
+                "{} has handed something in, and may be {name}. If not, choose the gradebook under Finish and give \
+                 the mark in its list, or add --id",
+                graded.name
+            );
         }
         Ok(())
     }
 
-    fn lesson_step(&self, request: &LessonRequest) -> Result<Step> {
+    pub(super) fn lesson_step(&self, request: &LessonRequest) -> Result<Step> {
         if request.version.as_ref().is_some_and(|seen| *seen != self.lessons_version()) {
             bail!(Conflict::new("the lessons were changed elsewhere since you looked, so nothing was saved"));
         }
@@ -179,13 +226,16 @@ impl OpenClass {
         if let Some(changed) = self.changed_since(step) {
             bail!(Conflict::new(format!("there is a later change to {changed}; undo that first")));
         }
-        Ok(Step {
-            what: step.what.clone(),
-            students: step.students.iter().map(|(name, change)| (name.clone(), change.reversed())).collect(),
-            lessons: step.lessons.as_ref().map(Change::reversed),
-            undoes: Some(number),
-            ..Step::default()
-        })
+        Ok(Step { undoes: Some(number), ..reversal_of(step) })
+    }
+
+    fn redo_step(&self, number: u64) -> Result<Step> {
+        let undoing = self.journal.steps.iter().rfind(|step| step.undoes == Some(number));
+        let undoing = undoing.context("that has not been undone")?;
+        if let Some(changed) = self.changed_since(undoing) {
+            bail!(Conflict::new(format!("there is a later change to {changed}, so that cannot be redone")));
+        }
+        Ok(reversal_of(undoing))
     }
 
     /// The first thing that is no longer as `step` left it.
@@ -197,6 +247,15 @@ impl OpenClass {
         }
         let lessons = step.lessons.as_ref()?;
         (lessons.after != self.marks.lessons).then_some("the lessons")
+    }
+}
+
+fn reversal_of(step: &Step) -> Step {
+    Step {
+        what: step.what.clone(),
+        students: step.students.iter().map(|(name, change)| (name.clone(), change.reversed())).collect(),
+        lessons: step.lessons.as_ref().map(Change::reversed),
+        ..Step::default()
     }
 }
 

@@ -215,6 +215,15 @@ fn describe_ending(stopped: Option<Stopped>, output: &RunOutput, limits: &Limits
 }
 
 impl Keyboard for PageTerminal<'_> {
+    fn is_watching(&self) -> bool {
+        true
+    }
+
+    fn watch(&mut self, printed: &[u8]) -> bool {
+        self.show(Piece::Printed, &decode(printed));
+        self.update(|tryout| !tryout.moves.contains(&Move::Stop)).unwrap_or(false)
+    }
+
     fn reply(&mut self, printed: &[u8]) -> Move {
         self.show(Piece::Printed, &decode(printed));
         while !is_closing() && self.started.elapsed() < LONGEST_RUN {

@@ -7,6 +7,16 @@ pub trait Keyboard {
     /// The reply to a program that waits, having printed this since the last one.
     fn reply(&mut self, printed: &[u8]) -> Move;
 
+    /// Whether a person watches the screen. Errors then appear among the output, and [`watch`](Self::watch) is called.
+    fn is_watching(&self) -> bool {
+        false
+    }
+
+    /// Shows what a busy program has printed since the last call or reply. Returns whether it may go on.
+    fn watch(&mut self, _printed: &[u8]) -> bool {
+        true
+    }
+
     /// Whether [`restart`](Self::restart) works.
     fn can_restart(&self) -> bool {
         false

@@ -176,6 +176,12 @@ impl Run<'_> {
                 silent_at = Instant::now() + SILENCE;
             }
             self.stopped = self.stopped.or_else(|| self.reason_to_stop());
+            if let Some(keyboard) = &mut self.keyboard
+                && keyboard.is_watching()
+                && !keyboard.watch(&self.printed.take(limits.output))
+            {
+                self.stopped = Some(Stopped::ByKeyboard);
+            }
 
             if self.printed.total > limits.output || fs::metadata(&self.stderr_path)?.len() > limits.disk {
                 return Ok(Ending::Output);

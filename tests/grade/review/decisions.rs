@@ -141,8 +141,36 @@ fn one_who_handed_in_nothing_has_a_mark_until_work_comes() {
     assert!(!again.err.contains("kept"));
     desk.write("class/twostudent_12_2_a.py", RIGHT).write("class/three.py", RIGHT).run(GRADE).code(0);
     desk.run("grade review marks --list").says("! changed (2)");
-    desk.run("grade mark marks changed --group --clear").code(0).says("Two, Student is no longer in the class");
     assert_eq!(scores(&desk), [Some(100.0); 3]);
+    desk.run("grade mark marks changed --group --confirm; grade review marks --list").code(0).says("full-marks (3)");
+    for name in ["'Student, Two'", "'Student B. Two'", "Three"] {
+        desk.run(&format!("grade mark marks {name} 0 --absent")).code(2).says("has handed something in");
+    }
+}
+
+#[test]
+fn a_groups_decision_yields_to_one_for_a_single_student() {
+    let desk = course("[rubric]\nstyle = 10\nnames = 10\n");
+    desk.write("class/a.py", RIGHT).write("class/b.py", RIGHT).run(GRADE).code(0);
+    desk.run("grade mark marks a --rubric style=3").code(0);
+    desk.run("grade mark marks rubric --group --rubric style=9 --rubric names=5").says("kept what was decided for a");
+    assert_eq!(scores(&desk), [Some(108.0), Some(114.0)]);
+    desk.run("grade mark marks decided --group --rubric style=7 --replace").code(0);
+    assert_eq!(scores(&desk), [Some(112.0); 2]);
+}
+
+#[test]
+fn a_students_page_has_only_what_counts_and_says_which_version_it_quotes() {
+    let desk = course("[rubric]\nstyle = 10\n");
+    desk.write("class/a.py", HALF).run(GRADE).code(0);
+    desk.run("grade mark marks a 70 --rubric style=3 --comment 'a.py:1:Read the input'").code(0);
+    desk.write("class/a.py", RIGHT).run(GRADE).code(0);
+    for command in ["true", "grade mark marks a --confirm"] {
+        desk.run(command).code(0);
+        let page = desk.read("marks/students/a.html");
+        assert!(page.contains("Marked 70 by the teacher.") && page.contains("as it was before the submission changed"));
+        assert!(!page.contains("check this mark") && !page.contains("for style"), "{page}");
+    }
 }
 
 #[test]

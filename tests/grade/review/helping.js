@@ -65,7 +65,7 @@ async function tryout(browser) {
       JSON.parse(readFileSync("marks/results.json")).confinement.includes("files") ? /PermissionError/ : /read it/,
     );
 
-    await tab.shows(".runs > section > p", /^It (crashed|has ended)/);
+    await tab.shows(".runs > section > p", /^It (ended with exit code 1|has ended)/);
     // What is typed after the end must not be taken for keys such as j, which leaves the student.
     await tab.enter("jam");
     await tab.press("Run");
@@ -102,6 +102,8 @@ async function finish(browser) {
     await tab.page.locator("[type=file]").setInputFiles("other.csv");
     await tab.shows("main .bad", /cannot be filled in/);
     await tab.page.locator("[type=file]").setInputFiles("export.csv");
+    await tab.shows(".changes td", ["Two", "One (8)", "", "16"]);
+    await tab.page.getByLabel("Replace One (8) of One").check();
     await tab.shows(".changes td", ["One", "One (8)", "3", "20", "Two", "One (8)", "", "16"]);
     await tab.fits("finish");
     await tab.page.getByLabel("Mark for Three").fill("0");
@@ -109,7 +111,7 @@ async function finish(browser) {
     await tab.shows(".changes td:last-child", ["20", "16", "0"]);
     const filled = readFileSync(await tab.download("Download the gradebook"), "utf8");
     assert.equal(filled, canvas.replace("A,3", "A,20").replace("b,A,", "b,A,16").replace("c,A,", "c,A,0"));
-    assert.equal(filled, shell("grade report marks --format canvas --gradebook export.csv"));
+    assert.equal(filled, shell("grade report marks --format canvas --gradebook export.csv --replace"));
     shell(`python3 -m zipfile -e '${await tab.download("Download the students' pages")}' pages`);
   });
   assert.equal(shell("ls pages; diff -r pages marks/students"), "Three.html\none.html\ntwo.html\n");

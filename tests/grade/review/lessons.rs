@@ -69,3 +69,30 @@ fn nothing_is_taught_unless_the_same_grader_can_be_set_up() {
         .code(2)
         .says("does not keep the submissions");
 }
+
+#[test]
+fn programs_that_ask_alike_are_one_group_and_a_crash_on_a_taught_reply_stays_in_review() {
+    let desk = course("judge = 'values'\nreference = 'solution.py'\n");
+    let program = |question: &str| {
+        format!("age = int(input('{question}'))\nassert age == 40\nprint(int(input('Number: ')) * 2)\n")
+    };
+    desk.write("own/solution.py", "print(int(input('Number: ')) * 2)\n").run("rm own/cases/*.ans").code(0);
+    desk.write("class/a.py", program("What is your name? ")).write("class/b.py", program("WHAT is your name: "));
+    desk.run(&format!("{GRADE}; grade review marks --list")).says("(2): Asks");
+    desk.run("grade mark marks --answer 'your name='").code(0);
+    assert_eq!(scores(&desk), [None, None]);
+    desk.run("grade mark marks --answer 'your name=40'").code(0);
+    assert_eq!(scores(&desk), [Some(100.0); 2]);
+    desk.run("grade mark marks --answer 'your name=41'").code(2).says("would fall: a: 100 -> needs-review");
+    desk.run("grade mark marks --word numbr=zahl").code(2).says("never prints \"numbr\"; its nearest words are number");
+    assert_eq!(scores(&desk), [Some(100.0); 2]);
+}
+
+#[test]
+fn under_the_rules_judge_too_a_crash_on_a_taught_reply_stays_in_review() {
+    let desk = Desk::new();
+    let program = format!("int(input('Shoe size? '))\n{}", read_fixture("freeform/tobin/prompt_and_typo.py"));
+    desk.write("own/assignment.toml", "version = 1\nbase = 'tobin'\njudge = 'rules'\n[answers]\n'shoe size' = ''\n");
+    desk.write("class/a.py", program).run(&format!("{GRADE} --cases 0")).says("the teacher's reply");
+    assert_eq!(scores(&desk), [None]);
+}

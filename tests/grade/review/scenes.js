@@ -9,6 +9,8 @@ const SCENES = {
   ...require("./helping.js"),
   ...require("./questions.js"),
   ...require("./guards.js"),
+  ...require("./losses.js"),
+  ...require("./reading.js"),
 };
 
 async function main() {

@@ -1,6 +1,6 @@
 //! Tells when a game may have failed only because the player typed a move at a prompt for something else.
 
-use crate::grade::dialogue::Prompt;
+use crate::grade::dialogue::{Answers, Prompt, teachers_replies};
 use crate::grade::model::outcome::Question;
 use crate::grade::model::visible;
 use crate::grade::reading::transcript::{End, Role, Transcript, Turn};
@@ -21,7 +21,10 @@ fn leads_to_another_prompt(only: &Turn, transcript: &Transcript) -> bool {
 
 /// The question for the teacher, if the failed game in `transcript` leaves one. `has_choked` says whether the program
 /// crashed in making sense of what was typed.
-pub fn about_the_dialogue(transcript: &Transcript, has_choked: bool) -> Option<Question> {
+pub fn about_the_dialogue(transcript: &Transcript, answers: &Answers, has_choked: bool) -> Option<Question> {
+    if let Some(question) = teachers_replies::doubt(answers, transcript, has_choked) {
+        return Some(question);
+    }
     let moves: Vec<&Turn> = transcript.turns.iter().filter(|turn| matches!(turn.role, Role::Move(_))).collect();
     let turn = match (moves.iter().find(|turn| is_mismatched(turn)), &moves[..]) {
         (Some(mismatched), _) => mismatched,

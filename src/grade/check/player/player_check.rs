@@ -117,7 +117,8 @@ impl PlayerCheck<'_> {
         let drawn = draws.add(&player.feedback(draws::FILE).unwrap_or_default());
         let mut outcome = outcome_of(player.outcome(&players_output, "player"), drawn, failure);
         if !matches!(outcome.verdict(), Verdict::Accepted | Verdict::GraderError)
-            && let Some(question) = doubt::about_the_dialogue(&transcript, crash::choked_on_input(&output))
+            && let Some(question) =
+                doubt::about_the_dialogue(&transcript, &self.io_options.answers, crash::choked_on_input(&output))
         {
             outcome = Outcome::Ask(question);
         }

@@ -5,8 +5,10 @@ use std::time::Duration;
 
 use crate::grade::check::recorder::TranscriptRecorder;
 use crate::grade::check::runner::ProgramRunner;
+use crate::grade::dialogue::teachers_replies;
 use crate::grade::dialogue::{self, DialogueProblem, DialogueSpec, Fit, IoOptions, ReplyChoices, Talker};
 use crate::grade::fingerprint;
+use crate::grade::judge::crash;
 use crate::grade::judge::rules::saved_output::BYTES_A_LINE;
 use crate::grade::judge::rules::{Conversation, JudgedRun, Referee, Rules, Sample};
 use crate::grade::model::confinement::Limits;
@@ -151,6 +153,11 @@ impl<'a> Session<'a> {
         let (talker, shown) = keyboard.into_inner().leave(&ran);
         let conversation = Conversation {
             summary: talker.conclude(&shown),
+            doubt_about_a_reply: teachers_replies::doubt(
+                &self.io_options.answers,
+                &shown,
+                crash::choked_on_input(&ran.outcome),
+            ),
             transcript: self.io_options.translated(&shown),
             shown,
             output: ran.outcome,

@@ -30,6 +30,8 @@ pub struct Conversation {
     /// The transcript as it is read: with the judge's words in place of those that the teacher has listed.
     pub transcript: Transcript,
     pub summary: DialogueSummary,
+    /// The question that it raises if it fails after a reply of the teacher's.
+    pub doubt_about_a_reply: Option<Question>,
     pub output: RunOutput,
     pub randomness: u64,
     pub args: Vec<String>,
@@ -77,7 +79,7 @@ impl Conversation {
         if self.is_stopped_by_a_prompt(ruling) {
             let prompt = visible::line(&self.summary.question, 200);
             let text = format!(
-                "it asks \"{prompt}\", and no reply was found that it takes; [answers] in assignment.toml can give one"
+                "it asks \"{prompt}\", and no reply was found that it takes; give one under Teach the grader on the review page"
             );
             return Outcome::Ask(Question::about_prompt(prompt, text));
         }
@@ -90,7 +92,7 @@ impl Conversation {
             return Outcome::unclear("it reads a file that the assignment does not give it");
         }
         match (failure, ruling) {
-            (Some(failure), _) => Outcome::Wrong(failure),
+            (Some(failure), _) => self.doubt_about_a_reply.clone().map_or(Outcome::Wrong(failure), Outcome::Ask),
             (None, _) if !self.has_printed() => Outcome::wrong_answer("printed nothing"),
             (None, Err(question)) => Outcome::unclear(&question.text),
             (None, Ok(_)) => Outcome::Right,

@@ -3,10 +3,9 @@
 use super::value_outcome::quoted;
 use crate::grade::dialogue::fields::{self, Field};
 use crate::grade::dialogue::order::Order;
-use crate::grade::dialogue::{Answers, Prompt};
+use crate::grade::dialogue::{Answers, Prompt, teachers_replies};
 use crate::grade::judge::crash;
 use crate::grade::judge::recorded::RecordedRun;
-use crate::grade::reading::english;
 use crate::grade::reading::transcript::{END_OF_INPUT, End, Role, Transcript, Turn};
 
 /// Why a failure may be the fault of what was typed.
@@ -15,6 +14,8 @@ pub enum Misalignment {
     UnansweredPrompt(String),
     /// The grader made up `reply` at `prompt`.
     MadeUpReply { prompt: String, reply: String },
+    /// It crashed after the teacher's `reply` at `prompt`.
+    TeachersReply { prompt: String, reply: String },
     /// The program ended or crashed before it had taken all the values. This was its last prompt.
     ValuesLeft(String),
     /// It crashed in making sense of what was typed at this prompt.
@@ -59,6 +60,13 @@ impl Misalignment {
                     quoted(reply)
                 )
             }
+            Self::TeachersReply { prompt, reply } => {
+                format!(
+                    "The program asks {}, and the grader typed the teacher's reply {}",
+                    quoted(prompt),
+                    quoted(reply)
+                )
+            }
             Self::ValuesLeft(prompt) if prompt.is_empty() => {
                 "The program stops reading before the end of the case's input".to_owned()
             }
@@ -80,7 +88,11 @@ impl Misalignment {
     /// The prompt to which a reply from the teacher could mend it.
     pub fn prompt(&self) -> Option<&str> {
         match self {
-            Self::UnansweredPrompt(prompt) | Self::MadeUpReply { prompt, .. } if !prompt.is_empty() => Some(prompt),
+            Self::UnansweredPrompt(prompt) | Self::MadeUpReply { prompt, .. } | Self::TeachersReply { prompt, .. }
+                if !prompt.is_empty() =>
+            {
+                Some(prompt)
+            }
             _ => None,
         }
     }
@@ -125,10 +137,7 @@ impl Dialogue<'_> {
 
     fn made_up_reply(&self, teachers: &Answers) -> Option<Misalignment> {
         let turn = self.transcript.turns.iter().find(|turn| {
-            let prompt = english::plain(&turn.said);
-            let is_the_teachers =
-                teachers.iter().any(|(part, reply)| *reply == turn.typed && prompt.contains(&english::plain(part)));
-            !is_a_move(turn) && turn.role != Role::Leave && !is_the_teachers
+            !is_a_move(turn) && turn.role != Role::Leave && !teachers_replies::is_teachers(teachers, turn)
         })?;
         Some(Misalignment::MadeUpReply { prompt: prompt_of(turn), reply: turn.typed.clone() })
     }
@@ -140,13 +149,17 @@ impl Dialogue<'_> {
         if let Some(made_up) = self.made_up_reply(teachers) {
             return Some(made_up);
         }
+        let has_choked = crash::choked_on_input(&self.run.output);
+        if let Some(turn) = teachers_replies::before_failure(teachers, self.transcript, has_choked) {
+            return Some(Misalignment::TeachersReply { prompt: prompt_of(turn), reply: turn.typed.clone() });
+        }
         if let Some(prompt) = self.last_prompt().filter(|prompt| !prompt.is_empty()) {
             return Some(Misalignment::UnansweredPrompt(prompt));
         }
         if is_proven || self.transcript.turns.is_empty() {
             return None;
         }
-        if crash::choked_on_input(&self.run.output) {
+        if has_choked {
             return Some(Misalignment::Choked(last_move_prompt));
         }
         if !fields::are_all_typed(self.fields, self.transcript) {

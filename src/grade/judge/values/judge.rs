@@ -224,9 +224,12 @@ impl ValuesJudge {
             shared_question(format!("{what_happened}. It then fails. Is that the program's fault?"), Likely::Unknown);
         let (text, open_questions) = match self.teacher.get(&open_question.id) {
             Some(true) => return failure,
-            Some(false) => {
-                (format!("{what_happened}. Give the grader a reply under [answers], or mark it yourself."), Vec::new())
-            }
+            Some(false) => (
+                format!(
+                    "{what_happened}. Give it a reply under Teach the grader on the review page, or mark it yourself."
+                ),
+                Vec::new(),
+            ),
             None => (open_question.text.clone(), vec![open_question]),
         };
         let question = match misalignment.prompt() {
@@ -273,8 +276,9 @@ impl ValuesJudge {
         if !finding.is_right() {
             let shown = transcript.written();
             let place = finding.outcome.place();
-            finding.evidence =
-                Some(Evidence::new("", Some(answer.text()), shown.as_bytes(), &run.output.stderr, place, SHOWN_BYTES));
+            let evidence =
+                Evidence::new("", Some(answer.text()), shown.as_bytes(), &run.output.stderr, place, SHOWN_BYTES);
+            finding.evidence = Some(Evidence { is_wording_free: true, ..evidence });
         }
         finding.advice = match finding.verdict() {
             Verdict::WrongAnswer => Some(format!("On the case {name}, {}.", finding.message())),

@@ -36,6 +36,9 @@ pub enum Choice {
         /// The line as it stood, so that a report needs no source.
         #[serde(default)]
         code: String,
+        /// Whether the teacher has kept it for later work that no longer has that line.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        is_on_earlier_version: bool,
     },
     /// How late it came, whatever the site or its files say.
     DaysLate {
@@ -52,6 +55,9 @@ pub enum Choice {
     Absent {
         #[serde(default)]
         id: Option<String>,
+        /// The student's logins, and other names under which work may still come.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        also_called: Vec<String>,
     },
 }
 

@@ -24,6 +24,9 @@ pub struct Evidence {
     /// The line and column in the whole output, from 1, of the first thing that is wrong. Of a line that is too
     /// long to keep from its start, the column counts from where it is kept.
     pub place: Option<(usize, usize)>,
+    /// Whether `actual` may be worded otherwise than `expected`, so that only `place` is wrong.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_wording_free: bool,
 }
 
 impl Evidence {
@@ -46,6 +49,7 @@ impl Evidence {
             stderr: visible::cut(&visible::text(stderr), room.min(MOST_STDERR_BYTES)),
             skipped_lines: window.skipped_lines,
             place: place.map(|(line, column)| (line, column - window.skipped_characters)),
+            is_wording_free: false,
         }
     }
 

@@ -3,12 +3,12 @@
 
 use anyhow::{Context, Result, bail};
 
-use super::column::{WantedColumn, title_and_detail, whole_heading};
+use super::column::{Columns, WantedColumn, title_and_detail, whole_heading};
 use super::matching::Student;
-use super::names::key;
 use super::number::{Number, has_letters};
 use super::sheet::{Sheet, StudentRow};
 use super::table::Table;
+use crate::grade::marks::name_forms::{is_misspelling, key};
 use crate::grade::report::csv::text_cell;
 
 // Headings are compared by their keys.
@@ -28,12 +28,28 @@ const TOTALS: [&str; 9] = [
 ];
 
 pub fn is_export(bytes: &[u8]) -> bool {
-    matches!(Table::read(bytes, find_header), Ok(Some(_)))
+    // Moodle's export may have a first name, a last name and an ID too, but only it has addresses beside them.
+    read_table(bytes).is_ok_and(|table| {
+        column_with_key(&table, "student").is_some() || column_with_key(&table, "emailaddress").is_none()
+    })
+}
+
+fn read_table(bytes: &[u8]) -> Result<Table> {
+    Table::read(bytes, find_header)?
+        .context("it is not a Canvas gradebook: it has no Student column, nor LastName, FirstName and ID")
+}
+
+pub fn columns(bytes: &[u8]) -> Result<Columns> {
+    let table = read_table(bytes)?;
+    Ok(Columns { headings: table.headings(&marks_columns(&table)), can_add: true })
+}
+
+fn marks_columns(table: &Table) -> Vec<usize> {
+    table.columns_where(|column| takes_marks(table.heading(column)))
 }
 
 pub fn read(bytes: &[u8], wanted: WantedColumn<'_>) -> Result<Sheet> {
-    let mut table = Table::read(bytes, find_header)?
-        .context("it is not a Canvas gradebook: it has no Student column, nor LastName, FirstName and ID")?;
+    let mut table = read_table(bytes)?;
     let existing_column = find_marks_column(&table, wanted)?;
     let marks_column = existing_column.unwrap_or_else(|| table.add_column(text_cell(wanted.name())));
     let maximums_row = table.body().find(|&row| table.cells(row).any(|cell| key(cell) == "pointspossible"));
@@ -54,7 +70,15 @@ pub fn read(bytes: &[u8], wanted: WantedColumn<'_>) -> Result<Sheet> {
         }
     }
     let is_new_column = existing_column.is_none();
-    Ok(Sheet { table, rows, marks_column, is_new_column, comments_column: None, maximums_row })
+    Ok(Sheet {
+        table,
+        rows,
+        marks_column,
+        is_new_column,
+        sets_maximum: is_new_column,
+        comments_column: None,
+        maximums_row,
+    })
 }
 
 /// The columns that say whose row it is.
@@ -99,21 +123,28 @@ fn column_with_key(table: &Table, heading_key: &str) -> Option<usize> {
 }
 
 fn find_header(rows: &[Vec<String>]) -> Option<usize> {
-    rows.iter().position(|row| is_header(row))
+    (0..rows.len()).find(|&index| is_header(&rows[index], index == 0))
 }
 
-fn is_header(row: &[String]) -> bool {
+fn is_header(row: &[String], is_first_row: bool) -> bool {
     let keys: Vec<String> = row.iter().map(|cell| key(cell)).collect();
-    let has_full_name = keys.iter().any(|key| key == "student");
+    // Further down, `Student` alone may be somebody's name or role.
+    let has_ids = keys.iter().any(|key| key == "id" || LOGINS.contains(&key.as_str()));
+    let has_full_name = keys.iter().any(|key| key == "student") && (is_first_row || has_ids);
     let has_split_name = ["lastname", "firstname", "id"].iter().all(|wanted| keys.iter().any(|key| key == wanted));
     row.len() > 1 && (has_full_name || has_split_name)
 }
 
 /// The column that `wanted` names, if there is one.
 fn find_marks_column(table: &Table, wanted: WantedColumn<'_>) -> Result<Option<usize>> {
-    let candidates = table.columns_where(|column| takes_marks(table.heading(column)));
-    let found = wanted.best_fits(table, &candidates, |heading| assignment_title(heading).unwrap_or(heading));
-    if !found.is_empty() {
+    let candidates = marks_columns(table);
+    let found = wanted.best_fits(table, &candidates, title_or_heading);
+    if let WantedColumn::New(_) = wanted {
+        wanted.check_is_unused(table, &found)?;
+    }
+    let is_misspelt = matches!(wanted, WantedColumn::Chosen(name)
+        if candidates.iter().any(|&column| is_misspelling(name, title_or_heading(table.heading(column)))));
+    if !found.is_empty() || is_misspelt {
         return wanted.exactly_one(table, &found, &candidates).map(Some);
     }
     let others = table.columns_where(|column| !candidates.contains(&column));
@@ -121,6 +152,10 @@ fn find_marks_column(table: &Table, wanted: WantedColumn<'_>) -> Result<Option<u
         bail!("the column {:?} takes no marks; name another with --column", table.heading(column));
     }
     Ok(None)
+}
+
+fn title_or_heading(heading: &str) -> &str {
+    assignment_title(heading).unwrap_or(heading)
 }
 
 /// The title, if `heading` ends with an assignment's id.

@@ -1,9 +1,11 @@
 //! Chooses the column for the marks.
 
 use anyhow::{Result, bail};
+use serde::Serialize;
 
-use super::names::{is_same_title, words};
+use super::choices::MissingChoice;
 use super::table::Table;
+use crate::grade::marks::name_forms::{is_same_title, words};
 
 /// What the column is known by.
 #[derive(Clone, Copy)]
@@ -12,6 +14,16 @@ pub enum WantedColumn<'a> {
     OfAssignment(&'a str),
     /// What the teacher gave to `--column`: a heading, a whole title, or some words of one.
     Chosen(&'a str),
+    /// The heading of a column that is to be added.
+    New(&'a str),
+}
+
+/// The columns that a teacher can choose from.
+#[derive(Serialize)]
+pub struct Columns {
+    pub headings: Vec<String>,
+    /// Whether the site makes a new item of a column that is added to the file.
+    pub can_add: bool,
 }
 
 /// How well a heading fits, from best to worst.
@@ -36,7 +48,7 @@ pub fn whole_heading(heading: &str) -> &str {
 impl<'a> WantedColumn<'a> {
     pub fn name(self) -> &'a str {
         match self {
-            Self::OfAssignment(name) | Self::Chosen(name) => name,
+            Self::OfAssignment(name) | Self::Chosen(name) | Self::New(name) => name,
         }
     }
 
@@ -69,8 +81,20 @@ impl<'a> WantedColumn<'a> {
             [] => ("no", candidates),
             _ => ("more than one", found),
         };
-        let headings: Vec<&str> = listed.iter().map(|&column| table.heading(column)).collect();
-        bail!("{how_many} column is called {:?}; choose one with --column: {}", self.name(), headings.join(", "))
+        let headings = table.headings(listed).join(", ");
+        let message = format!("{how_many} column is called {:?}; choose one with --column: {headings}", self.name());
+        bail!(MissingChoice::Column { message })
+    }
+
+    /// Refuses to add a column if one was `found` under its name.
+    pub fn check_is_unused(self, table: &Table, found: &[usize]) -> Result<()> {
+        if let Some(&column) = found.first() {
+            bail!(
+                "it has the column {:?} already; fill that in, or give the new one another name",
+                table.heading(column)
+            );
+        }
+        Ok(())
     }
 }
 

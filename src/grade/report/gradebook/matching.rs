@@ -1,9 +1,9 @@
 //! Tells in whose rows a submission's mark belongs. Where there is any doubt, it goes in nobody's.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
-use super::names::{could_name, is_same_title, key};
 use super::number::without_text_guard;
+use crate::grade::marks::name_forms::{could_name, is_same_title, key};
 use crate::grade::marks::student_names::name_without_id;
 use crate::grade::model::results::Graded;
 
@@ -19,7 +19,7 @@ pub struct Student {
     /// What a download calls every student whose name is hidden, such as "Participant".
     pub anonymous_name: String,
     /// The key of each way in which a file might be named for the student.
-    name_keys: Vec<String>,
+    pub name_keys: Vec<String>,
 }
 
 /// Why a submission has no row.
@@ -67,7 +67,7 @@ impl Student {
 
     pub fn also_called(&mut self, name: &str) {
         for name_key in [key(name), key(&deunicode::deunicode(name))] {
-            if !name_key.is_empty() {
+            if !name_key.is_empty() && !self.has_name_key(&name_key) {
                 self.name_keys.push(name_key);
             }
         }
@@ -97,39 +97,72 @@ impl Student {
     }
 }
 
-/// The positions in `students` of those whose work `graded` is: a team's members, or one student.
-pub fn owners_of(graded: &Graded, students: &[&Student]) -> Result<Vec<usize>, Unmatched> {
-    let id = graded.about.id.as_deref();
-    let name = name_without_id(&graded.name, id);
-    let name_key = key(name);
-    let matching = positions(students, |student| student.matches(id, &name_key));
-
-    // A team's folder holds the group's id, which has nothing to do with the ids of its members.
-    let team = team_members(name, students)?;
-    if !team.is_empty() {
-        let is_also_another_student =
-            matching.iter().any(|at| students[*at].has_name_key(&name_key) && !team.contains(at));
-        return if is_also_another_student { Err(Unmatched::SeveralRows) } else { Ok(team) };
-    }
-    match matching[..] {
-        [] => Err(Unmatched::NotInGradebook),
-        [only] if students[only].could_be_called(name) => Ok(matching),
-        [only] => Err(Unmatched::IdOfAnother(students[only].name.clone())),
-        _ => Err(Unmatched::SeveralRows),
-    }
+/// The students of a gradebook, with their positions under each thing that a submission can name them by.
+pub struct Roster<'s> {
+    students: Vec<&'s Student>,
+    by_name_key_or_id: HashMap<&'s str, Vec<usize>>,
+    by_team: HashMap<&'s str, Vec<usize>>,
+    teams_by_key: HashMap<String, BTreeSet<&'s str>>,
 }
 
-fn team_members(team_name: &str, students: &[&Student]) -> Result<Vec<usize>, Unmatched> {
-    let exact = positions(students, |student| !student.team.is_empty() && student.team == team_name);
-    if !exact.is_empty() {
-        return Ok(exact);
+impl<'s> Roster<'s> {
+    pub fn new(students: Vec<&'s Student>) -> Self {
+        let mut by_name_key_or_id = HashMap::<&str, Vec<usize>>::new();
+        let mut by_team = HashMap::<&str, Vec<usize>>::new();
+        let mut teams_by_key = HashMap::<String, BTreeSet<&str>>::new();
+        for (position, &student) in students.iter().enumerate() {
+            for text in student.name_keys.iter().chain(&student.id) {
+                by_name_key_or_id.entry(text).or_default().push(position);
+            }
+            if !student.team.is_empty() {
+                by_team.entry(&student.team).or_default().push(position);
+                teams_by_key.entry(key(&student.team)).or_default().insert(&student.team);
+            }
+        }
+        Self { students, by_name_key_or_id, by_team, teams_by_key }
     }
-    // Moodle takes characters such as `&` and `_` out of a folder's name.
-    let alike = positions(students, |student| is_same_title(&student.team, team_name));
-    let teams: BTreeSet<&String> = alike.iter().map(|&at| &students[at].team).collect();
-    if teams.len() > 1 { Err(Unmatched::SeveralRows) } else { Ok(alike) }
-}
 
-fn positions(students: &[&Student], test: impl Fn(&Student) -> bool) -> Vec<usize> {
-    (0..students.len()).filter(|&at| test(students[at])).collect()
+    /// The positions of those whose work `graded` is: a team's members, or one student.
+    pub fn owners_of(&self, graded: &Graded) -> Result<Vec<usize>, Unmatched> {
+        let students = &self.students;
+        let id = graded.about.id.as_deref();
+        let name = name_without_id(&graded.name, id);
+        let name_key = key(name);
+        let matching = self.matching(id, &name_key);
+
+        // A team's folder holds the group's id, which has nothing to do with the ids of its members.
+        let team = self.team_members(name)?;
+        if !team.is_empty() {
+            let is_also_another_student =
+                matching.iter().any(|at| students[*at].has_name_key(&name_key) && !team.contains(at));
+            return if is_also_another_student { Err(Unmatched::SeveralRows) } else { Ok(team) };
+        }
+        match matching[..] {
+            [] => Err(Unmatched::NotInGradebook),
+            [only] if students[only].could_be_called(name) => Ok(matching),
+            [only] => Err(Unmatched::IdOfAnother(students[only].name.clone())),
+            _ => Err(Unmatched::SeveralRows),
+        }
+    }
+
+    fn matching(&self, id: Option<&str>, name_key: &str) -> Vec<usize> {
+        let listed = id.into_iter().chain([name_key]).filter_map(|text| self.by_name_key_or_id.get(text)).flatten();
+        let positions: BTreeSet<usize> =
+            listed.copied().filter(|&at| self.students[at].matches(id, name_key)).collect();
+        positions.into_iter().collect()
+    }
+
+    fn team_members(&self, team_name: &str) -> Result<Vec<usize>, Unmatched> {
+        if let Some(members) = self.by_team.get(team_name) {
+            return Ok(members.clone());
+        }
+        // Moodle takes characters such as `&` and `_` out of a folder's name.
+        let with_same_key = self.teams_by_key.get(&key(team_name)).into_iter().flatten().copied();
+        let alike: Vec<&str> = with_same_key.filter(|team| is_same_title(team, team_name)).collect();
+        match alike[..] {
+            [] => Ok(Vec::new()),
+            [team] => Ok(self.by_team[team].clone()),
+            _ => Err(Unmatched::SeveralRows),
+        }
+    }
 }

@@ -1,22 +1,25 @@
 //! Fills in a gradebook that the teacher exported from Canvas or Moodle. Every cell that changes is listed on
-//! stderr, old and new, and so is whoever cannot be matched beyond doubt. All other cells stay as they were.
+//! stderr, old and new, and so is whoever cannot be matched beyond doubt. A cell that holds another mark is
+//! kept unless the teacher chooses to replace it, and all other cells stay as they were.
 
 mod canvas;
+mod choices;
 mod column;
 mod matching;
 mod moodle;
-mod names;
 mod notice;
 mod number;
 mod sheet;
 mod table;
+mod workbook;
 mod writer;
 
 use std::io::Write;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
-use self::column::WantedColumn;
+pub use self::choices::{Choices, MissingChoice};
+use self::column::{Columns, WantedColumn};
 pub use self::writer::FilledGradebook;
 use self::writer::GradebookWriter;
 use super::formatting::safe_line;
@@ -37,24 +40,43 @@ impl Site {
     }
 }
 
-/// Fills in the gradebook in `bytes`. `column` is the teacher's choice of one.
-pub fn fill(site: Site, results: &Results, bytes: &[u8], column: Option<&str>) -> Result<FilledGradebook> {
-    let wanted = match column {
-        Some(words) => WantedColumn::Chosen(words),
-        None => WantedColumn::OfAssignment(&results.assignment),
+/// The columns of the gradebook in `bytes` that can take marks.
+pub fn columns(site: Site, bytes: &[u8]) -> Result<Columns> {
+    match site {
+        Site::Canvas => canvas::columns(bytes),
+        Site::Moodle => moodle::columns(bytes),
+    }
+}
+
+/// Fills in the gradebook in `bytes`.
+pub fn fill(site: Site, results: &Results, bytes: &[u8], choices: &Choices) -> Result<FilledGradebook> {
+    let wanted = match (&choices.new_column, &choices.column) {
+        (Some(heading), _) => WantedColumn::New(heading),
+        (None, Some(words)) => WantedColumn::Chosen(words),
+        (None, None) => WantedColumn::OfAssignment(&results.assignment),
     };
+    ensure!(
+        !matches!(wanted, WantedColumn::New(name) | WantedColumn::Chosen(name) if name.trim().is_empty()),
+        "the column needs a name"
+    );
     let sheet = match site {
         Site::Canvas => canvas::read(bytes, wanted)?,
         Site::Moodle => moodle::read(bytes, wanted)?,
     };
-    GradebookWriter::new(sheet).fill(results)
+    GradebookWriter::new(sheet, choices).fill(results)
 }
 
 pub(super) fn write(site: Site, results: &Results, options: &Options, out: &mut dyn Write) -> Result<()> {
     let path = options.gradebook.as_deref().context("name the gradebook with --gradebook FILE")?;
     let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    let filled = fill(site, results, &bytes, options.column.as_deref())
-        .with_context(|| format!("cannot fill in {}", path.display()))?;
+    let choices = Choices {
+        column: options.column.clone(),
+        new_column: options.new_column.clone(),
+        maximum: options.maximum,
+        replaces_all: options.replace,
+        ..Choices::default()
+    };
+    let filled = fill(site, results, &bytes, &choices).with_context(|| format!("cannot fill in {}", path.display()))?;
     for notice in &filled.notices {
         say(&format!("grade: {}\n", safe_line(&notice.to_string())));
     }

@@ -2,6 +2,17 @@
 
 use serde::Serialize;
 
+/// A cell that already holds another mark or comment than ours.
+#[derive(Clone, Serialize)]
+pub struct OccupiedCell {
+    /// Its row and column.
+    pub place: (usize, usize),
+    pub whose: String,
+    pub heading: String,
+    pub old: String,
+    pub new: String,
+}
+
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum Notice {
@@ -16,7 +27,14 @@ pub enum Notice {
     Missing {
         name: String,
         id: Option<String>,
+        /// The other ways in which a file might be named for the student.
+        also_called: Vec<String>,
+        /// What the student's cell holds.
+        cell: String,
+        locked_because: Option<String>,
     },
+    /// A cell holds another mark or comment, and stays as it is.
+    Kept(OccupiedCell),
     /// What the teacher decided for a student.
     Decided {
         text: String,
@@ -32,7 +50,12 @@ impl std::fmt::Display for Notice {
             Self::Changed { whose, heading, old, new } => {
                 write!(out, "changed: {whose}, {heading:?}: {old:?} -> {new:?}")
             }
-            Self::Missing { name, .. } => write!(out, "left as it was: {name} (no submission)"),
+            Self::Missing { name, locked_because, .. } => {
+                write!(out, "left as it was: {name} ({})", locked_because.as_deref().unwrap_or("no submission"))
+            }
+            Self::Kept(OccupiedCell { whose, heading, old, new, .. }) => {
+                write!(out, "kept: {whose}, {heading:?}: {old:?}; --replace writes {new:?}")
+            }
             Self::Decided { text } | Self::Other { text } => out.write_str(text),
         }
     }

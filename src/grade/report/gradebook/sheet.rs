@@ -10,6 +10,8 @@ pub struct Sheet {
     pub marks_column: usize,
     /// Whether the column for the marks was added to the export.
     pub is_new_column: bool,
+    /// Whether the column gets its maximum only when the file is imported, so that it can be the grader's full mark.
+    pub sets_maximum: bool,
     /// The column for the teacher's notes.
     pub comments_column: Option<usize>,
     /// The row that states each column's maximum.
@@ -23,6 +25,13 @@ pub struct StudentRow {
     pub maximum: Option<Number>,
     /// Why the mark in it may not be changed.
     pub locked_because: Option<String>,
+}
+
+impl StudentRow {
+    /// Canvas writes a maximum of 0 for extra credit, which says nothing of what full marks earn.
+    pub fn known_maximum(&self) -> Option<f64> {
+        self.maximum.map(|maximum| maximum.value).filter(|&value| value > 0.0)
+    }
 }
 
 impl Sheet {

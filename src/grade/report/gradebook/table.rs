@@ -1,16 +1,17 @@
-//! A CSV file as a site exports it or a spreadsheet saves it, to be written back in the same form.
+//! A gradebook as a site exports it or a spreadsheet saves it, to be written as a CSV file that the site can import.
 
 use std::io::Write;
 use std::ops::Range;
 
 use anyhow::{Result, bail};
 
+use super::workbook;
 use crate::grade::model::encoding::{Guess, guess};
 use crate::grade::report::csv::unwrap_io_error;
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
-/// How the files of Excel and LibreOffice start: a zip, or the older binary format.
-const WORKBOOK_SIGNATURES: [&[u8]; 2] = [b"PK\x03\x04", b"\xD0\xCF\x11\xE0"];
+/// The delimiters that both sites import.
+const IMPORTED_DELIMITERS: [u8; 2] = *b",;";
 
 pub struct Table {
     rows: Vec<Vec<String>>,
@@ -30,11 +31,42 @@ fn parse_rows(text: &str, delimiter: u8) -> Result<Vec<Vec<String>>, csv::Error>
 }
 
 impl Table {
-    /// The table whose headings `find_header` finds, under the delimiter that gives it the most columns.
+    /// The table whose headings `find_header` finds.
     pub fn read(bytes: &[u8], find_header: impl Fn(&[Vec<String>]) -> Option<usize>) -> Result<Option<Self>> {
-        if WORKBOOK_SIGNATURES.iter().any(|start| bytes.starts_with(start)) {
-            bail!("it is a spreadsheet's own file; save it as CSV");
+        let table = if workbook::is_workbook(bytes) {
+            Self::read_workbook(bytes, find_header)?
+        } else {
+            Self::read_text(bytes, find_header)?
+        };
+        if let Some(table) = &table {
+            table.check_rows()?;
         }
+        Ok(table)
+    }
+
+    /// Reads the one sheet that has the headings.
+    fn read_workbook(bytes: &[u8], find_header: impl Fn(&[Vec<String>]) -> Option<usize>) -> Result<Option<Self>> {
+        let sheets = workbook::read(bytes)?.into_iter();
+        let mut found: Vec<_> = sheets.filter_map(|sheet| Some((find_header(&sheet.rows)?, sheet))).collect();
+        if let [(_, first), (_, second), ..] = &found[..] {
+            bail!(
+                "its sheets {:?} and {:?} both look like a gradebook; save one of them alone",
+                first.name,
+                second.name
+            );
+        }
+        Ok(found.pop().map(|(header, sheet)| Self {
+            rows: sheet.rows,
+            header,
+            delimiter: b',',
+            line_end: csv::Terminator::Any(b'\n'),
+            has_byte_order_mark: false,
+            guessed_encoding: None,
+        }))
+    }
+
+    /// Reads it with the delimiter that gives it the most columns.
+    fn read_text(bytes: &[u8], find_header: impl Fn(&[Vec<String>]) -> Option<usize>) -> Result<Option<Self>> {
         let Guess { text, guessed } = guess(bytes);
         let mut best: Option<Self> = None;
         for delimiter in DELIMITERS {
@@ -45,9 +77,6 @@ impl Table {
                 let has_byte_order_mark = encoding_rs::Encoding::for_bom(bytes).is_some();
                 best = Some(Self { rows, header, delimiter, line_end, has_byte_order_mark, guessed_encoding: guessed });
             }
-        }
-        if let Some(table) = &best {
-            table.check_rows()?;
         }
         Ok(best)
     }
@@ -67,7 +96,10 @@ impl Table {
     pub fn warning(&self) -> Option<String> {
         let mut problems = Vec::new();
         if (0..self.header).any(|row| self.cells(row).any(|cell| !cell.is_empty())) {
-            problems.push("has text above its headings, which the site will not import".to_owned());
+            problems.push("has text above its headings, which is left out so that the site can import it".to_owned());
+        }
+        if !IMPORTED_DELIMITERS.contains(&self.delimiter) {
+            problems.push("has tabs or bars between its cells, and is written with commas".to_owned());
         }
         if let Some(encoding) = self.guessed_encoding {
             problems.push(format!("was read as {encoding}, and is written as UTF-8"));
@@ -94,6 +126,10 @@ impl Table {
 
     pub fn heading(&self, column: usize) -> &str {
         self.cell(self.header, column)
+    }
+
+    pub fn headings(&self, columns: &[usize]) -> Vec<String> {
+        columns.iter().map(|&column| self.heading(column).to_owned()).collect()
     }
 
     /// The first column whose heading passes `test`.
@@ -138,9 +174,10 @@ impl Table {
         if self.has_byte_order_mark {
             out.write_all("\u{FEFF}".as_bytes())?;
         }
+        let delimiter = if IMPORTED_DELIMITERS.contains(&self.delimiter) { self.delimiter } else { b',' };
         let mut builder = csv::WriterBuilder::new();
-        let mut writer = builder.flexible(true).delimiter(self.delimiter).terminator(self.line_end).from_writer(out);
-        for row in &self.rows {
+        let mut writer = builder.flexible(true).delimiter(delimiter).terminator(self.line_end).from_writer(out);
+        for row in &self.rows[self.header..] {
             writer.write_record(row).map_err(unwrap_io_error)?;
         }
         Ok(writer.flush()?)

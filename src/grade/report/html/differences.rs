@@ -111,6 +111,7 @@ fn text_pieces(line: &str, flag: LineFlag<'_>) -> Vec<Piece> {
         LineFlag::DifferencesFrom(other) => differing_range(&characters, other),
         LineFlag::Character(column) => column.min(length)..(column + 1).min(length),
     };
+    let wrong = whole_words(&characters, wrong);
     let mut pieces = vec![
         Piece::printed(characters[..wrong.start].iter().collect(), false),
         Piece::printed(characters[wrong.clone()].iter().collect(), true),
@@ -139,4 +140,37 @@ fn differing_range(line: &[char], other: &str) -> Range<usize> {
     let from_the_end = line[same_start..].iter().rev().zip(other[same_start..].iter().rev());
     let same_end = from_the_end.take_while(|(a, b)| a == b).count();
     same_start..line.len() - same_end
+}
+
+/// `range`, widened so that it neither starts nor ends inside a word or a number.
+fn whole_words(line: &[char], range: Range<usize>) -> Range<usize> {
+    let is_digit = |index: usize| line.get(index).is_some_and(char::is_ascii_digit);
+    let is_in_a_word = |index: usize| match line.get(index) {
+        Some('.' | ',') => index > 0 && is_digit(index - 1) && is_digit(index + 1),
+        Some(letter) => letter.is_alphanumeric(),
+        None => false,
+    };
+    let splits_a_word = |index: usize| index > 0 && is_in_a_word(index - 1) && is_in_a_word(index);
+    let Range { mut start, mut end } = range;
+    while splits_a_word(start) {
+        start -= 1;
+    }
+    while splits_a_word(end) {
+        end += 1;
+    }
+    start..end
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_difference_covers_whole_words_and_numbers() {
+        for (line, other, flagged) in [("It is 12.57.", "It is 12.56.", "12.57"), ("a colour b", "a color b", "colour")]
+        {
+            let pieces = text_pieces(line, LineFlag::DifferencesFrom(other));
+            assert_eq!(pieces.iter().find(|piece| piece.differs).map(|piece| piece.text.as_str()), Some(flagged));
+        }
+    }
 }

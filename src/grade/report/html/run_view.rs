@@ -66,6 +66,10 @@ fn frames(evidence: &Evidence, input: &[&str]) -> Vec<Frame> {
         let range = start..starts.get(index + 1).copied().unwrap_or(usize::MAX);
         let actual_part = lines_in(&actual, &range);
         frames.push(match &expected {
+            Some(expected) if evidence.is_wording_free => Frame {
+                expected: Some(blocks(lines_in(expected, &range), Flag::Nothing, rows)),
+                ..marked_frame(actual_part, fault_in(evidence, &range), rows)
+            },
             Some(expected) => compared_frame(lines_in(expected, &range), actual_part, rows),
             None => marked_frame(actual_part, fault_in(evidence, &range), rows),
         });

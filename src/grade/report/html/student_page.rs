@@ -24,14 +24,15 @@ pub fn write_student(results: &Results, graded: &Graded, out: &mut dyn Write) ->
     }
     let mut comments = graded.decisions();
     comments.retain(|applied| matches!(applied.choice(), Choice::Comment { .. }));
+    let do_rules_count = graded.score.is_some() && graded.about.teacher.is_none();
     let values = context! {
         title => format!("{}: {}", results.assignment, graded.name),
-        mark => student_summary::mark(&graded),
+        mark => if graded.score.is_some() { student_summary::mark(&graded) } else { "No mark yet".to_owned() },
         is_full => graded.has_full_marks(),
         passed => student_summary::cases_accepted(&graded),
-        remarks => student_summary::remarks_without_comments(&graded),
+        remarks => student_summary::remarks_for_student(&graded),
         comments,
-        rules => if graded.score.is_some() { decision_text::points_by_rule(&graded) } else { Vec::new() },
+        rules => if do_rules_count { decision_text::points_by_rule(&graded) } else { Vec::new() },
         diagnosis => graded.diagnosis,
         run => diagnosed_run.map(RunView::new),
         cases,

@@ -2,8 +2,9 @@
 
 /**
  * @typedef {{rank: number, id: string, title: string, needs_a_person: boolean}} Group
- * @typedef {{name: string, score: number | null, penalty: number | null, version: string, group: Group}} Entry
- * @typedef {{number: number, what: string}} Step
+ * @typedef {{name: string, score: number | null, penalty: number | null, version: string, group: Group,
+ *   reason: string | null}} Entry
+ * @typedef {{number: number, what: string, students: string[]}} Step
  * @typedef {{id: string, points: number, text: string}} Criterion
  * @typedef {{rubric: Criterion[], late: {penalty: number, per_day: number, most: number} | null}} Terms
  *
@@ -22,10 +23,11 @@
  * @typedef {{state: "none"} | {state: "running", done: number, total: number} | {state: "done", changes: string[]}
  *   | {state: "failed", cause: string}} Regrade
  * @typedef {{regrade: Regrade, regrades: number, trouble: string | null}} Status
- * @typedef {{epoch: number, what: string, entries: [string, Entry | null][], last_step: Step | null, status: Status}} Stepped
+ * @typedef {{epoch: number, what: string, entries: [string, Entry | null][], last_step: Step | null, status: Status,
+ *   kept?: string[]}} Stepped
  *
  * @typedef {{kind: string, id?: string | null, points?: number, days?: number, note?: string, text?: string,
- *   file?: string, line?: number, path?: string}} Choice
+ *   file?: string, line?: number, path?: string, also_called?: string[], is_on_earlier_version?: boolean}} Choice
  * @typedef {{set: Choice} | {remove: string} | "confirm"} Edit
  * @typedef {{slot: string, text: string, stale: boolean, points: number | null, choice: Choice}} Decision
  *
@@ -52,6 +54,8 @@
  * @property {string | null} question
  * @property {OpenQuestion[]} open_questions
  * @property {string | null} arrival
+ * @property {number} granted_days The extension that the assignment grants.
+ * @property {Step | null} last_step The latest step that this student's screen shows.
  * @property {string | null} penalty
  * @property {boolean} has_rules
  * @property {Part[]} parts
@@ -68,13 +72,19 @@
  * @typedef {{id: number, state: "building" | "running" | "waiting" | "ended", how?: string,
  *   pieces: {said?: string, typed?: string, error?: string}[]}} Tryout
  *
+ * @typedef {{name: string, id: string | null, also_called: string[], cell: string, locked_because: string | null}} Absentee
+ * @typedef {{place: [number, number], whose: string, heading: string, old: string, new: string}} OccupiedCell
  * @typedef {{kind: "changed", whose: string, heading: string, old: string, new: string}
- *   | {kind: "missing", name: string, id: string | null} | {kind: "decided" | "other", text: string}} Notice
+ *   | {kind: "missing"} & Absentee | {kind: "kept"} | {kind: "decided" | "other", text: string}} Notice
+ * @typedef {{state: "filled", heading: string, notices: Notice[], occupied: OccupiedCell[], digest: string}} Filled
+ * @typedef {{columns: {headings: string[], can_add: boolean}} & (Filled | {state: "needs-column"}
+ *   | {state: "needs-maximum", heading: string} | {state: "refused", cause: string})} GradebookPreview
  *
  * @typedef {{class: Class, student: Student, status: {epoch: number, status: Status}, decide: Stepped, teach: Stepped,
  *   preview: {yes: string[], no: string[]}, "save-answers": string,
  *   run: View | null, undo: Stepped, try: Tryout, type: Tryout,
- *   gradebook: {notices: Notice[], digest: string}}} Replies
+ *   redo: Stepped, "preview-lesson": string[], words: string[] | null, "late-warnings": string[],
+ *   gradebook: GradebookPreview}} Replies
  */
 
 /** What was to be changed is no longer as this page showed it. */
@@ -108,11 +118,27 @@ export async function call(name, body = {}) {
 
 /**
  * Saves the reply as a file.
- * @param {"gradebook" | "pages"} name
+ * @param {"gradebook" | "pages" | "file"} name
  * @param {string} file
  */
 export async function download(name, file, body = {}) {
   const href = URL.createObjectURL(await (await post(name, body)).blob());
   Object.assign(document.createElement("a"), { href, download: file }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/**
+ * A file that was handed in, as an address that an image can show.
+ * @param {{name: string, path: string}} body
+ * @param {string} type
+ * @returns {Promise<string>}
+ */
+export async function pictureAddress(body, type) {
+  const picture = new Blob([await (await post("file", body)).blob()], { type });
+  const reader = new FileReader();
+  return new Promise((resolve, reject) => {
+    reader.onload = () => resolve(String(reader.result));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(picture);
+  });
 }

@@ -1,7 +1,8 @@
 // The form in which points, a note and lateness are decided, for one student or for a group.
 
-import { actions, button, field, figure, fill, form, make, numberIn, say, section } from "./dom.js";
+import { actions, button, field, figure, fill, form, make, numberIn, oneLine, say, section } from "./dom.js";
 import { decide, store } from "./store.js";
+import { holdingKeys } from "./typeahead.js";
 
 /** @import {Choice, Decision, Edit, Entry, Part, Student} from "./api.js" */
 
@@ -39,8 +40,9 @@ function fieldsOf({ student, isGroup }) {
   /** @param {string} slot */
   const input = (slot) => {
     const decided = decisions.find((decision) => decision.slot === slot);
-    const value = decided?.choice.text ?? decided?.choice.days ?? decided?.points ?? "";
-    return make("input", { name: slot, defaultValue: typeof value === "number" ? figure(value) : value });
+    const granted = slot === "extension" && !isGroup && student.granted_days ? student.granted_days : "";
+    const value = decided?.choice.text ?? decided?.choice.days ?? decided?.points ?? granted;
+    return make("input", { name: slot, defaultValue: typeof value === "number" ? figure(value) : oneLine(value) });
   };
   /** @type {(slot: string, label: string, beside: string, more?: {text?: string, isShort?: boolean}) => HTMLElement} */
   const row = (slot, label, beside, { text, isShort } = {}) =>
@@ -128,8 +130,10 @@ export function decidePanel() {
   let latest;
 
   const next = make("button", { title: "Ctrl+Enter" }, "Save and next");
-  /** @type {(made: HTMLFormElement, event: SubmitEvent) => Promise<void>} */
-  const save = async (made, event) => {
+  const replaces = make("input", { type: "checkbox" });
+  const replacing = make("p", {}, make("label", {}, replaces, " Replace what I decided for single students"));
+  /** @param {boolean} goesOn */
+  const save = async (goesOn) => {
     const subject = seen;
     const slot = inputs().find((field) => field === document.activeElement)?.name;
     if (!subject) {
@@ -141,22 +145,35 @@ export function decidePanel() {
         ? { set: choiceIn(input, subject.isGroup ? [] : subject.student.decisions) }
         : { remove: input.name },
     );
+    const sent = new Map(typed().map((input) => [input.name, input.value]));
+    // A field that was changed again during the save still counts as typed.
+    const saved = () => {
+      for (const input of inputs().filter((field) => sent.get(field.name) === field.value)) {
+        input.defaultValue = input.value.trim();
+      }
+      replaces.checked = false;
+    };
     if (edits.length) {
       // Once a refusal has shown what changed, saving again means to replace it.
-      await decide(subject.entries(), edits, () => made.reset()).finally(
+      await decide(subject.entries(), edits, saved, subject.isGroup && !replaces.checked).finally(
         () => ([seen, seenAt] = [latest, store.reloads]),
       );
     } else {
       say("Nothing is changed.");
     }
-    if (event.submitter === next) {
-      await store.move(1);
+    if (goesOn) {
+      await store.goOn();
       const same = [...document.querySelectorAll("input")].find((field) => slot && field.name === slot);
       same?.focus();
       same?.select();
     }
   };
-  const whole = form(save, fields, actions(make("button", { className: "main" }, "Save"), next));
+  const whole = form(
+    (_, event) => holdingKeys(() => save(event.submitter === next)),
+    fields,
+    replacing,
+    actions(make("button", { className: "main" }, "Save"), next),
+  );
   whole.onkeydown = (event) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !next.hidden) {
       event.preventDefault();
@@ -167,8 +184,8 @@ export function decidePanel() {
   /** @param {Subject} subject */
   const draw = (subject) => {
     const kept = new Map(typed().map((input) => [input.name, input.value]));
-    const focused = inputs().find((field) => field === document.activeElement)?.name;
-    [latest, next.hidden] = [subject, subject.isGroup];
+    const focused = inputs().find((field) => field === document.activeElement);
+    [latest, next.hidden, replacing.hidden] = [subject, subject.isGroup, !subject.isGroup];
     if (!kept.size || seenAt === store.reloads) {
       [seen, seenAt] = [subject, store.reloads];
     }
@@ -176,9 +193,15 @@ export function decidePanel() {
     fill(list, decisionsOf(subject));
     inputs().forEach((input) => (input.value = kept.get(input.name) ?? input.value));
     if (focused) {
-      const input = inputs().find((field) => field.name === focused);
+      const input = inputs().find((field) => field.name === focused.name);
       input?.closest("details")?.setAttribute("open", "");
       input?.focus();
+      // The next key must replace or add to just what it would have before.
+      if (input?.value === focused.value) {
+        input.setSelectionRange(focused.selectionStart, focused.selectionEnd);
+      } else {
+        input?.select();
+      }
     }
   };
   const keys = { m: () => focus("[name=total]"), p: () => focus("*"), n: () => focus("[name=note]") };

@@ -122,9 +122,21 @@ export function plural(count, noun) {
  */
 export function numberIn(input, isWhole = false) {
   const text = input.value.trim().replace(",", ".");
+  if (/^-?[1-9]\d{0,2}\.\d{3}$/.test(text)) {
+    input.focus();
+    throw new Error(`“${input.value}” could be thousands or a fraction. Use at most two decimals. Nothing was saved.`);
+  }
   if (!(isWhole ? /^\d{1,6}$/ : /^-?(\d{1,9}(\.\d*)?|\.\d+)$/).test(text)) {
     input.focus();
     throw new Error(`“${input.value}” is not a ${isWhole ? "whole " : ""}number. Nothing was saved.`);
   }
   return Number(text);
+}
+
+/**
+ * `text` as a field of one line can hold it.
+ * @param {string} text
+ */
+export function oneLine(text) {
+  return text.replace(/\s*\n\s*/g, " ").trim();
 }

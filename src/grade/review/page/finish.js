@@ -1,138 +1,18 @@
 // The end of the work: who has no mark yet, the gradebook, and the students' pages.
 
-import { call, Conflict, download } from "./api.js";
-import { actions, attempt, button, figure, fill, form, make, numberIn, plural, section } from "./dom.js";
+import { absentForm } from "./absent.js";
+import { call, download } from "./api.js";
+import { actions, button, figure, fill, make, plural, section } from "./dom.js";
+import { gradebookPanel } from "./gradebook.js";
 import { link } from "./queue.js";
-import { decide, store } from "./store.js";
+import { store } from "./store.js";
 import { lessonList, saveAnswersButton } from "./teach.js";
 
-/** @import {Notice, Terms} from "./api.js" */
+/** @import {Terms} from "./api.js" */
 /** @import {Screen} from "./store.js" */
 
-/** A larger file is no gradebook, and would not fit in a request. */
-const MOST_BYTES = 6 << 20;
-
-/**
- * A mark for someone who handed in nothing.
- * @param {{name: string, id: string | null}} [known] The student, if the gradebook names one.
- */
-function absentForm(known) {
-  const name = make("input", { ariaLabel: "Name", placeholder: "Name, as in the gradebook", required: true });
-  const points = make("input", {
-    ariaLabel: known ? `Mark for ${known.name}` : "Mark",
-    required: true,
-    inputMode: "decimal",
-    className: "points",
-  });
-  const most = store.klass.terms.rubric.reduce((sum, item) => sum + item.points, store.klass.points);
-  /** @param {HTMLFormElement} made */
-  const save = (made) => {
-    const edits = [{ set: { kind: "absent", id: known?.id } }, { set: { kind: "total", points: numberIn(points) } }];
-    // With no version of its own, a mark that another tab has just given is not replaced.
-    return decide([{ name: known?.name ?? name.value, version: "" }], edits, () => made.reset());
-  };
-  return form(
-    save,
-    actions(
-      known ? make("span", {}, known.name) : name,
-      points,
-      `of ${figure(most)}`,
-      make("button", {}, "Give this mark"),
-    ),
-  );
-}
-
-/** @param {Notice[]} notices */
-function previewOf(notices) {
-  /** @type {(tag: "th" | "td", cells: string[]) => HTMLElement} */
-  const row = (tag, cells) =>
-    make(
-      "tr",
-      {},
-      cells.map((cell) => make(tag, {}, cell)),
-    );
-  const changes = notices.flatMap((notice) =>
-    notice.kind === "changed" ? row("td", [notice.whose, notice.heading, notice.old, notice.new]) : [],
-  );
-  const missing = notices.flatMap((notice) => (notice.kind === "missing" ? absentForm(notice) : []));
-  /** @param {"decided" | "other"} kind */
-  const texts = (kind) => notices.flatMap((notice) => (notice.kind === kind ? make("li", {}, notice.text) : []));
-  const table = make(
-    "table",
-    { className: "changes" },
-    make("thead", {}, row("th", ["Student", "Column", "Now", "Will be"])),
-    make("tbody", {}, changes),
-  );
-  return [
-    make("ul", {}, texts("other")),
-    changes.length ? table : make("p", {}, "No cell will change."),
-    texts("decided").length > 0 &&
-      make(
-        "details",
-        {},
-        make("summary", {}, "Decisions and penalties in these marks"),
-        make("ul", {}, texts("decided")),
-      ),
-    missing.length > 0 && section("In the gradebook, with no submission", missing),
-  ];
-}
-
-function gradebookPanel() {
-  const file = make("input", { type: "file", accept: ".csv,.tsv,.txt", ariaLabel: "Gradebook" });
-  const column = make("input", { ariaLabel: "Column", placeholder: "Column, if it is not named for the assignment" });
-  const preview = make("div");
-  /** @type {{name: string, bytes: number[]} | undefined} */
-  let upload;
-  const draw = async () => {
-    if (!upload) {
-      return;
-    }
-    const [name, body] = [
-      upload.name.replace(/(\.\w+)?$/, "-filled.csv"),
-      { bytes: upload.bytes, column: column.value },
-    ];
-    try {
-      const { notices, digest } = await call("gradebook", body);
-      const save = () =>
-        download("gradebook", name, { ...body, digest }).catch(async (error) => {
-          await (error instanceof Conflict && draw());
-          throw error;
-        });
-      fill(preview, previewOf(notices), actions(button("Download the gradebook", save, { className: "main" })));
-    } catch (error) {
-      fill(
-        preview,
-        make(
-          "p",
-          { className: "bad", role: "alert" },
-          `It cannot be filled in: ${error instanceof Error ? error.message : error}`,
-        ),
-      );
-    }
-  };
-  file.onchange = () =>
-    attempt(async () => {
-      const chosen = file.files?.[0];
-      upload = undefined;
-      fill(preview);
-      if (chosen && chosen.size > MOST_BYTES) {
-        throw new Error(`${chosen.name} is too large to be a gradebook.`);
-      }
-      upload = chosen && { name: chosen.name, bytes: [...new Uint8Array(await chosen.arrayBuffer())] };
-      await draw();
-    });
-  const help = make("p", {}, "Export it from Canvas or Moodle as CSV. You see each change before you download it.");
-  return {
-    element: section(
-      "Gradebook",
-      help,
-      actions(file),
-      form(draw, actions(column, make("button", {}, "Use this column"))),
-      preview,
-    ),
-    draw,
-  };
-}
+/** It outlasts the screen, so that the chosen file is still there when the teacher comes back. */
+const gradebook = gradebookPanel();
 
 /** @param {Terms["late"]} late */
 function policyOf(late) {
@@ -171,10 +51,11 @@ function standing() {
 
 /** @returns {Promise<Screen>} */
 export async function finishScreen() {
-  const [summary, gradebook] = [make("div"), gradebookPanel()];
+  const [summary, absent] = [make("div"), absentForm()];
   const refresh = async () => {
     const { totals, warnings } = await call("class");
-    Object.assign(store.klass, { totals, warnings });
+    const lateWarnings = store.klass.terms.late ? await call("late-warnings") : [];
+    Object.assign(store.klass, { totals, warnings: [...new Set([...warnings, ...lateWarnings])] });
     fill(summary, standing());
     await gradebook.draw();
   };
@@ -186,12 +67,13 @@ export async function finishScreen() {
     make("h2", {}, "Finish"),
     summary,
     gradebook.element,
-    section("Someone who handed in nothing", absentForm()),
+    section("Someone who handed in nothing", absent),
     section(
       "Students' pages",
       make("p", {}, "One page each, with the mark, your comments and what to fix."),
       actions(pages),
     ),
   );
-  return { element, refresh, keys: {}, isDirty: () => false };
+  const isDirty = () => gradebook.isDirty() || [...absent.querySelectorAll("input")].some((input) => input.value);
+  return { element, refresh, keys: {}, isDirty };
 }

@@ -24,7 +24,7 @@ export async function groupScreen(id) {
   /** @type {Set<string>} */
   const leftOut = new Set();
   /** @param {Entry} entry */
-  const member = ({ name, score }) => {
+  const member = ({ name, score, reason }) => {
     const onchange = () => (box.checked ? leftOut.delete(name) : leftOut.add(name));
     const box = make("input", {
       type: "checkbox",
@@ -39,6 +39,7 @@ export async function groupScreen(id) {
       " ",
       link({ student: name }, name),
       score !== null && make("span", { className: "quiet" }, ` ${figure(score)}`),
+      reason && make("small", { className: "quiet" }, reason),
     );
   };
   const refresh = async () => {
@@ -51,18 +52,20 @@ export async function groupScreen(id) {
       }
       return included;
     };
-    const example = student.reason ?? student.advice;
-    fill(
-      heading,
-      make("h2", {}, members[0].group.title),
-      example && make("p", { className: "notice" }, `${members[0].name}: ${example}`),
-    );
+    fill(heading, make("h2", {}, members[0].group.title));
     fill(list, members.map(member));
     fill(count, `For ${plural(members.length, "student")}, less those you untick`);
     asking.draw(student);
     fill(runs, !asking.element.hidden && runsOf(student));
     deciding.draw({ student, entries, isGroup: true });
-    teaching.draw(student.entry.score === null ? student.question : null);
+    teaching.draw(student);
+  };
+  /** A change to one student of another group is not in view. */
+  const lastStep = () => {
+    const { last_step: step, entries } = store.klass;
+    const isElsewhere = (/** @type {string} */ name) =>
+      entries.some((entry) => entry.name === name && entry.group.id !== id);
+    return step?.students.length === 1 && isElsewhere(step.students[0]) ? null : step;
   };
   const count = make("p", { className: "quiet" });
   await refresh();
@@ -78,6 +81,7 @@ export async function groupScreen(id) {
   return {
     element,
     refresh,
+    lastStep,
     keys: { ...deciding.keys, ...asking.keys, e: teaching.focus },
     isDirty: () => deciding.isDirty() || teaching.isDirty(),
   };

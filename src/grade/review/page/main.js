@@ -4,8 +4,10 @@ import { attempt, byId, fill, make, say } from "./dom.js";
 import { finishScreen } from "./finish.js";
 import { groupScreen } from "./group.js";
 import { drawQueue, found } from "./queue.js";
-import { change, poll, store } from "./store.js";
+import { poll, store } from "./store.js";
 import { studentScreen } from "./student.js";
+import { holdingKeys } from "./typeahead.js";
+import { redo, undo } from "./undo.js";
 
 /** @import {Place, Screen} from "./store.js" */
 
@@ -21,6 +23,8 @@ let screen = { element: make("div"), refresh: async () => {}, isDirty: () => fal
 let order = store.klass.entries;
 /** Counts the screens that were asked for, so that a slow one does not replace a later one. */
 let asked = 0;
+/** @type {Set<string | undefined>} Whom "Save and next" has left since the teacher last went anywhere by other means. */
+let passed = new Set();
 
 /** @param {Place} place */
 function exists({ student, group, finish }) {
@@ -33,6 +37,16 @@ function exists({ student, group, finish }) {
 function firstPlace() {
   const [first] = store.klass.entries;
   return first ? { student: first.name } : { finish: "" };
+}
+
+/** @returns {Place} */
+function placeInAddress() {
+  return Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+}
+
+/** @param {Place} place */
+function isAddressOf(place) {
+  return JSON.stringify(place) === JSON.stringify(placeInAddress());
 }
 
 /** @param {boolean} isOpen */
@@ -54,7 +68,13 @@ async function show(wanted) {
   here = place;
   screen = next;
   order = store.klass.entries;
-  history.replaceState(null, "", `#${new URLSearchParams(place)}`);
+  passed = new Set();
+  const hash = `#${new URLSearchParams(place)}`;
+  if (place === wanted && location.hash && !isAddressOf(place)) {
+    history.pushState(null, "", hash);
+  } else {
+    history.replaceState(null, "", hash);
+  }
   unfoldQueue(false);
   drawQueue(here);
   fill(byId("screen"), screen.element).scrollTop = 0;
@@ -63,7 +83,8 @@ async function show(wanted) {
 
 store.go = async (place) => (!screen.isDirty() || confirm("What you typed is not saved. Leave it?")) && show(place);
 
-store.move = async (by) => {
+/** @param {number} by */
+async function move(by) {
   const at = order.findIndex((entry) => entry.name === here.student || entry.group.id === here.group);
   // From a group, the next student is its first.
   const from = here.group && by > 0 ? at - 1 : at;
@@ -71,17 +92,26 @@ store.move = async (by) => {
     exists({ student: name }),
   );
   return entry || by > 0 ? store.go(entry ? { student: entry.name } : { finish: "" }) : say("This is the first.");
+}
+
+// A student who is marked moves down the queue, and must not come up again with the mark selected.
+store.goOn = async () => {
+  const at = order.findIndex((entry) => entry.name === here.student);
+  const wasWaiting = order[at]?.group.needs_a_person;
+  const left = new Set([...passed, here.student]);
+  const current = new Map(store.klass.entries.map((entry) => [entry.name, entry]));
+  const next = order.slice(at + 1).find(({ name }) => {
+    const entry = current.get(name);
+    return entry && !left.has(name) && (!wasWaiting || entry.group.needs_a_person);
+  });
+  await store.go(next ? { student: next.name } : { finish: "" });
+  passed = left;
 };
 
 store.changed = async () => {
   drawQueue(here);
-  await (exists(here) ? screen.refresh() : show(firstPlace()));
+  await (exists(here) ? screen.refresh() : show({}));
 };
-
-function undo() {
-  const step = store.klass.last_step;
-  return step ? change("undo", { step: step.number }) : say("There is nothing to undo.");
-}
 
 function showKeys() {
   const dialog = byId("keys");
@@ -90,9 +120,10 @@ function showKeys() {
 
 /** @type {Record<string, () => unknown>} */
 const KEYS = {
-  j: () => store.move(1),
-  k: () => store.move(-1),
-  u: undo,
+  j: () => move(1),
+  k: () => move(-1),
+  u: () => undo(screen, here),
+  U: () => redo(here),
   f: () => store.go({ finish: "" }),
   "?": showKeys,
   "/": () => {
@@ -101,9 +132,6 @@ const KEYS = {
   },
 };
 
-/** Keys take effect in order, each on the screen that the one before it led to. */
-let pressed = Promise.resolve();
-
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
   const isField = target instanceof HTMLInputElement && !["checkbox", "range", "file"].includes(target.type);
@@ -111,9 +139,10 @@ document.addEventListener("keydown", (event) => {
     return;
   } else if (key === "Escape") {
     byId("screen").focus({ preventScroll: true });
-  } else if (!isField && key.length === 1 && "jkuf?/mpnsrtegyx".includes(key)) {
+  } else if (!isField && key.length === 1 && "jkuUf?/mpnsrtegyx".includes(key)) {
     event.preventDefault();
-    pressed = pressed.then(() => attempt(() => (KEYS[key] ?? screen.keys[key])?.()));
+    // Keys take effect in order, each on the screen that the one before it led to.
+    attempt(() => holdingKeys(() => (KEYS[key] ?? screen.keys[key])?.()));
   }
 });
 
@@ -123,20 +152,28 @@ search.onkeydown = (event) => {
   const [first] = found();
   if (event.key === "Enter" && first && search instanceof HTMLInputElement) {
     search.value = "";
-    attempt(() => store.go({ student: first.name }));
+    event.preventDefault();
+    attempt(() => holdingKeys(() => store.go({ student: first.name })));
   }
 };
 byId("back").onclick = () => attempt(KEYS.k);
 byId("on").onclick = () => attempt(KEYS.j);
-byId("undo").onclick = () => attempt(undo);
+byId("undo").onclick = () => attempt(KEYS.u);
+byId("redo").onclick = () => attempt(KEYS.U);
 byId("finish").onclick = () => attempt(KEYS.f);
 byId("show-keys").onclick = showKeys;
 byId("show-queue").onclick = () => unfoldQueue(!byId("queue").classList.contains("open"));
 addEventListener("beforeunload", (event) => screen.isDirty() && event.preventDefault());
 
-/** @returns {Place} */
-const placeInAddress = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-addEventListener("hashchange", () => attempt(() => store.go(placeInAddress())));
+addEventListener("hashchange", () =>
+  attempt(async () => {
+    await store.go(placeInAddress());
+    // The teacher has chosen to stay with what is not saved.
+    if (screen.isDirty() && !isAddressOf(here)) {
+      history.pushState(null, "", `#${new URLSearchParams(here)}`);
+    }
+  }),
+);
 
 let polled = 0;
 setInterval(async () => {

@@ -24,11 +24,23 @@ export function link(place, ...children) {
   return make("a", { href: `#${new URLSearchParams(place)}`, onclick }, children);
 }
 
+/** The letters whose stroke or ligature is no separate accent in Unicode. */
+const PLAIN_LETTERS = new Map(Object.entries({ đ: "d", ð: "d", ł: "l", ø: "o", ı: "i", ß: "ss", æ: "ae", œ: "oe" }));
+
+/**
+ * `name` in lower case, without accents.
+ * @param {string} name
+ */
+function plain(name) {
+  const letters = [...name.toLowerCase().normalize("NFKD").replace(/\p{M}/gu, "")];
+  return letters.map((letter) => PLAIN_LETTERS.get(letter) ?? letter).join("");
+}
+
 /** The students whose names hold what is typed in the search field. */
 export function found() {
   const search = byId("search");
-  const wanted = search instanceof HTMLInputElement ? search.value.trim().toLowerCase() : "";
-  return store.klass.entries.filter((entry) => entry.name.toLowerCase().includes(wanted));
+  const wanted = search instanceof HTMLInputElement ? plain(search.value.trim()) : "";
+  return store.klass.entries.filter((entry) => !wanted || plain(entry.name).includes(wanted));
 }
 
 /**
@@ -94,5 +106,5 @@ export function drawQueue(here) {
   document.title = `${assignment}: review`;
   byId("assignment").textContent = assignment;
   byId("tally").textContent = `${plural(entries.length, "student")}, ${waiting || "none"} waiting for you`;
-  Object.assign(byId("undo"), { disabled: !step, title: step ? `Undo: ${step.what}` : "" });
+  Object.assign(byId("undo"), { disabled: !step, title: "Undo the last change on this screen (u)" });
 }

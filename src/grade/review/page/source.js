@@ -1,7 +1,9 @@
 // The source, with the teacher's comments under their lines.
 
-import { actions, button, fill, form, make, section } from "./dom.js";
+import { download, pictureAddress } from "./api.js";
+import { actions, button, fill, form, make, oneLine, section } from "./dom.js";
 import { decide } from "./store.js";
+import { holdingKeys } from "./typeahead.js";
 
 /** @import {Listing, Student} from "./api.js" */
 
@@ -14,6 +16,11 @@ const MOVES = new Map([
   ["Home", -Infinity],
   ["End", Infinity],
 ]);
+
+/** The pictures that are shown on the page, by their endings. Any other file is saved, and opens in its own program. */
+const PICTURES = new Map(
+  Object.entries({ png: "png", jpg: "jpeg", jpeg: "jpeg", gif: "gif", webp: "webp", bmp: "bmp" }),
+);
 
 /**
  * @param {Listing} listing
@@ -35,7 +42,7 @@ function linesOf({ path, lines }, current) {
   };
   const comment = () => {
     const [line, slot] = [chosen + 1, `comment:${path}:${chosen + 1}`];
-    const stored = () => current().decisions.find((decision) => decision.slot === slot)?.choice.text ?? "";
+    const stored = () => oneLine(current().decisions.find((decision) => decision.slot === slot)?.choice.text ?? "");
     const input = make("input", { defaultValue: stored(), ariaLabel: `Comment on line ${line}`, maxLength: 2000 });
     const close = () => {
       editor.remove();
@@ -51,9 +58,9 @@ function linesOf({ path, lines }, current) {
       const edit = text ? { set: { kind: "comment", file: path, line, text } } : { remove: slot };
       return text === stored() ? close() : decide([current().entry], [edit], close);
     };
-    const editor = Object.assign(form(save, actions(input, make("button", {}, "Comment"), button("Cancel", close))), {
-      className: "remark",
-    });
+    const controls = actions(input, make("button", {}, "Comment"), button("Cancel", close));
+    const editor = form(() => holdingKeys(save), controls);
+    editor.className = "remark";
     editor.onkeydown = (event) => {
       if (event.key === "Escape") {
         event.stopPropagation();
@@ -96,12 +103,18 @@ function linesOf({ path, lines }, current) {
     element.querySelectorAll("p.remark").forEach((old) => old.remove());
     for (const { choice, stale } of current().decisions.filter((decision) => decision.choice.file === path)) {
       rows[(choice.line ?? 0) - 1]?.after(
-        make("p", { className: "remark" }, choice.text, stale && " (on the earlier version)"),
+        make(
+          "p",
+          { className: "remark" },
+          choice.text,
+          (stale || choice.is_on_earlier_version) && " (on the earlier version)",
+        ),
       );
     }
   };
   choose(0);
-  return { element: fill(element, rows), showComments };
+  const isEmpty = rows.every((row) => !row.lastChild?.textContent?.trim());
+  return { element: fill(element, isEmpty ? make("p", {}, "This file is empty.") : rows), showComments };
 }
 
 /** @param {Student} student */
@@ -118,8 +131,21 @@ function whyNoSource({ is_absent: isAbsent, is_kept: isKept, other_files: others
  */
 export function sourcePanel(open, current) {
   const [tabs, body, foot] = [actions(), make("div"), make("p", { className: "quiet" })];
-  /** @type {{key: string, element: HTMLElement, showComments: () => void} | undefined} */
+  const picture = make("div");
+  /** @type {Map<string, ReturnType<typeof linesOf>>} Each listing that was opened, with any comment that is being written. */
+  const opened = new Map();
+  /** @type {ReturnType<typeof linesOf> | undefined} */
   let shown;
+  /** @param {string} path */
+  const openOther = async (path) => {
+    const request = { name: current().entry.name, path };
+    const kind = PICTURES.get(path.toLowerCase().replace(/.*\./, ""));
+    if (kind) {
+      fill(picture, make("img", { src: await pictureAddress(request, `image/${kind}`), alt: path }));
+    } else {
+      await download("file", path.replace(/.*\//, ""), request);
+    }
+  };
   const draw = () => {
     const student = current();
     const { listing, files, program, entry, other_files: others } = student;
@@ -141,19 +167,25 @@ export function sourcePanel(open, current) {
     if (hadFocus) {
       tabs.querySelector(/** @type {"button"} */ ("[aria-pressed=true]"))?.focus();
     }
-    // The lines stay while they are the same, and with them the scrolling and a comment that is being written.
     const key = JSON.stringify(listing);
-    if (key !== shown?.key) {
-      shown = listing ? { key, ...linesOf(listing, current) } : undefined;
+    if (listing && !opened.has(key)) {
+      opened.set(key, linesOf(listing, current));
+    }
+    // The lines stay while they are the same, and with them the scrolling and the focus.
+    if (!shown || shown !== opened.get(key)) {
+      shown = opened.get(key);
       fill(body, shown?.element ?? make("p", {}, whyNoSource(student)));
     }
     shown?.showComments();
     fill(
       foot,
       listing?.is_cut && "The rest is under sources/. ",
-      others.length > 0 && `Also handed in: ${others.join(", ")}.`,
+      others.length > 0 && "Also handed in: ",
+      others.flatMap((path, at) => [at ? ", " : "", button(path, () => openOther(path), { className: "link" })]),
     );
   };
-  const element = Object.assign(section("Source", tabs, body, foot), { className: "source" });
-  return { element, draw, focus: () => shown?.element.focus() };
+  const element = Object.assign(section("Source", tabs, body, foot, picture), { className: "source" });
+  const editors = () => [...opened.values()].flatMap((lines) => [...lines.element.querySelectorAll("input")]);
+  const isDirty = () => editors().some((input) => input.value !== input.defaultValue);
+  return { element, draw, isDirty, focus: () => shown?.element.focus() };
 }

@@ -3,7 +3,7 @@
 import { call, Conflict } from "./api.js";
 import { byId, plural, say } from "./dom.js";
 
-/** @import {Class, Edit, Entry, Status} from "./api.js" */
+/** @import {Class, Edit, Entry, Status, Step} from "./api.js" */
 /** @typedef {{student?: string, group?: string, finish?: string}} Place */
 
 /**
@@ -13,6 +13,7 @@ import { byId, plural, say } from "./dom.js";
  * @property {() => boolean} isDirty Whether something is typed and not saved.
  * @property {Record<string, () => unknown>} keys
  * @property {() => void} [leave]
+ * @property {() => Step | null} [lastStep] The latest change that it shows, if it does not show them all.
  */
 
 export const store = {
@@ -26,8 +27,8 @@ export const store = {
   changed: async () => {},
   /** @type {(place: Place) => Promise<unknown>} */
   go: async () => {},
-  /** @type {(by: number) => Promise<unknown>} */
-  move: async () => {},
+  /** @type {() => Promise<unknown>} Goes to the next student who is to be marked. */
+  goOn: async () => {},
 };
 
 /** @type {Intl.Collator["compare"]} */
@@ -91,7 +92,7 @@ export function poll() {
 }
 
 /**
- * @param {"decide" | "teach" | "undo"} name
+ * @param {"decide" | "teach" | "undo" | "redo"} name
  * @param {object} body
  * @param {() => void} saved Called once the change is stored, before the page is drawn again.
  */
@@ -116,7 +117,12 @@ export function change(name, body, saved = () => {}) {
       await reload();
     }
     const isNew = name !== "decide" || reply.entries.length > 0;
-    say(isNew ? `${name === "undo" ? "Undone" : "Saved"}: ${reply.what}.` : "That is how it was already.");
+    const done = `${name === "undo" ? "Undone" : name === "redo" ? "Redone" : "Saved"}: ${reply.what}.`;
+    if (reply.kept?.length) {
+      say(`${isNew ? done : "Nothing was saved."} What was decided before is kept for ${reply.kept.join(", ")}.`, true);
+    } else {
+      say(isNew ? done : "That is how it was already.");
+    }
     showStatus(reply.status);
   });
 }
@@ -125,7 +131,9 @@ export function change(name, body, saved = () => {}) {
  * @param {{name: string, version?: string}[]} students Each as it was shown.
  * @param {Edit[]} edits
  * @param {() => void} [saved]
+ * @param {boolean} keepsEarlier Whether it yields to what was decided for any of them before.
  */
-export function decide(students, edits, saved) {
-  return change("decide", { students: students.map(({ name, version }) => ({ name, version })), edits }, saved);
+export function decide(students, edits, saved, keepsEarlier = false) {
+  const targets = students.map(({ name, version }) => ({ name, version }));
+  return change("decide", { students: targets, edits, keeps_earlier: keepsEarlier }, saved);
 }

@@ -67,7 +67,8 @@ export async function studentScreen(name) {
     source.draw();
     asking.draw(student);
     deciding.draw({ student, entries: () => [entry], isGroup: false });
-    teaching.draw(entry.score === null ? student.question : null);
+    teaching.draw(student);
+    tryout.draw();
     tryout.element.hidden = !student.files.some((listed) => listed.can_start);
     teaching.element.hidden = !student.is_kept;
   };
@@ -88,8 +89,13 @@ export async function studentScreen(name) {
     e: teaching.focus,
     g: () => store.go({ group: student.entry.group.id }),
   };
-  const isCommenting = () =>
-    [...source.element.querySelectorAll("input")].some((input) => input.value !== input.defaultValue);
-  const isDirty = () => deciding.isDirty() || teaching.isDirty() || isCommenting();
-  return { element: make("div", {}, heading, columns), refresh, keys, isDirty, leave: tryout.leave };
+  const isDirty = () => deciding.isDirty() || teaching.isDirty() || source.isDirty();
+  return {
+    element: make("div", {}, heading, columns),
+    refresh,
+    keys,
+    isDirty,
+    leave: tryout.leave,
+    lastStep: () => student.last_step,
+  };
 }

@@ -1,8 +1,10 @@
 // Lessons for the whole class: the reply to a question, and a word to accept.
 
 import { call } from "./api.js";
-import { actions, button, field, fill, form, make, say, section } from "./dom.js";
+import { actions, attempt, button, field, fill, form, make, say, section } from "./dom.js";
 import { change, store } from "./store.js";
+
+/** @import {Block, Student} from "./api.js" */
 
 /** The words that the built-in judges look for. Any other may be typed. */
 const WORDS = ["won", "lost", "black", "gray", "north", "south", "east", "west"];
@@ -39,21 +41,87 @@ export function saveAnswersButton() {
   return hasAnswers && actions(button("Keep these answers with the assignment", save));
 }
 
+/**
+ * @param {Block[]} blocks
+ * @returns {string[]}
+ */
+function wordsIn(blocks) {
+  const printed = blocks.flatMap((block) =>
+    block.rows.map((row) => row.map((piece) => (piece.is_typed ? " " : piece.text)).join("")),
+  );
+  return (
+    printed
+      .join(" ")
+      .toLowerCase()
+      .match(/\p{L}+/gu) ?? []
+  );
+}
+
+/**
+ * The words that only the program prints in its first failing run, and those that only the solution does.
+ * @param {Student} student
+ */
+function differingWords({ runs }) {
+  const frames = runs.find((run) => run.view)?.view?.frames ?? [];
+  const printed = wordsIn(frames.flatMap((frame) => frame.actual));
+  const expected = wordsIn(frames.flatMap((frame) => frame.expected ?? []));
+  return {
+    programs: [...new Set(printed.filter((word) => !expected.includes(word)))],
+    solutions: expected.filter((word) => !printed.includes(word)),
+  };
+}
+
+/**
+ * The part of a question to teach a reply to. Its numbers and the marks at its ends may differ from one program to the
+ * next, and a long question is stored cut.
+ * @param {string} question
+ */
+function phraseOf(question) {
+  const longest = question.split(/\d+/).reduce((best, part) => (part.length > best.length ? part : best));
+  return longest.replace(/^[\s\p{P}\p{S}]+|[\s\p{P}\p{S}]+$/gu, "") || longest.trim();
+}
+
+/** @param {string[]} words */
+function optionsOf(words) {
+  return words.map((value) => make("option", { value }));
+}
+
 export function teachPanel() {
   const [prompt, reply] = [make("input", { required: true, maxLength: 200 }), make("input", { maxLength: 200 })];
   const [other, word] = [
     make("input", { required: true, maxLength: 200 }),
     make("input", { required: true, maxLength: 200 }),
   ];
-  word.setAttribute("list", "words");
+  const [knownWords, printedWords] = [make("datalist", { id: "words" }), make("datalist", { id: "printed-words" })];
+  word.setAttribute("list", knownWords.id);
+  other.setAttribute("list", printedWords.id);
+  const warning = make("div", { role: "alert" });
   let version = store.klass.lessons_version;
   /** @param {() => object} lesson */
-  const send = (lesson) => (/** @type {HTMLFormElement} */ made) => {
+  const send = (lesson) => async (/** @type {HTMLFormElement} */ made) => {
+    const learn = [lesson()];
     const saved = () => {
-      made.reset();
-      made.querySelector(/** @type {"input"} */ (":focus"))?.blur();
+      fill(warning);
+      if (JSON.stringify([lesson()]) === JSON.stringify(learn)) {
+        made.reset();
+        made.querySelector(/** @type {"input"} */ (":focus"))?.blur();
+      }
     };
-    return teach({ learn: [lesson()] }, version, saved).finally(() => (version = store.klass.lessons_version));
+    const save = () => teach({ learn }, version, saved).finally(() => (version = store.klass.lessons_version));
+    fill(warning, make("p", { className: "quiet" }, "Checking that no mark would fall…"));
+    const falling = await call("preview-lesson", { learn }).finally(() => fill(warning));
+    if (!falling.length) {
+      return save();
+    }
+    fill(
+      warning,
+      make(
+        "p",
+        { className: "notice urgent" },
+        `Nothing is taught yet. These marks would fall: ${falling.join("; ")}.`,
+      ),
+      actions(button("Teach it all the same", save)),
+    );
   };
   const answer = make(
     "details",
@@ -74,22 +142,27 @@ export function teachPanel() {
       send(() => ({ kind: "word", word: word.value, other: other.value })),
       field("When a program prints", other),
       field("read it as", word),
-      make(
-        "datalist",
-        { id: "words" },
-        WORDS.map((value) => make("option", { value })),
-      ),
+      knownWords,
+      printedWords,
       actions(make("button", {}, "Teach the word")),
     ),
   );
+  accept.ontoggle = () =>
+    attempt(async () => knownWords.childElementCount || fill(knownWords, optionsOf((await call("words")) ?? WORDS)));
+  // A warning is about the lesson as it was sent.
+  answer.oninput = accept.oninput = () => fill(warning);
   const list = make("div");
   const isDirty = () => [prompt, reply, other, word].some((input) => input.value !== input.defaultValue);
-  /** @param {string | null} question One that could not be answered. */
-  const draw = (question) => {
+  /** @param {Student} student */
+  const draw = (student) => {
     if (!isDirty()) {
-      // The numbers in a question may differ from run to run, and a long one is stored cut.
-      const parts = (question ?? "").replace(/\.\.\.$/, "").split(/\d+/);
-      prompt.defaultValue = parts.reduce((longest, part) => (part.length > longest.length ? part : longest)).trim();
+      const question = student.entry.score === null ? student.question : null;
+      const { programs, solutions } = differingWords(student);
+      prompt.defaultValue = phraseOf(question ?? "");
+      // An answer comes after its label, so the last word that differs is the likeliest.
+      word.defaultValue = solutions.at(-1) ?? "";
+      other.defaultValue = (word.defaultValue && programs.at(-1)) || "";
+      fill(printedWords, optionsOf(programs));
       answer.open ||= Boolean(question);
       version = store.klass.lessons_version;
     }
@@ -99,5 +172,5 @@ export function teachPanel() {
     answer.open = accept.open = true;
     (prompt.value ? reply : prompt).focus();
   };
-  return { element: section("Teach the grader", answer, accept, list), draw, focus, isDirty };
+  return { element: section("Teach the grader", answer, accept, warning, list), draw, focus, isDirty };
 }

@@ -75,11 +75,16 @@ export function tryoutPanel(current) {
         show(await call("type", { id: run.id, keys }).catch(ended), keys.length > 0);
       }
     });
+  /** The file on show if it is a program, and else the one that was graded. */
+  const fileToRun = () => {
+    const { program, listing, files } = current();
+    return files.some((each) => each.can_start && each.path === listing?.path) ? listing?.path : program;
+  };
+  const which = make("span", { className: "quiet" });
+  const draw = () => fill(which, fileToRun());
   const start = () => {
-    const { entry, program, listing, files } = current();
-    // Until a program is chosen, the file that is shown is the one to try.
-    const file =
-      program || !files.some((each) => each.can_start && each.path === listing?.path) ? undefined : listing?.path;
+    const { entry, program } = current();
+    const file = fileToRun() === program ? undefined : fileToRun();
     keyboard.hidden = line.readOnly = false;
     line.focus();
     return inTurn(async () => show(await call("try", { name: entry.name, file, arguments: words.value }), false));
@@ -99,12 +104,21 @@ export function tryoutPanel(current) {
     ),
   );
   keyboard.hidden = true;
+  /** @param {KeyboardEvent} event */
+  const onControlKey = (event) => {
+    const isCopying = line.selectionStart !== line.selectionEnd || Boolean(getSelection()?.toString());
+    if (event.ctrlKey && (event.key === "d" || (event.key === "c" && !isCopying))) {
+      event.preventDefault();
+      attempt(() => type(event.key === "d" ? "end-of-input" : "stop"));
+    }
+  };
+  line.onkeydown = terminal.onkeydown = onControlKey;
   const element = section(
     "Try it yourself",
-    form(start, actions(make("button", {}, "Run"), words)),
+    form(start, actions(make("button", {}, "Run"), which, words)),
     terminal,
     keyboard,
     state,
   );
-  return { element, start, leave: () => void type("stop") };
+  return { element, draw, start, leave: () => void type("stop") };
 }

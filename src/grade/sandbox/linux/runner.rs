@@ -90,7 +90,8 @@ impl Runner {
     ) -> io::Result<Ran> {
         let (mut stderr, programs_stderr) = Stderr::open()?;
         streams.pump();
-        let files = [stdin.as_fd(), stdout.as_fd(), programs_stderr.as_fd()];
+        let errors = if streams.takes_errors() { stdout.as_fd() } else { programs_stderr.as_fd() };
+        let files = [stdin.as_fd(), stdout.as_fd(), errors];
         let group = spawn::start(&self.confinement, command, &files, limits)?;
         drop((stdin, stdout, programs_stderr));
 

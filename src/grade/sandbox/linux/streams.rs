@@ -24,6 +24,11 @@ pub trait Streams {
         Ok(Some(Duration::MAX))
     }
 
+    /// Whether the program's stderr is its stdout, so that the two keep their order.
+    fn takes_errors(&self) -> bool {
+        false
+    }
+
     /// Makes a program that waits for input return from its read.
     fn wake_reader(&mut self) {}
 
@@ -46,7 +51,7 @@ pub fn read_some(source: &mut Option<impl Read>, keep: impl FnOnce(&[u8])) -> bo
     false
 }
 
-/// A program's stderr, which is always a pipe.
+/// A program's stderr, which is a pipe unless [`Streams::takes_errors`].
 pub struct Stderr {
     reader: Option<PipeReader>,
     pub kept: Vec<u8>,

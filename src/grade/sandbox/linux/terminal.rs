@@ -134,6 +134,16 @@ impl TerminalSession<'_> {
         }
     }
 
+    /// Shows a busy program's output, and returns whether it may go on. An unfinished line waits for a silence, so that
+    /// no character is cut in two.
+    fn show_progress(&mut self) -> bool {
+        let fresh = &mut self.printed.fresh;
+        let whole_lines = fresh.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+        let ready = if self.last_active.elapsed() >= SILENCE { fresh.len() } else { whole_lines };
+        let shown: Vec<u8> = fresh.drain(..ready).collect();
+        self.keyboard.watch(&shown)
+    }
+
     pub fn type_line(&mut self, line: &str) -> io::Result<()> {
         let modes = termios::tcgetattr(&self.slave)?.local_modes;
         let line = &line[..line.floor_char_boundary(LONGEST_LINE)];
@@ -168,6 +178,9 @@ impl Streams for TerminalSession<'_> {
         if Instant::now() < self.next_look {
             return Ok(Some(self.next_look.saturating_duration_since(Instant::now())));
         }
+        if self.keyboard.is_watching() && !self.show_progress() {
+            return Ok(None);
+        }
         let looked = Instant::now();
         if !self.is_waiting(group) {
             let rest = (REST_AFTER_LOOK * looked.elapsed()).min(LONGEST_LOOK);
@@ -187,6 +200,10 @@ impl Streams for TerminalSession<'_> {
         }
         self.last_active = Instant::now();
         Ok(Some(FIRST_LOOK))
+    }
+
+    fn takes_errors(&self) -> bool {
+        self.keyboard.is_watching()
     }
 
     fn wake_reader(&mut self) {

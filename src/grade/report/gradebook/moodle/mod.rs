@@ -11,16 +11,28 @@ use anyhow::Result;
 
 use self::export::Export;
 use self::identifier::is_identifier;
-use super::column::WantedColumn;
+use super::column::{Columns, WantedColumn};
 use super::sheet::Sheet;
+
+pub fn columns(bytes: &[u8]) -> Result<Columns> {
+    let export = Export::read(bytes)?;
+    if is_worksheet(&export) {
+        return Ok(Columns { headings: worksheet::headings(&export), can_add: false });
+    }
+    Ok(Columns { headings: course::headings(&export), can_add: true })
+}
 
 pub fn read(bytes: &[u8], wanted: WantedColumn<'_>) -> Result<Sheet> {
     let export = Export::read(bytes)?;
-    let mut id_column = export.column_named(headings::IDENTIFIER);
-    if id_column.is_none() && export.all_cells(0, is_identifier) {
-        id_column = Some(0);
-    }
+    let id_column = id_column(&export);
+    if is_worksheet(&export) { worksheet::read(export, id_column, wanted) } else { course::read(export, wanted) }
+}
+
+fn id_column(export: &Export) -> Option<usize> {
+    export.column_named(headings::IDENTIFIER).or_else(|| export.all_cells(0, is_identifier).then_some(0))
+}
+
+fn is_worksheet(export: &Export) -> bool {
     let has_full_names = export.column_named(headings::FULL_NAME).is_some();
-    let is_worksheet = export.split_name_columns().is_none() && (id_column.is_some() || has_full_names);
-    if is_worksheet { worksheet::read(export, id_column, wanted) } else { course::read(export, wanted) }
+    export.split_name_columns().is_none() && (id_column(export).is_some() || has_full_names)
 }

@@ -22,8 +22,25 @@ struct Columns {
     can_change: Option<usize>,
 }
 
+/// The heading of the grade, or every heading if that cannot be told.
+pub fn headings(export: &Export) -> Vec<String> {
+    let usual = usual_marks_column(export, maximum_column(export));
+    export.table.headings(&export.table.columns_where(|column| usual.is_none_or(|usual| usual == column)))
+}
+
+fn maximum_column(export: &Export) -> Option<usize> {
+    export.column_named(headings::MAXIMUM).or_else(|| maximum_column_by_form(export))
+}
+
+fn usual_marks_column(export: &Export, maximum: Option<usize>) -> Option<usize> {
+    export.column_named(headings::GRADE).or_else(|| maximum?.checked_sub(1))
+}
+
 pub fn read(export: Export, id_column: Option<usize>, wanted: WantedColumn<'_>) -> Result<Sheet> {
-    let maximum = export.column_named(headings::MAXIMUM).or_else(|| maximum_column_by_form(&export));
+    if let WantedColumn::New(_) = wanted {
+        bail!("a grading worksheet takes no new column; export the course's grades to add one");
+    }
+    let maximum = maximum_column(&export);
     if let Some(scale) = scale_column(&export)
         && maximum.is_none_or(|maximum| scale < maximum)
     {
@@ -43,6 +60,7 @@ pub fn read(export: Export, id_column: Option<usize>, wanted: WantedColumn<'_>) 
         rows,
         marks_column: marks,
         is_new_column: false,
+        sets_maximum: false,
         comments_column,
         maximums_row: None,
     })
@@ -69,8 +87,7 @@ fn read_row(export: &Export, index: usize, columns: &Columns) -> Result<StudentR
 }
 
 fn marks_column(export: &Export, wanted: WantedColumn<'_>, id: Option<usize>, maximum: Option<usize>) -> Result<usize> {
-    let before_maximum = maximum.and_then(|column| column.checked_sub(1));
-    let usual = export.column_named(headings::GRADE).or(before_maximum);
+    let usual = usual_marks_column(export, maximum);
     let column = match (wanted, usual) {
         (WantedColumn::OfAssignment(_), Some(usual)) => usual,
         _ => {

@@ -60,6 +60,22 @@ pub fn could_name(name: &str, full_name: &str) -> bool {
     false
 }
 
+/// Whether two names have the same words and no others, in any order, as `Lee, Ana` and `analee` have.
+pub fn has_same_words(one: &str, other: &str) -> bool {
+    let is_spelt_with = |name: &str, full_name: &str| {
+        let words = words(full_name);
+        (1..=MAX_WORDS).contains(&words.len()) && is_made_of(&key(name), &words, words.len())
+    };
+    is_spelt_with(one, other) || is_spelt_with(other, one)
+}
+
+/// Whether `typed` looks like `title` with a slip of the keys. `Lab 2` is no slip for `Lab 1`.
+pub fn is_misspelling(typed: &str, title: &str) -> bool {
+    let title_key = key(title);
+    let most_slips = if title_key.chars().count() < 6 { 1 } else { 2 };
+    numbers_in(typed) == numbers_in(title) && strsim::damerau_levenshtein(&key(typed), &title_key) <= most_slips
+}
+
 /// Whether `text` is at least `min_words` of `words`, joined in any order.
 fn is_made_of(text: &str, words: &[String], min_words: usize) -> bool {
     if text.is_empty() {
