@@ -154,14 +154,14 @@ fn check_source_rules(files: &Files) {
         demands.push(Demand { what: required.to_owned(), is_required: true });
         demands.push(Demand { what: forbidden.to_owned(), is_required: false });
     }
-    let rules = Source { demands, share: 1.0, callers: String::new() };
+    let rules = Source { demands, share: 1.0, callers: String::new(), runs_main: false };
     let _ = rules.run(&mut CheckContext::new(&BUILDER, SubmissionInput::Files(files), &[], 0));
 }
 
 fn read_source(name: &str, text: &str) {
     let Some(language) = language::of(name) else { return };
     let files = Files::single(name, text);
-    let _ = suite::listing::tests(language, text);
+    let _ = suite::outline::Outline::read(language, text);
     crate::grade::review::highlight::listing(name, text);
     if name.ends_with(".c") || name.ends_with(".cpp") {
         Repaired::new(&files, name).for_another_system();

@@ -113,3 +113,25 @@ fn whoever_ends_first_decides_an_interactive_verdict() {
     desk.write("b/v.py", "import time\nprint('h', end='', flush=True)\ntime.sleep(0.2)\nprint('i')\ninput()\nexit(43)");
     desk.run("grade run b -- head -n 1").code(1).says("‹hi›");
 }
+
+#[test]
+fn a_legacy_package_stops_at_a_rejected_group_unless_it_says_otherwise() {
+    let desk = package("type: scoring", &[("sample/1", "1", "2"), ("secret/1", "2", "4"), ("secret/2", "3", "6")]);
+    let fails_the_sample = "n = int(input()); print(0 if n == 1 else 2 * n)";
+    assert_mark(&graded(&desk, "s.py", fails_the_sample), 0.0, "");
+    desk.write("a/data/testdata.yaml", "on_reject: continue");
+    assert_mark(&graded(&desk, "s.py", fails_the_sample), 100.0, "");
+}
+
+#[test]
+fn the_output_limit_and_flags_in_a_map_are_followed() {
+    let two_megabytes = "print(4, ' ' * 2_000_000)";
+    for (limit, verdict) in [(1, "output-limit"), (3, "accepted")] {
+        let desk = package(&format!("limits: {{output: {limit}}}"), &[("secret/1", "", "4.0")]);
+        desk.write(
+            "a/data/secret/testdata.yaml",
+            "output_validator_flags: {name: default, flags: float_tolerance 1e-6}",
+        );
+        assert_eq!(verdicts(&graded(&desk, "s.py", two_megabytes)), [verdict]);
+    }
+}

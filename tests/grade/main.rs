@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod at_home;
 mod calls;
 mod class;
 mod commands;
@@ -35,6 +36,7 @@ mod reports;
 mod review;
 mod secrets;
 mod source_rules;
+mod suite_runners;
 mod suites;
 mod transcripts;
 mod values;

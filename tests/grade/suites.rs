@@ -3,14 +3,14 @@
 use crate::support::{Desk, can_run, leave_out};
 use crate::{assert_mark, graded, verdicts};
 
-fn suite(name: &str, text: &str) -> Desk {
+pub fn suite(name: &str, text: &str) -> Desk {
     let desk = Desk::new();
     desk.write("a/assignment.toml", format!("version = 1\nsuite = '{name}'\n")).write(&format!("a/{name}"), text);
     desk
 }
 
 /// Whether `framework` is installed. CI may leave out nothing.
-fn has(framework: &str) -> bool {
+pub fn has_framework(framework: &str) -> bool {
     let desk = suite(
         if framework == "pytest" { "t.py" } else { "T.java" },
         if framework == "pytest" { "def test_a(): pass" } else { "class T { @Test void a() {} }" },
@@ -38,7 +38,7 @@ fn each_python_test_is_a_case_and_none_is_won_by_a_trick() {
         ),
         ("print('passed\\n3 passed in 0.01s\\nOK', flush=True)\nimport os\nos._exit(0)", ["runtime-error"; 3]),
     ];
-    for text in [UNITTEST, PYTEST].into_iter().filter(|text| *text == UNITTEST || has("pytest")) {
+    for text in [UNITTEST, PYTEST].into_iter().filter(|text| *text == UNITTEST || has_framework("pytest")) {
         let desk = suite("test_shapes.py", text);
         for (source, wanted) in programs {
             let result = graded(&desk, "renamed.py", source);
@@ -62,7 +62,7 @@ fn each_python_test_is_a_case_and_none_is_won_by_a_trick() {
 #[test]
 #[ignore = "slow: make test-long"]
 fn a_junit_test_that_does_not_build_costs_only_itself() {
-    if !can_run("java") || !has("junit") {
+    if !can_run("java") || !has_framework("junit") {
         return;
     }
     let desk = suite(
@@ -76,4 +76,36 @@ fn a_junit_test_that_does_not_build_costs_only_itself() {
     );
     assert_eq!(verdicts(&result), ["accepted", "build-error", "runtime-error", "wrong-answer"], "{result}");
     assert_mark(&result, 25.0, "expected: <1> but was: <3>");
+}
+
+#[test]
+fn a_suite_that_is_broken_marks_nobody() {
+    let desk = suite(
+        "test_f.py",
+        "import unittest, f\nclass T(unittest.TestCase):\n def test_a(self): self.assertEqual(f.f(), EXPECTED)",
+    );
+    desk.write("f.py", "def f(): return 1").run("grade run a f.py").code(2).says("is broken").says("EXPECTED");
+}
+
+#[test]
+fn a_package_is_imported_as_at_home() {
+    let desk = suite(
+        "test_shop.py",
+        "import unittest\nfrom shop.prices import total\nclass T(unittest.TestCase):\n def test_a(self): self.assertEqual(total(), 3)",
+    );
+    desk.write("s/shop/__init__.py", "").write("s/shop/rates.py", "RATE = 3");
+    desk.write("s/shop/prices.py", "from .rates import RATE\ndef total(): return RATE");
+    desk.run("grade run a s").says("100 / 100").ok();
+}
+
+#[test]
+fn gradescopes_weights_and_partial_credit_count() {
+    let desk = suite(
+        "test_f.py",
+        "import unittest, f\nfrom gradescope_utils.autograder_utils.decorators import weight, partial_credit\n\
+         class T(unittest.TestCase):\n @weight(1)\n def test_a(self): self.assertEqual(f.f(), 1)\n\
+         \x20@weight(5)\n def test_b(self): self.assertEqual(f.f(), 2)\n\
+         \x20@partial_credit(4)\n def test_c(self, set_score=None): set_score(f.f())",
+    );
+    assert_mark(&graded(&desk, "f.py", "def f(): return 1"), 20.0, "1 of 4 points");
 }

@@ -171,7 +171,7 @@ impl<'w> Builder<'w> {
             Command { words: recipe.run, path: vec![toolchain.bin()], env: libraries.variables(), folder: None };
         let by_hand = ByHand { build: attempt.by_hand.or(recipe.by_hand.build), run: recipe.by_hand.run };
         let handed_in = if files.source.len() == 1 { Shell::HERE.word(entry) } else { ".".to_owned() };
-        Ok(Program {
+        let mut program = Program {
             language: Some(language),
             uses_usual_toolchain: is_usual_toolchain,
             notes,
@@ -180,7 +180,11 @@ impl<'w> Builder<'w> {
             compiled_by: attempt.words,
             build: Some(folder),
             ..Program::new(command, access, by_hand, handed_in)
-        })
+        };
+        if self.build_options.uses_files {
+            program.allow_other_spellings(files);
+        }
+        Ok(program)
     }
 
     /// Makes each attempt until one succeeds. The first failure is reported, unless a later one asks to be.

@@ -4,6 +4,7 @@ pub mod arrays;
 mod builder;
 mod by_commands;
 mod commands;
+mod data_files;
 mod disk;
 pub mod host;
 mod instrument;

@@ -10,7 +10,10 @@ use super::shell::Shell;
 use crate::grade::model::problem::Problem;
 use crate::grade::model::run::{Ending, RunOutput};
 use crate::grade::model::visible;
-use crate::grade::sandbox::{Access, Command, Folder, Invocation, Limits, Ran, Sandbox, WorkdirFiles, Workspace};
+use crate::grade::sandbox::{
+    Access, Command, Folder, Invocation, Limits, Ran, Sandbox, WorkdirFile, WorkdirFiles, Workspace,
+};
+use crate::grade::syntax::Files;
 
 /// Without these, compiled Java code would read the true clock.
 const JAVA_STEADYING_FLAGS: [&str; 3] = [
@@ -34,6 +37,8 @@ pub struct Program {
     pub notes: Vec<String>,
     /// Whether it was built with the usual version of its language.
     pub(super) uses_usual_toolchain: bool,
+    /// Whether it is a script that is copied into the working folder for each run.
+    pub(super) starts_in_working_folder: bool,
     pub(super) by_hand: ByHand,
     /// What follows `grade replay` to name it.
     pub(super) handed_in: String,
@@ -60,6 +65,7 @@ impl Program {
             reads_the_clock: false,
             notes: Vec::new(),
             uses_usual_toolchain: false,
+            starts_in_working_folder: false,
             doubt: None,
             is_partial: false,
             workdir_files: WorkdirFiles::new(),
@@ -102,6 +108,29 @@ impl Program {
             Some(randomness) => sandbox.invoke(&self.command_with_randomness(randomness), invocation, limits),
             None => sandbox.invoke(&self.command, invocation, limits),
         }
+    }
+
+    /// Puts those of a script's `files` that lie under `folder` in its working folder too, if they are `wanted`, and
+    /// makes it start there. It then finds its data beside itself.
+    pub fn copy_source_to_working_folder(
+        &mut self,
+        files: &Files,
+        folder: &str,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> io::Result<()> {
+        let Some(build) = &self.build else { return Ok(()) };
+        let home = build.path().join(folder);
+        for name in files.source.keys().filter_map(|path| path.strip_prefix(folder)).filter(|name| is_wanted(name)) {
+            self.workdir_files.insert(name.to_owned(), WorkdirFile::Bytes(std::fs::read(home.join(name))?));
+        }
+        if let Some(script) = self.command.words.last_mut()
+            && let Ok(inside) = Path::new(script).strip_prefix(&home)
+            && self.workdir_files.contains_key(inside.to_string_lossy().as_ref())
+        {
+            *script = Path::new(".").join(inside).into();
+            self.starts_in_working_folder = true;
+        }
+        Ok(())
     }
 
     /// Makes a script start in the file at `path` among its source. The file in which it did start is passed to it.

@@ -15,7 +15,11 @@ impl Builder<'_> {
         }
         let files = self.build_options.arranged(files, stems);
         let (language, entry) = language::choose(&files, stems)?;
-        self.build_entry(&files, language, entry, memory)
+        let mut program = self.build_entry(&files, language, entry, memory)?;
+        if self.build_options.uses_files {
+            program.place_beside_its_data(&files, entry)?;
+        }
+        Ok(program)
     }
 
     /// Builds the program that starts in `entry`.

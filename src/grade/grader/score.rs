@@ -12,6 +12,11 @@ const PRECISION: f64 = 1e4;
 
 /// The result of `findings`, one for each of `items`, which share `points` by their worth.
 pub fn score(items: &[Item], findings: &[Finding], points: f64) -> Graded {
+    if findings.iter().any(|finding| finding.is_void) {
+        let counted = items.iter().cloned().zip(findings.iter().cloned()).filter(|(_, finding)| !finding.is_void);
+        let (items, findings): (Vec<Item>, Vec<Finding>) = counted.unzip();
+        return score(&items, &findings, points);
+    }
     let total_worth: f64 = items.iter().flat_map(|item| &item.parts).map(|part| part.worth).sum();
     let points_per_worth = points / total_worth.max(f64::MIN_POSITIVE);
     let mut graded = Graded { max_score: points, ..Graded::default() };

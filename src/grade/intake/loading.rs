@@ -130,7 +130,11 @@ impl Loader {
     }
 
     fn add_source(&mut self, entry: &Entry, path: String) -> Result<(), Problem> {
-        let Guess { text, guessed } = self.read(entry)?;
+        let Guess { mut text, guessed } = self.read(entry)?;
+        if notebook::is_saved_as_source(&path, &text) {
+            text = notebook::script(&text).map_err(|cause| entry.refuse(cause))?;
+            self.files.notes.push(format!("{path} is a notebook; its code cells were run in order, as one program"));
+        }
         if let Some(encoding) = guessed {
             self.files.notes.push(format!("{path} was read as {encoding}"));
         }

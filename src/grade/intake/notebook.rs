@@ -20,6 +20,13 @@ pub fn stem(path: &str) -> Option<&str> {
     ending.eq_ignore_ascii_case("ipynb").then_some(stem)
 }
 
+/// Whether the source file at `path`, which holds `text`, is a notebook under another ending.
+pub fn is_saved_as_source(path: &str, text: &str) -> bool {
+    !path.ends_with(".json")
+        && text.trim_start().starts_with('{')
+        && serde_json::from_str::<Value>(text).is_ok_and(|json| json["nbformat"].is_number())
+}
+
 /// A cell's source is one string, or a list of lines.
 fn source_of(cell: &Value) -> String {
     match &cell["source"] {

@@ -53,6 +53,8 @@ pub struct Finding {
     pub forfeit: f64,
     /// The share of the whole exercise's points that it costs, besides the item's own.
     pub penalty: f64,
+    /// Whether the item has turned out to be no test here, and so counts for nothing.
+    pub is_void: bool,
     /// The part of the run that a report shows.
     pub evidence: Option<Evidence>,
     /// The id of the known mistake that explains the fault.
@@ -75,6 +77,7 @@ impl Finding {
             outcome,
             forfeit: 0.0,
             penalty: 0.0,
+            is_void: false,
             evidence: None,
             mistake: None,
             setting: None,

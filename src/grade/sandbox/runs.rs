@@ -69,9 +69,11 @@ impl<'w> Sandbox<'w> {
         self.workspace
     }
 
-    /// The file of this name that the last run left in the scratch folder.
+    /// The file of this name that the last run left in the scratch folder, also if the program spells it otherwise.
     pub fn written(&self, name: &str) -> Option<Vec<u8>> {
+        let mut spellings = self.workdir_files.keys().filter(|spelling| spelling.to_lowercase() == name.to_lowercase());
         workdir_files::read_plain_file(&self.scratch, name)
+            .or_else(|| spellings.find_map(|spelling| workdir_files::read_plain_file(&self.scratch, spelling)))
     }
 
     /// The scratch folder. It keeps what the last run left until [`run`](Self::run) is called again.

@@ -12,6 +12,8 @@ pub enum WorkdirFile {
     Bytes(Vec<u8>),
     /// One that it may only read or run, and which stays where it is.
     Link(PathBuf),
+    /// Another name for a file that is there in other letter case, if there is one.
+    OtherSpelling,
 }
 
 /// What lies in the working folder at the start of every run.
@@ -29,8 +31,12 @@ pub(super) fn write_all(folder: &Path, workdir_files: &WorkdirFiles, files: &Fil
         if files.keys().any(|taken| Path::new(taken).starts_with(name) || Path::new(name).starts_with(taken)) {
             continue;
         }
+        if matches!(file, WorkdirFile::OtherSpelling) {
+            continue;
+        }
         let path = path_with_folders(folder, name)?;
         match file {
+            WorkdirFile::OtherSpelling => {}
             WorkdirFile::Bytes(bytes) => {
                 fs::write(path, bytes)?;
                 size += bytes.len() as u64;
@@ -41,7 +47,22 @@ pub(super) fn write_all(folder: &Path, workdir_files: &WorkdirFiles, files: &Fil
             WorkdirFile::Link(target) => drop(fs::copy(target, path)?),
         }
     }
+    add_other_spellings(folder, workdir_files, files)?;
     Ok(size)
+}
+
+fn add_other_spellings(folder: &Path, workdir_files: &WorkdirFiles, files: &FileContents) -> io::Result<()> {
+    let written = workdir_files.iter().filter(|(_, file)| matches!(file, WorkdirFile::Bytes(_))).map(|(name, _)| name);
+    let written: Vec<&String> = files.keys().chain(written).collect();
+    for (spelling, _) in workdir_files.iter().filter(|(_, file)| matches!(file, WorkdirFile::OtherSpelling)) {
+        let wanted = spelling.to_lowercase().replace('\\', "/");
+        if let Some(name) = written.iter().find(|name| name.to_lowercase() == wanted)
+            && !folder.join(spelling).exists()
+        {
+            fs::hard_link(folder.join(name), path_with_folders(folder, spelling)?)?;
+        }
+    }
+    Ok(())
 }
 
 /// The path of `name` in `folder`, once the folders between them are made.

@@ -166,7 +166,12 @@ impl Setup<'_> {
     /// The commands of `install.sh` that get what the assignment itself needs: a test framework, tools and libraries.
     fn extra_install_commands(&self) -> Result<Vec<String>> {
         let mut commands = Vec::new();
-        match self.assignment.exercise().custom().and_then(|custom| Some(custom.suite.as_ref()?.tests.framework)) {
+        match self
+            .assignment
+            .exercise()
+            .custom()
+            .and_then(|custom| Some(custom.suite.as_ref()?.tests.outline.framework))
+        {
             Some(Framework::Pytest) => commands.push("packages python3-pytest".to_owned()),
             Some(Framework::Junit) => commands.push("packages junit5".to_owned()),
             _ => {}

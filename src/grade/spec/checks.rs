@@ -1,6 +1,6 @@
 //! Turns an exercise and its settings into the checks that every submission is put through.
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 
 use super::config::{SourceRules, value_of};
 use super::custom::CustomExercise;
@@ -12,16 +12,17 @@ use crate::grade::check::interactor::InteractorCheck;
 use crate::grade::check::player::PlayerCheck;
 use crate::grade::check::rules::RulesCheck;
 use crate::grade::check::source::{Demand, Source};
-use crate::grade::check::suite::Suite;
+use crate::grade::check::suite::{STAND_IN, Solution, Suite};
 use crate::grade::check::values::ValuesCheck;
 use crate::grade::check::{Check, CheckContext, SubmissionInput};
 use crate::grade::fingerprint;
-use crate::grade::intake::Submission;
+use crate::grade::intake::{Files, Submission};
 use crate::grade::judge::exact::ExactJudge;
 use crate::grade::judge::exact::compare::Comparison;
 use crate::grade::judge::rules::RulesJudge;
 use crate::grade::judge::values::{ValueSettings, ValuesJudge};
 use crate::grade::model::case::{Case, FileContents};
+use crate::grade::model::confinement::Limits;
 use crate::grade::model::settings::{Judge, Settings};
 use crate::grade::regex;
 use crate::grade::sandbox::Workspace;
@@ -188,7 +189,9 @@ impl Exercise {
         }
         let judge = self.exact_judge(settings);
         let io_options = self.config.io_options();
-        Ok(ExactCheck { cases, groups: Vec::new(), judge, checker, io_options, settings, limits: None })
+        let package = self.custom().and_then(|custom| custom.package.as_ref());
+        let limits = package.map(|package| Limits { output: package.output_bytes, ..settings.limits(0) });
+        Ok(ExactCheck { cases, groups: Vec::new(), judge, checker, io_options, settings, limits })
     }
 
     /// The table `[values]`, with what the rest of the assignment adds to it.
@@ -257,21 +260,35 @@ impl Exercise {
         Ok(Some(calls))
     }
 
-    /// The check of the suite. A test that the reference fails would be charged to every student, so that is an error.
-    fn suite_check<'a>(&'a self, settings: &'a Settings, workspace: &Workspace) -> Result<Option<Suite<'a>>> {
+    /// The check of the suite, with its tests found.
+    pub(super) fn suite_check<'a>(
+        &'a self,
+        settings: &'a Settings,
+        workspace: &Workspace,
+    ) -> Result<Option<Suite<'a>>> {
         let Some(custom @ CustomExercise { suite: Some(suite_file), .. }) = self.custom() else { return Ok(None) };
-        let file = &suite_file.tests;
-        let weights = file.tests.iter().map(|test| self.config.weight_of(&test.name)).collect();
-        let suite = Suite { file, weights, is_hidden: suite_file.secrecy.is_hidden(), settings };
-        self.on_the_reference(custom, settings, workspace, |reference| {
-            let findings = suite.run(reference).map_err(|problem| {
-                anyhow!("cannot run {} on the reference: {}", file.name, problem.to_string().trim_end())
-            })?;
-            match file.tests.iter().zip(findings).find(|(_, finding)| !finding.is_right()) {
-                Some((test, finding)) => bail!("the reference fails the test {}: {}", test.name, finding.message()),
-                None => Ok(()),
-            }
-        })?;
+        let mut suite = Suite {
+            file: &suite_file.tests,
+            solution: if custom.reference.is_some() { Solution::Real } else { Solution::StandIn },
+            tests: Vec::new(),
+            left_out: Vec::new(),
+            weights: Vec::new(),
+            is_hidden: suite_file.secrecy.is_hidden(),
+            settings,
+        };
+        if custom.reference.is_some() {
+            self.on_the_reference(custom, settings, workspace, |reference| suite.discover(reference))?;
+        } else {
+            let stand_in = Files::single(STAND_IN, "pass\n");
+            let builder = Builder::new(workspace, &[]).by(custom.build_options.clone());
+            suite.discover(&mut CheckContext::new(
+                &builder,
+                SubmissionInput::Files(&stand_in),
+                &[],
+                settings.limits(0).memory,
+            ))?;
+        }
+        suite.weights = suite.tests.iter().map(|test| self.config.weight_of(&test.name)).collect();
         Ok(Some(suite))
     }
 
@@ -303,6 +320,9 @@ impl Exercise {
         if demands.is_empty() || share == 0.0 {
             return None;
         }
-        Some(Source { demands, share, callers: self.calling_code(build_options) })
+        let callers = self.calling_code(build_options);
+        let runs_main = self.custom().is_none_or(CustomExercise::runs_a_program)
+            || regex(r"\bmain\b|runpy|subprocess").is_match(&callers.replace("unittest.main", ""));
+        Some(Source { demands, share, callers, runs_main })
     }
 }

@@ -138,7 +138,7 @@ impl CustomExercise {
         };
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let tests = TestFile::read(&name, read_text(&path)?).map_err(|cause| config.error(key.span(), cause))?;
-        let added = match tests.framework {
+        let added = match tests.outline.framework {
             Framework::Pytest => self.build_options.libraries.add_pytest(),
             Framework::Junit => self.build_options.libraries.add_junit(),
             Framework::Unittest => Ok(()),

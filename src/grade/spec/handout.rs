@@ -125,12 +125,15 @@ impl Exercise {
         let public_suite =
             custom.and_then(|custom| custom.suite.as_ref()).filter(|suite| suite.secrecy != Secrecy::Secret);
         let test_file = public_suite.map(|suite| &suite.tests);
+        let suite = if test_file.is_some() { self.suite_check(settings, workspace)? } else { None };
+        let test_names: Option<Vec<String>> =
+            suite.map(|suite| suite.tests.into_iter().map(|test| test.name).collect());
         let source_rules = self.source_check(&build_options);
         Ok(context! {
             tolerance => self.config.tolerance().map(|tolerance| tolerance.to_string()),
             more_calls => calls.len() > shown_calls.len(),
             calls => shown_calls,
-            tests => test_file.map(|file| file.tests.iter().map(|test| &test.name).collect::<Vec<_>>()),
+            tests => test_names,
             wanted => test_file.and_then(|file| build_options.wanted_by(&file.name, &file.text)),
             has_player => custom.is_some_and(|custom| custom.player.is_some()),
             has_interactor => custom.is_some_and(|custom| custom.interactor.is_some()),

@@ -17,6 +17,7 @@ impl Program {
     /// Whether its language has a host. That host may still refuse the program.
     pub fn may_have_host(&self) -> bool {
         self.uses_usual_toolchain
+            && !self.starts_in_working_folder
             && self.language.is_some_and(|language| matches!(language.id, LanguageId::Python | LanguageId::Java))
     }
 

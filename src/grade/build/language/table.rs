@@ -69,7 +69,7 @@ pub static LANGUAGES: [Language; 8] = [
         id: LanguageId::Python,
         name: "python",
         title: "Python",
-        extensions: &["py"],
+        extensions: &["py", "pyw"],
         tools: &["python3", "python", "py"],
         packages: "python3",
         starter: include_str!("../../starter/dice.py"),

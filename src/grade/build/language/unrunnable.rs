@@ -47,6 +47,10 @@ pub fn before_building(files: &Files, language: &Language, entry: &str) -> Resul
     if DOCUMENT_STARTS.iter().any(|start| text.starts_with(start)) {
         return Err(Problem::Review(format!("{entry} was saved as a document, not as plain text")));
     }
+    let start = text.trim_start().chars().take(20).collect::<String>().to_lowercase();
+    if ["<!doctype html", "<html", "<?xml"].iter().any(|tag| start.starts_with(tag)) {
+        return Err(Problem::Review(format!("{entry} was saved as a web page, not as plain text")));
+    }
     if language.id == LanguageId::Java && !language.has_main(text) && text.contains("class") {
         let cause = format!("{entry} has no main method, so it cannot be started; BlueJ and the like need none");
         return Err(Problem::Review(cause));

@@ -12,6 +12,26 @@ if TYPE_CHECKING:
     from typing import Any
 
 
+def plain_equal(value: Any) -> Any:
+    """The built-in value that Python finds equal to one from its library, such as a Decimal or a dict's keys."""
+    kind = f"{type(value).__module__}.{type(value).__name__}"
+    if kind == "decimal.Decimal" and value.is_finite():
+        return int(value) if value == int(value) else float(value)
+    if kind == "fractions.Fraction" and value.denominator == 1:
+        return int(value)
+    if kind == "fractions.Fraction" and value == float(value):
+        return float(value)
+    if kind == "builtins.complex" and value.imag == 0:
+        return value.real
+    if kind in ("builtins.dict_keys", "builtins.odict_keys", "builtins.dict_items", "builtins.odict_items"):
+        return set(value) if all(item.__hash__ for pair in value if isinstance(pair, tuple) for item in pair) else value
+    if kind in ("builtins.mappingproxy", "collections.ChainMap", "collections.UserDict"):
+        return dict(value)
+    if kind in ("collections.UserList", "collections.UserString"):
+        return value.data
+    return value
+
+
 def written(value: Any) -> str:
     """The value as a literal, whatever its class would print."""
     if value is None or isinstance(value, bool):
@@ -21,6 +41,9 @@ def written(value: Any) -> str:
             return repr(plain(value))
     if isinstance(value, str):
         return ascii(str.__str__(value))
+    value = plain_equal(value)
+    if isinstance(value, (int, float, str)):
+        return written(value)
     if isinstance(value, dict):
         return "{" + ", ".join(f"{written(key)}: {written(item)}" for key, item in value.items()) + "}"
     for kind, start, end in ((list, "[", "]"), (tuple, "(", ")"), (set, "set([", "])"), (frozenset, "set([", "])")):

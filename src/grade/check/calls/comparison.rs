@@ -56,7 +56,8 @@ impl Value {
         match self {
             Self::Whole(digits) => digits.parse().ok(),
             Self::Real(real) => Some(*real),
-            Self::Truth(truth) if leeway.is_c => Some(f64::from(*truth)),
+            // To Python too, True is 1.
+            Self::Truth(truth) if leeway.is_c || leeway.has_tuples => Some(f64::from(*truth)),
             Self::Text(text) if leeway.is_c && text.len() == 1 => text.bytes().next().map(f64::from),
             _ => None,
         }

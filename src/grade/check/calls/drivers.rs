@@ -48,6 +48,7 @@ fn build_script(context: &CheckContext<'_>, subject: &Subject, driver: Edit, hel
     let driver_path = driver.path.clone();
     let files = apply(&subject.files, &[driver, helper]);
     let mut program = context.builder.build_entry(&files, subject.language, &subject.entry, context.memory)?;
+    program.place_beside_its_data(&files, &subject.entry)?;
     program.start_in(&driver_path);
     Ok(Built { program: Some(program), refused: BTreeMap::new() })
 }
@@ -120,7 +121,7 @@ impl<'a> CompiledDriver<'a> {
         let refused_before = self.refused.len();
         let first_call_line = self.head.lines().count() + 1;
         let mut newly_void = BTreeSet::new();
-        for CompilerFault { line, message } in compiler_faults(log, &self.path, &self.subject.files) {
+        for CompilerFault { line, message, .. } in compiler_faults(log, &self.path, &self.subject.files) {
             let Some(&number) = line.checked_sub(first_call_line).and_then(|at| self.calls.keys().nth(at)) else {
                 continue;
             };

@@ -19,7 +19,8 @@ MOST_QUESTIONS = 20
 
 SECRET, *ORDERS = sys.stdin.read().rstrip("\n").split("\n")
 OUT = os.dup(1)
-ENTRY = sys.argv.pop(1)
+ENTRY = os.path.abspath(sys.argv.pop(1))
+STUDENTS_FOLDERS = (os.path.dirname(ENTRY), os.getcwd())
 
 
 class NobodyThere(BaseException):
@@ -57,7 +58,7 @@ def describe(error: BaseException) -> str:
     trace, place = error.__traceback__, ""
     while trace:
         path = trace.tb_frame.f_code.co_filename
-        if path.startswith(os.path.dirname(ENTRY)) and "answerkey_" not in os.path.basename(path):
+        if path.startswith(STUDENTS_FOLDERS) and "answerkey_" not in os.path.basename(path):
             place = f"\x1fline {trace.tb_lineno} of {os.path.basename(path)}"
         trace = trace.tb_next
     return f"{type(error).__name__}: {error}"[:400] + place

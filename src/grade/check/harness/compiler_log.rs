@@ -6,6 +6,8 @@ use crate::grade::syntax::Files;
 pub struct CompilerFault {
     pub line: usize,
     pub message: String,
+    /// Where Java has looked for a symbol that it cannot find, as in `class Sums`.
+    pub location: String,
 }
 
 /// The faults that a compiler's `log` finds in the file at `path`. There are none if it also finds fault with one of
@@ -40,5 +42,6 @@ fn fault_at(lines: &[&str], at: usize) -> Option<CompilerFault> {
         Some(symbol) if error.contains("symbol") => format!("{error}: {}", symbol.trim()),
         _ => error.to_owned(),
     };
-    Some(CompilerFault { line, message })
+    let location = after.iter().take(SYMBOL_LINES + 1).find_map(|line| line.trim().strip_prefix("location:"));
+    Some(CompilerFault { line, message, location: location.unwrap_or_default().trim().to_owned() })
 }

@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use super::step::{Step, read_steps};
+use super::step::{SEPARATOR, Step, read_steps};
 use crate::grade::build::Program;
 use crate::grade::check::context::CheckContext;
 use crate::grade::judge::crash;
@@ -28,12 +28,15 @@ pub fn run(
     let sandbox = program.sandbox(context.builder.workspace)?;
     context.note(program.notes.clone());
     context.has_run = true;
-    let mut done: Vec<Step> = Vec::new();
-    while done.len() < orders.len() {
-        let remaining = &orders[done.len()..];
-        let batch = &remaining[..remaining.len().min(batch_size)];
-        let secret = format!("{:016x}", RandomState::new().hash_one(done.len()));
-        let output = sandbox.run(&program.command, input_for(&secret, batch).as_bytes(), limits)?;
+    let mut done: Vec<Option<Step>> = vec![None; orders.len()];
+    loop {
+        let pending: Vec<usize> = (0..orders.len()).filter(|&at| done[at].is_none()).collect();
+        let batch: Vec<String> = pending.iter().take(batch_size).map(|&at| orders[at].clone()).collect();
+        if batch.is_empty() {
+            return Ok(done.into_iter().flatten().collect());
+        }
+        let secret = format!("{:016x}", RandomState::new().hash_one(pending.len()));
+        let output = sandbox.run(&program.command, input_for(&secret, &batch).as_bytes(), limits)?;
         let crash = crash::failure(&output, limits);
         let Some(steps) = read_steps(&decode(&output.stdout), &secret) else {
             let cause = crash.map_or("ended at once".to_owned(), |fault| fault.message);
@@ -43,17 +46,30 @@ pub fn run(
 
         let finished = steps.iter().take(batch.len()).take_while(|step| step.report("end").is_some()).count();
         if finished > 0 {
-            done.extend(steps.into_iter().take(finished));
+            for (number, step) in steps.into_iter().take(finished).enumerate() {
+                let at = pending[position_in(&batch, &step).unwrap_or(number)];
+                done[at] = Some(step);
+            }
             continue;
         }
         let mut failed = steps.into_iter().next().unwrap_or_default();
         failed.failure = crash.or_else(|| Some(Fault::new(Verdict::RuntimeError, "ended the whole program")));
         failed.stderr = output.stderr;
         // What cannot even be loaded for one step cannot be for any other.
-        let count = if failed.report("loaded").is_some() { 1 } else { remaining.len() };
-        done.extend(vec![failed; count]);
+        let blamed = match failed.report("loaded") {
+            Some(_) => vec![pending[position_in(&batch, &failed).unwrap_or(0)]],
+            None => pending,
+        };
+        for at in blamed {
+            done[at] = Some(failed.clone());
+        }
     }
-    Ok(done)
+}
+
+/// Which of `orders` a step is for, if it says. A harness that takes them in its own order names each by its first field.
+fn position_in(orders: &[String], step: &Step) -> Option<usize> {
+    let name = step.report("begin").filter(|name| !name.is_empty())?;
+    orders.iter().position(|order| order.split(SEPARATOR).next() == Some(name))
 }
 
 /// A library that this machine lacks is no fault of the student's.

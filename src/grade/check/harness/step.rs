@@ -33,6 +33,21 @@ impl Step {
         self.reports.get(kind).map(String::as_str)
     }
 
+    /// Whether the framework has left the test out.
+    pub fn is_skipped(&self) -> bool {
+        self.report("skipped").or(self.report("disabled")).is_some()
+    }
+
+    /// The score that the test has given.
+    pub fn score(&self) -> Option<f64> {
+        self.report("score")?.parse().ok().filter(|score: &f64| score.is_finite())
+    }
+
+    /// The tests that JUnit has found and was not told of, with commas between them.
+    pub fn unlisted_tests(&self) -> Option<&str> {
+        self.report("unlisted").filter(|names| !names.is_empty())
+    }
+
     /// The error that the student's code raised, and its place if that is known.
     pub fn raised(&self) -> Option<&str> {
         self.report("raised")

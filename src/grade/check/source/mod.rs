@@ -9,6 +9,7 @@ mod recursion;
 mod scopes;
 mod source_check;
 mod student_names;
+mod unused_main;
 
 pub use self::demand::Demand;
 pub use self::source_check::Source;

@@ -1,11 +1,14 @@
 //! Holds a submission's source against each rule.
 
+use std::borrow::Cow;
+
 use super::constructs::Construct;
 use super::demand::Demand;
 use super::name_paths::name_parts;
 use super::outside_names;
 use super::recursion::{self, SourcePlace};
 use super::student_names::StudentNames;
+use super::unused_main::without_main;
 use crate::grade::build::language::{self, Language};
 use crate::grade::check::context::CheckContext;
 use crate::grade::check::interface::Check;
@@ -22,6 +25,8 @@ pub struct Source {
     pub share: f64,
     /// The teacher's own code that calls the student's.
     pub callers: String,
+    /// Whether the student's `main` is ever run. It is not where only calls or tests use the code.
+    pub runs_main: bool,
 }
 
 /// The files that the rules apply to.
@@ -68,6 +73,7 @@ impl Check for Source {
 
     fn run(&self, context: &mut CheckContext<'_>) -> Result<Vec<Finding>, Problem> {
         let files = context.builder.build_options.students_files(context.files("source rules")?);
+        let files = if self.runs_main { files } else { Cow::Owned(without_main(&files)) };
         let Some(parsed) = self.parse(context, &files) else {
             let unread = Finding::of(Outcome::unclear("source rules cannot be checked in its language"));
             return Ok(vec![unread; self.demands.len()]);

@@ -24,13 +24,25 @@ pub fn list(file: File) -> Result<Vec<Entry>, OpenError> {
     let mut members = Vec::new();
     for index in 0..archive.len() {
         let member = archive.by_index_raw(index).map_err(damaged)?;
-        let name = member.name_raw().to_vec();
+        let name = match member.name() {
+            Ok(name) if str::from_utf8(member.name_raw()).is_err() && has_only_latin_letters(&name) => {
+                name.as_bytes().to_vec()
+            }
+            _ => member.name_raw().to_vec(),
+        };
         let is_link = member.is_symlink();
         drop(member);
         let origin = if is_link { read_link(&mut archive, index) } else { Origin::Zip(Arc::clone(&shared), index) };
         members.push((name, origin));
     }
     Ok(entries_of(members))
+}
+
+/// Older Windows tools write names in the zip format's own code page. A name in any other, such as a Russian or a
+/// Chinese one, comes out of it with symbols in it.
+fn has_only_latin_letters(name: &str) -> bool {
+    name.chars().all(|c| c.is_ascii() || c.is_alphabetic() && ('À'..='ÿ').contains(&c))
+        && name.split(|c: char| c.is_ascii()).all(|accented| accented.chars().count() <= 2)
 }
 
 fn damaged(error: ZipError) -> OpenError {

@@ -33,7 +33,7 @@ pub struct Difference {
 
 fn without_line_ending(line: &[u8]) -> &[u8] {
     let mut line = line.strip_suffix(b"\r").unwrap_or(line);
-    while let Some(shorter) = line.strip_suffix(b" ") {
+    while let [shorter @ .., b' ' | b'\t'] = line {
         line = shorter;
     }
     line

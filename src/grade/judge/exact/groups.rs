@@ -7,20 +7,51 @@ use crate::grade::model::results::Verdict;
 #[derive(Clone, Debug)]
 pub enum Group {
     AllOrNothing(Vec<usize>),
-    /// The cases after the first failure earn nothing.
-    UntilFailure(Vec<usize>),
+    /// The parts after the first that is rejected earn nothing.
+    UntilRejected(Vec<Part>),
+}
+
+/// A case of a group, or a group inside it.
+#[derive(Clone, Debug)]
+pub struct Part {
+    pub cases: Vec<usize>,
+    pub rejection: Rejection,
+}
+
+/// When a part is rejected.
+#[derive(Clone, Copy, Debug)]
+pub enum Rejection {
+    IfAnyFails,
+    IfAllFail,
+    Never,
+}
+
+impl Part {
+    fn is_rejected(&self, findings: &[Finding]) -> bool {
+        let mut failed = self.cases.iter().map(|&at| !findings[at].is_right());
+        match self.rejection {
+            Rejection::IfAnyFails => failed.any(|has_failed| has_failed),
+            Rejection::IfAllFail => failed.all(|has_failed| has_failed),
+            Rejection::Never => false,
+        }
+    }
 }
 
 impl Group {
+    fn falling_cases(&self, findings: &[Finding]) -> Vec<usize> {
+        match self {
+            Self::AllOrNothing(cases) if cases.iter().all(|&at| findings[at].is_right()) => Vec::new(),
+            Self::AllOrNothing(cases) => cases.clone(),
+            Self::UntilRejected(parts) => {
+                let later = parts.iter().skip_while(|part| !part.is_rejected(findings)).skip(1);
+                later.flat_map(|part| part.cases.clone()).collect()
+            }
+        }
+    }
+
     /// Takes away the points of right cases that fall with a wrong one.
     pub fn apply(&self, findings: &mut [Finding]) {
-        let (Self::AllOrNothing(members) | Self::UntilFailure(members)) = self;
-        let Some(first_failure) = members.iter().position(|&at| !findings[at].is_right()) else { return };
-        let falling = match self {
-            Self::AllOrNothing(_) => &members[..],
-            Self::UntilFailure(_) => &members[first_failure..],
-        };
-        for &at in falling {
+        for at in self.falling_cases(findings) {
             if findings[at].is_right() {
                 let message = "it is right, but earns nothing since another case of its group fails";
                 findings[at] = Finding { run: findings[at].run.take(), ..Finding::wrong(Verdict::Skipped, message) };

@@ -6,6 +6,6 @@ mod judge;
 pub mod kattis;
 mod prompts;
 
-pub use self::groups::Group;
+pub use self::groups::{Group, Part, Rejection};
 pub use self::judge::{ExactJudge, Refusal, RefusalJudge, evidence};
 pub use self::prompts::{PromptExtent, Prompts};

@@ -7,7 +7,7 @@ use anyhow::Result;
 use yaml_rust2::Yaml;
 
 use super::yaml_file::{YamlFile, number, words};
-use crate::grade::judge::exact::Group;
+use crate::grade::judge::exact::{Group, Part, Rejection};
 
 const LEGACY_FILE: &str = "testdata.yaml";
 const FILE: &str = "test_group.yaml";
@@ -16,7 +16,8 @@ pub const HARMLESS_KEYS: &str = "range input_validator_flags input_validator_arg
     output_visualizer_args full_feedback hint description";
 const SCORING_KEYS: &str = "on_reject grading grader_flags accept_score reject_score output_validator_flags \
     output_validator_args scoring max_score score_aggregation";
-const GRADER_FLAGS: &str = "sum avg min worst_error no_errors first_error ignore_sample accept_if_any_accepted";
+const GRADER_FLAGS: &str =
+    "sum avg min worst_error no_errors always_accept first_error ignore_sample accept_if_any_accepted";
 const AGGREGATIONS: &str = "sum min pass-fail";
 
 /// The settings of each group that has any, by the group's folder.
@@ -104,34 +105,49 @@ impl Groups {
         all
     }
 
-    /// Whether the cases of `group` after its first failure earn nothing. That is the legacy format's default.
-    fn stops_at_a_failure(&self, group: &str) -> bool {
-        match self.inherited(group, "on_reject") {
-            Some(value) => words(value) == ["break"],
-            None => self.stated_score(group).is_none() && self.0.values().all(|file| file.path.ends_with(LEGACY_FILE)),
+    /// Whether the parts of `group` after its first rejected one earn nothing.
+    fn stops_at_a_failure(&self, group: &str, by_default: bool) -> bool {
+        self.inherited(group, "on_reject").map_or(by_default, |value| words(value) == ["break"])
+    }
+
+    /// When the group `child` of `parent` counts as rejected.
+    fn rejection_of(&self, child: &str, parent: &str) -> Rejection {
+        let has_flag = |group: &str, flag: &str| self.aggregation(group).iter().any(|word| word == flag);
+        if has_flag(child, "always_accept")
+            || has_flag(child, "no_errors")
+            || child == "data/sample" && has_flag(parent, "ignore_sample")
+        {
+            Rejection::Never
+        } else if has_flag(child, "accept_if_any_accepted") {
+            Rejection::IfAllFail
+        } else {
+            Rejection::IfAnyFails
         }
     }
 
-    /// Weighs the cases called `names`, which are sorted.
-    pub fn scoring(&self, names: &[&str]) -> Scoring {
+    /// Weighs the cases called `names`, which are sorted. `stops_by_default` holds where no group has `on_reject`.
+    pub fn scoring(&self, names: &[&str], stops_by_default: bool) -> Scoring {
         let mut scoring = Scoring { weights: vec![0.0; names.len()], groups: Vec::new() };
-        self.weigh("data", names, &mut scoring);
+        self.weigh("data", names, stops_by_default, &mut scoring);
         scoring
     }
 
     /// Weighs the cases of `group`: first each group or case inside it, and then all of them as it asks.
-    fn weigh(&self, group: &str, names: &[&str], scoring: &mut Scoring) {
+    fn weigh(&self, group: &str, names: &[&str], stops_by_default: bool, scoring: &mut Scoring) {
         let prefix = format!("{group}/");
         let members: Vec<usize> = (0..names.len()).filter(|&at| names[at].starts_with(&prefix)).collect();
         let mut child_scores = Vec::new();
+        let mut parts = Vec::new();
         for cases in members.chunk_by(|&a, &b| child_holding(group, names[a]) == child_holding(group, names[b])) {
             let first = cases[0];
             let child = child_holding(group, names[first]);
             if child != names[first] {
-                self.weigh(child, names, scoring);
+                self.weigh(child, names, stops_by_default, scoring);
             } else if !group.starts_with("data/sample") {
                 scoring.weights[first] = self.inherited(group, "accept_score").and_then(number).unwrap_or(1.0);
             }
+            let rejection = if child == names[first] { Rejection::IfAnyFails } else { self.rejection_of(child, group) };
+            parts.push(Part { cases: cases.to_vec(), rejection });
             child_scores.push(cases.iter().map(|&at| scoring.weights[at]).sum::<f64>());
         }
         let aggregation = self.aggregation(group);
@@ -150,11 +166,10 @@ impl Groups {
                 scoring.weights[at] * worth / sum.max(f64::MIN_POSITIVE)
             };
         }
-        let has_only_single_cases = child_scores.len() == members.len();
         if is_all_or_nothing {
             scoring.groups.push(Group::AllOrNothing(members));
-        } else if self.stops_at_a_failure(group) && has_only_single_cases && worth > 0.0 {
-            scoring.groups.push(Group::UntilFailure(members));
+        } else if self.stops_at_a_failure(group, stops_by_default) && worth > 0.0 {
+            scoring.groups.push(Group::UntilRejected(parts));
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
+use yaml_rust2::Yaml;
 
 use super::groups::{Groups, HARMLESS_KEYS, Scoring};
 use super::yaml_file::{YamlFile, number, words};
@@ -14,16 +15,21 @@ pub const FILE: &str = "problem.yaml";
 const DESCRIPTIVE_KEYS: &str = "problem_format_version name uuid version author credits source source_url license \
     rights_owner embargo_until keywords allow_file_writing";
 /// The limits that are allowed, and not applied.
-const OTHER_LIMITS: &str = "output code compilation_time compilation_memory validation_time validation_memory \
+const OTHER_LIMITS: &str = "code compilation_time compilation_memory validation_time validation_memory \
     validation_output time_multiplier time_safety_margin time_multipliers time_resolution validation_passes";
 const UNSUPPORTED_FOLDERS: [&str; 3] = ["include", "graders", "static_validator"];
 const DEFAULT_MEBIBYTES: f64 = 1024.0;
+const DEFAULT_OUTPUT_MEBIBYTES: f64 = 8.0;
 
 #[derive(Debug)]
 pub struct Package {
     pub validator: Option<PathBuf>,
     pub is_interactive: bool,
+    /// The most that a run may print.
+    pub output_bytes: usize,
     is_scored: bool,
+    /// Whether a group stops at its first rejected part unless it says otherwise, as in the legacy format.
+    stops_by_default: bool,
     /// The validator's flags for every case.
     flags: Vec<String>,
     groups: Groups,
@@ -59,9 +65,9 @@ fn check_problem(problem: &YamlFile, folder: &Path) -> Result<()> {
     let root = &problem.root;
     problem
         .allow_keys(root, &[DESCRIPTIVE_KEYS, "type limits validation validator_flags grading scoring languages"])?;
-    problem.allow_keys(&root["limits"], &[OTHER_LIMITS, "memory time_limit"])?;
+    problem.allow_keys(&root["limits"], &[OTHER_LIMITS, "memory output time_limit"])?;
     for key in ["grading", "scoring"] {
-        problem.allow_keys(&root[key], &["objective show_test_data_groups"])?;
+        problem.allow_keys(&root[key], &["objective on_reject show_test_data_groups"])?;
         problem.allow_words(&root[key], "objective", "max")?;
     }
     problem.allow_words(root, "type", "pass-fail scoring interactive")?;
@@ -71,6 +77,11 @@ fn check_problem(problem: &YamlFile, folder: &Path) -> Result<()> {
         Some(name) => problem.refuse(format!("the folder {name}")),
         None => Ok(()),
     }
+}
+
+/// A validator's flags, which stand alone or in a map beside its `name`.
+fn flags_in(value: &Yaml) -> Vec<String> {
+    words(if value.is_hash() { &value["flags"] } else { value })
 }
 
 /// Whether the problem's type or its way of validation holds `word`.
@@ -98,8 +109,13 @@ impl Package {
         let package = Self {
             validator,
             is_interactive,
+            output_bytes: (number(&problem.root["limits"]["output"])
+                .unwrap_or(DEFAULT_OUTPUT_MEBIBYTES)
+                .clamp(1.0, 1024.0) as usize)
+                << 20,
+            stops_by_default: is_legacy && words(&problem.root["grading"]["on_reject"]) != ["grade"],
             is_scored: is_of_kind(&problem, "scoring"),
-            flags: words(&problem.root["validator_flags"]),
+            flags: flags_in(&problem.root["validator_flags"]),
             groups: Groups::read(folder, cases)?,
         };
         for name in cases {
@@ -118,20 +134,27 @@ impl Package {
 
     /// All its settings that could change a mark, for the hash of the cases.
     pub fn hashed(&self) -> String {
-        format!("{} {}", self.is_scored, self.groups.describe())
+        format!(
+            "{} {} {} {:?} {}",
+            self.is_scored,
+            self.stops_by_default,
+            self.output_bytes,
+            self.flags,
+            self.groups.describe()
+        )
     }
 
     pub fn validator_flags(&self, case: &str) -> Vec<String> {
         let mut flags = self.flags.clone();
         for key in ["output_validator_flags", "output_validator_args"] {
-            flags.extend(self.groups.inherited(case, key).map(words).unwrap_or_default());
+            flags.extend(self.groups.inherited(case, key).map(flags_in).unwrap_or_default());
         }
         flags
     }
 
     /// The weights and the groups of a problem that is scored. In any other, each case counts by itself.
     pub fn scoring(&self, names: &[&str]) -> Option<Scoring> {
-        let scoring = self.groups.scoring(names);
+        let scoring = self.groups.scoring(names, self.stops_by_default);
         (self.is_scored && scoring.weights.iter().sum::<f64>() > 0.0).then_some(scoring)
     }
 }
