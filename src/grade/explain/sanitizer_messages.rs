@@ -64,12 +64,16 @@ pub fn unset_variables(warnings: &str, files: &Files, verb: &str) -> Vec<String>
             r"warning: (?:variable )?[‘']\*?([\w.]+)\S*[’'] (?:is|may be) (?:used )?uninit|warning: use of uninitialized value [‘']\*?([\w.]+)",
         )
     });
+    // The compiler also warns of variables that it made itself, such as `cells_61`.
+    let is_in_the_source =
+        |name: &str| name.split('.').all(|part| files.source.values().any(|text| text.contains(part)));
     let mut names = BTreeSet::new();
     let mut notes = Vec::new();
     for line in warnings.lines() {
         if let Some(found) = UNSET.captures(line)
             && let Some(name) = found.get(1).or(found.get(2)).map(|name| name.as_str())
             && let Some(place) = place(line, files)
+            && is_in_the_source(name)
             && names.insert(name)
         {
             notes.push(format!("{place}, {name} {verb} used before it has been given a value"));

@@ -218,9 +218,22 @@ impl Talker<'_> {
         (is_yes, if goes_on { Role::GoOn } else { Role::Leave })
     }
 
+    /// The answer to a question such as "Another cell?", which comes after each item of a list.
+    fn has_another_item(&mut self, prompt: &Prompt, seen: &Transcript) -> Option<bool> {
+        let spec = self.script.spec();
+        let follows_an_item = seen.turns.last().is_some_and(|turn| matches!(turn.role, Role::Move(_)));
+        let asks_for_another = english::offers_again(&prompt.plain) && prompt.names(spec.move_words);
+        if !matches!(spec.moves, Moves::List(_)) || !follows_an_item || !asks_for_another {
+            return None;
+        }
+        Some(self.script.make_move(self.moves_made, self.form?, seen).is_some())
+    }
+
     fn say_yes_or_no(&mut self, prompt: &Prompt, seen: &Transcript) -> (Move, Role) {
-        let policies = yes_no::policies(prompt, self.script.spec().has_rounds);
-        let (is_yes, role) = self.says_yes(prompt, policies, seen);
+        let (is_yes, role) = match self.has_another_item(prompt, seen) {
+            Some(has_another) => (has_another, Role::Other),
+            None => self.says_yes(prompt, yes_no::policies(prompt, self.script.spec().has_rounds), seen),
+        };
         let (yes, no) = self.choose(Point::Spelling(prompt.key.clone()), yes_no::spellings(prompt), false);
         line(if is_yes { yes } else { no }, role)
     }

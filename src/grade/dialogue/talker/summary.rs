@@ -22,6 +22,8 @@ pub struct DialogueSummary {
     pub trouble: Option<DialogueProblem>,
     /// The last prompt, if the reply to it was a guess.
     pub guessed: Option<String>,
+    /// The first prompt at which a number was typed that the assignment does not give.
+    pub made_up_at: Option<String>,
     /// The prompt at which the trouble most likely started.
     pub question: String,
     /// Whether the last reply was one of the assignment's values or moves, where its words asked for one.

@@ -23,6 +23,9 @@ const MOST_TURNS: usize = 5000;
 /// How often leaving is tried before the program is just ended.
 const MOST_GOODBYES: usize = 3;
 
+/// What is typed where a program seems to want a number, and the assignment gives none.
+const MADE_UP_NUMBER: &str = "1";
+
 /// The short words that `prompt` puts in quotes or brackets, one of which may be the very thing to type.
 fn quoted_words(prompt: &Prompt) -> impl Iterator<Item = &str> {
     let quoted = prompt.text.split(['\'', '"', '(', ')', '[', ']']).skip(1).step_by(2);
@@ -66,7 +69,7 @@ impl Talker<'_> {
     fn tactics(&self, prompt: &Prompt, suggested: Option<Tactic>) -> Vec<Tactic> {
         let mut candidates = Vec::from_iter(suggested);
         candidates.extend([Tactic::Next, Tactic::PressEnter, Tactic::YesOrNo, Tactic::Name]);
-        candidates.extend([Tactic::Say("1".to_owned()), Tactic::Seed]);
+        candidates.extend([Tactic::Say(MADE_UP_NUMBER.to_owned()), Tactic::Seed]);
         if prompt.menu.is_some() {
             candidates.push(Tactic::Menu);
         }
@@ -149,6 +152,9 @@ impl Talker<'_> {
         let tactic = self.choose(Point::Kind(prompt.key.clone()), tactics, suggested.is_some());
         let is_sure = suggested.as_ref() == Some(&tactic);
         self.summary.overrules_words |= suggested.is_some() && !is_sure;
+        if !is_sure && (tactic == Tactic::Seed || tactic == Tactic::Say(MADE_UP_NUMBER.to_owned())) {
+            self.summary.made_up_at.get_or_insert_with(|| self.last_prompt.text.clone());
+        }
         let (reply, role) = self.carry_out(tactic, &prompt, seen);
         if !is_sure && matches!(role, Role::Value(_) | Role::Move(0)) {
             self.note_spent_guess(&prompt, role);

@@ -16,6 +16,9 @@ pub struct BoardFile {
     pub name: String,
     /// The numbers on its first line, if it has any.
     pub header: Vec<String>,
+    /// Whether each number of the header has a line of its own.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    one_number_a_line: bool,
     alive: char,
     dead: char,
     /// What stands between two cells.
@@ -24,7 +27,7 @@ pub struct BoardFile {
 
 impl Default for BoardFile {
     fn default() -> Self {
-        Self { name: "board.txt".to_owned(), header: Vec::new(), alive: '*', dead: '.', between: String::new() }
+        Self { name: "board.txt".to_owned(), header: Vec::new(), one_number_a_line: false, alive: '*', dead: '.', between: String::new() }
     }
 }
 
@@ -59,7 +62,7 @@ impl BoardFile {
         }
         let mut lines = board_lines(start, self.alive, self.dead, &self.between);
         if !numbers.is_empty() {
-            lines.insert(0, numbers.join(" "));
+            lines.insert(0, numbers.join(if self.one_number_a_line { "\n" } else { " " }));
         }
         one_a_line(lines)
     }

@@ -83,6 +83,15 @@ impl Conversation {
             );
             return Outcome::Ask(Question::about_prompt(prompt, text));
         }
+        if let Some(prompt) = &self.summary.made_up_at
+            && (failure.is_some() || !is_right(ruling))
+        {
+            let prompt = visible::line(prompt, 200);
+            let text = format!(
+                "it asks \"{prompt}\", and went wrong after the grader made up a reply; [answers] in assignment.toml can give one"
+            );
+            return Outcome::Ask(Question::about_prompt(prompt, text));
+        }
         if !is_whole(ruling) && self.wants_arguments() {
             return Outcome::unclear(
                 "it expects something on its command line; `input` and `arguments` in assignment.toml can pass it",

@@ -268,8 +268,25 @@ impl<'a> Matching<'a> {
         }
         for spoken in self.spoken_in(run).filter(|spoken| !spoken.statement.is_steady()) {
             objections.extend(self.as_unwanted_stand_in(spoken, run, self.fault(None, &spoken.statement, run)));
+            objections.extend(self.as_needless_repeat(spoken, run));
         }
         objections
+    }
+
+    /// The question about a sentence that `run` has several times, word for word, where the solution has it once.
+    fn as_needless_repeat(&self, spoken: &Spoken, run: usize) -> Option<ValueOutcome> {
+        let statement = &spoken.statement;
+        let is_repeated = statement.counts[run] > 1 && !statement.is_prompt && !statement.text.contains(['#', '…']);
+        let is_wanted_once = self.answers.all.iter().enumerate().any(|(number, answer)| {
+            spoken.means(number) && !answer.is_ignored && answer.statement.counts[self.pages[run].case] == 1
+        });
+        if !is_repeated || !is_wanted_once {
+            return None;
+        }
+        let says = quoted(&statement.text);
+        let text = format!("The program says {says} more than once where the solution says it once. Is that right too?");
+        let place = statement.first[run].as_ref().map(|first| first.place);
+        Some(ValueOutcome::ask(text, Likely::No, fault(format!("it should say {says} only once"), place)))
     }
 
     /// What is amiss with how often, and in which order, a run makes answers that the solution repeats.
