@@ -166,7 +166,8 @@ impl ExpectedValues {
         }
         let table = Table::new(&pages, self.has_contrast && page::have_contrast(&pages));
         let places = Places::find(&table, &self.quantities);
-        let words = Matching::new(&self.answers, &pages, teacher);
+        let worded_pages = numbers::with_choices_as_words(&places, self.answers.all.len());
+        let words = Matching::new(&self.answers, &worded_pages, teacher);
         for (run, outcomes) in all.iter_mut().enumerate() {
             outcomes.values.extend(numbers::outcomes(&places, run, teacher));
             outcomes.objections.extend(numbers::objections(&places, run));

@@ -8,14 +8,18 @@ pub mod places;
 pub mod quantity;
 pub mod table;
 
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
 use self::found::Found;
 use self::missing::Missing;
 use self::places::Places;
 use self::quantity::{Need, listed};
-use self::table::Content;
+use self::table::{Column, Content};
 use super::page::{Line, Page};
 use super::value_outcome::{Likely, ValueOutcome, fault, quoted};
 use crate::grade::model::results::TeacherAnswers;
+use crate::grade::reading::token::TokenKind;
 
 /// What languages print for a calculation that has no result.
 const NON_NUMBERS: [&str; 4] = ["NaN", "nan", "Infinity", "inf"];
@@ -91,6 +95,36 @@ fn shown_without_cause(places: &Places<'_>, quantity: usize, run: usize) -> Opti
     let text = format!("The program shows {name} in cases where the solution does not. Is that right too?");
     let message = format!("{name} should not be shown, and yours shows {}", listed(shown));
     Some(ValueOutcome::ask(text, Likely::No, fault(message, Some(places.table.rows[run][cells[0]].place))))
+}
+
+/// Whether `column` holds no quantity, and only ever one of a few whole numbers, so that it may name an answer.
+fn is_a_choice(places: &Places<'_>, column: &Column, most_choices: usize) -> bool {
+    let mut choices = BTreeSet::new();
+    for (run, cells) in column.cells.iter().enumerate().filter(|(_, cells)| !cells.is_empty()) {
+        let number = &places.table.rows[run][cells[0]].number;
+        if cells.len() > 1 || !number.is_whole() || places.claimed[run].contains(&cells[0]) {
+            return false;
+        }
+        choices.insert(&number.text);
+    }
+    column.content == Content::Computed && !column.is_in_prompts && (2..=most_choices).contains(&choices.len())
+}
+
+/// The pages, with each number that may name one of so many answers turned into a word. "Shape 1 is larger" and
+/// "Shape 2 is larger" are then two sentences, and each can mean another answer.
+pub fn with_choices_as_words<'a>(places: &Places<'a>, answers: usize) -> Cow<'a, [Page]> {
+    let table = places.table;
+    let mut pages = Cow::Borrowed(table.pages);
+    for column in table.columns.iter().filter(|column| is_a_choice(places, column, answers)) {
+        for (run, cells) in column.cells.iter().enumerate() {
+            if let Some(cell) = cells.first().map(|&at| &table.rows[run][at]) {
+                let token = &mut pages.to_mut()[run].lines[cell.line].tokens[cell.token];
+                token.kind = TokenKind::Word;
+                token.key.clone_from(&token.text);
+            }
+        }
+    }
+    pages
 }
 
 /// The line of `page` on which a calculation has given no number, as a division by zero does.

@@ -118,13 +118,15 @@ impl Learner<'_> {
         let table = self.table;
         let column = &table.columns[column_number];
         let runs = table.runs_with(column_number);
-        let is_single_whole_number = first.numbers.len() == 1 && first.numbers[0].is_whole();
+        // Whole numbers that only one of several cases has may be part of a message, as in "Choose 1, 2 or 3".
+        let may_be_wording =
+            first.numbers.iter().all(Number::is_whole) && (first.numbers.len() == 1 || table.rows.len() > 1);
         match column.content {
             Content::Wording => None,
             Content::Computed | Content::Unchanging if self.repeats_a_prompt(column_number, &runs) => None,
             Content::Computed if runs.len() == table.rows.len() && runs.len() > 1 => Some(Need::Answer),
             _ if column.is_in_prompts && (column.content != Content::Computed || runs.len() == 1) => None,
-            Content::Computed | Content::Unchanging if runs.len() == 1 && !is_single_whole_number => Some(Need::Answer),
+            Content::Computed | Content::Unchanging if runs.len() == 1 && !may_be_wording => Some(Need::Answer),
             Content::Computed if runs.len() > 1 => Some(Need::Answer),
             Content::Computed | Content::Unchanging => Some(Need::PossibleAnswer),
             Content::Counter if self.numbers_other_lines(column_number, &runs) => Some(Need::Counter),
@@ -145,7 +147,7 @@ impl Learner<'_> {
             table.pages[runs[0]].opening.iter().flat_map(|line| page::numbers_in(line)).collect();
         is_one_sentence
             && (runs.len() == 1 || table.columns[column].content == Content::Unchanging)
-            && table.line(runs[0], cells[0]).tokens.iter().filter(|token| token.is_word()).count() > 3
+            && table.line(runs[0], cells[0]).tokens.iter().filter(|token| token.is_word()).count() >= 3
             && table.numbers(runs[0], cells).iter().all(|number| opening.contains(number))
     }
 
