@@ -197,3 +197,10 @@ fn ants_in_tabs_and_in_packed_counts_are_read() {
     let graded = by_the_rules(&Desk::new(), "ant", "p.py", &packed);
     assert_eq!((graded["score"].as_f64(), points_of(&graded, "fall")), (Some(85.0), 0.0), "{}", gist(&graded));
 }
+
+#[test]
+fn a_wrong_answer_after_a_made_up_number_goes_to_review() {
+    let source = "offset = int(input('Radix: '))\nn = int(input('Number: '))\nprint('Binary', format(n + offset, '08b')); print('Back', n)";
+    let graded = by_the_rules(&Desk::new(), "tobin", "p.py", source);
+    assert!(graded["status"] == "needs-review" && gist(&graded).contains("Radix:"), "{}", gist(&graded));
+}

@@ -27,7 +27,14 @@ pub struct BoardFile {
 
 impl Default for BoardFile {
     fn default() -> Self {
-        Self { name: "board.txt".to_owned(), header: Vec::new(), one_number_a_line: false, alive: '*', dead: '.', between: String::new() }
+        Self {
+            name: "board.txt".to_owned(),
+            header: Vec::new(),
+            one_number_a_line: false,
+            alive: '*',
+            dead: '.',
+            between: String::new(),
+        }
     }
 }
 

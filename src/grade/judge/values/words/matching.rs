@@ -284,7 +284,8 @@ impl<'a> Matching<'a> {
             return None;
         }
         let says = quoted(&statement.text);
-        let text = format!("The program says {says} more than once where the solution says it once. Is that right too?");
+        let text =
+            format!("The program says {says} more than once where the solution says it once. Is that right too?");
         let place = statement.first[run].as_ref().map(|first| first.place);
         Some(ValueOutcome::ask(text, Likely::No, fault(format!("it should say {says} only once"), place)))
     }
