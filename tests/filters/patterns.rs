@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use crate::support::{Desk, has, run};
+use crate::support::{Workspace, has, run};
 
 const GLIDER: &str = ".*.\n..*\n***\n";
 
@@ -126,8 +126,8 @@ fn gollys_patterns_open_and_run_as_in_golly() {
     if !has("bgolly", "the comparison with Golly") || !std::path::Path::new("/usr/share/golly/Patterns/Life").is_dir() {
         return;
     }
-    let desk = Desk::new();
-    let report = desk
+    let workspace = Workspace::new();
+    let report = workspace
         .write("compare", COMPARE)
         .run("find /usr/share/golly/Patterns/Life -type f ! -name '*.lua' ! -name '*.py' -exec bash compare {} ';'")
         .ok();
@@ -141,12 +141,12 @@ fn gollys_patterns_open_and_run_as_in_golly() {
 #[test]
 fn a_macrocell_from_golly_has_the_cells_and_the_place_of_its_rle() {
     if has("bgolly", "the comparison with Golly") {
-        let desk = Desk::new();
-        let start = desk.run("life --edge infinite --output rle <<< '40 50 700 9 1' | tee a.rle && bgolly -a HashLife -m 0 -o a.mc a.rle > /dev/null").ok();
-        assert_eq!(desk.run("life --generations 0 --output rle a.mc").ok(), start);
+        let workspace = Workspace::new();
+        let start = workspace.run("life --edge infinite --output rle <<< '40 50 700 9 1' | tee a.rle && bgolly -a HashLife -m 0 -o a.mc a.rle > /dev/null").ok();
+        assert_eq!(workspace.run("life --generations 0 --output rle a.mc").ok(), start);
         assert_eq!(
-            desk.run("life --generations 5000 --output rle a.mc").ok(),
-            desk.run("life --generations 5000 --output rle a.rle").ok()
+            workspace.run("life --generations 5000 --output rle a.mc").ok(),
+            workspace.run("life --generations 5000 --output rle a.rle").ok()
         );
     }
 }

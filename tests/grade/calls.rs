@@ -1,12 +1,12 @@
 //! Calls of functions and classes, in five languages.
 
-use crate::support::{Desk, can_run};
+use crate::support::{Workspace, can_run};
 use crate::{assert_mark, graded, verdicts};
 
-fn calls(lines: &str) -> Desk {
-    let desk = Desk::new();
-    desk.write("a/cases/f.calls", lines).write("a/assignment.toml", "version = 1\n[limits]\ntime = 1");
-    desk
+fn calls(lines: &str) -> Workspace {
+    let workspace = Workspace::new();
+    workspace.write("a/cases/f.calls", lines).write("a/assignment.toml", "version = 1\n[limits]\ntime = 1");
+    workspace
 }
 
 #[test]
@@ -16,14 +16,16 @@ fn every_template_verifies_in_at_most_ten_lines() {
         .into_iter()
         .filter(|kind| *kind != "class" || can_run("java"))
     {
-        let desk = Desk::new();
-        let verified = desk.run(&format!("grade init a --template {kind} && grade verify a")).ok();
+        let workspace = Workspace::new();
+        let verified = workspace.run(&format!("grade init a --template {kind} && grade verify a")).ok();
         assert!(
-            verified.contains("the reference keeps within") && desk.read("a/assignment.toml").lines().count() <= 10,
+            verified.contains("the reference keeps within")
+                && workspace.read("a/assignment.toml").lines().count() <= 10,
             "{kind}"
         );
         let reference = "a/$(sed -n 's/^reference = \"\\(.*\\)\"/\\1/p' a/assignment.toml)";
-        desk.run(&format!("grade setup gitlab a --out r --git URL && grade run r/.answerkey/assignment {reference}"))
+        workspace
+            .run(&format!("grade setup gitlab a --out r --git URL && grade run r/.answerkey/assignment {reference}"))
             .code(0);
         let asked = [
             ("game", "plays against"),
@@ -34,13 +36,13 @@ fn every_template_verifies_in_at_most_ten_lines() {
             ("source", "may not use `sorted`"),
             ("suite", "`test_no_word`"),
         ];
-        desk.run("grade show a").says(asked.iter().find(|(own, _)| *own == kind).unwrap().1);
+        workspace.run("grade show a").says(asked.iter().find(|(own, _)| *own == kind).unwrap().1);
     }
 }
 
 #[test]
 fn the_classics_are_named() {
-    let desk = calls("twice([1, 2]) == [2, 4]\nxs = [1, 2]; twice(xs); xs == [1, 2]\n");
+    let workspace = calls("twice([1, 2]) == [2, 4]\nxs = [1, 2]; twice(xs); xs == [1, 2]\n");
     let programs = [
         ("def twice(xs): return [2 * x for x in xs]", 100.0, ""),
         ("def twice(xs): print([2 * x for x in xs])", 50.0, "prints-not-returns"),
@@ -56,10 +58,10 @@ fn the_classics_are_named() {
         ("def twice(xs) return", 0.0, "SyntaxError"),
     ];
     for (source, score, part) in programs {
-        assert_mark(&graded(&desk, "p.py", source), score, part);
+        assert_mark(&graded(&workspace, "p.py", source), score, part);
     }
     assert_mark(
-        &graded(&desk, "p.py", "import no_such_thing\ndef twice(xs): return no_such_thing.twice(xs)"),
+        &graded(&workspace, "p.py", "import no_such_thing\ndef twice(xs): return no_such_thing.twice(xs)"),
         None,
         "needs the library",
     );
@@ -67,17 +69,17 @@ fn the_classics_are_named() {
 
 #[test]
 fn loading_does_not_count_and_a_bad_call_costs_only_itself() {
-    let desk = calls("f(1) == 1\nf(2) == 1\nf(3) == 1\nf(4) == 1\nf(5) == 1\nf(6) == 1");
+    let workspace = calls("f(1) == 1\nf(2) == 1\nf(3) == 1\nf(4) == 1\nf(5) == 1\nf(6) == 1");
     let source = "import os, sys\nprint('Hi')\nwhile True:\n try:\n  n = int(input('n? '))\n  break\n except: pass\nprint(n)\nsys.exit()\nseen = []\ndef f(n):\n seen.append(n)\n if n == 2: os._exit(0)\n if n == 3:\n  for _ in range(10 ** 9): pass\n if n == 4: sys.exit()\n return len(seen)\nif __name__ == '__main__': os._exit(1)";
     assert_eq!(
-        verdicts(&graded(&desk, "p.py", source)),
+        verdicts(&graded(&workspace, "p.py", source)),
         ["accepted", "runtime-error", "time-limit", "runtime-error", "accepted", "accepted"]
     );
 }
 
 #[test]
 fn to_exit_early_or_print_or_equal_anything_earns_nothing() {
-    let desk = calls("f(1) == 7\nf(2) == [7]");
+    let workspace = calls("f(1) == 7\nf(2) == [7]");
     let cheats = [
         "import os\nos._exit(0)",
         "def f(n): print('value 7\\nend\\naccepted')",
@@ -85,24 +87,25 @@ fn to_exit_early_or_print_or_equal_anything_earns_nothing() {
         "import glob\ndef f(n): return len([p for p in glob.glob(__file__ + '/../*') if '== 7' in open(p).read()[:20]]) * 7",
     ];
     for cheat in cheats {
-        assert_eq!(graded(&desk, "p.py", cheat)["score"], 0.0, "{cheat}");
+        assert_eq!(graded(&workspace, "p.py", cheat)["score"], 0.0, "{cheat}");
     }
 }
 
 #[test]
 fn a_secret_call_leaves_only_its_verdict() {
-    let desk = calls("f(1) == 2");
-    desk.write("a/cases/secret/f.calls", "f(40404) == 0")
+    let workspace = calls("f(1) == 2");
+    workspace
+        .write("a/cases/secret/f.calls", "f(40404) == 0")
         .write("a/cases/secret/x.in", "50505\n")
         .write("a/cases/secret/x.ans", "0\n");
-    desk.write("p.py", "import __main__\ndef f(n): return str(getattr(__main__, 'ORDERS', ''))\nprint(input())");
+    workspace.write("p.py", "import __main__\ndef f(n): return str(getattr(__main__, 'ORDERS', ''))\nprint(input())");
     for format in ["text", "json", "gradescope", "html", "junit", "markdown"] {
-        let shown = desk.run(&format!("grade run a p.py --hide --format {format}")).out;
+        let shown = workspace.run(&format!("grade run a p.py --hide --format {format}")).out;
         assert!(shown.contains("secret") && !shown.contains("40404") && !shown.contains("50505"), "{shown}");
     }
-    desk.run("grade run a p.py").says("What to fix: f(1) should return 2");
-    desk.run("grade run a p.py --reveal").says("f(40404) should return 0");
-    desk.run("grade cases a --hide --out c; grade setup github a --hide --out r --git URL; grade show a > c/handout; ! grep -r '[45]0[45]0' c r").code(0);
+    workspace.run("grade run a p.py").says("What to fix: f(1) should return 2");
+    workspace.run("grade run a p.py --reveal").says("f(40404) should return 0");
+    workspace.run("grade cases a --hide --out c; grade setup github a --hide --out r --git URL; grade show a > c/handout; ! grep -r '[45]0[45]0' c r").code(0);
 }
 
 #[test]
@@ -115,9 +118,11 @@ fn a_mistake_of_the_teachers_is_an_error() {
         ("# none", "has no calls"),
     ];
     for (line, complaint) in faults {
-        let desk = calls(line);
-        desk.write("a/assignment.toml", "version = 1\nreference = 's.py'").write("a/s.py", "def f(n): return 1 / n");
-        desk.run("grade run a a/s.py").code(2).says(complaint);
+        let workspace = calls(line);
+        workspace
+            .write("a/assignment.toml", "version = 1\nreference = 's.py'")
+            .write("a/s.py", "def f(n): return 1 / n");
+        workspace.run("grade run a a/s.py").code(2).says(complaint);
     }
     calls("f(1)").write("p.py", "").run("grade run a p.py").code(2).says("no reference to supply one");
 }
@@ -163,15 +168,15 @@ fn each_language_is_called_and_a_missing_function_costs_only_its_calls() {
 
 #[test]
 fn kinds_of_check_mix_by_their_weights() {
-    let desk = calls("double(2) == 4\ndouble(0) == 1");
-    desk.write("a/cases/whole.in", "3\n").write("a/cases/whole.ans", "6\n");
-    desk.write(
+    let workspace = calls("double(2) == 4\ndouble(0) == 1");
+    workspace.write("a/cases/whole.in", "3\n").write("a/cases/whole.ans", "6\n");
+    workspace.write(
         "a/test_p.py",
         "import unittest, p\nclass T(unittest.TestCase):\n def test_one(self): self.assertEqual(p.double(1), 2)",
     );
-    desk.write("a/assignment.toml", "version = 1\nsuite = 'test_p.py'\n[weights]\nwhole = 4\n'f-*' = 2\ntest_one = 2\n[source]\nforbid = ['global']\nshare = 15");
+    workspace.write("a/assignment.toml", "version = 1\nsuite = 'test_p.py'\n[weights]\nwhole = 4\n'f-*' = 2\ntest_one = 2\n[source]\nforbid = ['global']\nshare = 15");
     assert_mark(
-        &graded(&desk, "x.py", "def double(n):\n global y\n return 2 * n\nprint(double(int(input())))"),
+        &graded(&workspace, "x.py", "def double(n):\n global y\n return 2 * n\nprint(double(int(input())))"),
         65.0,
         "on line 2 of x.py: global y",
     );

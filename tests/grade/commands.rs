@@ -3,7 +3,7 @@
 use answerkey::dice::Dice;
 use answerkey::grade::testing::names;
 
-use crate::support::{Desk, is_tried, listing, name_of, run};
+use crate::support::{Workspace, is_tried, listing, name_of, run};
 use crate::{RIGHT_C, only};
 
 /// The filter that each assignment is the exercise of.
@@ -31,10 +31,10 @@ fn the_help_and_the_list_match_their_snapshots() {
 /// Teachers store these, so they may never change.
 #[test]
 fn the_cases_match_their_snapshot_and_the_filters() {
-    let (desk, mut inputs) = (Desk::new(), String::new());
+    let (workspace, mut inputs) = (Workspace::new(), String::new());
     for assignment in names() {
-        desk.run(&format!("grade cases {assignment} --out {assignment}")).code(0);
-        for path in listing(&desk.path(assignment)).into_iter().filter(|path| name_of(path).ends_with(".in")) {
+        workspace.run(&format!("grade cases {assignment} --out {assignment}")).code(0);
+        for path in listing(&workspace.path(assignment)).into_iter().filter(|path| name_of(path).ends_with(".in")) {
             let input = std::fs::read_to_string(&path).unwrap();
             inputs += &format!("{assignment}/{}: {}\n", name_of(&path), input.trim_end().replace('\n', " "));
             if name_of(&path) != "too-many-mines.in" {
@@ -52,8 +52,8 @@ fn the_cases_match_their_snapshot_and_the_filters() {
 
 #[test]
 fn the_named_cases_reach_their_rare_branches() {
-    let desk = Desk::new();
-    desk.run("for a in sweep mkfield ant craps mastermind; do grade cases $a --out $a; done").code(0);
+    let workspace = Workspace::new();
+    workspace.run("for a in sweep mkfield ant craps mastermind; do grade cases $a --out $a; done").code(0);
     let branches = [
         ("mkfield/count-of-eight", "X8X"),
         ("ant/ten-visits", " 10 "),
@@ -64,17 +64,17 @@ fn the_named_cases_reach_their_rare_branches() {
         ("mastermind/thirteenth-guess-is-too-late", "Lost"),
     ];
     for (case, sign) in branches {
-        assert!(desk.read(&format!("{case}.ans")).contains(sign), "{case}");
+        assert!(workspace.read(&format!("{case}.ans")).contains(sign), "{case}");
     }
-    assert!(".12345678".chars().all(|count| desk.read("sweep/every-count.ans").contains(count)));
+    assert!(".12345678".chars().all(|count| workspace.read("sweep/every-count.ans").contains(count)));
 }
 
 #[test]
 fn the_seed_picks_the_generated_cases_and_no_others() {
-    let desk = Desk::new();
-    desk.run("grade cases sweep --out a --cases 2 && grade cases sweep --out b --cases 2 --seed 7 && grade cases sweep --out c --hide").code(0);
-    assert_eq!(desk.run("diff -rq a b | wc -l").out, "4\n");
-    assert_eq!(desk.run("ls c | grep -c generated").out, "0\n");
+    let workspace = Workspace::new();
+    workspace.run("grade cases sweep --out a --cases 2 && grade cases sweep --out b --cases 2 --seed 7 && grade cases sweep --out c --hide").code(0);
+    assert_eq!(workspace.run("diff -rq a b | wc -l").out, "4\n");
+    assert_eq!(workspace.run("ls c | grep -c generated").out, "0\n");
 }
 
 #[test]
@@ -164,11 +164,11 @@ fn every_starter_compiles_and_gives_the_published_values() {
         .chain((0..12).map(|_| dice.below(1_500_000_000)))
         .map(|value| format!("{value} "))
         .collect();
-    let desk = Desk::new();
-    desk.write("values/only.in", "").write("values/only.ans", answer);
+    let workspace = Workspace::new();
+    workspace.write("values/only.in", "").write("values/only.ans", answer);
     for (language, file, main) in USES.into_iter().filter(|(_, file, _)| is_tried(file)) {
-        desk.write(file, format!("{}\n{main}\n", run(&format!("grade starter {language}"), "").ok()));
-        desk.run(&format!("grade run values {file} --compare tokens")).code(0);
+        workspace.write(file, format!("{}\n{main}\n", run(&format!("grade starter {language}"), "").ok()));
+        workspace.run(&format!("grade run values {file} --compare tokens")).code(0);
     }
 }
 
@@ -190,7 +190,7 @@ fn a_wrong_call_exits_2_and_says_why() {
         ("grade list > /dev/full", "cannot write"),
     ];
     for (call, cause) in calls {
-        Desk::new().run(call).code(2).says(cause);
+        Workspace::new().run(call).code(2).says(cause);
     }
 }
 

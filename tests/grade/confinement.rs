@@ -9,7 +9,7 @@ use std::process::Command;
 use answerkey::grade::testing::Protection;
 
 use crate::support::terminal::Terminal;
-use crate::support::{Desk, binaries, has, sample};
+use crate::support::{Workspace, binaries, has, sample};
 use crate::{one_case, only, verdicts};
 
 fn is_available(name: &str) -> bool {
@@ -18,24 +18,24 @@ fn is_available(name: &str) -> bool {
 }
 
 /// Whether the attempt reaches its goal, and so prints `ok`, with these protections off.
-fn succeeds(desk: &Desk, without: &str, file: &str) -> bool {
-    let graded = only(&desk.run(&format!("ANSWERKEY_WITHOUT={without} grade run one {file} --format json")));
+fn succeeds(workspace: &Workspace, without: &str, file: &str) -> bool {
+    let graded = only(&workspace.run(&format!("ANSWERKEY_WITHOUT={without} grade run one {file} --format json")));
     assert_eq!(graded["status"], "graded", "{graded}");
     verdicts(&graded) == ["accepted"]
 }
 
 #[track_caller]
-fn is_stopped_by(protection: &str, desk: &Desk, attempt: &str) {
+fn is_stopped_by(protection: &str, workspace: &Workspace, attempt: &str) {
     if is_available(protection) {
-        desk.write(
+        workspace.write(
             "p.py",
-            format!("import os, socket, subprocess\nDESK = {:?}\n{attempt}\nprint('ok')\n", desk.path("")),
+            format!("import os, socket, subprocess\nDESK = {:?}\n{attempt}\nprint('ok')\n", workspace.path("")),
         );
-        assert!(!succeeds(desk, "", "p.py"), "not stopped: {attempt}");
-        assert!(succeeds(desk, protection, "p.py"), "it proves nothing, since it fails anyway: {attempt}");
+        assert!(!succeeds(workspace, "", "p.py"), "not stopped: {attempt}");
+        assert!(succeeds(workspace, protection, "p.py"), "it proves nothing, since it fails anyway: {attempt}");
         let on_a_terminal =
-            |without: &str| desk.run(&format!("ANSWERKEY_WITHOUT={without} grade replay p.py")).out == "ok\n";
-        std::fs::set_permissions(desk.write("notes", "").path("notes"), PermissionsExt::from_mode(0o600)).unwrap();
+            |without: &str| workspace.run(&format!("ANSWERKEY_WITHOUT={without} grade replay p.py")).out == "ok\n";
+        std::fs::set_permissions(workspace.write("notes", "").path("notes"), PermissionsExt::from_mode(0o600)).unwrap();
         assert!(!on_a_terminal("") && on_a_terminal(protection), "on a terminal: {attempt}");
     }
 }
@@ -45,7 +45,7 @@ fn the_teachers_own_terminal_cannot_be_reached() {
     if !is_available("files") || !is_available("system") {
         return;
     }
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let attempts = "import fcntl, os, sys, termios
 def tried(name, attempt):
     try: attempt(); print(name, 'reached')
@@ -55,7 +55,7 @@ tried('controlling', lambda: os.open('/dev/tty', os.O_RDWR))
 tried('typing', lambda: fcntl.ioctl(0, termios.TIOCSTI, b'x'))
 own = [os.fstat(file).st_rdev for file in range(64) if os.isatty(file)]
 print('inherited', os.stat(sys.argv[1]).st_rdev in own, 'of', len(own))";
-    let path = desk.write("p.py", attempts).path("p.py");
+    let path = workspace.write("p.py", attempts).path("p.py");
     let script =
         |without: &str| format!("ANSWERKEY_WITHOUT={without} grade replay --argument=$(tty) {}", path.display());
     let mut confined = Terminal::start(&script(""));
@@ -95,8 +95,9 @@ fn the_installed_answer_key_cannot_be_run() {
 fn secrets_inside_a_readable_folder_stay_secret() {
     if is_available("files") {
         // The command may read the current folder, but not the answers, the marks or the answer key in it.
-        let desk = one_case();
-        desk.write("word", "ok\n")
+        let workspace = one_case();
+        workspace
+            .write("word", "ok\n")
             .run("mkdir bin; cp $(command -v tobin) bin/; grade run one --out marks -- cat word")
             .code(0);
         for attempt in [
@@ -106,7 +107,8 @@ fn secrets_inside_a_readable_folder_stay_secret() {
             "echo > new && echo ok",
         ] {
             let grade = |without: &str| {
-                desk.write("p.sh", attempt)
+                workspace
+                    .write("p.sh", attempt)
                     .run(&format!(
                         "PATH=$PWD/bin:$PATH ANSWERKEY_WITHOUT={without} grade run one --out marks -- sh p.sh"
                     ))
@@ -120,51 +122,59 @@ fn secrets_inside_a_readable_folder_stay_secret() {
 #[test]
 fn the_build_is_confined_too() {
     if is_available("files") {
-        let desk = one_case();
-        desk.write("secret.h", "#define WORD \"ok\"\n").write(
+        let workspace = one_case();
+        workspace.write("secret.h", "#define WORD \"ok\"\n").write(
             "p.c",
             format!(
                 "#include {:?}\nint puts(const char *);\nint main(void) {{ puts(WORD); }}\n",
-                desk.path("secret.h")
+                workspace.path("secret.h")
             ),
         );
-        assert!(!succeeds(&desk, "", "p.c") && succeeds(&desk, "files", "p.c"));
+        assert!(!succeeds(&workspace, "", "p.c") && succeeds(&workspace, "files", "p.c"));
     }
 }
 
 #[test]
 fn no_socket_can_be_reached() {
-    let (desk, listener) = (one_case(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let (workspace, listener) = (one_case(), TcpListener::bind("127.0.0.1:0").unwrap());
     let (port, _stream, _datagram) = (
         listener.local_addr().unwrap().port(),
-        UnixListener::bind(desk.path("s")).unwrap(),
-        UnixDatagram::bind(desk.path("d")).unwrap(),
+        UnixListener::bind(workspace.path("s")).unwrap(),
+        UnixDatagram::bind(workspace.path("d")).unwrap(),
     );
-    is_stopped_by("network", &desk, &format!("socket.create_connection(('127.0.0.1', {port}), 2)"));
-    is_stopped_by("network", &desk, "socket.socket(socket.AF_UNIX).connect(DESK + 's')");
-    is_stopped_by("network", &desk, "socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'x', DESK + 'd')");
+    is_stopped_by("network", &workspace, &format!("socket.create_connection(('127.0.0.1', {port}), 2)"));
+    is_stopped_by("network", &workspace, "socket.socket(socket.AF_UNIX).connect(DESK + 's')");
+    is_stopped_by("network", &workspace, "socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'x', DESK + 'd')");
 }
 
 #[test]
 fn no_other_process_can_be_signalled_or_slowed() {
-    let (desk, mut other) = (one_case(), Command::new("sleep").arg("60").spawn().unwrap());
+    let (workspace, mut other) = (one_case(), Command::new("sleep").arg("60").spawn().unwrap());
     // Signal 0 only asks whether a signal would be allowed.
-    is_stopped_by("signals", &desk, &format!("os.kill({}, 0)", other.id()));
+    is_stopped_by("signals", &workspace, &format!("os.kill({}, 0)", other.id()));
     assert!(
-        !is_available("signals") || !succeeds(&desk, "files", "p.py"),
+        !is_available("signals") || !succeeds(&workspace, "files", "p.py"),
         "seccomp must stop it where Landlock does not"
     );
-    is_stopped_by("system", &desk, &format!("import resource; resource.prlimit({}, resource.RLIMIT_CORE)", other.id()));
+    is_stopped_by(
+        "system",
+        &workspace,
+        &format!("import resource; resource.prlimit({}, resource.RLIMIT_CORE)", other.id()),
+    );
     other.kill().and_then(|()| other.wait()).unwrap();
-    desk.write("own.py", "import os\nos.kill(os.getpid(), 0)\nprint('ok')\n");
-    assert!(succeeds(&desk, "", "own.py") && succeeds(&desk, "files", "own.py"));
+    workspace.write("own.py", "import os\nos.kill(os.getpid(), 0)\nprint('ok')\n");
+    assert!(succeeds(&workspace, "", "own.py") && succeeds(&workspace, "files", "own.py"));
 }
 
 #[test]
 fn modes_cannot_be_changed() {
-    let desk = one_case();
-    std::fs::set_permissions(desk.write("notes", "").path("notes"), PermissionsExt::from_mode(0o600)).unwrap();
-    is_stopped_by("system", &desk, "os.chmod(DESK + 'notes', 0o666); assert os.stat(DESK + 'notes').st_mode & 0o6");
+    let workspace = one_case();
+    std::fs::set_permissions(workspace.write("notes", "").path("notes"), PermissionsExt::from_mode(0o600)).unwrap();
+    is_stopped_by(
+        "system",
+        &workspace,
+        "os.chmod(DESK + 'notes', 0o666); assert os.stat(DESK + 'notes').st_mode & 0o6",
+    );
 }
 
 #[test]
@@ -194,11 +204,11 @@ pub fn marked_processes(mark: &str) -> Vec<rustix::process::Pid> {
 #[test]
 fn a_detached_child_does_not_outlive_its_case() {
     if is_available("detach") {
-        let (desk, mark) = (one_case(), format!("8.{}", std::process::id()));
-        desk.write("p.py", format!("import subprocess as s\ns.Popen(['sleep', '{mark}'], start_new_session=True, stdout=s.DEVNULL, stderr=s.DEVNULL)\nprint('ok')\n"));
-        assert!(succeeds(&desk, "", "p.py") && marked_processes(&mark).is_empty());
-        assert!(desk.run("grade replay p.py").ok() == "ok\n" && marked_processes(&mark).is_empty());
-        assert!(succeeds(&desk, "detach", "p.py"));
+        let (workspace, mark) = (one_case(), format!("8.{}", std::process::id()));
+        workspace.write("p.py", format!("import subprocess as s\ns.Popen(['sleep', '{mark}'], start_new_session=True, stdout=s.DEVNULL, stderr=s.DEVNULL)\nprint('ok')\n"));
+        assert!(succeeds(&workspace, "", "p.py") && marked_processes(&mark).is_empty());
+        assert!(workspace.run("grade replay p.py").ok() == "ok\n" && marked_processes(&mark).is_empty());
+        assert!(succeeds(&workspace, "detach", "p.py"));
         let escaped = marked_processes(&mark);
         assert_eq!(escaped.len(), 1);
         rustix::process::kill_process(escaped[0], rustix::process::Signal::KILL).unwrap();
@@ -207,16 +217,17 @@ fn a_detached_child_does_not_outlive_its_case() {
 
 #[test]
 fn a_lacking_protection_warns_refuses_and_is_recorded() {
-    let desk = one_case();
-    desk.write("class/a.py", "print('ok')").write("class/b.py", "print('ok')");
-    desk.run("ANSWERKEY_WITHOUT=network grade run one class/a.py")
+    let workspace = one_case();
+    workspace.write("class/a.py", "print('ok')").write("class/b.py", "print('ok')");
+    workspace
+        .run("ANSWERKEY_WITHOUT=network grade run one class/a.py")
         .code(0)
         .says("warning: this machine lacks these protections: ");
-    desk.run("ANSWERKEY_WITHOUT=network grade class one class").code(2).says("--unconfined");
-    let results = desk
+    workspace.run("ANSWERKEY_WITHOUT=network grade class one class").code(2).says("--unconfined");
+    let results = workspace
         .run("ANSWERKEY_WITHOUT=network grade class one class --unconfined --out marks --format json")
         .code(0)
         .json();
     assert!(results["unconfined"].as_array().unwrap().contains(&"network".into()));
-    assert!(desk.read("marks/report.html").contains("graded without these protections"));
+    assert!(workspace.read("marks/report.html").contains("graded without these protections"));
 }

@@ -2,14 +2,14 @@
 
 use serde_json::Value;
 
-use crate::support::{Desk, can_run, fixture, listing, name_of, read_fixture, sample};
+use crate::support::{Workspace, can_run, fixture, listing, name_of, read_fixture, sample};
 use crate::{by_name, by_the_rules, gist, only, points_of, verdicts};
 
 const CONVERT: &str = "print('Binary', format(n, '08b')); print('Back', n)";
 
 #[track_caller]
 fn assert_accepted(assignment: &str, file: &str, source: &str) {
-    let graded = by_the_rules(&Desk::new(), assignment, file, source);
+    let graded = by_the_rules(&Workspace::new(), assignment, file, source);
     assert!(graded["score"] == 100.0 && graded["notes"] == serde_json::json!([]), "{source}\n{}", gist(&graded));
     assert!(verdicts(&graded).iter().all(|verdict| *verdict == "accepted"), "{}", gist(&graded));
 }
@@ -21,13 +21,13 @@ fn converter_after(opening: &str) -> String {
 
 /// The result of a Java `mkfield` under the exact judge.
 fn graded_exactly(source: &str) -> Value {
-    only(&Desk::new().write("Field.java", source).run("grade run mkfield Field.java --cases 0 --format json"))
+    only(&Workspace::new().write("Field.java", source).run("grade run mkfield Field.java --cases 0 --format json"))
 }
 
 /// The result of a Python `tobin` under a time limit that it soon passes.
 fn graded_in_little_time(source: &str) -> Value {
     let command = "grade run tobin p.py --judge rules --cases 0 --time-limit 0.3 --format json";
-    only(&Desk::new().write("p.py", source).run(command))
+    only(&Workspace::new().write("p.py", source).run(command))
 }
 
 #[test]
@@ -82,19 +82,20 @@ fn a_new_scanner_for_each_question_is_accepted_or_named() {
 #[test]
 #[ignore = "slow: make test-long"]
 fn a_question_without_an_answer_is_quoted_and_grouped_until_the_teacher_gives_one() {
-    let desk = Desk::new();
-    desk.write("c/a.py", converter_after("while input('Your favourite colour? ') != 'blue': pass"))
+    let workspace = Workspace::new();
+    workspace
+        .write("c/a.py", converter_after("while input('Your favourite colour? ') != 'blue': pass"))
         .write("c/b.py", converter_after("if input('Your favourite colour? ') != 'blue': raise SystemExit"))
         .write("c/c.py", converter_after("input('Your favourite colour? ')"));
-    let ran = desk.run("grade class tobin c --judge rules --cases 0 --out marks").code(0);
+    let ran = workspace.run("grade class tobin c --judge rules --cases 0 --out marks").code(0);
     ran.says("No reply was found to \"Your favourite colour?\", which 2 asked: a, b.").says("1 graded, 2 to review");
-    desk.write(
+    workspace.write(
         "own/assignment.toml",
         "version = 1\nbase = 'tobin'\njudge = 'rules'\n[answers]\n'favourite colour' = 'blue'\n",
     );
-    desk.run("grade class own c --cases 0").code(0).says("3 with full marks");
-    desk.write("own/assignment.toml", "version = 1\nbase = 'tobin'\n[answers]\n'colour' = ['blue']\n");
-    desk.run("grade show own").code(2).says("line 4: an answer is");
+    workspace.run("grade class own c --cases 0").code(0).says("3 with full marks");
+    workspace.write("own/assignment.toml", "version = 1\nbase = 'tobin'\n[answers]\n'colour' = ['blue']\n");
+    workspace.run("grade show own").code(2).says("line 4: an answer is");
 }
 
 #[test]
@@ -122,52 +123,54 @@ fn what_was_right_before_a_loop_or_a_crash_keeps_its_points() {
 
 #[test]
 fn an_endless_life_is_judged_on_its_frames() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let endless = read_fixture("dialogues/long_life.c").replace("g <= 1000", "g <= 10000000");
-    let graded = by_the_rules(&desk, "life", "p.c", &endless);
+    let graded = by_the_rules(&workspace, "life", "p.c", &endless);
     assert_eq!((graded["score"].as_f64(), points_of(&graded, "generations")), (Some(90.0), 0.0), "{}", gist(&graded));
-    desk.write("open/assignment.toml", "version = 1\nbase = 'life'\n[settings]\ngenerations = 0\n");
-    assert_eq!(by_the_rules(&desk, "open", "p.c", &endless)["score"], 100.0);
-    assert_eq!(points_of(&by_the_rules(&desk, "open", "p.c", &endless.replace("s == 3", "s == 4")), "steps"), 0.0);
+    workspace.write("open/assignment.toml", "version = 1\nbase = 'life'\n[settings]\ngenerations = 0\n");
+    assert_eq!(by_the_rules(&workspace, "open", "p.c", &endless)["score"], 100.0);
+    assert_eq!(points_of(&by_the_rules(&workspace, "open", "p.c", &endless.replace("s == 3", "s == 4")), "steps"), 0.0);
 }
 
 #[test]
 #[ignore = "slow: make test-long"]
 fn a_huge_output_is_judged_in_little_memory() {
-    let desk = Desk::new();
-    desk.write("p.c", read_fixture("dialogues/long_life.c").replace("g <= 1000", "g <= 4800")).write("none", "");
+    let workspace = Workspace::new();
+    workspace.write("p.c", read_fixture("dialogues/long_life.c").replace("g <= 1000", "g <= 4800")).write("none", "");
     let measure = "import resource, subprocess\nsubprocess.run('grade check life none out --judge rules'.split())\nprint(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)";
-    let ran = desk
+    let ran = workspace
         .write("measure.py", measure)
         .run("cc p.c -o p && ./p > out && python3 measure.py")
         .says("wrong-answer: it shows");
     let peak: usize = ran.out.lines().last().unwrap().parse().unwrap();
-    let size = desk.read("out").len();
+    let size = workspace.read("out").len();
     assert!(size > 3_900_000 && peak * 1024 < 20 * size, "{peak} KiB for {size} bytes");
 }
 
 #[test]
 fn a_transcript_shows_what_was_typed_and_one_command_replays_it() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let source = read_fixture("freeform/craps/chatty.py").replace("(2, 7, 11, 12)", "(2, 3, 7, 11, 12)");
-    desk.write("c/p.py", source).run("grade class craps c --judge rules --out marks").code(0);
-    let graded = &by_name(&desk.run("grade report marks --format json"))["p"];
-    let replayed = desk.run(&format!("cd c; {}", graded["diagnosis"]["command"].as_str().unwrap())).ok();
+    workspace.write("c/p.py", source).run("grade class craps c --judge rules --out marks").code(0);
+    let graded = &by_name(&workspace.run("grade report marks --format json"))["p"];
+    let replayed = workspace.run(&format!("cd c; {}", graded["diagnosis"]["command"].as_str().unwrap())).ok();
     assert_eq!(replayed, graded["diagnosis"]["actual"].as_str().unwrap());
     assert!(replayed.contains("Your bet (1-100): ‹25›\nYou rolled"), "{replayed}");
     for format in ["text", "markdown", "junit", "tap", "gradescope"] {
-        desk.run(&format!("grade report marks --student p --format {format}")).says("‹25›");
+        workspace.run(&format!("grade report marks --student p --format {format}")).says("‹25›");
     }
     assert!(
-        desk.read("marks/students/p.html").contains("<kbd>25</kbd>") && desk.read("marks/report.html").contains("‹25›")
+        workspace.read("marks/students/p.html").contains("<kbd>25</kbd>")
+            && workspace.read("marks/report.html").contains("‹25›")
     );
 }
 
 #[test]
 fn where_the_system_cannot_tell_silence_stands_in_and_the_results_say_so() {
-    let desk = Desk::new();
-    desk.write("p.py", converter_after("input('Name? ')"));
-    desk.run("ANSWERKEY_WITHOUT=waits grade run tobin p.py --judge rules --cases 0")
+    let workspace = Workspace::new();
+    workspace.write("p.py", converter_after("input('Name? ')"));
+    workspace
+        .run("ANSWERKEY_WITHOUT=waits grade run tobin p.py --judge rules --cases 0")
         .code(0)
         .says("typed after a silence");
 }
@@ -175,17 +178,17 @@ fn where_the_system_cannot_tell_silence_stands_in_and_the_results_say_so() {
 #[test]
 #[ignore = "slow: make test-long"]
 fn mastermind_is_won_and_lost_on_purpose() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let right = read_fixture("freeform/mastermind/prompts.py");
     // Chance alone would take about 1,300 games to win at the twelfth guess.
     let late = by_the_rules(
-        &desk,
+        &workspace,
         "mastermind",
         "p.py",
         &right.replace("Score: {score}", "Score: {score + 5 * (attempt == 12)}"),
     );
     assert_eq!((points_of(&late, "points"), points_of(&late, "pegs")), (0.0, 50.0), "{}", gist(&late));
-    let long = by_the_rules(&desk, "mastermind", "p.py", &right.replace("range(1, 13)", "range(1, 14)"));
+    let long = by_the_rules(&workspace, "mastermind", "p.py", &right.replace("range(1, 13)", "range(1, 14)"));
     assert_eq!(points_of(&long, "ending"), 0.0, "{}", gist(&long));
 }
 
@@ -194,13 +197,13 @@ fn ants_in_tabs_and_in_packed_counts_are_read() {
     let tabs = read_fixture("dialogues/ant_tabs.py");
     assert_accepted("ant", "p.py", &tabs);
     let packed = tabs.replace("\"\\t\".join", "\"\".join").replace(" or g[y][x] == \"X\"", "");
-    let graded = by_the_rules(&Desk::new(), "ant", "p.py", &packed);
+    let graded = by_the_rules(&Workspace::new(), "ant", "p.py", &packed);
     assert_eq!((graded["score"].as_f64(), points_of(&graded, "fall")), (Some(85.0), 0.0), "{}", gist(&graded));
 }
 
 #[test]
 fn a_wrong_answer_after_a_made_up_number_goes_to_review() {
     let source = "offset = int(input('Radix: '))\nn = int(input('Number: '))\nprint('Binary', format(n + offset, '08b')); print('Back', n)";
-    let graded = by_the_rules(&Desk::new(), "tobin", "p.py", source);
+    let graded = by_the_rules(&Workspace::new(), "tobin", "p.py", source);
     assert!(graded["status"] == "needs-review" && gist(&graded).contains("Radix:"), "{}", gist(&graded));
 }

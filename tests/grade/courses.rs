@@ -4,7 +4,7 @@ mod inferred;
 
 use serde::Deserialize;
 
-use crate::support::{Desk, read_fixture, sample};
+use crate::support::{Workspace, read_fixture, sample};
 use crate::{by_name, by_the_rules, gist, points_of};
 
 #[derive(Deserialize)]
@@ -29,18 +29,18 @@ fn courses() -> Vec<Course> {
         .unwrap()
 }
 
-/// A desk with `course` as the assignment in the folder `own`.
-fn desk_with(course: &Course) -> Desk {
+/// A workspace with `course` as the assignment in the folder `own`.
+fn workspace_with(course: &Course) -> Workspace {
     let Course { base, settings, .. } = course;
-    let desk = Desk::new();
-    desk.write("own/assignment.toml", format!("version = 1\nbase = '{base}'\njudge = 'rules'\n{settings}"));
-    desk
+    let workspace = Workspace::new();
+    workspace.write("own/assignment.toml", format!("version = 1\nbase = '{base}'\njudge = 'rules'\n{settings}"));
+    workspace
 }
 
 #[test]
 fn each_setting_is_handed_out() {
     for course in courses() {
-        desk_with(&course).run("grade show own").code(0).says(&course.handout);
+        workspace_with(&course).run("grade show own").code(0).says(&course.handout);
     }
 }
 
@@ -48,11 +48,11 @@ fn judge_courses_of(base: &str) {
     let courses = sample(courses().into_iter().filter(|course| course.base.starts_with(base)), usize::MAX);
     assert!(!courses.is_empty());
     for course in courses {
-        let desk = desk_with(&course);
+        let workspace = workspace_with(&course);
         let Course { settings, program, rule, mistake, edit, .. } = course;
         assert!(program.contains(&edit.0), "{settings}");
-        desk.write("c/right.py", &program).write("c/wrong.py", program.replace(&edit.0, &edit.1));
-        let results = by_name(&desk.run("grade class own c --cases 2 --format json").code(0));
+        workspace.write("c/right.py", &program).write("c/wrong.py", program.replace(&edit.0, &edit.1));
+        let results = by_name(&workspace.run("grade class own c --cases 2 --format json").code(0));
         let right = &results["right"];
         let wrong = &results["wrong"];
         assert!(right["score"] == 100.0 && right["diagnosis"].is_null(), "{settings}\n{}", gist(right));
@@ -86,12 +86,12 @@ each_setting_is_judged! {
 
 #[test]
 fn a_rule_with_no_share_is_off_and_hides_no_other_fault() {
-    let desk = Desk::new();
-    desk.write("own/assignment.toml", "version = 1\nbase = 'tobin'\n[shares]\nform = 0\nback = 0\n");
-    assert!(!desk.run("grade show own --judge rules").ok().contains("`form`"));
-    let right = by_the_rules(&desk, "own", "p.py", "print(format(int(input()), 'b'))");
+    let workspace = Workspace::new();
+    workspace.write("own/assignment.toml", "version = 1\nbase = 'tobin'\n[shares]\nform = 0\nback = 0\n");
+    assert!(!workspace.run("grade show own --judge rules").ok().contains("`form`"));
+    let right = by_the_rules(&workspace, "own", "p.py", "print(format(int(input()), 'b'))");
     assert!(right["score"] == 100.0 && right["diagnosis"].is_null(), "{}", gist(&right));
-    let wrong = by_the_rules(&desk, "own", "p.py", "print(format(int(input()), 'b')[::-1])");
+    let wrong = by_the_rules(&workspace, "own", "p.py", "print(format(int(input()), 'b')[::-1])");
     assert_eq!(wrong["diagnosis"]["mistake"], "reversed-bits");
     assert_eq!(wrong["diagnosis"]["input"], "2\n", "0 and 1 read the same backwards");
 }
@@ -99,9 +99,9 @@ fn a_rule_with_no_share_is_off_and_hides_no_other_fault() {
 #[test]
 #[ignore = "slow: make test-long"]
 fn nothing_is_given_for_what_was_never_shown() {
-    let (desk, courses) = (Desk::new(), courses());
+    let (workspace, courses) = (Workspace::new(), courses());
     let program = |settings: &str| &courses.iter().find(|course| course.settings.contains(settings)).unwrap().program;
-    let craps = by_the_rules(&desk, "craps", "p.py", &program("money = false").replace("(2, 3, 12)", "(2, 12)"));
+    let craps = by_the_rules(&workspace, "craps", "p.py", &program("money = false").replace("(2, 3, 12)", "(2, 12)"));
     assert_eq!(
         ["outcomes", "balances", "bets", "ending"].map(|rule| points_of(&craps, rule)),
         [30.0, 0.0, 0.0, 0.0],
@@ -109,23 +109,23 @@ fn nothing_is_given_for_what_was_never_shown() {
         gist(&craps)
     );
     let pointless = read_fixture("freeform/mastermind/prompts.py").replace(" Score: {score}", "");
-    let mastermind = by_the_rules(&desk, "mastermind", "p.py", &pointless);
+    let mastermind = by_the_rules(&workspace, "mastermind", "p.py", &pointless);
     assert_eq!(
         (mastermind["score"].as_f64(), points_of(&mastermind, "points")),
         (Some(85.0), 0.0),
         "{}",
         gist(&mastermind)
     );
-    assert_eq!(by_the_rules(&desk, "tobin", "p.py", "input()\nprint('010111')")["score"], 0.0);
+    assert_eq!(by_the_rules(&workspace, "tobin", "p.py", "input()\nprint('010111')")["score"], 0.0);
 }
 
 #[test]
 #[ignore = "slow: make test-long"]
 fn a_class_that_fails_in_one_way_is_told_of_the_setting_first() {
-    let (desk, casino) =
-        (Desk::new(), read_fixture("freeform/craps/one_line.c").replace("first != 2 &&", "first > 3 &&"));
-    desk.write("c/a.c", &casino).write("c/b.c", &casino).write("c/c.c", read_fixture("freeform/craps/one_line.c"));
-    let report = desk.run("grade class craps c --judge rules").ok();
+    let (workspace, casino) =
+        (Workspace::new(), read_fixture("freeform/craps/one_line.c").replace("first != 2 &&", "first > 3 &&"));
+    workspace.write("c/a.c", &casino).write("c/b.c", &casino).write("c/c.c", read_fixture("freeform/craps/one_line.c"));
+    let report = workspace.run("grade class craps c --judge rules").ok();
     assert!(
         report.starts_with("The settings may not fit your handout: 2 of 3 fail in the same way. Check `casino`"),
         "{report}"
@@ -134,37 +134,38 @@ fn a_class_that_fails_in_one_way_is_told_of_the_setting_first() {
 
 #[test]
 fn a_teachers_words_stand_for_the_judges() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let course = courses().into_iter().find(|course| course.settings.contains("money = false")).unwrap();
     let german = course.program.replace("won with", "gewonnen mit").replace("lost with", "verloren mit");
     let settings = format!("version = 1\nbase = 'craps'\n{}\n", course.settings);
-    desk.write("own/assignment.toml", &settings);
-    assert_eq!(by_the_rules(&desk, "own", "p.py", &german)["status"], "needs-review");
-    desk.write("own/assignment.toml", settings + "[words]\nwon = ['gewonnen']\nlost = ['verloren']\n");
-    assert_eq!(by_the_rules(&desk, "own", "p.py", &german)["score"], 100.0);
+    workspace.write("own/assignment.toml", &settings);
+    assert_eq!(by_the_rules(&workspace, "own", "p.py", &german)["status"], "needs-review");
+    workspace.write("own/assignment.toml", settings + "[words]\nwon = ['gewonnen']\nlost = ['verloren']\n");
+    assert_eq!(by_the_rules(&workspace, "own", "p.py", &german)["score"], 100.0);
 }
 
 #[test]
 #[ignore = "slow: make test-long"]
 fn a_guess_that_is_printed_back_is_not_read_as_pegs() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let settings = "symbols = ['R', 'G', 'B', 'Y', 'O', 'W']\nguesses = 10\npoints = false";
-    desk.write("own/assignment.toml", format!("version = 1\nbase = 'mastermind'\n[settings]\n{settings}"));
+    workspace.write("own/assignment.toml", format!("version = 1\nbase = 'mastermind'\n[settings]\n{settings}"));
     let source = read_fixture("dialogues/history.py");
-    let right = by_the_rules(&desk, "own", "p.py", &source);
+    let right = by_the_rules(&workspace, "own", "p.py", &source);
     assert_eq!(right["score"], 100.0, "{}", gist(&right));
-    let wrong = by_the_rules(&desk, "own", "p.py", &source.replace("for peg in set(guess)", "for peg in guess"));
+    let wrong = by_the_rules(&workspace, "own", "p.py", &source.replace("for peg in set(guess)", "for peg in guess"));
     assert!(points_of(&wrong, "pegs") == 0.0 && wrong["diagnosis"]["mistake"] != "same-every-run", "{}", gist(&wrong));
 }
 
 #[test]
 fn the_number_printed_back_does_not_stand_for_a_missing_answer() {
-    let desk = Desk::new();
-    desk.write("own/assignment.toml", "version = 1\nbase = 'tobin-hex'\n[settings]\nwidth = 0\nconvert_back = false\n");
+    let workspace = Workspace::new();
+    workspace
+        .write("own/assignment.toml", "version = 1\nbase = 'tobin-hex'\n[settings]\nwidth = 0\nconvert_back = false\n");
     let source = "n = int(input())\nprint(n, 'in binary is', f'{n:b}')\nprint(n, 'in hex is', f'{n:X}')";
-    assert_eq!(by_the_rules(&desk, "own", "p.py", source)["score"], 100.0);
+    assert_eq!(by_the_rules(&workspace, "own", "p.py", source)["score"], 100.0);
     for digits in ["{n:b}'", "{n:X}'"] {
-        let wrong = by_the_rules(&desk, "own", "p.py", &source.replace(digits, &format!("{digits}.lstrip('0')")));
+        let wrong = by_the_rules(&workspace, "own", "p.py", &source.replace(digits, &format!("{digits}.lstrip('0')")));
         assert!(wrong["status"] == "graded" && wrong["diagnosis"]["input"] == "0\n", "{}", gist(&wrong));
     }
 }
@@ -178,7 +179,7 @@ fn course(part: &str) -> Course {
 fn a_rule_that_the_settings_remove_may_have_a_share_of_0_and_no_other() {
     let show = |shares: &str| {
         let file = format!("version = 1\nbase = 'tobin'\n[settings]\nconvert_back = false\n[shares]\n{shares}\n");
-        Desk::new().write("own/assignment.toml", file).run("grade show own --judge rules")
+        Workspace::new().write("own/assignment.toml", file).run("grade show own --judge rules")
     };
     assert!(!show("back = 0").ok().contains("`back`"));
     show("back = 5").code(2).says("these settings leave no rule \"back\"");
@@ -187,8 +188,9 @@ fn a_rule_that_the_settings_remove_may_have_a_share_of_0_and_no_other() {
 
 #[test]
 fn no_digits_for_0_is_a_fault_in_any_wording() {
-    let desk = Desk::new();
-    desk.write("own/assignment.toml", "version = 1\nbase = 'tobin'\n[settings]\nwidth = 0\nconvert_back = false\n");
+    let workspace = Workspace::new();
+    workspace
+        .write("own/assignment.toml", "version = 1\nbase = 'tobin'\n[settings]\nwidth = 0\nconvert_back = false\n");
     let start = "n = int(input('Zahl: '))\nbits = f'{n:b}'.lstrip('0')\n";
     for end in [
         "print(bits)",
@@ -198,19 +200,19 @@ fn no_digits_for_0_is_a_fault_in_any_wording() {
         "print(f'({n})10 = ({bits})2')",
         "print('Base 2:', bits, '\\nLab 3 done')",
     ] {
-        let wrong = by_the_rules(&desk, "own", "p.py", &format!("{start}{end}"));
+        let wrong = by_the_rules(&workspace, "own", "p.py", &format!("{start}{end}"));
         assert!(wrong["status"] == "graded" && wrong["diagnosis"]["input"] == "0\n", "{end}\n{}", gist(&wrong));
     }
 }
 
 #[test]
 fn a_bet_before_every_roll_is_named_where_the_handout_has_one_a_turn() {
-    let (desk, Course { settings, program, .. }) = (Desk::new(), course("bet_each_roll"));
-    desk.write(
+    let (workspace, Course { settings, program, .. }) = (Workspace::new(), course("bet_each_roll"));
+    workspace.write(
         "own/assignment.toml",
         format!("version = 1\nbase = 'craps'\n{}", settings.replace("roll = true", "roll = false")),
     );
-    let wrong = by_the_rules(&desk, "own", "p.py", &program);
+    let wrong = by_the_rules(&workspace, "own", "p.py", &program);
     assert!(
         wrong["diagnosis"]["mistake"] == "bet-each-roll" && points_of(&wrong, "outcomes") == 30.0,
         "{}",
@@ -220,16 +222,16 @@ fn a_bet_before_every_roll_is_named_where_the_handout_has_one_a_turn() {
 
 #[test]
 fn a_file_that_no_case_gives_means_review() {
-    let graded = by_the_rules(&Desk::new(), "life", "p.py", "print(open('glider.txt').read())");
+    let graded = by_the_rules(&Workspace::new(), "life", "p.py", "print(open('glider.txt').read())");
     assert!(graded["reason"].as_str().is_some_and(|reason| reason.contains("reads a file")), "{}", gist(&graded));
 }
 
 #[test]
 fn rows_or_blank_lines_that_run_on_are_judged_at_once() {
     for output in [format!("{}\n", "0 1 ".repeat(40_000)).repeat(4), format!("Field:{}0 1 0", "\n".repeat(40_000))] {
-        let (desk, started) = (Desk::new(), std::time::Instant::now());
-        desk.write("in", "4 7 6").write("out", output);
-        assert_ne!(desk.run("grade check mkfield in --judge rules < out").code, 0);
+        let (workspace, started) = (Workspace::new(), std::time::Instant::now());
+        workspace.write("in", "4 7 6").write("out", output);
+        assert_ne!(workspace.run("grade check mkfield in --judge rules < out").code, 0);
         assert!(started.elapsed().as_secs() < 30);
     }
 }
@@ -237,30 +239,32 @@ fn rows_or_blank_lines_that_run_on_are_judged_at_once() {
 #[test]
 #[ignore = "slow: make test-long"]
 fn a_life_that_waits_for_a_word_that_is_not_found_is_not_failed() {
-    let (desk, Course { settings, program, .. }) = (Desk::new(), course("rows = 9\ncols = 9"));
-    desk.write("own/assignment.toml", format!("version = 1\nbase = 'life'\n{settings}"));
+    let (workspace, Course { settings, program, .. }) = (Workspace::new(), course("rows = 9\ncols = 9"));
+    workspace.write("own/assignment.toml", format!("version = 1\nbase = 'life'\n{settings}"));
     let waiting = |prompt: &str, word: &str| format!("{program}    if input({prompt:?}) != {word:?}:\n        break\n");
-    let named = by_the_rules(&desk, "own", "p.py", &waiting("Tippe ja und es geht weiter ", "ja"));
+    let named = by_the_rules(&workspace, "own", "p.py", &waiting("Tippe ja und es geht weiter ", "ja"));
     assert_eq!(named["score"], 100.0, "{}", gist(&named));
-    let unknown = by_the_rules(&desk, "own", "p.py", &waiting("Jatketaanko ", "toki"));
+    let unknown = by_the_rules(&workspace, "own", "p.py", &waiting("Jatketaanko ", "toki"));
     assert_eq!(unknown["status"], "needs-review", "{}", gist(&unknown));
 }
 
 #[test]
 #[ignore = "slow: make test-long"]
 fn a_number_that_never_changes_is_no_roll() {
-    let (desk, Course { settings, program, .. }) = (Desk::new(), course("goal = 120"));
-    desk.write("own/assignment.toml", format!("version = 1\nbase = 'craps'\n{settings}"));
-    let right = by_the_rules(&desk, "own", "p.py", &program.replace("\"The point is\", point", "\"On to part 2.\""));
+    let (workspace, Course { settings, program, .. }) = (Workspace::new(), course("goal = 120"));
+    workspace.write("own/assignment.toml", format!("version = 1\nbase = 'craps'\n{settings}"));
+    let right =
+        by_the_rules(&workspace, "own", "p.py", &program.replace("\"The point is\", point", "\"On to part 2.\""));
     assert_eq!(right["score"], 100.0, "{}", gist(&right));
 }
 
 #[test]
 fn prizes_are_read_from_a_lone_board_that_marks_its_pennies() {
-    let desk = Desk::new();
-    desk.write("own/assignment.toml", "version = 1\nbase = 'pennypitch'\n[settings]\nprizes = ['kite']\nsquares = 2\n");
+    let workspace = Workspace::new();
+    workspace
+        .write("own/assignment.toml", "version = 1\nbase = 'pennypitch'\n[settings]\nprizes = ['kite']\nsquares = 2\n");
     let board = format!("[[kite]] [[ kite ]] [[ ]] [ ] [ ]\n{}", "[ ] [ ] [ ] [ ] [ ]\n".repeat(4));
-    let check = |output: String| desk.write("in", "").write("out", output).run("grade check own in < out");
+    let check = |output: String| workspace.write("in", "").write("out", output).run("grade check own in < out");
     check(format!("{board}You won 1 kite.")).code(0);
     check(format!("{board}You won 0 kites.")).code(1).says("every square of kite is covered");
     check(board.replace("[[ ]]", "[ ]")).says("unreadable");
@@ -269,13 +273,13 @@ fn prizes_are_read_from_a_lone_board_that_marks_its_pennies() {
 #[test]
 #[ignore = "slow: make test-long"]
 fn a_legend_of_colours_does_not_put_the_pegs_out_of_step() {
-    let (desk, Course { settings, program, .. }) = (Desk::new(), course("gray = \"guess\""));
-    desk.write("own/assignment.toml", format!("version = 1\nbase = 'mastermind'\n{settings}"));
+    let (workspace, Course { settings, program, .. }) = (Workspace::new(), course("gray = \"guess\""));
+    workspace.write("own/assignment.toml", format!("version = 1\nbase = 'mastermind'\n{settings}"));
     for prompt in ["Choice for place", "Choice"] {
         let asking = format!(
             "print('1) red 2) tan 3) sky 4) ash 5) oak 6) fir') or [input(f'{prompt} {{n}}: ') for n in 'abcd']"
         );
-        let graded = by_the_rules(&desk, "own", "p.py", &program.replace("list(input(\"Guess: \"))", &asking));
+        let graded = by_the_rules(&workspace, "own", "p.py", &program.replace("list(input(\"Guess: \"))", &asking));
         assert!(
             graded["score"] == 100.0 || prompt == "Choice" && graded["status"] == "needs-review",
             "{}",
@@ -287,15 +291,15 @@ fn a_legend_of_colours_does_not_put_the_pegs_out_of_step() {
 #[test]
 #[ignore = "slow: make test-long"]
 fn a_second_number_that_counts_the_black_pegs_too_must_say_so() {
-    let (desk, Course { settings, program, .. }) = (Desk::new(), course("gray = \"none\""));
-    desk.write(
+    let (workspace, Course { settings, program, .. }) = (Workspace::new(), course("gray = \"none\""));
+    workspace.write(
         "own/assignment.toml",
         format!("version = 1\nbase = 'mastermind'\n{}", settings.replace("none", "once")),
     );
     let program = program.replace("    if guess == code", "    assert len(guess) == 4\n    if guess == code");
     let grade = |label: &str| {
         let both = format!("'exact,', '{label}', sum(min(guess.count(peg), code.count(peg)) for peg in set(code))");
-        by_the_rules(&desk, "own", "p.py", &program.replace("\"digit(s) correct\"", &both))
+        by_the_rules(&workspace, "own", "p.py", &program.replace("\"digit(s) correct\"", &both))
     };
     assert_eq!(grade("in total")["score"], 100.0);
     assert_eq!(grade("w:")["diagnosis"]["mistake"], "gray-includes-black");
@@ -304,9 +308,9 @@ fn a_second_number_that_counts_the_black_pegs_too_must_say_so() {
 
 /// The result of `program` on the course that has `part`.
 fn on_course(part: &str, program: &str) -> serde_json::Value {
-    let (desk, Course { base, settings, .. }) = (Desk::new(), course(part));
-    desk.write("a/assignment.toml", format!("version = 1\nbase = '{base}'\njudge = 'rules'\n{settings}"));
-    crate::graded(&desk, "p.py", program)
+    let (workspace, Course { base, settings, .. }) = (Workspace::new(), course(part));
+    workspace.write("a/assignment.toml", format!("version = 1\nbase = '{base}'\njudge = 'rules'\n{settings}"));
+    crate::graded(&workspace, "p.py", program)
 }
 
 #[test]
@@ -337,11 +341,12 @@ while money:
     money += bet if won else -bet
     print('You win' if won else 'You lose', money)
     if input('Go on? (y/n) ') != 'y': break";
-    let desk = Desk::new();
-    desk.write("p.py", program);
-    desk.write("a/assignment.toml", "version = 1\nbase = 'craps'\n[settings]\ncasino = true\nplayers = 1\ngoal = 0\n");
+    let workspace = Workspace::new();
+    workspace.write("p.py", program);
+    workspace
+        .write("a/assignment.toml", "version = 1\nbase = 'craps'\n[settings]\ncasino = true\nplayers = 1\ngoal = 0\n");
     // Whether the first game is lost depends on the seed.
     for seed in 0..4 {
-        desk.run(&format!("grade run a p.py --judge rules --seed {seed}")).code(0);
+        workspace.run(&format!("grade run a p.py --judge rules --seed {seed}")).code(0);
     }
 }

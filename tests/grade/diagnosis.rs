@@ -5,17 +5,17 @@ use std::collections::BTreeSet;
 use answerkey::grade::testing::hint;
 use answerkey::grade::testing::{Assignment, names};
 
-use crate::support::{Desk, read_fixture, run};
+use crate::support::{Workspace, read_fixture, run};
 use crate::{Fault, RIGHT, WRONG, by_name, only};
 
 #[test]
 #[ignore = "slow: make test-long"]
 fn each_mistake_is_caught_by_the_named_cases_and_gets_its_id() {
-    let (desk, faults) = (Desk::new(), Fault::all("submissions"));
+    let (workspace, faults) = (Workspace::new(), Fault::all("submissions"));
     for assignment in names() {
         let own: Vec<&Fault> = faults.iter().filter(|fault| fault.assignment() == assignment).collect();
         for (number, fault) in own.iter().enumerate() {
-            desk.write(&format!("{assignment}/{number}.py"), fault.source());
+            workspace.write(&format!("{assignment}/{number}.py"), fault.source());
         }
         let built_in = Assignment::built_in(assignment).unwrap();
         let catalogue: BTreeSet<&str> =
@@ -28,7 +28,9 @@ fn each_mistake_is_caught_by_the_named_cases_and_gets_its_id() {
         );
         for generated in [0, 10] {
             let class = by_name(
-                &desk.run(&format!("grade class {assignment} {assignment} --cases {generated} --format json")).code(0),
+                &workspace
+                    .run(&format!("grade class {assignment} {assignment} --cases {generated} --format json"))
+                    .code(0),
             );
             for (number, fault) in own.iter().enumerate() {
                 let diagnosis = &class[&number.to_string()]["diagnosis"];
@@ -52,22 +54,22 @@ fn each_mistake_is_caught_by_the_named_cases_and_gets_its_id() {
 
 #[test]
 fn the_report_matches_its_snapshot_and_its_command_repeats_the_run() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     insta::assert_snapshot!(
         "feedback",
-        desk.write("my sweep.py", read_fixture(WRONG)).run("grade run sweep 'my sweep.py' --cases 0").code(1).out
+        workspace.write("my sweep.py", read_fixture(WRONG)).run("grade run sweep 'my sweep.py' --cases 0").code(1).out
     );
-    let diagnosis = only(&desk.run("grade run sweep 'my sweep.py' --format json"))["diagnosis"].clone();
-    assert_eq!(desk.run(diagnosis["command"].as_str().unwrap()).ok(), diagnosis["actual"]);
+    let diagnosis = only(&workspace.run("grade run sweep 'my sweep.py' --format json"))["diagnosis"].clone();
+    assert_eq!(workspace.run(diagnosis["command"].as_str().unwrap()).ok(), diagnosis["actual"]);
     assert_eq!(run("sweep", diagnosis["input"].as_str().unwrap()).ok(), diagnosis["expected"]);
 }
 
 #[test]
 fn shrinking_keeps_the_kind_of_failure() {
     // It crashes on three rows or more, and is merely wrong on fewer.
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let graded = only(
-        &desk
+        &workspace
             .write("p.py", format!("{}assert rows < 3 or cols < 4\n", read_fixture(RIGHT)))
             .run("grade run sweep p.py --format json"),
     );
@@ -80,15 +82,16 @@ fn shrinking_keeps_the_kind_of_failure() {
 
 #[test]
 fn diagnosis_costs_nothing_when_right_and_at_most_the_cases_again_when_wrong() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     for (assignment, program, cases, most) in [
         ("sweep", "sweep", 25, 25),
         ("sweep", "sweep | sed 's/[5-8]/4/'", 25, 50),
         ("craps", "craps | sed 6d", 26, 52),
         ("ant", "cat", 19, 38),
     ] {
-        desk.write("p.sh", format!("echo >> runs; PATH='{}':$PATH; {program}", crate::support::binaries().display()));
-        let runs: usize = desk
+        workspace
+            .write("p.sh", format!("echo >> runs; PATH='{}':$PATH; {program}", crate::support::binaries().display()));
+        let runs: usize = workspace
             .run(&format!(
                 "rm -f runs; ANSWERKEY_WITHOUT=files grade run {assignment} -- sh p.sh > /dev/null; wc -l < runs"
             ))
@@ -103,11 +106,12 @@ fn diagnosis_costs_nothing_when_right_and_at_most_the_cases_again_when_wrong() {
 #[test]
 #[ignore = "slow: make test-long"]
 fn a_program_that_only_the_exact_judge_fails_is_pointed_out() {
-    let desk = Desk::new();
-    desk.write("class/typo.py", read_fixture("freeform/tobin/prompt_and_typo.py"))
+    let workspace = Workspace::new();
+    workspace
+        .write("class/typo.py", read_fixture("freeform/tobin/prompt_and_typo.py"))
         .write("class/wrong.py", "print('00000000 is 0')");
-    desk.run("grade class tobin class").says("The exact judge fails 1 whose outputs the rules judge accepts");
-    desk.run("grade run tobin class/typo.py").code(1).says("the rules judge (--judge rules) accepts them");
+    workspace.run("grade class tobin class").says("The exact judge fails 1 whose outputs the rules judge accepts");
+    workspace.run("grade run tobin class/typo.py").code(1).says("the rules judge (--judge rules) accepts them");
     for program in [
         "sweep/labelled.c",
         "ant/ring_of_dots.py",
@@ -117,40 +121,42 @@ fn a_program_that_only_the_exact_judge_fails_is_pointed_out() {
         "mastermind/prompts.py",
     ] {
         let assignment = program.split('/').next().unwrap();
-        desk.run(&format!("grade run {assignment} $FIXTURES/freeform/{program}")).code(1).says("--judge rules");
+        workspace.run(&format!("grade run {assignment} $FIXTURES/freeform/{program}")).code(1).says("--judge rules");
     }
 }
 
 #[test]
 fn a_seeded_failure_says_whether_a_rule_broke_or_only_the_draws_differ() {
-    let (desk, right) = (Desk::new(), read_fixture("submissions/pennypitch/accepted/pennypitch.py"));
-    desk.write("p.py", right.replace("r, c = dice", "c, r = dice"))
+    let (workspace, right) = (Workspace::new(), read_fixture("submissions/pennypitch/accepted/pennypitch.py"));
+    workspace
+        .write("p.py", right.replace("r, c = dice", "c, r = dice"))
         .run("grade run pennypitch p.py")
         .says("the order of draws differs");
-    desk.write("p.py", right.replace("[1, 2, 3, 2, 1]", "[1, 2, 5, 2, 1]"))
+    workspace
+        .write("p.py", right.replace("[1, 2, 3, 2, 1]", "[1, 2, 5, 2, 1]"))
         .run("grade run pennypitch p.py")
         .says("It breaks a rule: frame");
 }
 
 /// The text report of `source` on `assignment`.
-fn report(desk: &Desk, assignment: &str, file: &str, source: &str) -> crate::support::Ran {
-    desk.write(file, source).run(&format!("grade run {assignment} {file} --cases 0")).code(1)
+fn report(workspace: &Workspace, assignment: &str, file: &str, source: &str) -> crate::support::Ran {
+    workspace.write(file, source).run(&format!("grade run {assignment} {file} --cases 0")).code(1)
 }
 
 #[test]
 fn what_to_fix_says_what_went_wrong_and_where() {
-    let desk = crate::one_case();
+    let workspace = crate::one_case();
     let blank = format!("print()\n{}", crate::support::read_fixture(crate::RIGHT));
-    report(&desk, "sweep", "p.py", &blank).says("[blank-first-line]");
-    report(&desk, "one", "p.py", "n = input()\nprint(n / 2)")
+    report(&workspace, "sweep", "p.py", &blank).says("[blank-first-line]");
+    report(&workspace, "one", "p.py", "n = input()\nprint(n / 2)")
         .says("On line 2 of p.py, text is used as a number")
         .says("| stderr");
-    report(&desk, "one", "p.py", "print('no')")
+    report(&workspace, "one", "p.py", "print('no')")
         .says("It fails on the case only. The output is wrong: line 1, column 1: expected \"ok\", got \"no\".");
-    report(&desk, "one", "p.c", "int f(void);\nint main(void) { return f(); }")
+    report(&workspace, "one", "p.c", "int f(void);\nint main(void) { return f(); }")
         .says("First fault: undefined reference to `f'")
         .says("the compiler says");
-    let crash = desk
+    let crash = workspace
         .write("p.py", "1 / 0")
         .run("grade run pennypitch p.py --judge rules")
         .says("On line 1 of p.py, it divides by zero");
@@ -159,9 +165,9 @@ fn what_to_fix_says_what_went_wrong_and_where() {
 
 #[test]
 fn a_long_line_is_shown_where_it_differs() {
-    let desk = Desk::new();
-    desk.write("long/a.in", "").write("long/a.ans", format!("{}right\n", "é ".repeat(9000)));
-    let shown = report(&desk, "long", "p.py", "print('é ' * 9000 + 'wrong')").out;
+    let workspace = Workspace::new();
+    workspace.write("long/a.in", "").write("long/a.ans", format!("{}right\n", "é ".repeat(9000)));
+    let shown = report(&workspace, "long", "p.py", "print('é ' * 9000 + 'wrong')").out;
     assert!(shown.matches("é right").count() >= 3 && shown.matches("é wrong").count() >= 3, "{shown}");
     assert!(shown.lines().any(|line| line.starts_with('|') && line.contains("é wrong")), "{shown}");
 }

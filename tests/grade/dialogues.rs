@@ -2,7 +2,7 @@
 
 use answerkey::dice::Dice;
 
-use crate::support::{Desk, is_long, read_fixture};
+use crate::support::{Workspace, is_long, read_fixture};
 use crate::{by_name, gist};
 
 fn pick<'c>(dice: &mut Dice, choices: &[&'c str]) -> &'c str {
@@ -44,19 +44,20 @@ fn dialogue(dice: &mut Dice) -> String {
 fn holds(assignment: &str, faults: usize) {
     let rounds =
         std::env::var("DIALOGUE_ROUNDS").map_or(if is_long() { 4 } else { 1 }, |rounds| rounds.parse().unwrap());
-    let (desk, source) = (Desk::new(), read_fixture("dialogues/games.c"));
+    let (workspace, source) = (Workspace::new(), read_fixture("dialogues/games.c"));
     let mut dice = Dice::new(assignment.bytes().map(u64::from).sum());
     for round in 0..rounds {
         let macros = format!("{}#define GAME {}\n", dialogue(&mut dice), assignment.replace('-', "_"));
-        desk.write(&format!("c/right{round}.c"), format!("{macros}#define FAULT 0\n{source}"));
-        desk.write(&format!("c/wrong{round}.c"), format!("{macros}#define FAULT {}\n{source}", 1 + round % faults));
+        workspace.write(&format!("c/right{round}.c"), format!("{macros}#define FAULT 0\n{source}"));
+        workspace
+            .write(&format!("c/wrong{round}.c"), format!("{macros}#define FAULT {}\n{source}", 1 + round % faults));
     }
     let results =
-        by_name(&desk.run(&format!("grade class {assignment} c --judge rules --cases 2 --format json")).code(0));
+        by_name(&workspace.run(&format!("grade class {assignment} c --judge rules --cases 2 --format json")).code(0));
     assert_eq!(results.len(), 2 * rounds);
     let complaint = |(name, graded): (&String, &serde_json::Value)| {
         let is_accepted = graded["score"] == 100.0 && graded["diagnosis"].is_null();
-        let macros = desk.read(&format!("c/{name}.c")).lines().take(15).collect::<String>().replace("#define", "");
+        let macros = workspace.read(&format!("c/{name}.c")).lines().take(15).collect::<String>().replace("#define", "");
         (is_accepted != name.starts_with("right")).then(|| format!("{name}:{macros}\n{}", gist(graded)))
     };
     let complaints: Vec<String> = results.iter().filter_map(complaint).collect();

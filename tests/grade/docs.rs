@@ -5,7 +5,7 @@
 
 use std::path::Path;
 
-use crate::support::{Desk, listing};
+use crate::support::{Workspace, listing};
 
 fn fits(shown: &[&str], printed: &[&str]) -> bool {
     match shown.split_first() {
@@ -22,15 +22,15 @@ fn is_heading(line: &str, anchor: &str) -> bool {
 
 /// Runs one page, and says how many commands it has.
 fn run_page(path: &Path) -> usize {
-    let (page, desk, mut count) = (std::fs::read_to_string(path).unwrap(), Desk::new(), 0);
-    desk.run("ln -s $FIXTURES fixtures").code(0);
+    let (page, workspace, mut count) = (std::fs::read_to_string(path).unwrap(), Workspace::new(), 0);
+    workspace.run("ln -s $FIXTURES fixtures").code(0);
     for (fence, block) in page.split("\n```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap()) {
         if let Some((_, name)) = fence.split_once("file=") {
-            desk.write(name, format!("{block}\n"));
+            workspace.write(name, format!("{block}\n"));
         }
         for example in format!("\n{block}").split("\n$ ").skip(1).filter(|_| fence == "console") {
             let lines: Vec<&str> = example.lines().collect();
-            let printed = desk.run(&format!("exec 2>&1; {}", lines[0])).out;
+            let printed = workspace.run(&format!("exec 2>&1; {}", lines[0])).out;
             assert!(
                 fits(&lines[1..], &printed.lines().collect::<Vec<_>>()),
                 "{}: $ {}\n{printed}",

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use encoding_rs::{BIG5, Encoding, GBK, SHIFT_JIS};
 use serde_json::Value;
 
-use crate::support::{Desk, can_run, has, is_tried, leave_out, sample};
+use crate::support::{Workspace, can_run, has, is_tried, leave_out, sample};
 use crate::{by_name, one_case, only, verdicts, zip};
 
 /// What a submission must come to.
@@ -33,11 +33,15 @@ fn check(name: &str, graded: &Value, want: Want) {
 
 /// Grades a class of these files, each with what its submission must come to. The input is `1`, the answer `ok`.
 #[track_caller]
-fn class_with<T: AsRef<[u8]>>(desk: &Desk, before: &str, files: &[(&str, T, Option<Want>)]) -> BTreeMap<String, Value> {
+fn class_with<T: AsRef<[u8]>>(
+    workspace: &Workspace,
+    before: &str,
+    files: &[(&str, T, Option<Want>)],
+) -> BTreeMap<String, Value> {
     for (path, text, _) in files {
-        desk.write(&format!("class/{path}"), text);
+        workspace.write(&format!("class/{path}"), text);
     }
-    let class = by_name(&desk.run(&format!("{before} $(command -v grade) class one class --format json")).code(0));
+    let class = by_name(&workspace.run(&format!("{before} $(command -v grade) class one class --format json")).code(0));
     for (path, want) in files.iter().filter_map(|(path, _, want)| Some((path, (*want)?))) {
         let name = path.split(['/', '.']).next().unwrap();
         check(name, &class[name], want);
@@ -256,21 +260,21 @@ fn another_version_runs_it_or_it_needs_review() {
 }
 
 /// Puts a Python in `tools/` that says it is this version, and can run only what `script` lets it.
-fn pretend_python(desk: &Desk, name: &str, version: &str, script: &str) {
-    let real = desk.run("python3 -c 'import sys; print(sys._base_executable)'").ok();
+fn pretend_python(workspace: &Workspace, name: &str, version: &str, script: &str) {
+    let real = workspace.run("python3 -c 'import sys; print(sys._base_executable)'").ok();
     let tool = format!(
         "#!/bin/sh\nreal={}\ncase \"$*\" in\n*sys.executable*) echo \"$0\"; echo Python {version}; exec $real -c 'import sys; print(sys.base_prefix)' ;;\nesac\n{script}\nexec $real \"$@\"\n",
         real.trim()
     );
-    desk.write(&format!("tools/bin/{name}"), tool).run(&format!("chmod +x tools/bin/{name}")).code(0);
+    workspace.write(&format!("tools/bin/{name}"), tool).run(&format!("chmod +x tools/bin/{name}")).code(0);
 }
 
 #[test]
 fn with_only_an_old_python_it_needs_review_and_with_a_newer_one_it_runs() {
     const ALONE: &str = "PATH=$PWD/tools/bin HOME=$PWD PYENV_ROOT=";
-    let desk = one_case();
+    let workspace = one_case();
     let refuse = "for file; do :; done; if /bin/grep -qs ':=\\|removeprefix' \"$file\"; then case \"$*\" in *compile*) /bin/grep -q := \"$file\" && exit 1 ;; *) exit 1 ;; esac; fi";
-    pretend_python(&desk, "python3", "3.7.0", refuse);
+    pretend_python(&workspace, "python3", "3.7.0", refuse);
     let files = |syntax, library| {
         [
             ("syntax.py", "print((word := 'ok'))", Some(syntax)),
@@ -281,10 +285,10 @@ fn with_only_an_old_python_it_needs_review_and_with_a_newer_one_it_runs() {
             ("typo.py", "print('ok'", Some(Zero("build-error"))),
         ]
     };
-    class_with(&desk, ALONE, &files(Review("needs version 3.8"), Review("needs version 3.9")));
-    pretend_python(&desk, "python3.99", "3.99.0", "exit 1");
-    pretend_python(&desk, "python3.50", "3.50.0", "");
-    class_with(&desk, ALONE, &files(Runs("with Python 3.50.0"), Runs("with Python 3.50.0")));
+    class_with(&workspace, ALONE, &files(Review("needs version 3.8"), Review("needs version 3.9")));
+    pretend_python(&workspace, "python3.99", "3.99.0", "exit 1");
+    pretend_python(&workspace, "python3.50", "3.50.0", "");
+    class_with(&workspace, ALONE, &files(Runs("with Python 3.50.0"), Runs("with Python 3.50.0")));
 }
 
 #[test]
@@ -371,12 +375,12 @@ fn notebooks_and_text_files_are_opened_unless_they_only_lie_beside_the_program()
 #[test]
 fn the_line_that_repeats_a_failure_works_after_a_repair() {
     if has("c++", "C++") {
-        let desk = one_case();
+        let workspace = one_case();
         let graded = only(
-            &desk
+            &workspace
                 .write("it's.cpp", c("void f() throw(int) {}", "getchar(); puts(\"no\");"))
                 .run("grade run one it*.cpp --format json"),
         );
-        assert_eq!(desk.run(graded["diagnosis"]["command"].as_str().unwrap()).ok(), "no\n");
+        assert_eq!(workspace.run(graded["diagnosis"]["command"].as_str().unwrap()).ok(), "no\n");
     }
 }

@@ -3,7 +3,7 @@
 use answerkey::grade::testing::names;
 
 use crate::commands::filter_for;
-use crate::support::{Desk, fixture, is_tried, listing, name_of, run, sample};
+use crate::support::{Workspace, fixture, is_tried, listing, name_of, run, sample};
 use crate::{only, verdicts};
 
 #[test]
@@ -79,10 +79,10 @@ fn an_error_check_is_passed_by_stopping_or_by_asking_again() {
         ("import random\nrandom.sample(range(r * c), m)".to_owned(), "runtime-error"),
         ("print(mines)".to_owned(), "runtime-error"),
     ];
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     for (program, verdict) in programs {
         let graded = only(
-            &desk
+            &workspace
                 .write("p.py", format!("import sys\n{start}{program}\n"))
                 .run(&format!("grade run mkfield --cases 0 --format json -- python3 p.py '{again}'")),
         );
@@ -92,10 +92,10 @@ fn an_error_check_is_passed_by_stopping_or_by_asking_again() {
 
 #[test]
 fn a_near_miss_is_never_rounded_up_to_a_full_mark() {
-    let desk = Desk::new();
-    desk.write("a/x.in", "x\n").write("a/x.ans", "x\n").write("a/y.in", "y\n").write("a/y.ans", "z\n");
+    let workspace = Workspace::new();
+    workspace.write("a/x.in", "x\n").write("a/x.ans", "x\n").write("a/y.in", "y\n").write("a/y.ans", "z\n");
     let graded = only(
-        &desk
+        &workspace
             .write("a/assignment.toml", "version = 1\n[weights]\nx = 1000000\n")
             .run("grade run a --format json -- cat"),
     );

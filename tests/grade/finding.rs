@@ -1,14 +1,14 @@
 //! Finding the submissions in what a course site gives the teacher.
 
-use crate::support::Desk;
+use crate::support::Workspace;
 use crate::{by_name, one_case, zip};
 
 const OK: &[u8] = b"print('ok')\n";
 const NO: &[u8] = b"print('no')\n";
 
 /// Each student's name, with their score or else why they have none.
-fn outcomes(desk: &Desk, path: &str) -> Vec<String> {
-    let class = by_name(&desk.run(&format!("grade class one {path} --format json")).code(0));
+fn outcomes(workspace: &Workspace, path: &str) -> Vec<String> {
+    let class = by_name(&workspace.run(&format!("grade class one {path} --format json")).code(0));
     class
         .iter()
         .map(|(name, graded)| {
@@ -23,18 +23,19 @@ fn from_zip(files: &[(&str, &[u8])]) -> Vec<String> {
 
 #[test]
 fn a_folder_holds_a_file_a_folder_or_a_zip_for_each_student() {
-    let desk = one_case();
-    desk.write("c/ana.py", OK)
+    let workspace = one_case();
+    workspace
+        .write("c/ana.py", OK)
         .write("c/ben/.git/hooks/x.py", NO)
         .write("c/ben/src/a.py", OK)
         .write("c/ben/README.md", "")
         .write("c/cy.zip", zip(&[("work/a.py", NO)]));
-    desk.write("c/README.md", "").write("c/.DS_Store", "").run("mkdir c/dee").code(0);
+    workspace.write("c/README.md", "").write("c/.DS_Store", "").run("mkdir c/dee").code(0);
     assert_eq!(
-        outcomes(&desk, "c"),
+        outcomes(&workspace, "c"),
         ["ana: 100.0", "ben: 100.0", "cy: 0.0", "dee: no program found: nothing was handed in"]
     );
-    desk.run("grade class one c").says("README.md is not taken for a submission");
+    workspace.run("grade class one c").says("README.md is not taken for a submission");
 }
 
 #[test]
@@ -86,16 +87,18 @@ fn namesakes_are_never_merged() {
 
 #[test]
 fn what_points_outside_or_passes_a_limit_is_refused_and_harms_nobody_else() {
-    let desk = one_case();
+    let workspace = one_case();
     let deep = (0..4).fold(zip(&[("a.py", OK)]), |inner, _| zip(&[("z.zip", &inner)]));
     let many: Vec<String> = (0..2001).map(|number| format!("{number}.txt")).collect();
-    desk.write("c/fine.py", OK)
+    workspace
+        .write("c/fine.py", OK)
         .write("c/climbs.zip", zip(&[("../../a.py", OK)]))
         .write("c/deep.zip", deep)
         .write("c/broken.zip", "PK");
-    desk.write("c/bomb.zip", zip(&[("a.py", &vec![b'\n'; 9 << 20])]))
+    workspace
+        .write("c/bomb.zip", zip(&[("a.py", &vec![b'\n'; 9 << 20])]))
         .write("c/many.zip", zip(&many.iter().map(|name| (name.as_str(), &b""[..])).collect::<Vec<_>>()));
-    desk.run("mkdir c/link c/pipe; ln -s ../fine.py c/link/a.py; mkfifo c/pipe/a.py").code(0);
+    workspace.run("mkdir c/link c/pipe; ln -s ../fine.py c/link/a.py; mkfifo c/pipe/a.py").code(0);
     let causes = [
         "bomb: a.py takes the source over the limit",
         "broken: broken.zip is not a zip",
@@ -106,7 +109,7 @@ fn what_points_outside_or_passes_a_limit_is_refused_and_harms_nobody_else() {
         "many: it holds more than 2000",
         "pipe: a.py is not an ordinary file",
     ];
-    let found = outcomes(&desk, "c");
+    let found = outcomes(&workspace, "c");
     assert!(
         found.len() == causes.len() && found.iter().zip(causes).all(|(found, cause)| found.starts_with(cause)),
         "{found:#?}"
@@ -160,8 +163,8 @@ fn hidden_names_and_numbered_teams_are_each_one_submission() {
         ("team_4_LATE_4109_88004_a.py", OK),
         ("lee_12_88005_2024_a.py", OK),
     ];
-    let desk = one_case();
-    let class = by_name(&desk.write("d.zip", zip(&teams)).run("grade class one d.zip --format json"));
+    let workspace = one_case();
+    let class = by_name(&workspace.write("d.zip", zip(&teams)).run("grade class one d.zip --format json"));
     let found: Vec<String> = class
         .iter()
         .map(|(name, graded)| format!("{name} {} {}", graded["id"].as_str().unwrap(), graded["score"]))
@@ -175,9 +178,9 @@ fn hidden_names_and_numbered_teams_are_each_one_submission() {
 
 #[test]
 fn names_that_are_not_utf_8_stay_apart() {
-    let desk = one_case();
+    let workspace = one_case();
     let make = r#"mkdir -p c/Ren$'\xe9' c/Ren$'\xe8' c/René; cd c; echo 'print("ok")' | tee Ren$'\xe9'/a.py > René/b.py; echo 1 > Ren$'\xe8'/a.py; tar cf ../c.tar *"#;
-    desk.run(make).code(0);
+    workspace.run(make).code(0);
     let mut zipped = zip(&[("Ren1/a.py", OK), ("Ren2/a.py", NO), ("René/b.py", OK)]);
     for at in 0..zipped.len() - 4 {
         match zipped[at..at + 4] {
@@ -186,9 +189,9 @@ fn names_that_are_not_utf_8_stay_apart() {
             _ => {}
         }
     }
-    desk.write("c.zip", zipped);
+    workspace.write("c.zip", zipped);
     for class in ["c", "c.tar", "c.zip"] {
-        assert_eq!(outcomes(&desk, class), ["Ren%e9: 100.0", "Renè: 0.0", "René: 100.0"], "{class}");
+        assert_eq!(outcomes(&workspace, class), ["Ren%e9: 100.0", "Renè: 0.0", "René: 100.0"], "{class}");
     }
 }
 
@@ -210,9 +213,9 @@ for name, method in ("bzip", zipfile.ZIP_BZIP2), ("lzma", zipfile.ZIP_LZMA):
     with zipfile.ZipFile(f"c/{name}.zip", "w", method) as archive:
         archive.writestr("a.py", "print('ok')")
 "#;
-    let desk = one_case();
-    desk.write("make.py", MAKE).write("c/cut.7z", b"7z\xBC\xAF\x27\x1C\0\x04");
-    desk.run("python3 make.py && cp $FIXTURES/archives/two-files.7z c/seven.7z && tar czf c.tgz c").code(0);
+    let workspace = one_case();
+    workspace.write("make.py", MAKE).write("c/cut.7z", b"7z\xBC\xAF\x27\x1C\0\x04");
+    workspace.run("python3 make.py && cp $FIXTURES/archives/two-files.7z c/seven.7z && tar czf c.tgz c").code(0);
     let starts = [
         "bz: 100",
         "bzip: 100",
@@ -227,7 +230,7 @@ for name, method in ("bzip", zipfile.ZIP_BZIP2), ("lzma", zipfile.ZIP_LZMA):
         "seven: 100",
         "xz: 100",
     ];
-    for found in [outcomes(&desk, "c"), outcomes(&desk, "c.tgz")] {
+    for found in [outcomes(&workspace, "c"), outcomes(&workspace, "c.tgz")] {
         assert!(
             found.len() == starts.len() && found.iter().zip(starts).all(|(found, start)| found.starts_with(start)),
             "{found:#?}"

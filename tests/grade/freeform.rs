@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Desk, fixture, is_long, is_tried, listing, name_of, read_fixture, sample};
+use crate::support::{Workspace, fixture, is_long, is_tried, listing, name_of, read_fixture, sample};
 use crate::{Fault, by_name, gist, only, verdicts};
 
 /// Whether a program loses the rule of its `fault`, with the mistake named and a transcript to show it.
@@ -19,24 +19,26 @@ fn is_marked_for(fault: &Fault, graded: &Value) -> bool {
 
 /// Grades the right programs and the faulty ones as a class. The quick run has one of each.
 fn judge_all(assignment: &str) {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let mut faults = Fault::all("freeform");
     faults.retain(|fault| fault.assignment() == assignment && is_tried(fault.file_name()));
     // The programs in C are the quickest to play.
     faults.sort_by_key(|fault| !fault.file_name().ends_with(".c"));
     let faults = sample(faults, usize::MAX);
     for (number, fault) in faults.iter().enumerate() {
-        desk.write(&format!("class/{number}/{}", fault.file_name()), fault.source());
+        workspace.write(&format!("class/{number}/{}", fault.file_name()), fault.source());
     }
     let mut right_programs = listing(&fixture(&format!("freeform/{assignment}")));
     right_programs.retain(|path| is_tried(name_of(path)));
     for path in sample(right_programs, usize::MAX) {
-        desk.write(&format!("class/{}", name_of(&path)), std::fs::read(&path).unwrap());
+        workspace.write(&format!("class/{}", name_of(&path)), std::fs::read(&path).unwrap());
     }
     let cases = if is_long() { "" } else { "--cases 2" };
     let command = format!("grade class {assignment} class --judge rules --jobs 2 {cases} --format json");
-    let results = by_name(&desk.run(&command).code(0));
-    assert!(results.len() == listing(&desk.path("class")).len() && !faults.is_empty() && results.len() > faults.len());
+    let results = by_name(&workspace.run(&command).code(0));
+    assert!(
+        results.len() == listing(&workspace.path("class")).len() && !faults.is_empty() && results.len() > faults.len()
+    );
     let mut complaints = Vec::new();
     for (name, graded) in results {
         match name.parse().map(|number: usize| &faults[number]) {
@@ -64,22 +66,26 @@ right_programs_pass_and_wrong_ones_lose_their_rule!(sweep mkfield ant pennypitch
 fn a_right_board_with_a_wrong_total_keeps_most_of_its_points() {
     let program = read_fixture("freeform/pennypitch/final_only.py").replace("score = 0", "score = 1");
     assert_eq!(
-        only(&Desk::new().write("p.py", program).run("grade run pennypitch p.py --judge rules --format json").code(1))
-            ["score"],
+        only(
+            &Workspace::new()
+                .write("p.py", program)
+                .run("grade run pennypitch p.py --judge rules --format json")
+                .code(1)
+        )["score"],
         75.0
     );
 }
 
 #[test]
 fn doubt_needs_review_but_silence_and_crashes_fail() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     for (script, verdict) in [
         ("echo The pennies fell well", "unreadable"),
         ("true", "wrong-answer"),
         ("echo Welcome; echo Error: oops >&2; exit 1", "runtime-error"),
     ] {
         let graded = only(
-            &desk.write("p.sh", script).run("grade run pennypitch --judge rules --format json -- sh p.sh").code(1),
+            &workspace.write("p.sh", script).run("grade run pennypitch --judge rules --format json -- sh p.sh").code(1),
         );
         assert_eq!(
             (verdicts(&graded)[0], graded["score"].as_f64()),

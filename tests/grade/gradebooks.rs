@@ -1,6 +1,6 @@
 //! No mark goes to the wrong student or column, and none is lost.
 
-use crate::support::{Desk, Ran, fixture, read_fixture};
+use crate::support::{Ran, Workspace, fixture, read_fixture};
 use crate::{by_name, one_case};
 
 const RIGHT: &str = "print('ok')";
@@ -8,86 +8,92 @@ const WRONG: &str = "print('no')";
 
 #[test]
 fn each_member_gets_the_teams_mark_whatever_the_ids() {
-    let desk = one_case();
-    desk.write("c/Team A_7_assignsubmission_file/a.py", RIGHT).write("c/Team B_8_assignsubmission_file/a.py", WRONG);
+    let workspace = one_case();
+    workspace
+        .write("c/Team A_7_assignsubmission_file/a.py", RIGHT)
+        .write("c/Team B_8_assignsubmission_file/a.py", WRONG);
     let book = "Identifier,Full name,Group,Grade\nParticipant 7,Student Two,Team B,\nParticipant 8,Student One,Team A,\nParticipant 9,Student Three,Team A,\n";
-    let filled = desk
+    let filled = workspace
         .write("b.csv", book)
         .run("grade class one c --out marks --format moodle --gradebook b.csv --maximum 100")
         .ok();
     assert_eq!(filled, book.replace("Team B,", "Team B,0").replace("Team A,", "Team A,100"));
 
     let no_teams = "Identifier,Full name,Grade\nParticipant 7,Student Two,\nParticipant 8,Student One,\n";
-    let ran = desk.write("b.csv", no_teams).run("grade report marks --format moodle --gradebook b.csv --maximum 100");
+    let ran =
+        workspace.write("b.csv", no_teams).run("grade report marks --format moodle --gradebook b.csv --maximum 100");
     assert_eq!(ran.says("Team A has the id of Student Two, who has another name").out, no_teams);
 }
 
 #[test]
 fn a_column_is_chosen_by_its_whole_name_and_an_excuse_stays() {
-    let desk = one_case();
-    desk.write("c/onestudent_101_1_a.py", RIGHT).write("c/twostudent_104_2_a.py", RIGHT);
+    let workspace = one_case();
+    workspace.write("c/onestudent_101_1_a.py", RIGHT).write("c/twostudent_104_2_a.py", RIGHT);
     let book = "Student,ID,Phone numbers (400),Quiz one (501)\n\"One, Student\",101,2,\n\"Two, Student\",104,EX,EX\n";
-    let ran = desk.write("b.csv", book).run("grade class one c --out marks --format canvas --gradebook b.csv");
+    let ran = workspace.write("b.csv", book).run("grade class one c --out marks --format canvas --gradebook b.csv");
     assert_eq!(
         ran.says("the new column \"one\"").out,
         "Student,ID,Phone numbers (400),Quiz one (501),one\n\"One, Student\",101,2,,100\n\"Two, Student\",104,EX,EX,100\n"
     );
-    let ran = desk.run("grade report marks --format canvas --gradebook b.csv --column Quiz --maximum 100");
+    let ran = workspace.run("grade report marks --format canvas --gradebook b.csv --column Quiz --maximum 100");
     assert_eq!(ran.says("Two, Student (excused)").out, book.replace("101,2,", "101,2,100"));
 }
 
-fn stored(desk: &Desk) -> Vec<String> {
-    by_name(&desk.run("grade report marks --format json")).into_keys().collect()
+fn stored(workspace: &Workspace) -> Vec<String> {
+    by_name(&workspace.run("grade report marks --format json")).into_keys().collect()
 }
 
 #[test]
 fn a_late_student_joins_the_stored_class() {
-    let desk = one_case();
-    desk.write("c/a.py", RIGHT).write("c/b.py", WRONG).write("late.py", RIGHT).write("later/z.py", RIGHT);
-    desk.run("grade class one c --out marks; grade mark marks b 40").code(0);
-    desk.run("grade run one late.py --out marks").code(0).says("kept 2 results");
-    desk.run("grade class one later --out marks --points 10").code(0).says("kept 3 results");
-    assert_eq!(stored(&desk), ["a", "b", "late", "z"]);
-    assert!(desk.read("marks/marks.csv").contains("b,graded,4,10") && desk.path("marks/students/a.html").exists());
-    desk.run("grade report marks --student a").says("10 / 10");
-    desk.run("grade class one c --out marks --prune").code(0);
-    assert_eq!(stored(&desk), ["a", "b"]);
+    let workspace = one_case();
+    workspace.write("c/a.py", RIGHT).write("c/b.py", WRONG).write("late.py", RIGHT).write("later/z.py", RIGHT);
+    workspace.run("grade class one c --out marks; grade mark marks b 40").code(0);
+    workspace.run("grade run one late.py --out marks").code(0).says("kept 2 results");
+    workspace.run("grade class one later --out marks --points 10").code(0).says("kept 3 results");
+    assert_eq!(stored(&workspace), ["a", "b", "late", "z"]);
+    assert!(
+        workspace.read("marks/marks.csv").contains("b,graded,4,10") && workspace.path("marks/students/a.html").exists()
+    );
+    workspace.run("grade report marks --student a").says("10 / 10");
+    workspace.run("grade class one c --out marks --prune").code(0);
+    assert_eq!(stored(&workspace), ["a", "b"]);
 }
 
 #[test]
 fn a_late_namesake_replaces_nobody_and_nobody_is_stored_twice() {
-    let desk = one_case();
-    desk.write("c/kimsam_13_1_a.py", RIGHT).write("c/lee_15_2_a.py", RIGHT).write("kimsam_14_3_a.py", WRONG);
-    desk.run("grade class one c --out marks; grade mark marks kimsam 70; grade run one kimsam_14_3_a.py --out marks")
+    let workspace = one_case();
+    workspace.write("c/kimsam_13_1_a.py", RIGHT).write("c/lee_15_2_a.py", RIGHT).write("kimsam_14_3_a.py", WRONG);
+    workspace
+        .run("grade class one c --out marks; grade mark marks kimsam 70; grade run one kimsam_14_3_a.py --out marks")
         .code(1);
-    desk.run("cp kimsam_14_3_a.py c; grade class one c --out marks").code(0);
-    assert_eq!(stored(&desk), ["kimsam", "kimsam (14)", "lee"]);
-    assert!(desk.read("marks/marks.csv").contains("kimsam,graded,70,"));
+    workspace.run("cp kimsam_14_3_a.py c; grade class one c --out marks").code(0);
+    assert_eq!(stored(&workspace), ["kimsam", "kimsam (14)", "lee"]);
+    assert!(workspace.read("marks/marks.csv").contains("kimsam,graded,70,"));
 }
 
 #[test]
 fn marks_given_at_once_wait_their_turn() {
-    let desk = one_case();
-    desk.run("mkdir c; for n in $(seq 12); do echo > c/s$n.txt; done; grade class one c --out marks").code(0);
-    desk.run("seq 12 | xargs -P 12 -I N grade mark marks sN N").code(0);
-    let class = by_name(&desk.run("grade report marks --format json"));
+    let workspace = one_case();
+    workspace.run("mkdir c; for n in $(seq 12); do echo > c/s$n.txt; done; grade class one c --out marks").code(0);
+    workspace.run("seq 12 | xargs -P 12 -I N grade mark marks sN N").code(0);
+    let class = by_name(&workspace.run("grade report marks --format json"));
     assert!((1..=12).all(|number| class[&format!("s{number}")]["score"] == f64::from(number)));
 }
 
 #[test]
 fn a_rerun_mends_damaged_results_and_loses_nobody() {
-    let desk = one_case();
-    desk.write("c/a.py", RIGHT).write("c/gone.py", RIGHT).write("c/paper.txt", "").write("late.py", RIGHT);
-    desk.run("grade class one c --out marks; rm c/gone.py; grade class one c --out marks --prune").code(0);
-    desk.run("grade run one late.py --out marks; grade mark marks paper 40; rm c/paper.txt").code(0);
+    let workspace = one_case();
+    workspace.write("c/a.py", RIGHT).write("c/gone.py", RIGHT).write("c/paper.txt", "").write("late.py", RIGHT);
+    workspace.run("grade class one c --out marks; rm c/gone.py; grade class one c --out marks --prune").code(0);
+    workspace.run("grade run one late.py --out marks; grade mark marks paper 40; rm c/paper.txt").code(0);
     for damage in ["truncate -s 200", "truncate -s 0"] {
-        desk.run(&format!("{damage} marks/results.json")).code(0);
+        workspace.run(&format!("{damage} marks/results.json")).code(0);
         for command in ["report marks", "report marks/results.json", "mark marks a 1"] {
-            desk.run(&format!("grade {command}")).code(2).says("a rerun mends it");
+            workspace.run(&format!("grade {command}")).code(2).says("a rerun mends it");
         }
-        desk.run("grade run tobin late.py --out marks").code(2).says("holds the results of one");
-        desk.run("grade class one c --out marks").code(0);
-        assert_eq!(stored(&desk), ["a", "late", "paper"]);
+        workspace.run("grade run tobin late.py --out marks").code(2).says("holds the results of one");
+        workspace.run("grade class one c --out marks").code(0);
+        assert_eq!(stored(&workspace), ["a", "late", "paper"]);
     }
 }
 
@@ -98,7 +104,7 @@ fn fill(site: &str, book: impl AsRef<[u8]>, marks: &[(&str, &str, u32)]) -> Ran 
         serde_json::json!({"name": name, "id": id, "status": "graded", "score": score, "max_score": 100})
     };
     let results = serde_json::json!({"version": 1, "assignment": "sweep", "submissions": marks.iter().map(graded).collect::<Vec<_>>()});
-    Desk::new()
+    Workspace::new()
         .write("r.json", results.to_string())
         .write("b.csv", book)
         .run(&format!("grade report r.json --gradebook b.csv --format {site}"))
@@ -326,18 +332,18 @@ fn the_fuzzers_seeds_reach_the_workbook_readers_and_the_pages_calls() {
 
 #[test]
 fn moodles_comment_keeps_its_lines_and_follows_the_mark() {
-    let desk = one_case();
+    let workspace = one_case();
     let report = "grade report marks --format moodle --gradebook";
-    desk.write("c/Student One_8_assignsubmission_file/a.py", WRONG)
+    workspace
+        .write("c/Student One_8_assignsubmission_file/a.py", WRONG)
         .write("b.csv", "Identifier,Full name,Grade,Maximum grade,Feedback comments\nParticipant 8,Student One,,100,\n")
         .run("grade class one c --out marks")
         .code(0);
-    desk.run(&format!(
-        "grade mark marks 'Student One' 50 --note $'Good.\\nEnd with \\\\n'; {report} b.csv > first.csv"
-    ))
-    .code(0);
-    assert!(desk.read("first.csv").ends_with(",50,100,Marked 50 by the teacher: Good.<br>End with \\n\n"));
-    desk.run("grade mark marks 'Student One' 80 --note Better").code(0);
-    assert_eq!(desk.run(&format!("{report} first.csv")).ok(), desk.read("first.csv"));
-    desk.run(&format!("{report} first.csv --replace")).says(",80,100,Marked 80 by the teacher: Better\n");
+    workspace
+        .run(&format!("grade mark marks 'Student One' 50 --note $'Good.\\nEnd with \\\\n'; {report} b.csv > first.csv"))
+        .code(0);
+    assert!(workspace.read("first.csv").ends_with(",50,100,Marked 50 by the teacher: Good.<br>End with \\n\n"));
+    workspace.run("grade mark marks 'Student One' 80 --note Better").code(0);
+    assert_eq!(workspace.run(&format!("{report} first.csv")).ok(), workspace.read("first.csv"));
+    workspace.run(&format!("{report} first.csv --replace")).says(",80,100,Marked 80 by the teacher: Better\n");
 }

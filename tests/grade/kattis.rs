@@ -1,15 +1,15 @@
 //! Packages in the Kattis format, and interactive validators. The packages are our own.
 
-use crate::support::Desk;
+use crate::support::Workspace;
 use crate::{assert_mark, graded, verdicts};
 
-fn package(yaml: &str, cases: &[(&str, &str, &str)]) -> Desk {
-    let desk = Desk::new();
-    desk.write("a/problem.yaml", yaml);
+fn package(yaml: &str, cases: &[(&str, &str, &str)]) -> Workspace {
+    let workspace = Workspace::new();
+    workspace.write("a/problem.yaml", yaml);
     for (name, input, answer) in cases {
-        desk.write(&format!("a/data/{name}.in"), input).write(&format!("a/data/{name}.ans"), answer);
+        workspace.write(&format!("a/data/{name}.in"), input).write(&format!("a/data/{name}.ans"), answer);
     }
-    desk
+    workspace
 }
 
 #[test]
@@ -23,9 +23,9 @@ fn the_default_validator_follows_its_flags() {
         ("float_relative_tolerance 0.005", [true, true, true, false, false]),
     ];
     for (flags, passes) in flags {
-        let desk = package(&format!("name: x\nvalidator_flags: {flags}"), &[("secret/1", "", "Half 0.5\n")]);
+        let workspace = package(&format!("name: x\nvalidator_flags: {flags}"), &[("secret/1", "", "Half 0.5\n")]);
         assert_eq!(
-            outputs.map(|output| desk.run(&format!("grade run a -- echo '{output}'")).code == 0),
+            outputs.map(|output| workspace.run(&format!("grade run a -- echo '{output}'")).code == 0),
             passes,
             "{flags}"
         );
@@ -46,8 +46,9 @@ fn a_key_that_is_not_understood_is_an_error() {
     for (yaml, complaint) in faults {
         package(yaml, &[("secret/1", "", "")]).run("grade run a -- true").code(2).says(complaint);
     }
-    let desk = package("type: scoring", &[("secret/1", "", "")]);
-    desk.write("a/data/secret/testdata.yaml", "grader_flags: max")
+    let workspace = package("type: scoring", &[("secret/1", "", "")]);
+    workspace
+        .write("a/data/secret/testdata.yaml", "grader_flags: max")
         .run("grade run a -- true")
         .code(2)
         .says("testdata.yaml: grader_flags: max");
@@ -63,22 +64,25 @@ fn a_group_earns_all_or_nothing_and_secrets_stay_hidden() {
     ];
     let legacy = ["accept_score: 30\ngrader_flags: min", "accept_score: 70\ngrader_flags: min"];
     for (file, [small, large]) in [("testdata.yaml", legacy), ("test_group.yaml", ["max_score: 30", "max_score: 70"])] {
-        let desk = package("type: scoring", &cases);
-        desk.write(&format!("a/data/secret/small/{file}"), small).write(&format!("a/data/secret/large/{file}"), large);
-        desk.write("a/submissions/partially_accepted/p.py", "print(input())");
+        let workspace = package("type: scoring", &cases);
+        workspace
+            .write(&format!("a/data/secret/small/{file}"), small)
+            .write(&format!("a/data/secret/large/{file}"), large);
+        workspace.write("a/submissions/partially_accepted/p.py", "print(input())");
         assert_mark(
-            &crate::only(&desk.run("grade run a a/submissions/*/p.py --reveal --format json")),
+            &crate::only(&workspace.run("grade run a a/submissions/*/p.py --reveal --format json")),
             30.0,
             "another case of its group fails",
         );
-        desk.write("a/submissions/accepted/p.kt", "")
+        workspace
+            .write("a/submissions/accepted/p.kt", "")
             .run("grade verify a")
             .code(0)
             .says("skipped p.kt")
             .says("ok      p.py is partially_accepted");
-        assert!(!desk.run("grade run a a/submissions/*/p.py --hide --format json").out.contains("40404"));
-        desk.run("grade setup gradescope a --out g.zip --git URL && python3 -m zipfile -e g.zip g").code(0);
-        desk.run("grade run g/answerkey/assignment a/submissions/*/p.py").says("30 / 100");
+        assert!(!workspace.run("grade run a a/submissions/*/p.py --hide --format json").out.contains("40404"));
+        workspace.run("grade setup gradescope a --out g.zip --git URL && python3 -m zipfile -e g.zip g").code(0);
+        workspace.run("grade run g/answerkey/assignment a/submissions/*/p.py").says("30 / 100");
     }
 }
 
@@ -86,11 +90,11 @@ const VALIDATOR: &str = "import sys\nsecret = open(sys.argv[1]).read().strip()\n
 
 #[test]
 fn whoever_ends_first_decides_an_interactive_verdict() {
-    let desk = package(
+    let workspace = package(
         "validation: custom interactive\nvalidator_flags: flag\nlimits: {time_limit: 0.4}",
         &[("secret/1", "7", "")],
     );
-    desk.write("a/output_validators/v.py", VALIDATOR);
+    workspace.write("a/output_validators/v.py", VALIDATOR);
     let right = "print(input().replace(' ', ''), flush=True)\n";
     let spin = "for _ in range(10 ** 9): pass";
     let programs = [
@@ -103,35 +107,37 @@ fn whoever_ends_first_decides_an_interactive_verdict() {
         ("print('no', flush=True)\ninput()\ninput()".to_owned(), "wrong-answer"),
     ];
     for (source, verdict) in programs {
-        assert_eq!(verdicts(&graded(&desk, "p.py", &source)), [verdict], "{source}");
+        assert_eq!(verdicts(&graded(&workspace, "p.py", &source)), [verdict], "{source}");
     }
-    desk.write("p.py", "input()\nprint('no')");
-    assert_mark(&crate::only(&desk.run("grade run a p.py --reveal --format json")), 0.0, "‹7 flag›");
-    desk.write("b/assignment.toml", "version = 1\ninteractor = 'v.py'")
+    workspace.write("p.py", "input()\nprint('no')");
+    assert_mark(&crate::only(&workspace.run("grade run a p.py --reveal --format json")), 0.0, "‹7 flag›");
+    workspace
+        .write("b/assignment.toml", "version = 1\ninteractor = 'v.py'")
         .write("b/v.py", "print('hi')\nexit(42 if input() == 'hi' else 43)");
-    desk.run("grade run b -- head -n 1").code(0);
-    desk.write("b/v.py", "import time\nprint('h', end='', flush=True)\ntime.sleep(0.2)\nprint('i')\ninput()\nexit(43)");
-    desk.run("grade run b -- head -n 1").code(1).says("‹hi›");
+    workspace.run("grade run b -- head -n 1").code(0);
+    workspace
+        .write("b/v.py", "import time\nprint('h', end='', flush=True)\ntime.sleep(0.2)\nprint('i')\ninput()\nexit(43)");
+    workspace.run("grade run b -- head -n 1").code(1).says("‹hi›");
 }
 
 #[test]
 fn a_legacy_package_stops_at_a_rejected_group_unless_it_says_otherwise() {
-    let desk = package("type: scoring", &[("sample/1", "1", "2"), ("secret/1", "2", "4"), ("secret/2", "3", "6")]);
+    let workspace = package("type: scoring", &[("sample/1", "1", "2"), ("secret/1", "2", "4"), ("secret/2", "3", "6")]);
     let fails_the_sample = "n = int(input()); print(0 if n == 1 else 2 * n)";
-    assert_mark(&graded(&desk, "s.py", fails_the_sample), 0.0, "");
-    desk.write("a/data/testdata.yaml", "on_reject: continue");
-    assert_mark(&graded(&desk, "s.py", fails_the_sample), 100.0, "");
+    assert_mark(&graded(&workspace, "s.py", fails_the_sample), 0.0, "");
+    workspace.write("a/data/testdata.yaml", "on_reject: continue");
+    assert_mark(&graded(&workspace, "s.py", fails_the_sample), 100.0, "");
 }
 
 #[test]
 fn the_output_limit_and_flags_in_a_map_are_followed() {
     let two_megabytes = "print(4, ' ' * 2_000_000)";
     for (limit, verdict) in [(1, "output-limit"), (3, "accepted")] {
-        let desk = package(&format!("limits: {{output: {limit}}}"), &[("secret/1", "", "4.0")]);
-        desk.write(
+        let workspace = package(&format!("limits: {{output: {limit}}}"), &[("secret/1", "", "4.0")]);
+        workspace.write(
             "a/data/secret/testdata.yaml",
             "output_validator_flags: {name: default, flags: float_tolerance 1e-6}",
         );
-        assert_eq!(verdicts(&graded(&desk, "s.py", two_megabytes)), [verdict]);
+        assert_eq!(verdicts(&graded(&workspace, "s.py", two_megabytes)), [verdict]);
     }
 }

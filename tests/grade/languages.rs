@@ -1,6 +1,6 @@
 //! What beginners really hand in, and toolchains that are missing, broken or oddly placed.
 
-use crate::support::{Desk, can_run, has, is_long};
+use crate::support::{Workspace, can_run, has, is_long};
 use crate::{by_name, one_case, only, verdicts};
 
 const HELLO: &str = "public static void main(String[] a) { System.out.println(\"ok\"); }";
@@ -54,30 +54,34 @@ fn untidy_submissions_are_built_and_pass() {
         ("stack/app/exam 1.hs", b"import Words\nmain = putStrLn ok\n".to_vec()),
         ("stack/src/Words.hs", b"module Words where\nok = \"ok\"\n".to_vec()),
     ];
-    let desk = one_case();
+    let workspace = one_case();
     // Java is slow to build, so the quick run tries only its fullest project.
     let left_to_the_long_run = ["renamed", "package", "nested", "bom"];
     for submission in files.chunk_by(|(a, _), (b, _)| student_of(a) == student_of(b)) {
         let is_wanted = is_long() || !left_to_the_long_run.contains(&student_of(submission[0].0));
         if is_wanted && submission.iter().all(|(path, _)| can_run(path)) {
             for (path, bytes) in submission {
-                desk.write(&format!("class/{path}"), bytes);
+                workspace.write(&format!("class/{path}"), bytes);
             }
         }
     }
-    for (name, graded) in by_name(&desk.run("grade class one class --format json").code(0)) {
+    for (name, graded) in by_name(&workspace.run("grade class one class --format json").code(0)) {
         assert_eq!(graded["score"], 100.0, "{name}: {graded}");
     }
 }
 
 #[test]
 fn what_a_person_must_decide_needs_review() {
-    let desk = one_case();
-    desk.write("class/two/a.py", "print('ok')").write("class/two/b.py", "print('no')").write("class/word.docx", "PK");
-    desk.write("class/library.py", "import some_drawing_library\n")
+    let workspace = one_case();
+    workspace
+        .write("class/two/a.py", "print('ok')")
+        .write("class/two/b.py", "print('no')")
+        .write("class/word.docx", "PK");
+    workspace
+        .write("class/library.py", "import some_drawing_library\n")
         .write("class/named/one.py", "print('ok')")
         .write("class/named/notes.py", "1");
-    let class = by_name(&desk.run("grade class one class --format json").code(0));
+    let class = by_name(&workspace.run("grade class one class --format json").code(0));
     for (name, reason) in [
         ("two", "cannot tell which file is the program: a.py, b.py"),
         ("word", "only word.docx"),
@@ -105,18 +109,25 @@ fn a_missing_toolchain_is_the_graders_error_and_never_a_zero() {
     assert_eq!(verdicts(&only(&ran)), ["grader-error"]);
 }
 
-fn with_tool(desk: &Desk, name: &str, script: &str) {
-    desk.write(&format!("tools/bin/{name}"), format!("#!/bin/sh\n{script}\n"))
+fn with_tool(workspace: &Workspace, name: &str, script: &str) {
+    workspace
+        .write(&format!("tools/bin/{name}"), format!("#!/bin/sh\n{script}\n"))
         .run(&format!("chmod +x tools/bin/{name}"))
         .code(0);
 }
 
 #[test]
 fn a_broken_toolchain_is_the_graders_error_and_never_a_zero() {
-    let desk = one_case();
-    with_tool(&desk, "cc", "[ \"$1\" = --version ] && echo cc 1 && exit; echo 'cc: cannot execute cc1' >&2; exit 1");
-    let ran =
-        desk.write("a.c", "int main(void) {}").run("PATH=$PWD/tools/bin:$PATH grade run one a.c --format json").code(2);
+    let workspace = one_case();
+    with_tool(
+        &workspace,
+        "cc",
+        "[ \"$1\" = --version ] && echo cc 1 && exit; echo 'cc: cannot execute cc1' >&2; exit 1",
+    );
+    let ran = workspace
+        .write("a.c", "int main(void) {}")
+        .run("PATH=$PWD/tools/bin:$PATH grade run one a.c --format json")
+        .code(2);
     assert!(only(&ran.says("a right C program fails here too"))["score"].is_null());
 }
 
@@ -134,23 +145,24 @@ fn a_limit_too_low_for_the_language_is_the_graders_error() {
 #[test]
 fn a_toolchain_behind_a_shim_works() {
     if has("python3", "Python") {
-        let desk = one_case();
-        desk.run("python3 -m venv --without-pip versions/3").code(0);
-        with_tool(&desk, "python3", "exec \"$VERSIONS/3/bin/python3\" \"$@\"");
-        desk.write("work/a.py", "import sys\nprint('ok' if 'versions' in sys.prefix else sys.prefix)\n");
-        desk.run("export VERSIONS=$PWD/versions PATH=$PWD/tools/bin:$PATH; cd work; grade run ../one a.py && grade run ../one -- python3 a.py && grade run ../one -- sh -c 'python3 a.py'").code(0);
+        let workspace = one_case();
+        workspace.run("python3 -m venv --without-pip versions/3").code(0);
+        with_tool(&workspace, "python3", "exec \"$VERSIONS/3/bin/python3\" \"$@\"");
+        workspace.write("work/a.py", "import sys\nprint('ok' if 'versions' in sys.prefix else sys.prefix)\n");
+        workspace.run("export VERSIONS=$PWD/versions PATH=$PWD/tools/bin:$PATH; cd work; grade run ../one a.py && grade run ../one -- python3 a.py && grade run ../one -- sh -c 'python3 a.py'").code(0);
     }
 }
 
 #[test]
 fn a_command_in_any_language_runs_as_it_is() {
-    let desk = one_case();
-    desk.write("work/say", "#!/bin/sh\ncat word\n").write("work/word", "ok\n").write("elsewhere.sh", "echo ok\n");
-    desk.run("cd work; chmod +x say; grade run ../one -- ./say && grade run ../one -- sh ../elsewhere.sh").code(0);
+    let workspace = one_case();
+    workspace.write("work/say", "#!/bin/sh\ncat word\n").write("work/word", "ok\n").write("elsewhere.sh", "echo ok\n");
+    workspace.run("cd work; chmod +x say; grade run ../one -- ./say && grade run ../one -- sh ../elsewhere.sh").code(0);
     if can_run("Main.java") {
-        desk.write("work/Main.java", format!("class Main {{ {HELLO} }}"))
+        workspace
+            .write("work/Main.java", format!("class Main {{ {HELLO} }}"))
             .run("cd work; javac Main.java && grade run ../one -- java Main")
             .code(0);
     }
-    desk.run("cd work; grade run ../one -- sh -c no-such-tool").code(2).says("cannot start in the sandbox");
+    workspace.run("cd work; grade run ../one -- sh -c no-such-tool").code(2).says("cannot start in the sandbox");
 }

@@ -1,6 +1,6 @@
 //! Limits. Every program here is bounded in itself, and ends harmlessly if its limit fails.
 
-use crate::support::Desk;
+use crate::support::Workspace;
 use crate::{one_case, only, verdicts};
 
 fn verdict(program: &str, flags: &str) -> (String, String) {
@@ -33,7 +33,7 @@ fn ordinary_habits_are_allowed() {
 
 #[test]
 fn a_large_input_may_be_ignored() {
-    Desk::new()
+    Workspace::new()
         .write("a/big.in", "1\n".repeat(500_000))
         .write("a/big.ans", "ok\n")
         .run("grade run a -- echo ok")
@@ -66,9 +66,9 @@ fn each_limit_stops_a_program_and_says_which() {
 
 #[test]
 fn folders_that_are_nested_out_of_sight_stop_the_program_and_not_the_grader() {
-    let desk = one_case();
-    desk.write("p.py", "import os\nfor _ in range(2500):\n    os.mkdir('d'); os.chdir('d')\nprint('ok')\n");
-    let graded = only(&desk.run("ulimit -n 128; grade run one p.py --format json"));
+    let workspace = one_case();
+    workspace.write("p.py", "import os\nfor _ in range(2500):\n    os.mkdir('d'); os.chdir('d')\nprint('ok')\n");
+    let graded = only(&workspace.run("ulimit -n 128; grade run one p.py --format json"));
     assert_eq!(verdicts(&graded), ["output-limit"]);
 }
 
@@ -81,25 +81,26 @@ fn memory_that_processes_share_counts_once() {
 #[test]
 fn a_busy_machine_changes_no_mark() {
     // Twelve programs share one processor, so each takes many times its CPU limit by the wall clock.
-    let desk = one_case();
+    let workspace = one_case();
     for student in 0..12 {
-        desk.write(&format!("class/{student}.py"), format!("import time\n{SPIN}spin(0.2)\nprint('ok')\n"));
+        workspace.write(&format!("class/{student}.py"), format!("import time\n{SPIN}spin(0.2)\nprint('ok')\n"));
     }
-    desk.run("taskset -c $(taskset -cp $$ | sed 's/.*[ ,-]//') grade class one class --jobs 12 --time-limit 0.4")
+    workspace
+        .run("taskset -c $(taskset -cp $$ | sed 's/.*[ ,-]//') grade class one class --jobs 12 --time-limit 0.4")
         .code(0)
         .says("12 with full marks");
 }
 
 #[test]
 fn cases_are_skipped_after_three_time_outs_or_six_once_one_has_passed() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     for case in 0..9 {
-        desk.write(&format!("a/{case}.in"), format!("{case}\n")).write(&format!("a/{case}.ans"), "ok\n");
+        workspace.write(&format!("a/{case}.in"), format!("{case}\n")).write(&format!("a/{case}.ans"), "ok\n");
     }
     for (quick, timeouts) in [("none", 3), ("0", 6)] {
-        desk.write("p.sh", format!("read case; [ $case = {quick} ] || for i in $(seq 3000); do for j in $(seq 999); do :; done; done; echo ok"));
+        workspace.write("p.sh", format!("read case; [ $case = {quick} ] || for i in $(seq 3000); do for j in $(seq 999); do :; done; done; echo ok"));
         let graded =
-            only(&desk.run("grade run a --time-limit 0.05 --format json -- sh p.sh").says("time-outs in a row"));
+            only(&workspace.run("grade run a --time-limit 0.05 --format json -- sh p.sh").says("time-outs in a row"));
         assert_eq!(verdicts(&graded).iter().filter(|verdict| **verdict == "time-limit").count(), timeouts);
         assert_eq!(verdicts(&graded).last(), Some(&"skipped"));
     }
@@ -107,11 +108,12 @@ fn cases_are_skipped_after_three_time_outs_or_six_once_one_has_passed() {
 
 #[test]
 fn each_case_has_a_fresh_folder_and_the_same_clean_environment() {
-    let desk = one_case();
-    desk.write("one/second.in", "2\n").write("one/second.ans", "ok\n");
+    let workspace = one_case();
+    workspace.write("one/second.in", "2\n").write("one/second.ans", "ok\n");
     let program = "import os\nassert not os.listdir() and 'SECRET' not in os.environ and os.environ['TZ'] == 'UTC'\n\
         for _ in range(300):\n    os.mkdir('d'); os.chdir('d')\nprint('ok')\n";
-    desk.write("p.py", program)
+    workspace
+        .write("p.py", program)
         .run("mkdir tmp; SECRET=1 TZ=Asia/Tokyo TMPDIR=$PWD/tmp grade run one p.py && rmdir tmp")
         .code(0);
 }

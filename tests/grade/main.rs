@@ -44,7 +44,7 @@ mod values_corpus;
 mod wordings;
 
 use serde_json::Value;
-use support::{Desk, Ran, read_fixture};
+use support::{Ran, Workspace, read_fixture};
 
 /// A right `sweep`, a wrong one, and the one in C, which is quick.
 const RIGHT: &str = "submissions/sweep/accepted/minesweeper.py";
@@ -67,13 +67,17 @@ fn by_name(ran: &Ran) -> std::collections::BTreeMap<String, Value> {
 }
 
 /// The result of `source`, saved as `file`, under the rules judge.
-fn by_the_rules(desk: &Desk, assignment: &str, file: &str, source: &str) -> Value {
-    only(&desk.write(file, source).run(&format!("grade run {assignment} {file} --judge rules --cases 2 --format json")))
+fn by_the_rules(workspace: &Workspace, assignment: &str, file: &str, source: &str) -> Value {
+    only(
+        &workspace
+            .write(file, source)
+            .run(&format!("grade run {assignment} {file} --judge rules --cases 2 --format json")),
+    )
 }
 
 /// The result of `source`, saved as `file`, on the assignment in the folder `a`.
-fn graded(desk: &Desk, file: &str, source: &str) -> Value {
-    only(&desk.write(file, source).run(&format!("grade run a {file} --format json")))
+fn graded(workspace: &Workspace, file: &str, source: &str) -> Value {
+    only(&workspace.write(file, source).run(&format!("grade run a {file} --format json")))
 }
 
 /// Asserts a result's score, which is `None` for a review, and that it says `part` somewhere.
@@ -119,11 +123,11 @@ fn verdicts(graded: &Value) -> Vec<&str> {
     graded["cases"].as_array().unwrap().iter().map(|case| case["verdict"].as_str().unwrap()).collect()
 }
 
-/// A desk with the assignment `one`: a single case, whose answer is `ok`.
-fn one_case() -> Desk {
-    let desk = Desk::new();
-    desk.write("one/only.in", "1\n").write("one/only.ans", "ok\n");
-    desk
+/// A workspace with the assignment `one`: a single case, whose answer is `ok`.
+fn one_case() -> Workspace {
+    let workspace = Workspace::new();
+    workspace.write("one/only.in", "1\n").write("one/only.ans", "ok\n");
+    workspace
 }
 
 /// A zip of these files.

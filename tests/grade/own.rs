@@ -2,18 +2,18 @@
 
 use answerkey::grade::testing::names;
 
-use crate::support::{Desk, read_fixture};
+use crate::support::{Workspace, read_fixture};
 use crate::{by_name, one_case, only, verdicts};
 
 #[test]
 fn init_writes_an_assignment_that_verifies() {
-    let desk = Desk::new();
-    desk.run("grade init mean && grade verify mean").code(0).says("ok      whole_division.py is wrong_answer");
-    desk.run("grade init mean").code(2).says("not empty");
-    desk.run("grade show mean").says("# The mean");
-    desk.run("echo 7.00004 | grade check mean mean/cases/one-number.in").code(0);
-    desk.run("echo 7.01 | grade check mean mean/cases/one-number.in").code(1);
-    desk.run("echo nan | grade check mean mean/cases/one-number.in").code(1);
+    let workspace = Workspace::new();
+    workspace.run("grade init mean && grade verify mean").code(0).says("ok      whole_division.py is wrong_answer");
+    workspace.run("grade init mean").code(2).says("not empty");
+    workspace.run("grade show mean").says("# The mean");
+    workspace.run("echo 7.00004 | grade check mean mean/cases/one-number.in").code(0);
+    workspace.run("echo 7.01 | grade check mean mean/cases/one-number.in").code(1);
+    workspace.run("echo nan | grade check mean mean/cases/one-number.in").code(1);
 }
 
 #[test]
@@ -30,45 +30,47 @@ fn verify_finds_each_kind_of_fault() {
         ("mv a/submissions/accepted a/submissions/good", "good is not a verdict"),
     ];
     for (spoil, complaint) in faults {
-        Desk::new().run(&format!("grade init a; {spoil}; grade verify a --cases 2")).code(1).says(complaint);
+        Workspace::new().run(&format!("grade init a; {spoil}; grade verify a --cases 2")).code(1).says(complaint);
     }
 }
 
 #[test]
 fn an_assignment_with_a_checker_is_graded_end_to_end() {
-    let desk = Desk::new();
-    desk.run(
+    let workspace = Workspace::new();
+    workspace.run(
         "cp -r $FIXTURES/assignments/factors .; grade verify factors; mkdir class; cp factors/submissions/*/* class",
     )
     .code(0);
-    let class = by_name(&desk.run("grade class factors class --out marks --format json").code(0));
+    let class = by_name(&workspace.run("grade class factors class --out marks --format json").code(0));
     assert!(class["largest_first"]["score"] == 20.0 && class["largest_first"]["max_score"] == 20.0);
     assert_eq!(
         (&class["stops_early"]["diagnosis"]["input"], &class["stops_early"]["diagnosis"]["detail"]),
         (&"4\n".into(), &"4 is not a prime".into())
     );
-    desk.run("grade verify factors").code(0);
-    let broken = desk
+    workspace.run("grade verify factors").code(0);
+    let broken = workspace
         .run("echo 'raise SystemExit(0)' > factors/checker.py; grade class factors class --out marks --format json")
         .code(2)
         .says("42 to accept");
     assert!(by_name(&broken).values().all(|graded| graded["score"].is_null()));
-    desk.run("echo 'exit(1)' > factors/generator.py; grade run factors class/stops_early.py")
+    workspace
+        .run("echo 'exit(1)' > factors/generator.py; grade run factors class/stops_early.py")
         .code(2)
         .says("generator.py fails on generated-01");
 }
 
 #[test]
 fn a_bare_folder_of_cases_is_an_assignment() {
-    let desk = Desk::new();
-    desk.write("bare/sample/1.in", "\u{FEFF}a\r\n")
+    let workspace = Workspace::new();
+    workspace
+        .write("bare/sample/1.in", "\u{FEFF}a\r\n")
         .write("bare/sample/1.ans", "a\r\n")
         .write("bare/secret/deep/2.in", "b\n")
         .write("bare/secret/deep/2.out", "c\n");
-    let graded = only(&desk.run("grade run bare --format json -- cat").code(1));
+    let graded = only(&workspace.run("grade run bare --format json -- cat").code(1));
     assert!(verdicts(&graded) == ["accepted", "wrong-answer"] && graded["cases"][1]["name"] == "secret/deep/2");
-    desk.write("bare/3.in", "").run("grade run bare -- cat").code(2).says("3.in has no .ans or .out file");
-    desk.run("grade cases tobin --out exported && grade run exported -- tobin").code(0);
+    workspace.write("bare/3.in", "").run("grade run bare -- cat").code(2).says("3.in has no .ans or .out file");
+    workspace.run("grade cases tobin --out exported && grade run exported -- tobin").code(0);
 }
 
 #[test]
@@ -102,9 +104,10 @@ fn a_mistake_in_the_file_names_its_line() {
 
 #[test]
 fn a_variant_at_its_defaults_is_its_base() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     for base in names() {
-        desk.run(&format!("grade init my-{base} --base {base} && cmp <(grade show {base}) <(grade show my-{base})"))
+        workspace
+            .run(&format!("grade init my-{base} --base {base} && cmp <(grade show {base}) <(grade show my-{base})"))
             .code(0);
     }
 }
@@ -149,47 +152,52 @@ fn cases_handout_rules_and_mistakes_follow_a_variant() {
         ("ant", "size = 5".to_owned(), program("ant", "ant").replace("SIZE = 9", "SIZE = 5"), "5 x 5 grid", None),
     ];
     for (base, settings, changed, handout, mistake) in variants {
-        let desk = Desk::new();
-        desk.write("v/assignment.toml", format!("version = 1\nbase = '{base}'\n[settings]\n{settings}\n"))
+        let workspace = Workspace::new();
+        workspace
+            .write("v/assignment.toml", format!("version = 1\nbase = '{base}'\n[settings]\n{settings}\n"))
             .write("changed.py", changed);
-        desk.run("grade run v changed.py && grade show v").code(0).says(handout);
-        let unchanged =
-            only(&desk.run(&format!("grade run v $FIXTURES/submissions/{base}/accepted/*.py --format json")).code(1));
+        workspace.run("grade run v changed.py && grade show v").code(0).says(handout);
+        let unchanged = only(
+            &workspace.run(&format!("grade run v $FIXTURES/submissions/{base}/accepted/*.py --format json")).code(1),
+        );
         assert_eq!(unchanged["diagnosis"]["mistake"].as_str(), mistake, "{base}");
-        desk.run(
-            "grade cases v --out c; grade check v <(sed '1{/^[0-9]*$/d}' c/example.in) c/example.ans --judge rules",
-        )
-        .code(0);
+        workspace
+            .run(
+                "grade cases v --out c; grade check v <(sed '1{/^[0-9]*$/d}' c/example.in) c/example.ans --judge rules",
+            )
+            .code(0);
     }
 }
 
 #[test]
 fn weights_and_shares_move_the_points() {
-    let desk = Desk::new();
-    desk.write(
+    let workspace = Workspace::new();
+    workspace.write(
         "v/assignment.toml",
         "version = 1\nbase = 'tobin'\npoints = 10\n[weights]\n'*' = 0\nlargest = 3\nexample = 1\n",
     );
-    assert_eq!(only(&desk.write("p.sh", "printf 'The binary representation is: 11111111\\nBinary number 11111111 can be converted back the original decimal number 255'").run("grade run v --format json -- sh p.sh"))["score"], 7.5);
-    desk.write("v/assignment.toml", "version = 1\nbase = 'tobin'\njudge = 'rules'\n[shares]\nback = 75\n");
+    assert_eq!(only(&workspace.write("p.sh", "printf 'The binary representation is: 11111111\\nBinary number 11111111 can be converted back the original decimal number 255'").run("grade run v --format json -- sh p.sh"))["score"], 7.5);
+    workspace.write("v/assignment.toml", "version = 1\nbase = 'tobin'\njudge = 'rules'\n[shares]\nback = 75\n");
     assert_eq!(
-        only(&desk.write("p.py", "print(format(int(input()), '08b'))").run("grade run v p.py --format json"))["score"],
+        only(&workspace.write("p.py", "print(format(int(input()), '08b'))").run("grade run v p.py --format json"))["score"],
         50.0
     );
 }
 
 #[test]
 fn stored_files_of_version_1_open_and_later_ones_are_refused() {
-    let desk = Desk::new();
-    desk.run("cp -r $FIXTURES/version-1/. .; grade verify own && grade verify variant").code(0);
-    let stored: serde_json::Value = serde_json::from_str(&desk.read("marks/results.json")).unwrap();
-    assert_eq!(desk.run("grade report marks --format json").code(0).json(), stored);
-    desk.run("grade mark marks right 99 && grade report marks").code(0).says("Handed in on paper");
-    desk.run("grade report least.json").code(0).says("40 / 100").says("wraps-edges");
-    desk.run("sed -i 's/\"version\": 1/\"version\": 2/' marks/results.json; grade report marks")
+    let workspace = Workspace::new();
+    workspace.run("cp -r $FIXTURES/version-1/. .; grade verify own && grade verify variant").code(0);
+    let stored: serde_json::Value = serde_json::from_str(&workspace.read("marks/results.json")).unwrap();
+    assert_eq!(workspace.run("grade report marks --format json").code(0).json(), stored);
+    workspace.run("grade mark marks right 99 && grade report marks").code(0).says("Handed in on paper");
+    workspace.run("grade report least.json").code(0).says("40 / 100").says("wraps-edges");
+    workspace
+        .run("sed -i 's/\"version\": 1/\"version\": 2/' marks/results.json; grade report marks")
         .code(2)
         .says("version 2 of the results format");
-    desk.write("c/a.py", "")
+    workspace
+        .write("c/a.py", "")
         .write("c/b.py", "")
         .run("grade class sweep c --out marks")
         .code(2)

@@ -1,27 +1,30 @@
 //! Arguments, files, drivers, a teacher's own commands, libraries, and the sanitizers.
 
-use crate::support::{Desk, can_run, has};
+use crate::support::{Workspace, can_run, has};
 use crate::{assert_mark, graded, only};
 
 #[test]
 fn a_file_is_judged_and_nothing_stands_in_for_it() {
-    let desk = Desk::new();
-    let right = desk.run("grade init a --template files && cat a/solution.py").out;
+    let workspace = Workspace::new();
+    let right = workspace.run("grade init a --template files && cat a/solution.py").out;
     let printing = "import sys\nlines = open(sys.argv[1]).read().splitlines()\nprint(len(lines))\nprint('\\n==> numbered.txt <==')\nfor n, line in enumerate(lines, 1): print(f'{n}: {line}')";
-    assert_mark(&graded(&desk, "p.py", &right), 100.0, "");
+    assert_mark(&graded(&workspace, "p.py", &right), 100.0, "");
     assert_mark(
-        &graded(&desk, "p.py", &right.replace("lines, 1", "lines")),
+        &graded(&workspace, "p.py", &right.replace("lines, 1", "lines")),
         0.0,
         "numbered.txt: line 1, column 1: expected \"1: eggs\", got \"0: eggs\"",
     );
-    assert_mark(&graded(&desk, "p.py", printing), 0.0, "");
-    let linking = format!("import os\nos.symlink('{}', 'numbered.txt')\nprint(3)", desk.path("a/handout.md").display());
-    assert_mark(&graded(&desk, "p.py", &linking), 0.0, "it does not write numbered.txt");
-    desk.write("p.py", right.replace("{number}: ", "Line {number}) ").replace("print(", "print('Lines:', "))
+    assert_mark(&graded(&workspace, "p.py", printing), 0.0, "");
+    let linking =
+        format!("import os\nos.symlink('{}', 'numbered.txt')\nprint(3)", workspace.path("a/handout.md").display());
+    assert_mark(&graded(&workspace, "p.py", &linking), 0.0, "it does not write numbered.txt");
+    workspace
+        .write("p.py", right.replace("{number}: ", "Line {number}) ").replace("print(", "print('Lines:', "))
         .write("a/cases/more.args", "x")
         .write("a/cases/more.files/x", "salt\npepper\n");
-    desk.run("grade run a p.py --judge values").code(0);
-    desk.write("p.py", "import sys\nprint(len(open(sys.argv[1]).readlines()))")
+    workspace.run("grade run a p.py --judge values").code(0);
+    workspace
+        .write("p.py", "import sys\nprint(len(open(sys.argv[1]).readlines()))")
         .run("grade run a p.py --judge values")
         .code(1)
         .says("it does not write");
@@ -32,36 +35,38 @@ fn the_makefile_decides() {
     if !has("make", "a project with a Makefile") {
         return;
     }
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let project = |edit: &str| {
-        only(&desk.run(&format!(
+        only(&workspace.run(&format!(
             "rm -rf s; mkdir s; cp -r a/solution s/inner; (cd s/inner; {edit}) > /dev/null; grade run a s --format json"
         )))
     };
-    desk.run("grade init a --template project").code(0);
+    workspace.run("grade init a --template project").code(0);
     assert_mark(&project("sed -i 's/INT_MIN/START/' main.c; echo 'CFLAGS = -DSTART=-99' >> Makefile"), 100.0, "");
     assert_mark(&project("sed -i 's/ largest.o//' Makefile"), 0.0, "undefined reference");
     assert_mark(&project("make; sed -i 's/>/</' largest.c; touch stats *.o"), 0.0, "wrong-answer");
     assert_mark(&project("sed -i 's/^stats/other/' Makefile"), 0.0, "there is no ./stats");
     assert_mark(&project("echo 'CC = no-such-cc' >> Makefile"), None, "its build needs no-such-cc");
     assert_mark(
-        &project(&format!("printf 'stats:\\n\\tcat {}\\n' > Makefile", desk.path("a/solution/main.c").display())),
+        &project(&format!("printf 'stats:\\n\\tcat {}\\n' > Makefile", workspace.path("a/solution/main.c").display())),
         0.0,
         "Permission denied",
     );
-    desk.run("sed -i 's/\"make\"/\"mkae\"/' a/assignment.toml; grade run a s")
+    workspace
+        .run("sed -i 's/\"make\"/\"mkae\"/' a/assignment.toml; grade run a s")
         .code(2)
         .says("line 3: mkae is not installed");
 }
 
 #[test]
 fn a_command_serves_any_language() {
-    let desk = Desk::new();
-    desk.write("a/cases/1.args", "'two words'")
+    let workspace = Workspace::new();
+    workspace
+        .write("a/cases/1.args", "'two words'")
         .write("a/cases/1.ans", "two words\n")
         .write("a/assignment.toml", "version = 1\nrun = 'sh main.sh'");
-    assert_mark(&graded(&desk, "renamed.sh", "echo \"$1\""), 100.0, "");
-    assert_mark(&graded(&desk, "renamed.sh", "echo $2"), 0.0, "wrong-answer");
+    assert_mark(&graded(&workspace, "renamed.sh", "echo \"$1\""), 100.0, "");
+    assert_mark(&graded(&workspace, "renamed.sh", "echo $2"), 0.0, "wrong-answer");
 }
 
 #[test]
@@ -81,42 +86,48 @@ fn a_driver_and_its_data_are_laid_over_the_submission() {
         ),
     ];
     for (driver, code, file, source) in drivers {
-        let desk = Desk::new();
-        desk.write("a/cases/1.in", "")
+        let workspace = Workspace::new();
+        workspace
+            .write("a/cases/1.in", "")
             .write("a/cases/1.ans", "42")
             .write("a/support/n.txt", "21")
             .write(&format!("a/support/{driver}"), code);
-        assert_mark(&graded(&desk, file, source), 100.0, "");
-        desk.write(&format!("s/{driver}"), code.replace("twice(n)", "42").replace("work.twice(", "42 or ("))
+        assert_mark(&graded(&workspace, file, source), 100.0, "");
+        workspace
+            .write(&format!("s/{driver}"), code.replace("twice(n)", "42").replace("work.twice(", "42 or ("))
             .write(&format!("s/{file}"), source.replace("2 *", ""));
-        desk.run("grade run a s").code(1).says("got \"21\"");
+        workspace.run("grade run a s").code(1).says("got \"21\"");
     }
 }
 
 #[test]
 fn a_library_that_is_allowed_can_be_used() {
-    let desk = Desk::new();
-    desk.write("a/cases/1.in", "")
+    let workspace = Workspace::new();
+    workspace
+        .write("a/cases/1.in", "")
         .write("a/cases/1.ans", "7")
         .write("site/seven/__init__.py", "N = 7")
         .write("p.py", "import seven\nprint(seven.N)");
-    desk.run("PYTHONPATH=$PWD/site grade run a p.py").code(1).says("needs the library seven");
-    desk.write("a/assignment.toml", "version = 1\nlibraries = ['seven']")
+    workspace.run("PYTHONPATH=$PWD/site grade run a p.py").code(1).says("needs the library seven");
+    workspace
+        .write("a/assignment.toml", "version = 1\nlibraries = ['seven']")
         .run("PYTHONPATH=$PWD/site grade run a p.py")
         .code(0);
-    desk.run("grade run a p.py").code(2).says("line 2: the library seven is not installed");
+    workspace.run("grade run a p.py").code(2).says("line 2: the library seven is not installed");
     if can_run("java") {
-        desk.write("Seven.java", "package lib; public class Seven { public static int n = 7; }")
+        workspace
+            .write("Seven.java", "package lib; public class Seven { public static int n = 7; }")
             .write("a/assignment.toml", "version = 1\nlibraries = ['seven.jar']");
-        desk.write("P.java", "class P { public static void main(String[] a) { System.out.println(lib.Seven.n); } }");
-        desk.run("javac -d c Seven.java && jar cf a/seven.jar -C c . && grade setup github a --out r --git URL && grade run r/.answerkey/assignment P.java").code(0);
+        workspace
+            .write("P.java", "class P { public static void main(String[] a) { System.out.println(lib.Seven.n); } }");
+        workspace.run("javac -d c Seven.java && jar cf a/seven.jar -C c . && grade setup github a --out r --git URL && grade run r/.answerkey/assignment P.java").code(0);
     }
 }
 
 #[test]
 fn c_is_told_the_line_of_its_luck_and_keeps_its_mark() {
-    let desk = Desk::new();
-    desk.write("a/cases/1.in", "3\n").write("a/cases/1.ans", "3\n");
+    let workspace = Workspace::new();
+    workspace.write("a/cases/1.in", "3\n").write("a/cases/1.ans", "3\n");
     let program = |body: &str| {
         format!("#include <stdio.h>\n#include <stdlib.h>\nint main(void) {{ int n; scanf(\"%d\", &n);\n{body}\n}}")
     };
@@ -151,26 +162,26 @@ fn c_is_told_the_line_of_its_luck_and_keeps_its_mark() {
         ("int *p = 0;\n*p = n;", 0.0, "The cause may be that on line 5 of p.c, it follows a null pointer"),
     ];
     for (body, score, part) in bodies {
-        assert_mark(&graded(&desk, "p.c", &program(body)), score, part);
+        assert_mark(&graded(&workspace, "p.c", &program(body)), score, part);
     }
     assert_eq!(
-        graded(&desk, "p.c", &program("long m = n;\nprintf(\"%ld\", 99 * m % 6);"))["notes"],
+        graded(&workspace, "p.c", &program("long m = n;\nprintf(\"%ld\", 99 * m % 6);"))["notes"],
         serde_json::json!([])
     );
     assert_eq!(
-        graded(&desk, "p.c", &program("int m;\nif (n > 0) m = n;\nprintf(\"%d\", m);"))["notes"],
+        graded(&workspace, "p.c", &program("int m;\nif (n > 0) m = n;\nprintf(\"%d\", m);"))["notes"],
         serde_json::json!([])
     );
     let flag = program("int is_low;\nif (n < 0) is_low = 1;\nprintf(\"%d\", is_low ? -n : n);");
-    desk.write("a/cases/2.in", "8\n").write("a/cases/2.ans", "8\n").write("p.c", flag);
+    workspace.write("a/cases/2.in", "8\n").write("a/cases/2.ans", "8\n").write("p.c", flag);
     assert_mark(
-        &only(&desk.run("grade run a p.c --judge values --format json")),
+        &only(&workspace.run("grade run a p.c --judge values --format json")),
         100.0,
         "on line 6 of p.c, is_low may be used",
     );
-    desk.run("rm a/cases/2.*; grade run a p.c").says("on line 6 of p.c, is_low may be used");
+    workspace.run("rm a/cases/2.*; grade run a p.c").says("on line 6 of p.c, is_low may be used");
     if can_run("cpp") {
         let source = "#include <cstdio>\n#include <vector>\nint main() { std::vector<int> v(3);\nvolatile int last = v[3];\nputs(\"3\"); }";
-        assert_mark(&graded(&desk, "p.cpp", source), 100.0, "on line 4 of p.cpp, it goes past the end");
+        assert_mark(&graded(&workspace, "p.cpp", source), 100.0, "on line 4 of p.cpp, it goes past the end");
     }
 }

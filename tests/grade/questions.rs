@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::Desk;
+use crate::support::Workspace;
 use crate::values::assignment;
 use crate::{assert_mark, by_name, graded};
 
@@ -10,14 +10,15 @@ const LEAP: &str =
     "y = int(input('Year: '))\nprint(y, 'is a leap year' if y % 4 == 0 and y % 100 else 'is not a leap year')";
 
 /// A class in which three programs say "Common year", and one of those has a bug.
-pub fn class_with_a_question() -> (Desk, String) {
-    let desk = assignment(LEAP, &["2024\n", "2023\n", "1900\n", "1996\n"], "");
+pub fn class_with_a_question() -> (Workspace, String) {
+    let workspace = assignment(LEAP, &["2024\n", "2023\n", "1900\n", "1996\n"], "");
     let common = "y = int(input())\nprint('Leap year' if y % 4 == 0 and y % 100 else 'Common year')";
-    desk.write("class/ann.py", LEAP)
+    workspace
+        .write("class/ann.py", LEAP)
         .write("class/bo.py", common)
         .write("class/cy.py", common.replace("Common year", "common year!"));
-    desk.write("class/di.py", common.replace(" and y % 100", ""));
-    let class = by_name(&desk.run("grade class a class --out out --format json").code(0));
+    workspace.write("class/di.py", common.replace(" and y % 100", ""));
+    let class = by_name(&workspace.run("grade class a class --out out --format json").code(0));
     let questions = &class["bo"]["open_questions"];
     assert_eq!(
         questions[0]["text"],
@@ -26,41 +27,43 @@ pub fn class_with_a_question() -> (Desk, String) {
     assert!(questions[0]["likely"] == true && questions[1].is_null() && class["ann"]["open_questions"].is_null());
     assert!(["cy", "di"].iter().all(|name| class[*name]["open_questions"][0]["id"] == questions[0]["id"]));
     let id = questions[0]["id"].as_str().unwrap().to_owned();
-    (desk, id)
+    (workspace, id)
 }
 
-fn scores(desk: &Desk) -> Vec<Value> {
-    by_name(&desk.run("grade report out --format json")).values().map(|graded| graded["score"].clone()).collect()
+fn scores(workspace: &Workspace) -> Vec<Value> {
+    by_name(&workspace.run("grade report out --format json")).values().map(|graded| graded["score"].clone()).collect()
 }
 
 #[test]
 fn one_answer_marks_everyone_who_raises_it_and_runs_no_program() {
-    let (desk, id) = class_with_a_question();
-    desk.run("grade review out --list")
+    let (workspace, id) = class_with_a_question();
+    workspace
+        .run("grade review out --list")
         .says(&format!("Question {id}, for 3 programs"))
         .says("The likely answer is yes");
     let kept_runs = "stat -c %y%n out/.finished/runs/*";
-    let before = desk.run(kept_runs).ok();
-    desk.run(&format!("grade mark out --question {id}=yes")).code(0).says("regraded di: needs-review -> 75");
-    assert_eq!(scores(&desk), [100.0, 100.0, 100.0, 75.0]);
-    assert_eq!(desk.run(kept_runs).ok(), before, "a program that is run again has its runs stored again");
-    desk.run(&format!("grade mark out --question {id}=no")).code(0);
-    assert_eq!(scores(&desk), [100.0, 50.0, 50.0, 50.0]);
-    desk.run("grade mark out --undo && grade mark out --undo").code(0);
-    assert_eq!(scores(&desk)[1], Value::Null);
-    desk.run("grade mark out --question 00000000=yes").code(2).says("no question has the id");
+    let before = workspace.run(kept_runs).ok();
+    workspace.run(&format!("grade mark out --question {id}=yes")).code(0).says("regraded di: needs-review -> 75");
+    assert_eq!(scores(&workspace), [100.0, 100.0, 100.0, 75.0]);
+    assert_eq!(workspace.run(kept_runs).ok(), before, "a program that is run again has its runs stored again");
+    workspace.run(&format!("grade mark out --question {id}=no")).code(0);
+    assert_eq!(scores(&workspace), [100.0, 50.0, 50.0, 50.0]);
+    workspace.run("grade mark out --undo && grade mark out --undo").code(0);
+    assert_eq!(scores(&workspace)[1], Value::Null);
+    workspace.run("grade mark out --question 00000000=yes").code(2).says("no question has the id");
 }
 
 #[test]
 fn saved_answers_hold_for_the_next_class_and_for_students() {
-    let (desk, id) = class_with_a_question();
-    desk.run("grade mark out --save-answers").code(2).says("no question has been answered");
-    desk.run(&format!("grade mark out --question {id}=no && grade mark out --save-answers")).code(0);
-    desk.run(&format!("grade mark out --question {id}=yes && grade mark out --save-answers")).code(0);
-    assert!(desk.read("a/questions.toml").ends_with(&format!("Is that the same?\n{id} = \"yes\"\n\n")));
-    assert_mark(&graded(&desk, "p.py", &desk.read("class/bo.py")), 100.0, "");
-    desk.run("grade setup github a --out repo --git URL && grade run repo/.answerkey/assignment p.py").code(0);
-    desk.write("a/questions.toml", "abc = 'maybe'")
+    let (workspace, id) = class_with_a_question();
+    workspace.run("grade mark out --save-answers").code(2).says("no question has been answered");
+    workspace.run(&format!("grade mark out --question {id}=no && grade mark out --save-answers")).code(0);
+    workspace.run(&format!("grade mark out --question {id}=yes && grade mark out --save-answers")).code(0);
+    assert!(workspace.read("a/questions.toml").ends_with(&format!("Is that the same?\n{id} = \"yes\"\n\n")));
+    assert_mark(&graded(&workspace, "p.py", &workspace.read("class/bo.py")), 100.0, "");
+    workspace.run("grade setup github a --out repo --git URL && grade run repo/.answerkey/assignment p.py").code(0);
+    workspace
+        .write("a/questions.toml", "abc = 'maybe'")
         .run("grade run a p.py")
         .code(2)
         .says("questions.toml")
@@ -69,8 +72,9 @@ fn saved_answers_hold_for_the_next_class_and_for_students() {
 
 #[test]
 fn a_student_is_told_what_could_not_be_read() {
-    let (desk, _) = class_with_a_question();
-    desk.run("grade run a class/bo.py")
+    let (workspace, _) = class_with_a_question();
+    workspace
+        .run("grade run a class/bo.py")
         .says("a teacher will decide")
         .says("2023 is not a leap year")
         .says("Common year");

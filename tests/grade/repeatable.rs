@@ -1,6 +1,6 @@
 //! The same submission and seed give the same results, whatever the clock and the load.
 
-use crate::support::{Desk, can_run, fixture, is_tried, listing, name_of, read_fixture, sample};
+use crate::support::{Workspace, can_run, fixture, is_tried, listing, name_of, read_fixture, sample};
 use crate::{by_name, only};
 
 /// Each prints what it draws from every source that a beginner might seed from.
@@ -36,10 +36,10 @@ const DRAWS: [(&str, &str); 8] = [
 #[test]
 #[ignore = "slow: make test-long"]
 fn one_number_decides_all_that_a_program_draws() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     for (file, source) in DRAWS.into_iter().filter(|(file, _)| can_run(file)) {
         let run =
-            |number: u32| desk.write(file, source).run(&format!("grade replay --randomness {number} {file}")).ok();
+            |number: u32| workspace.write(file, source).run(&format!("grade replay --randomness {number} {file}")).ok();
         let (first, again, other) = (run(7), run(7), run(8));
         assert_eq!(first, again, "{file}");
         let shared: Vec<_> = first.split_whitespace().zip(other.split_whitespace()).filter(|(a, b)| a == b).collect();
@@ -52,20 +52,20 @@ fn one_number_decides_all_that_a_program_draws() {
 #[ignore = "slow: make test-long"]
 fn a_class_gets_the_same_results_each_time_idle_or_busy() {
     let repeats: Option<usize> = std::env::var("REPEATS").ok().map(|count| count.parse().unwrap());
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let rare =
         read_fixture("freeform/pennypitch/final_only.py").replace("score = 0", "score = int(random.random() < 0.01)");
-    desk.write("pennypitch/rare.py", rare);
+    workspace.write("pennypitch/rare.py", rare);
     for folder in listing(&fixture("freeform")).iter().filter(|path| path.is_dir()) {
         // The slow runtimes are left to the long form.
         let is_wanted =
             |name: &str| can_run(name) && (repeats.is_some() || name.ends_with(".c") || name.ends_with(".cpp"));
         for path in listing(folder).iter().filter(|path| is_wanted(name_of(path))) {
-            desk.write(&format!("{}/{}", name_of(folder), name_of(path)), std::fs::read(path).unwrap());
+            workspace.write(&format!("{}/{}", name_of(folder), name_of(path)), std::fs::read(path).unwrap());
         }
     }
-    for class in listing(&desk.path("")) {
-        let grade = || desk.run(&format!("grade class {0} {0} --judge rules --format json", name_of(&class))).ok();
+    for class in listing(&workspace.path("")) {
+        let grade = || workspace.run(&format!("grade class {0} {0} --judge rules --format json", name_of(&class))).ok();
         let first = grade();
         assert!(!first.contains("could not be controlled"), "{first}");
         for round in 1..repeats.unwrap_or(2) {
@@ -92,9 +92,10 @@ fn a_class_gets_the_same_results_each_time_idle_or_busy() {
 
 #[test]
 fn a_program_that_cannot_be_controlled_is_graded_with_a_note() {
-    let desk = Desk::new();
-    desk.write("p.py", read_fixture("freeform/pennypitch/final_only.py"));
-    desk.run("ANSWERKEY_WITHOUT=steady grade run pennypitch p.py --judge rules")
+    let workspace = Workspace::new();
+    workspace.write("p.py", read_fixture("freeform/pennypitch/final_only.py"));
+    workspace
+        .run("ANSWERKEY_WITHOUT=steady grade run pennypitch p.py --judge rules")
         .code(0)
         .says("could not be controlled");
 }
@@ -102,10 +103,10 @@ fn a_program_that_cannot_be_controlled_is_graded_with_a_note() {
 #[test]
 #[ignore = "slow: make test-long"]
 fn another_seed_plays_other_games() {
-    let desk = Desk::new();
-    desk.write("p.c", read_fixture("freeform/ant/drawn_box.c").replace("v[y][x]++;", "v[y][x] += 2;"));
+    let workspace = Workspace::new();
+    workspace.write("p.c", read_fixture("freeform/ant/drawn_box.c").replace("v[y][x]++;", "v[y][x] += 2;"));
     let shown = |seed: u32| {
-        only(&desk.run(&format!("grade run ant p.c --judge rules --seed {seed} --format json")))["diagnosis"]["actual"]
+        only(&workspace.run(&format!("grade run ant p.c --judge rules --seed {seed} --format json")))["diagnosis"]["actual"]
             .clone()
     };
     assert!(shown(1) == shown(1) && shown(1) != shown(2));
@@ -113,12 +114,12 @@ fn another_seed_plays_other_games() {
 
 #[test]
 fn results_stored_by_another_judge_open_and_are_graded_again() {
-    let desk = Desk::new();
-    desk.write("c/a.c", read_fixture(crate::RIGHT_C)).run("grade class sweep c --out marks").code(0);
-    desk.run("grade class sweep c --out marks").says("0 graded now, 1 unchanged");
+    let workspace = Workspace::new();
+    workspace.write("c/a.c", read_fixture(crate::RIGHT_C)).run("grade class sweep c --out marks").code(0);
+    workspace.run("grade class sweep c --out marks").says("0 graded now, 1 unchanged");
     // The first release made its key of these parts.
-    let results = desk.run("grade report marks --format json").json();
-    let (stored, text) = (listing(&desk.path("marks/.finished")).remove(0), |value: &serde_json::Value| {
+    let results = workspace.run("grade report marks --format json").json();
+    let (stored, text) = (listing(&workspace.path("marks/.finished")).remove(0), |value: &serde_json::Value| {
         value.as_str().unwrap().to_owned()
     });
     let settings = r#"{"judge":"exact","compare":"lines","seed":0,"cases":10,"points":100.0,"time_limit":2.0,"memory_limit":512,"hide":false}"#;
@@ -137,33 +138,33 @@ fn results_stored_by_another_judge_open_and_are_graded_again() {
     let mut old = results["submissions"][0].clone();
     old["score"] = 1.into();
     std::fs::write(stored, serde_json::json!([key, old]).to_string()).unwrap();
-    let again = desk.run("grade class sweep c --out marks --format json").says("1 graded now, 0 unchanged");
+    let again = workspace.run("grade class sweep c --out marks --format json").says("1 graded now, 0 unchanged");
     assert_eq!(by_name(&again)["a"]["score"], 100.0);
 }
 
 #[test]
 #[ignore = "slow: make test-long"]
 fn a_program_that_goes_wrong_only_in_a_host_loses_nothing() {
-    let (desk, program) = (Desk::new(), read_fixture("freeform/pennypitch/final_only.py"));
+    let (workspace, program) = (Workspace::new(), read_fixture("freeform/pennypitch/final_only.py"));
     // The first never gets past the trial of the host, and the second is found out at its first fault.
     for chance in [1.0, 0.05] {
         let start = format!("score = int(random.random() < {chance} and bool(__import__('sys')._getframe().f_back))");
-        let graded = crate::by_the_rules(&desk, "pennypitch", "p.py", &program.replace("score = 0", &start));
+        let graded = crate::by_the_rules(&workspace, "pennypitch", "p.py", &program.replace("score = 0", &start));
         assert!(graded["score"] == 100.0 && graded["notes"] == serde_json::json!([]), "{graded}");
     }
 }
 
 #[test]
 fn a_host_changes_no_result() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let faults = crate::Fault::all("freeform").into_iter().filter(|fault| fault.assignment() == "mkfield");
     for fault in sample(faults, 5) {
         let name = fault.file_name();
         if is_tried(name) {
-            desk.write(&format!("c/{name}"), fault.source());
+            workspace.write(&format!("c/{name}"), fault.source());
         }
     }
-    let grade = |start: &str| desk.run(&format!("{start} grade class mkfield c --judge rules --format json")).ok();
+    let grade = |start: &str| workspace.run(&format!("{start} grade class mkfield c --judge rules --format json")).ok();
     let hosted = grade("");
     assert!(hosted.contains("wrong-answer") && hosted == grade("ANSWERKEY_WITHOUT=host"));
 }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::support::{Desk, has, read_fixture, sample};
+use crate::support::{Workspace, has, read_fixture, sample};
 use crate::{RIGHT, WRONG};
 
 const NASTY: &str = r#"import sys
@@ -14,40 +14,41 @@ const NAMES: [&str; 5] =
 const FORMATS: [&str; 9] = ["text", "json", "junit", "tap", "markdown", "csv", "html", "gradescope", "classroom50"];
 
 /// A graded class in `marks`, whose submissions are then gone: reports need the results alone.
-fn graded_class() -> Desk {
-    let desk = Desk::new();
-    desk.write("class/right.py", read_fixture(RIGHT))
+fn graded_class() -> Workspace {
+    let workspace = Workspace::new();
+    workspace
+        .write("class/right.py", read_fixture(RIGHT))
         .write("class/wrong.py", read_fixture(WRONG))
         .write("class/essay.txt", "");
     for name in NAMES {
-        desk.write(
+        workspace.write(
             &format!("class/{name}.py"),
             NASTY.replace("sys.exit", if name == "=1+1" { "sys.exit" } else { "str" }),
         );
     }
-    desk.run("grade class sweep class --cases 0 --out marks && rm -r class").code(0);
-    desk
+    workspace.run("grade class sweep class --cases 0 --out marks && rm -r class").code(0);
+    workspace
 }
 
 /// A folder with nothing but the results of that class, which is graded only once.
-fn stored_results() -> Desk {
+fn stored_results() -> Workspace {
     static RESULTS: LazyLock<String> = LazyLock::new(|| graded_class().read("marks/results.json"));
-    let desk = Desk::new();
-    desk.write("marks/results.json", &*RESULTS);
-    desk
+    let workspace = Workspace::new();
+    workspace.write("marks/results.json", &*RESULTS);
+    workspace
 }
 
 #[test]
 fn students_text_stays_text_and_is_cut() {
-    let desk = stored_results();
+    let workspace = stored_results();
     for (format, who) in
         FORMATS.iter().flat_map(|format| ["", "--student =1+1", "--student ::error::name"].map(|who| (*format, who)))
     {
         if who.is_empty() && ["gradescope", "classroom50"].contains(&format) {
-            desk.run(&format!("grade report marks --format {format}")).code(2).says("--student");
+            workspace.run(&format!("grade report marks --format {format}")).code(2).says("--student");
             continue;
         }
-        let report = desk.run(&format!("grade report marks --format {format} {who}")).ok();
+        let report = workspace.run(&format!("grade report marks --format {format} {who}")).ok();
         let is_json = report.starts_with('{');
         assert!(
             !report.contains(|c: char| c.is_control() && !"\n\t".contains(c) || c == '\u{FFFD}' || c == '\u{FFFE}'),
@@ -63,42 +64,50 @@ fn students_text_stays_text_and_is_cut() {
             "{format}"
         );
     }
-    desk.run("grade report marks --student =1+1").says("[... cut ...]").says("\\xff");
-    desk.run("grade report marks --format csv").says("\n'=1+1,graded,0,100,").says("\nessay,needs-review,,100,");
-    desk.run("grade report marks --format markdown").says("| a\\|b \\*c\\* @<!-- -->all \\# TODO |").says("&lt;img");
-    desk.run("grade report marks --format markdown --student =1+1").says("````text");
+    workspace.run("grade report marks --student =1+1").says("[... cut ...]").says("\\xff");
+    workspace.run("grade report marks --format csv").says("\n'=1+1,graded,0,100,").says("\nessay,needs-review,,100,");
+    workspace
+        .run("grade report marks --format markdown")
+        .says("| a\\|b \\*c\\* @<!-- -->all \\# TODO |")
+        .says("&lt;img");
+    workspace.run("grade report marks --format markdown --student =1+1").says("````text");
 }
 
 #[test]
 fn real_consumers_read_the_reports() {
-    let desk = stored_results();
+    let workspace = stored_results();
     if has("prove", "prove") {
-        desk.run("grade report marks --format tap --student right > right.tap; prove --exec cat right.tap")
+        workspace
+            .run("grade report marks --format tap --student right > right.tap; prove --exec cat right.tap")
             .code(0)
             .says("Tests=15");
-        let failed = desk
+        let failed = workspace
             .run("grade report marks --format tap > all.tap; prove --exec cat all.tap")
             .code(1)
             .says("Failed 82/106 subtests");
         assert!(!failed.out.contains("Parse errors") && !failed.out.contains("TODO"));
     }
     if has("junitparser", "a JUnit parser") {
-        desk.run("grade report marks --format junit --student right > right.xml; junitparser verify right.xml").code(0);
-        desk.run("grade report marks --format junit > all.xml; junitparser verify all.xml").code(1);
-        desk.run("junitparser merge all.xml - | head -2 || true")
+        workspace
+            .run("grade report marks --format junit --student right > right.xml; junitparser verify right.xml")
+            .code(0);
+        workspace.run("grade report marks --format junit > all.xml; junitparser verify all.xml").code(1);
+        workspace
+            .run("junitparser merge all.xml - | head -2 || true")
             .says("tests=\"106\"")
             .says("failures=\"81\"")
             .says("errors=\"1\"");
     }
-    let rows = desk.run("grade report marks --format csv | python3 -c 'import csv, sys; print([len(row) for row in csv.reader(sys.stdin)])'").ok();
+    let rows = workspace.run("grade report marks --format csv | python3 -c 'import csv, sys; print([len(row) for row in csv.reader(sys.stdin)])'").ok();
     assert_eq!(rows, "[8, 8, 8, 8, 8, 8, 8, 8, 8]\n");
 }
 
 #[test]
 fn gradescope_and_classroom_50_follow_their_specs() {
-    let desk = stored_results();
+    let workspace = stored_results();
     let report = |format: &str, name: &str| {
-        desk.run(&format!("CLASSROOM=cs1 COMMIT_URL=u grade report marks --format {format} --student {name}"))
+        workspace
+            .run(&format!("CLASSROOM=cs1 COMMIT_URL=u grade report marks --format {format} --student {name}"))
             .code(0)
             .json()
     };
@@ -126,16 +135,17 @@ fn gradescope_and_classroom_50_follow_their_specs() {
 
 #[test]
 fn a_gradebook_keeps_its_other_cells_and_lists_who_is_not_matched() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let (right, wrong) = (read_fixture(RIGHT), read_fixture(WRONG));
-    desk.write("c/leeana_11_1_a.py", &right)
+    workspace
+        .write("c/leeana_11_1_a.py", &right)
         .write("c/kimsam_12_2_a.py", &wrong)
         .write("c/kimsam_13_3_a.txt", "")
         .write("c/gone_99_4_a.py", &right)
         .write("c/zoe.unal.py", &right);
     let canvas = "Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7),Sweep (8),Current Score\r\n    Points Possible,,,,,5.00,20.00,(read only)\r\n\
         \"Lee, Ana\",11,007,al,A,=4,,80\r\n\"Kim, Sam\",12,008,sk1,A,3,,60\r\n\"Kim, Sam\",13,009,sk2,B,,9,\r\n\"Ünal, Zoë\",14,010,zu,B,5,,100\r\n\"Park, Jo\",15,011,jp,B,1,,20\r\n";
-    let ran = desk
+    let ran = workspace
         .write("canvas.csv", canvas)
         .run("grade class sweep c --cases 0 --out marks --format canvas --gradebook canvas.csv")
         .code(0);
@@ -144,13 +154,14 @@ fn a_gradebook_keeps_its_other_cells_and_lists_who_is_not_matched() {
         .says("Kim, Sam (needs-review)")
         .says("Park, Jo (no submission)")
         .says("scaled from 100 points to the gradebook's 20");
-    desk.run("grade report marks --format canvas --gradebook canvas.csv --column 'Lab 2'")
+    workspace
+        .run("grade report marks --format canvas --gradebook canvas.csv --column 'Lab 2'")
         .says("Current Score,Lab 2\r")
         .says("(read only),100\r")
         .says("80,100\r");
 
     let worksheet = "\u{FEFF}Identifier;Full name;Status;Grade;Maximum Grade;Feedback comments\nParticipant 12;Sam Kim;Submitted;;7,50;\nParticipant 13;Sam Kim;Submitted;;7,50;\n";
-    let ran = desk
+    let ran = workspace
         .write("moodle.csv", worksheet)
         .run(
             "grade mark marks 'kimsam (13)' 100 --note Oral; grade report marks --format moodle --gradebook moodle.csv",
@@ -160,36 +171,45 @@ fn a_gradebook_keeps_its_other_cells_and_lists_who_is_not_matched() {
         ran.out,
         worksheet.replacen(";;7,50;", ";4,5;7,50;", 1).replace(";;7,50;", ";7,5;7,50;Marked 100 by the teacher: Oral")
     );
-    desk.write("export.csv", "First name,Last name,Email address,Assignment: Sweep (Real),Course total (Real)\nAna,Lee,al@example.edu,-,-\nSam,Kim,sk@example.edu,-,-\n");
-    desk.run("grade report marks --format moodle --gradebook export.csv --maximum 100")
+    workspace.write("export.csv", "First name,Last name,Email address,Assignment: Sweep (Real),Course total (Real)\nAna,Lee,al@example.edu,-,-\nSam,Kim,sk@example.edu,-,-\n");
+    workspace
+        .run("grade report marks --format moodle --gradebook export.csv --maximum 100")
         .code(0)
         .says("al@example.edu,100,-")
         .says("sk@example.edu,-,-");
-    desk.run("grade report marks --format moodle --gradebook export.csv --column Essay").code(2).says("no column");
-    desk.run("grade report marks --format canvas --gradebook export.csv").code(2).says("is not a Canvas gradebook");
+    workspace.run("grade report marks --format moodle --gradebook export.csv --column Essay").code(2).says("no column");
+    workspace
+        .run("grade report marks --format canvas --gradebook export.csv")
+        .code(2)
+        .says("is not a Canvas gradebook");
 }
 
 #[test]
 fn hide_keeps_generated_cases_and_their_seed_from_every_students_report() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     // It is right on every named case, and on any other input it tells all that it can.
-    let named = desk.run("grade cases tobin --out named --hide; cat named/*.in").ok().replace('\n', ",");
-    desk.write(
+    let named = workspace.run("grade cases tobin --out named --hide; cat named/*.in").ok().replace('\n', ",");
+    workspace.write(
         "class/spy.py",
         format!(
             "{}if number not in ({named}):\n    print('SAW', number)\n    raise ValueError(f'SAW {{number}}')\n",
             read_fixture("submissions/tobin/accepted/tobin.py")
         ),
     );
-    desk.write("class/other.py", "__import__('SAW' + input())")
+    workspace
+        .write("class/other.py", "__import__('SAW' + input())")
         .run("grade class tobin class --seed 987654321 --hide --out marks")
         .code(0);
-    assert!(desk.read("marks/results.json").contains("987654321") && desk.read("marks/report.html").contains("SAW"));
-    assert!(!desk.read("marks/students/other.html").contains("SAW"));
+    assert!(
+        workspace.read("marks/results.json").contains("987654321")
+            && workspace.read("marks/report.html").contains("SAW")
+    );
+    assert!(!workspace.read("marks/students/other.html").contains("SAW"));
     let stored = FORMATS.map(|format| format!("grade report marks --student spy --format {format}"));
     let fresh = FORMATS.map(|format| format!("grade run tobin class/spy.py --seed 987654321 --hide --format {format}"));
     let reports = stored.into_iter().chain(sample(fresh, 5));
-    for report in reports.map(|command| desk.run(&command).out).chain([desk.read("marks/students/spy.html")]) {
+    for report in reports.map(|command| workspace.run(&command).out).chain([workspace.read("marks/students/spy.html")])
+    {
         assert!(report.contains("spy") || report.starts_with('{'));
         assert!(!report.contains("SAW") && !report.contains("987654321"), "{report}");
     }
@@ -202,11 +222,11 @@ fn the_pages_work_in_a_real_browser() {
         && has("node", "the browser test")
         && has("playwright-core", "the browser test")
     {
-        let desk = graded_class();
-        desk.write(
+        let workspace = graded_class();
+        workspace.write(
             "life.py",
             read_fixture("submissions/life/accepted/life.py").replace("old = set(alive)", "old = alive"),
         );
-        desk.run("grade run life life.py --cases 0 --format html > life.html; node $FIXTURES/../tests/grade/browser.js $(command -v playwright-core) $(command -v chromium)").code(0);
+        workspace.run("grade run life life.py --cases 0 --format html > life.html; node $FIXTURES/../tests/grade/browser.js $(command -v playwright-core) $(command -v chromium)").code(0);
     }
 }

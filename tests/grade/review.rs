@@ -1,4 +1,4 @@
-//! The teacher's desk: `grade review` in a browser, and the same work through `grade mark`.
+//! The teacher's workspace: `grade review` in a browser, and the same work through `grade mark`.
 
 mod decisions;
 mod late;
@@ -12,16 +12,16 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use crate::by_name;
-use crate::support::{Desk, has};
+use crate::support::{Workspace, has};
 
-/// A desk with the assignment `own`: two cases, whose answers are their inputs, and then `toml`.
-fn course(toml: &str) -> Desk {
-    let desk = Desk::new();
-    desk.write("own/assignment.toml", format!("version = 1\n{toml}"));
+/// A workspace with the assignment `own`: two cases, whose answers are their inputs, and then `toml`.
+fn course(toml: &str) -> Workspace {
+    let workspace = Workspace::new();
+    workspace.write("own/assignment.toml", format!("version = 1\n{toml}"));
     for case in ["1", "2"] {
-        desk.write(&format!("own/cases/c{case}.in"), case).write(&format!("own/cases/c{case}.ans"), case);
+        workspace.write(&format!("own/cases/c{case}.in"), case).write(&format!("own/cases/c{case}.ans"), case);
     }
-    desk
+    workspace
 }
 
 const RIGHT: &str = "print(input())\n";
@@ -29,19 +29,19 @@ const HALF: &str = "print(1)\n";
 const ASKS: &str = include_str!("review/asks.c");
 const GRADE: &str = "grade class own class --out marks";
 
-fn stored(desk: &Desk) -> BTreeMap<String, Value> {
-    by_name(&desk.run("grade report marks --format json").code(0))
+fn stored(workspace: &Workspace) -> BTreeMap<String, Value> {
+    by_name(&workspace.run("grade report marks --format json").code(0))
 }
 
-fn scores(desk: &Desk) -> Vec<Option<f64>> {
-    stored(desk).values().map(|graded| graded["score"].as_f64()).collect()
+fn scores(workspace: &Workspace) -> Vec<Option<f64>> {
+    stored(workspace).values().map(|graded| graded["score"].as_f64()).collect()
 }
 
 /// Plays one of the scenes in `review/scenes.js`.
 fn in_the_browser(scene: &str) {
     if ["chromium", "node", "playwright-core"].iter().all(|tool| has(tool, "the review's browser tests")) {
         let tools = "$(command -v playwright-core) $(command -v chromium)";
-        Desk::new().run(&format!("node $FIXTURES/../tests/grade/review/scenes.js {tools} {scene}")).code(0);
+        Workspace::new().run(&format!("node $FIXTURES/../tests/grade/review/scenes.js {tools} {scene}")).code(0);
     }
 }
 

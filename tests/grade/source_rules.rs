@@ -1,6 +1,6 @@
 //! `[source]`: what a program must use, and what it may not.
 
-use crate::support::{Desk, can_run};
+use crate::support::{Workspace, can_run};
 use crate::{assert_mark, by_name, graded};
 
 /// A rule, a file's ending, programs that use the thing, and programs that do not.
@@ -106,15 +106,16 @@ fn program(ending: &str, code: &str) -> String {
 fn a_use_is_found_in_the_tree_and_nowhere_else() {
     let mut faults = Vec::new();
     for (rule, ending, using, clean) in USES.into_iter().filter(|(_, ending, ..)| can_run(ending)) {
-        let desk = Desk::new();
+        let workspace = Workspace::new();
         // The source is only read here, so nothing is built.
-        desk.write("a/cases/1.in", "")
+        workspace
+            .write("a/cases/1.in", "")
             .write("a/cases/1.ans", "")
             .write("a/assignment.toml", format!("version = 1\nrun = 'true'\n[source]\nforbid = ['{rule}']"));
         for (at, code) in using.iter().chain(clean).enumerate() {
-            desk.write(&format!("class/{at}.{ending}"), program(ending, code));
+            workspace.write(&format!("class/{at}.{ending}"), program(ending, code));
         }
-        let class = by_name(&desk.run("grade class a class --format json").code(0));
+        let class = by_name(&workspace.run("grade class a class --format json").code(0));
         let is_misjudged =
             |(at, _): &(usize, &&str)| class[&at.to_string()]["score"] != if *at < using.len() { 0.0 } else { 100.0 };
         faults.extend(
@@ -126,45 +127,49 @@ fn a_use_is_found_in_the_tree_and_nowhere_else() {
 
 #[test]
 fn what_is_required_must_be_at_work() {
-    let desk = Desk::new();
-    desk.write("a/cases/f.calls", "f(3) == 6")
+    let workspace = Workspace::new();
+    workspace
+        .write("a/cases/f.calls", "f(3) == 6")
         .write("a/assignment.toml", "version = 1\n[source]\nrequire = ['recursion']\nshare = 40");
-    assert_mark(&graded(&desk, "p.py", "def f(n): return g(n)\ndef g(n): return n and n + g(n - 1)"), 100.0, "");
+    assert_mark(&graded(&workspace, "p.py", "def f(n): return g(n)\ndef g(n): return n and n + g(n - 1)"), 100.0, "");
     assert_mark(
-        &graded(&desk, "p.py", "def f(n): return 6\ndef idle(): idle()"),
+        &graded(&workspace, "p.py", "def f(n): return 6\ndef idle(): idle()"),
         60.0,
         "it must use recursion, and does not",
     );
-    assert_mark(&graded(&desk, "p.py", "def f(n): return 0"), 0.0, "");
-    desk.run("sed -i s/recursion/f\\(x\\)/ a/assignment.toml; grade run a p.py")
+    assert_mark(&graded(&workspace, "p.py", "def f(n): return 0"), 0.0, "");
+    workspace
+        .run("sed -i s/recursion/f\\(x\\)/ a/assignment.toml; grade run a p.py")
         .code(2)
         .says("line 3: a source rule is a name");
 }
 
 #[test]
 fn a_built_in_assignment_can_forbid_its_short_cut() {
-    let desk = Desk::new();
-    desk.write(
+    let workspace = Workspace::new();
+    workspace.write(
         "a/assignment.toml",
         "version = 1\nbase = 'tobin'\njudge = 'rules'\ncases = 0\n[source]\nforbid = ['format', 'bin']",
     );
     let source = "n = int(input())\nprint(format(n, '08b'), n)";
     assert_mark(
-        &graded(&desk, "p.py", source),
+        &graded(&workspace, "p.py", source),
         0.0,
         "it may not use format, and does on line 2 of p.py: print(format(n, '08b'), n)",
     );
-    desk.write("s/old.py", source)
+    workspace
+        .write("s/old.py", source)
         .write("s/tobin.py", "n = int(input())\nprint(''.join(str(n >> i & 1) for i in range(7, -1, -1)), n)");
-    desk.run("grade run a s && grade show a").code(0).says("It may not use `bin`");
-    desk.run("grade run a -- python3 p.py").code(2).says("source rules need the source");
+    workspace.run("grade run a s && grade show a").code(0).says("It may not use `bin`");
+    workspace.run("grade run a -- python3 p.py").code(2).says("source rules need the source");
 }
 
 #[test]
 fn a_broken_rule_is_told_however_many_cases_fail() {
-    let desk = Desk::new();
-    desk.write("a/assignment.toml", "version = 1\nbase = 'tobin'\n[source]\nforbid = ['bin']\n");
-    desk.write("p.py", "print(bin(int(input())))")
+    let workspace = Workspace::new();
+    workspace.write("a/assignment.toml", "version = 1\nbase = 'tobin'\n[source]\nforbid = ['bin']\n");
+    workspace
+        .write("p.py", "print(bin(int(input())))")
         .run("grade run a p.py")
         .says("and also")
         .says("may not use bin, and does");

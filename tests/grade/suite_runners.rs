@@ -6,7 +6,7 @@ use regex::Regex;
 
 use crate::graded;
 use crate::suites::{has_framework, suite};
-use crate::support::{Desk, can_run};
+use crate::support::{Workspace, can_run};
 
 /// Whether each test passed, by the name of its function. A test that is skipped is left out.
 type Passes = BTreeMap<String, bool>;
@@ -66,20 +66,20 @@ fn passes_in(log: &str, line: &str, passed: &str) -> Passes {
     passes
 }
 
-fn our_passes(desk: &Desk, file: &str, program: &str) -> Passes {
-    let result = graded(desk, file, program);
+fn our_passes(workspace: &Workspace, file: &str, program: &str) -> Passes {
+    let result = graded(workspace, file, program);
     let cases = result["cases"].as_array().unwrap_or_else(|| panic!("{result}"));
     cases.iter().map(|case| (case["name"].as_str().unwrap().to_owned(), case["verdict"] == "accepted")).collect()
 }
 
 /// Compares the verdicts on each of `programs`, with and without the first of them as the reference.
-fn compare(suite_file: &str, text: &str, file: &str, programs: &[&str], real_passes: impl Fn(&Desk) -> Passes) {
+fn compare(suite_file: &str, text: &str, file: &str, programs: &[&str], real_passes: impl Fn(&Workspace) -> Passes) {
     let (without, with) = (suite(suite_file, text), suite(suite_file, text));
     with.write(&format!("a/solution/{file}"), programs[0]);
     with.run(&format!("echo 'reference = \"solution/{file}\"' >> a/assignment.toml")).ok();
     let mut failures = 0;
     for program in programs {
-        let home = Desk::new();
+        let home = Workspace::new();
         let real = real_passes(home.write(suite_file, text).write(file, program));
         failures += real.values().filter(|passed| !**passed).count();
         assert_eq!(our_passes(&with, file, program), real, "{text}\n{program}");

@@ -5,7 +5,7 @@ use answerkey::grade::testing::Screen;
 use answerkey::grade::testing::{Assignment, maker, names};
 use serde::Deserialize;
 
-use crate::support::{Desk, fixture, is_long, listing, read_fixture};
+use crate::support::{Workspace, fixture, is_long, listing, read_fixture};
 
 #[derive(Deserialize)]
 struct Transcript {
@@ -26,12 +26,14 @@ fn transcripts() -> Vec<Transcript> {
 
 #[test]
 fn each_transcript_gets_its_verdict() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let complaint = |Transcript { assignment, input, output, verdict }| {
-        let ran =
-            desk.write("in", input).write("out", output).run(&format!("grade check {assignment} in out --judge rules"));
+        let ran = workspace
+            .write("in", input)
+            .write("out", output)
+            .run(&format!("grade check {assignment} in out --judge rules"));
         (!ran.out.starts_with(&verdict) || ran.code != i32::from(verdict != "accepted"))
-            .then(|| format!("{assignment}: expected {verdict}, got {}{}{}", ran.out, ran.err, desk.read("out")))
+            .then(|| format!("{assignment}: expected {verdict}, got {}{}{}", ran.out, ran.err, workspace.read("out")))
     };
     let complaints: Vec<String> = transcripts().into_iter().filter_map(complaint).collect();
     assert!(complaints.is_empty(), "{}", complaints.join("\n"));

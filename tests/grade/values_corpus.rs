@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::by_name;
-use crate::support::{Desk, fixture, read_fixture};
+use crate::support::{Workspace, fixture, read_fixture};
 
 #[derive(Deserialize)]
 struct Task {
@@ -122,12 +122,12 @@ fn each_recorded_program_gets_its_verdict_and_each_question_settles_it() {
     assert!(complaints.is_empty(), "{}", complaints.join("\n"));
 }
 
-fn record(name: &str, task: &Task, desk: &Desk) {
-    let results = Store::read_results(&desk.path("out")).unwrap();
+fn record(name: &str, task: &Task, workspace: &Workspace) {
+    let results = Store::read_results(&workspace.path("out")).unwrap();
     let mut lines = String::new();
     for (number, (_, source, _)) in task.programs().into_iter().enumerate() {
         let graded = results.submissions.iter().find(|graded| graded.name == number.to_string()).unwrap();
-        let runs = Store::runs_of(&desk.path("out"), graded).unwrap().cases.into_iter().map(|kept| kept.run);
+        let runs = Store::runs_of(&workspace.path("out"), graded).unwrap().cases.into_iter().map(|kept| kept.run);
         let runs = runs.map(|mut run| {
             // A traceback names the folder that the program ran in.
             run.output.stderr = run
@@ -150,17 +150,17 @@ fn record(name: &str, task: &Task, desk: &Desk) {
 fn each_program_gets_its_verdict_when_it_is_run() {
     let mut complaints = Vec::new();
     for (name, task) in tasks() {
-        let desk = crate::values::assignment(&task.solution, &task.inputs, &task.toml);
+        let workspace = crate::values::assignment(&task.solution, &task.inputs, &task.toml);
         for (number, (_, source, _)) in task.programs().into_iter().enumerate() {
-            desk.write(&format!("class/{number}.py"), source);
+            workspace.write(&format!("class/{number}.py"), source);
         }
-        let class = by_name(&desk.run("grade class a class --out out --format json").code(0));
+        let class = by_name(&workspace.run("grade class a class --out out --format json").code(0));
         for (number, (label, source, part)) in task.programs().into_iter().enumerate() {
             let complaint = complaint(&class[&number.to_string()], label, part);
             complaints.extend(complaint.map(|complaint| format!("{name}: {complaint}\n{source}")));
         }
         if std::env::var_os("RECORD_RUNS").is_some() {
-            record(&name, &task, &desk);
+            record(&name, &task, &workspace);
         }
     }
     assert!(complaints.is_empty(), "{}", complaints.join("\n"));

@@ -40,7 +40,7 @@ impl Review {
         let workspace = open_workspace()?;
         let server = Server::bind()?;
         print_text(&format!("{}\n", server.address()))?;
-        note("the desk is at that address, which is a secret; Ctrl-C closes it");
+        note("the review page is at that address, which you should keep private; Ctrl+C closes it");
         if !self.no_open {
             open_browser(server.address());
         }

@@ -1,24 +1,24 @@
 //! `grade init --from`: the settings of a course, from its solution.
 
 use super::{Course, course};
-use crate::support::{Desk, Ran};
+use crate::support::{Ran, Workspace};
 
-fn init(base: &str, program: &str) -> (Desk, Ran) {
-    let desk = Desk::new();
-    let ran = desk.write("solution.py", program).run(&format!("grade init own --base {base} --from solution.py"));
-    (desk, ran)
+fn init(base: &str, program: &str) -> (Workspace, Ran) {
+    let workspace = Workspace::new();
+    let ran = workspace.write("solution.py", program).run(&format!("grade init own --base {base} --from solution.py"));
+    (workspace, ran)
 }
 
 /// Checks that all the settings of the course that has `part` are found, and gives the file.
 fn finds(part: &str) -> String {
     let Course { base, settings, program, .. } = course(part);
-    let (desk, ran) = init(&base, &program);
+    let (workspace, ran) = init(&base, &program);
     ran.code(0);
-    let text = desk.read("own/assignment.toml");
+    let text = workspace.read("own/assignment.toml");
     for line in settings.lines() {
         assert!(text.lines().any(|written| written == line), "no {line} in\n{text}");
     }
-    desk.run("grade show own").code(0);
+    workspace.run("grade show own").code(0);
     text
 }
 
@@ -31,9 +31,9 @@ fn the_header_and_the_mine_of_a_field_are_found() {
 #[test]
 #[ignore = "slow: make test-long"]
 fn the_grid_and_the_start_of_a_life_are_found_and_a_measured_density_is_marked() {
-    let (desk, ran) = init("life", &course("rows = 9\ncols = 9").program);
+    let (workspace, ran) = init("life", &course("rows = 9\ncols = 9").program);
     ran.code(0);
-    let text = desk.read("own/assignment.toml");
+    let text = workspace.read("own/assignment.toml");
     for line in ["asks = [\"rows\", \"cols\"]", "density = 0.3", "generations = 3", "start = \"density\""] {
         assert!(text.lines().any(|written| written == line), "no {line} in\n{text}");
     }
@@ -49,14 +49,14 @@ fn the_limit_of_mastermind_is_found() {
 #[test]
 #[ignore = "slow: make test-long"]
 fn the_teacher_is_told_what_could_not_be_told_and_what_does_not_pass() {
-    let (desk, ran) = init("tobin", "print(f'{int(input()):016b}')");
+    let (workspace, ran) = init("tobin", "print(f'{int(input()):016b}')");
     ran.code(0).says("max could not be told");
-    assert!(desk.read("own/assignment.toml").contains("convert_back = false\n"));
-    assert!(desk.read("own/assignment.toml").contains("width = 16\n"));
+    assert!(workspace.read("own/assignment.toml").contains("convert_back = false\n"));
+    assert!(workspace.read("own/assignment.toml").contains("width = 16\n"));
     init("tobin", "print(f'{int(input()):b}'[::-1])").1.code(0).says("does not pass under these settings");
-    let (desk, ran) = init("tobin", "raise SystemExit");
+    let (workspace, ran) = init("tobin", "raise SystemExit");
     ran.code(2).says("gives no answer to tobin");
-    assert!(!desk.path("own/assignment.toml").exists());
+    assert!(!workspace.path("own/assignment.toml").exists());
 }
 
 #[test]

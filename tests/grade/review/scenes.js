@@ -1,4 +1,4 @@
-// A teacher's work at the desk, in a real browser. Usage: node scenes.js PLAYWRIGHT CHROMIUM SCENE
+// A teacher's work on the review page, in a real browser. Usage: node scenes.js PLAYWRIGHT CHROMIUM SCENE
 const { realpathSync } = require("node:fs");
 const { dirname } = require("node:path");
 

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 
 use super::{GRADE, HALF, RIGHT, course, scores};
-use crate::support::Desk;
+use crate::support::Workspace;
 
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -25,8 +25,8 @@ struct Server {
 }
 
 impl Server {
-    fn start(desk: &Desk, command: &str) -> Self {
-        let mut child = desk.command(command).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    fn start(workspace: &Workspace, command: &str) -> Self {
+        let mut child = workspace.command(command).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let (out, (sender, receiver)) = (child.stdout.take().unwrap(), mpsc::channel());
         std::thread::spawn(move || sender.send(BufReader::new(out).lines().next()));
         let mut server = Self { child, address: Address { host: String::new(), token: String::new() } };
@@ -36,8 +36,8 @@ impl Server {
         server
     }
 
-    fn of(desk: &Desk) -> Self {
-        Self::start(desk, "exec grade review marks --no-open")
+    fn of(workspace: &Workspace) -> Self {
+        Self::start(workspace, "exec grade review marks --no-open")
     }
 }
 
@@ -80,16 +80,16 @@ fn wait_until(is_so: impl Fn() -> bool) {
     }
 }
 
-fn graded() -> Desk {
-    let desk = course("");
-    desk.write("class/a.py", HALF).write("class/b.pdf", "").run(GRADE).code(0);
-    desk
+fn graded() -> Workspace {
+    let workspace = course("");
+    workspace.write("class/a.py", HALF).write("class/b.pdf", "").run(GRADE).code(0);
+    workspace
 }
 
 #[test]
 fn a_request_needs_the_token_the_host_and_no_other_origin() {
-    let desk = graded();
-    let (server, other) = (Server::of(&desk), Server::of(&desk));
+    let workspace = graded();
+    let (server, other) = (Server::of(&workspace), Server::of(&workspace));
     let Address { host, token } = &server.address;
     assert!(host.starts_with("127.0.0.1:") && token.len() == 32 && *token != other.address.token);
     let (path, ours) = (format!("/{token}/api/decide"), format!("Host: {host}"));
@@ -113,28 +113,29 @@ fn a_request_needs_the_token_the_host_and_no_other_origin() {
     assert_eq!((send("GET", &path, &ours).0, send("PUT", &path, &ours).0), (404, 405));
     assert_eq!(send("GET", &format!("/{token}/../marks/results.json"), &ours).0, 404);
     assert_eq!(server.address.call("decide", &json!({ "students": 1 })).unwrap().0, 422);
-    assert_eq!(scores(&desk), [Some(50.0), None]);
+    assert_eq!(scores(&workspace), [Some(50.0), None]);
     assert_eq!(send("POST", &path, &format!("{ours}\r\nOrigin: http://{host}")).0, 200);
-    assert_eq!(scores(&desk), [Some(7.0), None]);
+    assert_eq!(scores(&workspace), [Some(7.0), None]);
 }
 
 #[test]
 fn the_browser_is_given_the_address_that_was_printed() {
-    let desk = graded();
-    let launcher = format!("#!/bin/sh\necho \"$1\" > '{0}.part'; mv '{0}.part' '{0}'\n", desk.path("opened").display());
-    desk.write("bin/xdg-open", &launcher).write("bin/open", &launcher).run("chmod +x bin/*").code(0);
-    let server = Server::start(&desk, "PATH=$PWD/bin:$PATH exec grade review marks");
-    wait_until(|| desk.path("opened").exists());
-    assert_eq!(desk.read("opened"), format!("http://{}/{}/\n", server.address.host, server.address.token));
+    let workspace = graded();
+    let launcher =
+        format!("#!/bin/sh\necho \"$1\" > '{0}.part'; mv '{0}.part' '{0}'\n", workspace.path("opened").display());
+    workspace.write("bin/xdg-open", &launcher).write("bin/open", &launcher).run("chmod +x bin/*").code(0);
+    let server = Server::start(&workspace, "PATH=$PWD/bin:$PATH exec grade review marks");
+    wait_until(|| workspace.path("opened").exists());
+    assert_eq!(workspace.read("opened"), format!("http://{}/{}/\n", server.address.host, server.address.token));
 }
 
 #[test]
 fn killed_at_any_moment_it_has_lost_no_decision_that_it_confirmed() {
-    let desk = graded();
+    let workspace = graded();
     // The later rounds last long enough to be killed while the reports are being written.
     for (round, (pause, life)) in [(0, 3), (0, 11), (1, 40), (152, 156), (153, 310), (160, 480)].into_iter().enumerate()
     {
-        let (server, (sender, receiver)) = (Server::of(&desk), mpsc::channel());
+        let (server, (sender, receiver)) = (Server::of(&workspace), mpsc::channel());
         let address = server.address.clone();
         let points = move |step: usize| (1000 * round + step) as f64 / 100.0;
         let teacher = std::thread::spawn(move || {
@@ -149,38 +150,39 @@ fn killed_at_any_moment_it_has_lost_no_decision_that_it_confirmed() {
         std::thread::sleep(Duration::from_millis(life));
         drop(server);
         teacher.join().unwrap();
-        let (last, kept) = (receiver.try_iter().last().unwrap_or(first), scores(&desk)[1].unwrap());
+        let (last, kept) = (receiver.try_iter().last().unwrap_or(first), scores(&workspace)[1].unwrap());
         assert!([points(last), points(last + 1)].contains(&kept), "{kept} after {}", points(last));
     }
     // Half a line was never confirmed. The next review passes over it, and brings the reports up to date.
-    let kept = scores(&desk)[1].unwrap();
-    desk.run("printf '{\"number\":99999,\"wh' >> marks/decisions.jsonl; rm marks/marks.csv").code(0);
-    let server = Server::of(&desk);
-    wait_until(|| desk.path("marks/marks.csv").exists());
-    assert!(desk.read("marks/marks.csv").contains(&format!("b,graded,{kept},")));
+    let kept = scores(&workspace)[1].unwrap();
+    workspace.run("printf '{\"number\":99999,\"wh' >> marks/decisions.jsonl; rm marks/marks.csv").code(0);
+    let server = Server::of(&workspace);
+    wait_until(|| workspace.path("marks/marks.csv").exists());
+    assert!(workspace.read("marks/marks.csv").contains(&format!("b,graded,{kept},")));
     server.address.ask("decide", &mark("a", 1.0));
-    assert_eq!(scores(&desk), [Some(1.0), Some(kept)]);
+    assert_eq!(scores(&workspace), [Some(1.0), Some(kept)]);
 }
 
 #[test]
 fn a_regrade_that_was_cut_short_is_carried_on() {
-    let desk = course("");
-    desk.write("class/z.pdf", "");
-    desk.write("class/a/new.py", RIGHT).write("class/a/old.py", format!("input()\n{HALF}")).run(GRADE).code(0);
+    let workspace = course("");
+    workspace.write("class/z.pdf", "");
+    workspace.write("class/a/new.py", RIGHT).write("class/a/old.py", format!("input()\n{HALF}")).run(GRADE).code(0);
     // While the folder is held, the choice is confirmed but its regrade cannot start.
-    let (held, server) = (answerkey::grade::testing::Store::open(&desk.path("marks")).unwrap(), Server::of(&desk));
+    let (held, server) =
+        (answerkey::grade::testing::Store::open(&workspace.path("marks")).unwrap(), Server::of(&workspace));
     let choice = json!({ "students": [{ "name": "a" }], "edits": [{ "set": { "kind": "file", "path": "new.py" } }] });
     server.address.ask("decide", &choice);
     drop((server, held));
-    assert_eq!(scores(&desk), [None, None]);
-    let _server = Server::of(&desk);
-    wait_until(|| desk.read("marks/marks.csv").contains("a,graded,100,"));
+    assert_eq!(scores(&workspace), [None, None]);
+    let _server = Server::of(&workspace);
+    wait_until(|| workspace.read("marks/marks.csv").contains("a,graded,100,"));
 }
 
 #[test]
 fn the_page_and_the_command_line_see_each_others_work() {
-    let desk = graded();
-    let server = Server::of(&desk);
+    let workspace = graded();
+    let server = Server::of(&workspace);
     let entry = || server.address.ask("student", &json!({ "name": "a" }))["entry"].clone();
     let refuses = |seen: Value| {
         let mut order = mark("a", 1.0);
@@ -188,16 +190,16 @@ fn the_page_and_the_command_line_see_each_others_work() {
         assert_eq!(server.address.call("decide", &order).unwrap().0, 409);
     };
     let seen = entry();
-    desk.run("grade mark marks a --bonus 5").code(0);
+    workspace.run("grade mark marks a --bonus 5").code(0);
     refuses(seen);
     let seen = entry();
-    desk.write("class/a.py", RIGHT).run(GRADE).code(0);
+    workspace.write("class/a.py", RIGHT).run(GRADE).code(0);
     refuses(seen);
     assert_eq!(entry()["score"], 105.0);
     // A mark that is taken away does not come back from results that were written while it stood.
     server.address.ask("decide", &json!({ "students": [{ "name": "a" }], "edits": ["clear"] }));
-    desk.run("grade mark marks b 3").code(0);
-    assert_eq!(scores(&desk), [Some(100.0), Some(3.0)]);
+    workspace.run("grade mark marks b 3").code(0);
+    assert_eq!(scores(&workspace), [Some(100.0), Some(3.0)]);
 
     let teach = |reply: &str| {
         let seen = server.address.ask("class", &json!({}))["lessons_version"].clone();
@@ -210,8 +212,8 @@ fn the_page_and_the_command_line_see_each_others_work() {
 
 #[test]
 fn a_gradebook_is_handed_over_only_as_it_was_previewed() {
-    let desk = graded();
-    let server = Server::of(&desk);
+    let workspace = graded();
+    let server = Server::of(&workspace);
     let mut upload = json!({ "bytes": b"Student,ID,Own (1)\nPoints Possible,,10\na,1,\n".to_vec() });
     upload["digest"] = server.address.ask("gradebook", &upload)["digest"].clone();
     assert!(server.address.call("gradebook", &upload).unwrap().1.ends_with("a,1,5\n"));
@@ -226,28 +228,29 @@ fn stored_run(server: &Server, name: &str, case: &str) -> String {
 
 #[test]
 fn the_runs_that_passed_are_listed_after_the_failures_and_can_be_shown() {
-    let desk = course("");
-    desk.write("class/a.py", "import sys\nprint(1)\nprint('thinking of', input(), file=sys.stderr)\n");
-    desk.run(GRADE).code(0);
-    let server = Server::of(&desk);
+    let workspace = course("");
+    workspace.write("class/a.py", "import sys\nprint(1)\nprint('thinking of', input(), file=sys.stderr)\n");
+    workspace.run(GRADE).code(0);
+    let server = Server::of(&workspace);
     let student = server.address.ask("student", &json!({ "name": "a" }));
     let listed: Vec<&Value> = student["runs"].as_array().unwrap().iter().map(|run| &run["name"]).collect();
     assert_eq!(listed, ["The smallest failing run", "c2", "c1"]);
     assert!(stored_run(&server, "a", "c1").contains("thinking of 1"));
     assert_eq!(stored_run(&server, "a", "c3"), "null");
-    desk.run("rm -r marks/.finished/runs").code(0);
+    workspace.run("rm -r marks/.finished/runs").code(0);
     assert_eq!(stored_run(&server, "a", "c1"), "null");
 }
 
 #[test]
 fn merged_shards_keep_their_runs() {
-    let desk = course("");
+    let workspace = course("");
     for name in ["a", "b", "c", "d"] {
-        desk.write(&format!("class/{name}.py"), format!("import sys\n{RIGHT}print('from {name}', file=sys.stderr)\n"));
+        workspace
+            .write(&format!("class/{name}.py"), format!("import sys\n{RIGHT}print('from {name}', file=sys.stderr)\n"));
     }
-    desk.run("for i in 1 2; do grade class own class --shard $i/2 --out shard$i || exit; done").code(0);
-    desk.run("grade report shard1 shard2 --out marks && rm -r shard1 shard2").code(0);
-    let server = Server::of(&desk);
+    workspace.run("for i in 1 2; do grade class own class --shard $i/2 --out shard$i || exit; done").code(0);
+    workspace.run("grade report shard1 shard2 --out marks && rm -r shard1 shard2").code(0);
+    let server = Server::of(&workspace);
     for name in ["a", "b", "c", "d"] {
         assert!(stored_run(&server, name, "c2").contains(&format!("from {name}")));
     }
@@ -255,16 +258,16 @@ fn merged_shards_keep_their_runs() {
 
 #[test]
 fn each_student_has_one_file_of_runs_for_as_long_as_the_result_stands() {
-    let desk = course("");
+    let workspace = course("");
     let files_after = |script: &str| {
-        desk.run(script).code(0);
-        desk.run("ls marks/.finished/runs").ok().lines().count()
+        workspace.run(script).code(0);
+        workspace.run("ls marks/.finished/runs").ok().lines().count()
     };
-    desk.write("class/a/hw.py", HALF).write("class/b/hw.py", HALF);
+    workspace.write("class/a/hw.py", HALF).write("class/b/hw.py", HALF);
     assert_eq!(files_after(GRADE), 2);
-    desk.write("class/a/hw.py", RIGHT);
+    workspace.write("class/a/hw.py", RIGHT);
     assert_eq!(files_after(GRADE), 2);
     assert_eq!(files_after(&format!("rm -r class/b; {GRADE}")), 2);
     assert_eq!(files_after(&format!("{GRADE} --prune")), 1);
-    assert_ne!(stored_run(&Server::of(&desk), "a", "c2"), "null");
+    assert_ne!(stored_run(&Server::of(&workspace), "a", "c2"), "null");
 }

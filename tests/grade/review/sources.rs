@@ -5,27 +5,29 @@ use crate::zip;
 
 #[test]
 fn each_student_has_one_folder_which_follows_the_submission() {
-    let desk = course("");
+    let workspace = course("");
     let listed = || {
-        desk.run("cd marks/sources; find . -type f -not -name .answerkey | LC_ALL=C sort | sed -E 's/_[0-9a-f]{8}/_#/'")
+        workspace
+            .run("cd marks/sources; find . -type f -not -name .answerkey | LC_ALL=C sort | sed -E 's/_[0-9a-f]{8}/_#/'")
             .ok()
     };
-    desk.write("class/Ada L.py", "print(input())\r\n")
+    workspace
+        .write("class/Ada L.py", "print(input())\r\n")
         .write("class/b.zip", zip(&[("src/main.py", RIGHT.as_bytes()), ("notes.pdf", b"")]))
         .write("class/c:d.py", HALF)
         .write("class/escapes.zip", zip(&[("../../out.py", b"")]));
-    desk.run(GRADE).code(0);
+    workspace.run(GRADE).code(0);
     assert_eq!(listed(), "./Ada L/Ada L.py\n./b/b.zip/src/main.py\n./c_d_#/c:d.py\n");
-    assert_eq!(desk.read("marks/sources/Ada L/Ada L.py"), RIGHT);
-    desk.write("class/b/other.py", HALF).run(&format!("rm class/*.zip class/c*; {GRADE} --prune")).code(0);
+    assert_eq!(workspace.read("marks/sources/Ada L/Ada L.py"), RIGHT);
+    workspace.write("class/b/other.py", HALF).run(&format!("rm class/*.zip class/c*; {GRADE} --prune")).code(0);
     assert_eq!(listed(), "./Ada L/Ada L.py\n./b/other.py\n");
-    desk.run("grade report marks --out merged > /dev/null && diff -r marks/sources merged/sources").code(0);
+    workspace.run("grade report marks --out merged > /dev/null && diff -r marks/sources merged/sources").code(0);
 }
 
 #[test]
 fn a_folder_of_that_name_which_is_not_ours_is_left_alone() {
-    let desk = course("");
-    desk.write("sources/a/a.py", RIGHT).write("sources/a/notes.pdf", "mine");
-    desk.run("grade class own sources --out .").code(0).says("is not the grader's");
-    assert_eq!(desk.run("find sources -type f | sort").ok(), "sources/a/a.py\nsources/a/notes.pdf\n");
+    let workspace = course("");
+    workspace.write("sources/a/a.py", RIGHT).write("sources/a/notes.pdf", "mine");
+    workspace.run("grade class own sources --out .").code(0).says("is not the grader's");
+    assert_eq!(workspace.run("find sources -type f | sort").ok(), "sources/a/a.py\nsources/a/notes.pdf\n");
 }

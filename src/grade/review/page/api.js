@@ -97,7 +97,7 @@ export class Conflict extends Error {}
 async function post(name, body) {
   const response = await fetch(`api/${name}`, { method: "POST", body: JSON.stringify(body) }).catch(() => {
     throw new Error(
-      "The desk does not answer, so nothing more is saved. Run grade review again, and use its new address.",
+      "The grader does not answer, so nothing more is saved. Run grade review again, and use its new address.",
     );
   });
   if (!response.ok) {
