@@ -203,7 +203,7 @@ fn ants_in_tabs_and_in_packed_counts_are_read() {
 
 #[test]
 fn a_wrong_answer_after_a_made_up_number_goes_to_review() {
-    let source = "offset = int(input('Radix: '))\nn = int(input('Number: '))\nprint('Binary', format(n + offset, '08b')); print('Back', n)";
+    let source = "offset = int(input('Radix: '))\nn = int(input('Number: '))\nprint('Binary', format(n + offset * offset + 2, '08b')); print('Back', n)";
     let graded = by_the_rules(&Workspace::new(), "tobin", "p.py", source);
     assert!(graded["status"] == "needs-review" && gist(&graded).contains("Radix:"), "{}", gist(&graded));
 }

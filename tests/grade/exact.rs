@@ -38,14 +38,15 @@ fn every_fixture_gets_its_folders_verdict() {
 
 #[test]
 fn each_comparison_forgives_what_it_says_and_spells_out_the_rest() {
-    let outputs: [(&[u8], &str, &str); 18] = [
+    let outputs: [(&[u8], &str, &str); 19] = [
         (b"*1\r\n11\r\n", "lines", "accepted"),
         (b"*1  \n11", "lines", "accepted"),
         (b"*1\n11\n\n \n", "lines", "accepted"),
         (b"\n*1\n11\n", "lines", "row 1: expected \"*1\", got a blank line"),
         (b"*1 11\n", "lines", "row 1, column 3: expected the end of the line, got a space"),
         (b" *1\n11\n", "lines", "got a space"),
-        (b"*1\t\n11\n", "lines", "got a tab"),
+        (b"*1\t\n11\n", "lines", "accepted"),
+        (b"*\t1\n11\n", "lines", "got a tab"),
         (b"*1\n12\n", "lines", "row 2, column 2: expected 1, got 2"),
         (b"*1\n", "lines", "row 2: expected \"11\", got the end of the output"),
         (b"*1\n11\n11\n", "lines", "row 3: expected the end of the output"),

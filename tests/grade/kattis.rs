@@ -68,6 +68,8 @@ fn a_group_earns_all_or_nothing_and_secrets_stay_hidden() {
         workspace
             .write(&format!("a/data/secret/small/{file}"), small)
             .write(&format!("a/data/secret/large/{file}"), large);
+        // Otherwise the group `small` is not reached, since `large` comes before it.
+        workspace.write("a/data/testdata.yaml", "on_reject: continue");
         workspace.write("a/submissions/partially_accepted/p.py", "print(input())");
         assert_mark(
             &crate::only(&workspace.run("grade run a a/submissions/*/p.py --reveal --format json")),

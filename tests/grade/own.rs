@@ -48,8 +48,13 @@ fn an_assignment_with_a_checker_is_graded_end_to_end() {
         (&"4\n".into(), &"4 is not a prime".into())
     );
     workspace.run("grade verify factors").code(0);
+    workspace
+        .run("echo 'raise SystemExit(0)' > factors/checker.py; grade class factors class --out marks")
+        .code(2)
+        .says("nobody is graded");
+    // Without a reference, only the students' runs can show that the checker is broken.
     let broken = workspace
-        .run("echo 'raise SystemExit(0)' > factors/checker.py; grade class factors class --out marks --format json")
+        .run("sed -i /^reference/d factors/assignment.toml; grade class factors class --out marks --format json")
         .code(2)
         .says("42 to accept");
     assert!(by_name(&broken).values().all(|graded| graded["score"].is_null()));

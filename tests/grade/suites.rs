@@ -111,3 +111,20 @@ fn gradescopes_weights_and_partial_credit_count() {
     );
     assert_mark(&graded(&workspace, "f.py", "def f(): return 1"), 20.0, "1 of 4 points");
 }
+
+#[test]
+fn a_suite_with_a_test_that_gradescope_hides_is_secret() {
+    let decorators =
+        [("visibility('visible')", true), ("visibility('after_published')", false), ("hide_errors()", false)];
+    for (decorator, is_shown) in decorators {
+        let workspace = suite(
+            "test_f.py",
+            &format!(
+                "import unittest, f\nfrom gradescope_utils.autograder_utils.decorators import *\n\
+                 class T(unittest.TestCase):\n @{decorator}\n def test_a(self): self.assertEqual(f.f(), 40404)"
+            ),
+        );
+        let report = workspace.write("f.py", "def f(): return 1").run("grade run a f.py").code(1).says("0 / 100");
+        assert_eq!(report.out.contains("40404"), is_shown, "{decorator}");
+    }
+}

@@ -144,7 +144,8 @@ impl CustomExercise {
             Framework::Unittest => Ok(()),
         };
         added.map_err(|cause| config.error(key.span(), cause))?;
-        let secrecy = Secrecy::of_path(&key.get_ref().to_string_lossy().replace('\\', "/"));
+        let written_path = key.get_ref().to_string_lossy().replace('\\', "/");
+        let secrecy = if tests.has_hidden_tests() { Secrecy::Secret } else { Secrecy::of_path(&written_path) };
         self.suite = Some(SuiteFile { tests, secrecy });
         Ok(())
     }

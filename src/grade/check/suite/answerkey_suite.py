@@ -20,6 +20,7 @@ from pathlib import Path  # noqa: E402
 from typing import Any  # noqa: E402
 
 sys.path.append(os.path.dirname(__file__))
+import answerkey_gradescope as gradescope  # noqa: E402
 import answerkey_listing as listing  # noqa: E402
 
 sys.path.pop()
@@ -140,9 +141,14 @@ class Plugin:
             self.steps.finish(getattr(items[0], "obj", None) if items else None)
         return True
 
-    def pytest_runtest_makereport(self, call: Any) -> None:
-        if call.excinfo and call.excinfo.typename in ("Skipped", "SkipTest"):
-            self.steps.outcome.skip(call.excinfo.value)
+    def pytest_runtest_makereport(self, call: Any) -> Iterator[None]:
+        """Wraps pytest's own hooks, which replace unittest's skip with one that no longer shows who raised it."""
+        raised = call.excinfo
+        yield
+        raised = raised or call.excinfo
+        if raised and raised.typename in ("Skipped", "SkipTest"):
+            earlier = raised.value.__context__
+            self.steps.outcome.skip(earlier if isinstance(earlier, unittest.SkipTest) else raised.value)
 
     def pytest_runtest_logreport(self, report: Any) -> None:
         self.steps.outcome.passed += report.when == "call" and report.passed
@@ -214,6 +220,7 @@ def main() -> None:
     report("ready")
     steps = Steps()
     sys.path.insert(0, FOLDER)
+    gradescope.install()
     if WANTED[0] == LIST_WITHOUT_SOLUTION:
         listing.stand_in_for_missing_modules(SUITE)
     load_submission()
@@ -221,6 +228,7 @@ def main() -> None:
     if pytest:
         flags = ["-c", os.devnull, "-p", "no:cacheprovider", "-p", "no:faulthandler", "--capture=sys", "--tb=no"]
         flags += ["--rootdir", FOLDER, "--confcutdir", FOLDER, "-qq", "--continue-on-collection-errors"]
+        pytest.hookimpl(hookwrapper=True)(Plugin.pytest_runtest_makereport)
         pytest.main([os.path.join(FOLDER, SUITE), *flags], plugins=[Plugin(steps)])
     else:
         run_unittest(steps)

@@ -15,6 +15,7 @@ use crate::grade::syntax::apply;
 
 const PYTHON_HARNESS: (&str, &str) = ("answerkey_suite.py", include_str!("answerkey_suite.py"));
 const PYTHON_LISTING: (&str, &str) = ("answerkey_listing.py", include_str!("answerkey_listing.py"));
+const PYTHON_GRADESCOPE: (&str, &str) = ("answerkey_gradescope.py", include_str!("answerkey_gradescope.py"));
 /// The name of the empty file that a suite is tried on where there is no solution.
 pub const STAND_IN: &str = "answerkey_stand_in.py";
 const JAVA_HARNESS: &str = include_str!("AnswerkeySuite.java");
@@ -43,6 +44,11 @@ impl TestFile {
 
     pub fn uses(&self, name: &str) -> bool {
         self.text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name)
+    }
+
+    /// Whether one of Gradescope's decorators keeps a test, or its errors, from students.
+    pub fn has_hidden_tests(&self) -> bool {
+        regex(r#"(?m)^\s*@[\w.]*(?:hide_errors\b|visibility\(\s*(?:[^'"\s]|['"][^v]))"#).is_match(&self.text)
     }
 
     pub fn build(&self, context: &CheckContext<'_>, subject: &Subject, tests: &[Test]) -> Result<BuiltSuite, Problem> {
@@ -90,7 +96,7 @@ impl TestFile {
                 folder_of(&subject.entry)
             }
         };
-        for (name, text) in [PYTHON_HARNESS, PYTHON_LISTING, PYTHON_LOADER] {
+        for (name, text) in [PYTHON_HARNESS, PYTHON_LISTING, PYTHON_GRADESCOPE, PYTHON_LOADER] {
             files.source.insert(format!("{folder}{name}"), text.to_owned());
         }
         let mut program = context.builder.build_entry(&files, self.language, &subject.entry, context.memory)?;

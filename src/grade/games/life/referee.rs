@@ -58,6 +58,9 @@ fn check_reading(game: &Life, reading: &Reading, stop: Stop) -> Ruling {
     let nearest = attempts.into_iter().min_by_key(|(observed, _)| (observed.distance, observed.breaches.len()));
     let (observed, boards) = nearest.unwrap_or_default();
     // The cells may have been typed in a form that it misreads.
+    if game.has_typed_start() && boards.iter().all(|board| board.count() == 0) {
+        return ask_teacher("it shows none of the cells that were typed; it may want them in another form");
+    }
     if game.has_typed_start() && observed.breaches.is_empty() && !starts_as_typed(game, &boards) {
         return ask_teacher("its steps are right, but it does not start from the cells that were typed");
     }

@@ -100,7 +100,7 @@ pub fn script(game: &Life, run: usize) -> Fixed<'_> {
     if game.has_typed_start() {
         let start = given_starts::to_type(game, run);
         spec.values = values(game, start.count());
-        spec.move_words = "coordinate|position|cell |row |x |y |location";
+        spec.move_words = "coordinate|position|cell |cell?|row |x |y |location";
         spec.moves = Moves::List(None);
         spec.topic = "enter|manual|custom|own";
         moves = ways_to_type_start(game, &start);

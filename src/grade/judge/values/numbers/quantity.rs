@@ -123,6 +123,9 @@ impl Learner<'_> {
             first.numbers.iter().all(Number::is_whole) && (first.numbers.len() == 1 || table.rows.len() > 1);
         match column.content {
             Content::Wording => None,
+            Content::Counter if self.is_within_a_message(column_number, &runs) => {
+                if self.repeats_a_prompt(column_number, &runs) { None } else { Some(Need::PossibleAnswer) }
+            }
             Content::Computed | Content::Unchanging if self.repeats_a_prompt(column_number, &runs) => None,
             Content::Computed if runs.len() == table.rows.len() && runs.len() > 1 => Some(Need::Answer),
             _ if column.is_in_prompts && (column.content != Content::Computed || runs.len() == 1) => None,
@@ -136,6 +139,18 @@ impl Learner<'_> {
             Content::Echo if self.may_be_an_answer(column_number, first, &runs) => Some(Need::PossibleAnswer),
             Content::Echo => Some(Need::Echo),
         }
+    }
+
+    /// Whether a column stands on one line with words, which is the same in the few cases that have it.
+    fn is_within_a_message(&self, column: usize, runs: &[usize]) -> bool {
+        let table = self.table;
+        let cells = &table.columns[column].cells;
+        let first_line = table.line(runs[0], cells[runs[0]][0]);
+        let is_on_that_line =
+            |run: usize| cells[run].iter().all(|&at| table.line(run, at).text.trim() == first_line.text.trim());
+        runs.len() < table.rows.len()
+            && first_line.tokens.iter().any(Token::is_word)
+            && runs.iter().all(|&run| is_on_that_line(run))
     }
 
     /// Whether a column only has numbers from the opening prompt, in a sentence such as "It must be from 1 to 7".
