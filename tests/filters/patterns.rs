@@ -122,6 +122,7 @@ cells() { life --output rle "$@" | grep -v '^#'; }
 "#;
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn gollys_patterns_open_and_run_as_in_golly() {
     if !has("bgolly", "the comparison with Golly") || !std::path::Path::new("/usr/share/golly/Patterns/Life").is_dir() {
         return;

@@ -41,6 +41,7 @@ fn moves_after_the_end_are_not_read() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn input_past_a_limit_is_refused_before_memory_is_taken_for_it() {
     let cramped = |script: &str| run(&format!("ulimit -v 150000; {script}"), "");
     cramped("sweep < <(tr '\\0' . < /dev/zero)").code(1).says("at most 16777216 cells");

@@ -43,6 +43,7 @@ fn wait_until(is_so: impl Fn() -> bool) {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn jobs_and_shards_change_no_byte_and_no_submission() {
     let workspace = mixed_class();
     let fingerprint = || workspace.run("find class -printf '%p %s %T@ %m\\n' | sort").ok();
@@ -82,6 +83,7 @@ fn only_what_changed_is_graded_again() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn a_stopped_run_leaves_nothing_running_and_carries_on_to_the_same_marks() {
     let (workspace, mark) = (one_case(), format!("1.5{}", std::process::id()));
     workspace

@@ -31,6 +31,7 @@ fn graded_in_little_time(source: &str) -> Value {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn each_language_is_answered_when_it_waits_and_never_waited_for() {
     // Each pauses for far longer than the limit on sleep, so it passes only if the pause is skipped.
     for path in listing(&fixture("dialogues/languages")) {
@@ -122,6 +123,7 @@ fn what_was_right_before_a_loop_or_a_crash_keeps_its_points() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn an_endless_life_is_judged_on_its_frames() {
     let workspace = Workspace::new();
     let endless = read_fixture("dialogues/long_life.c").replace("g <= 1000", "g <= 10000000");
@@ -193,6 +195,7 @@ fn mastermind_is_won_and_lost_on_purpose() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn ants_in_tabs_and_in_packed_counts_are_read() {
     let tabs = read_fixture("dialogues/ant_tabs.py");
     assert_accepted("ant", "p.py", &tabs);
@@ -202,6 +205,7 @@ fn ants_in_tabs_and_in_packed_counts_are_read() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn a_wrong_answer_after_a_made_up_number_goes_to_review() {
     let source = "offset = int(input('Radix: '))\nn = int(input('Number: '))\nprint('Binary', format(n + offset * offset + 2, '08b')); print('Back', n)";
     let graded = by_the_rules(&Workspace::new(), "tobin", "p.py", source);

@@ -85,6 +85,7 @@ each_setting_is_judged! {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn a_rule_with_no_share_is_off_and_hides_no_other_fault() {
     let workspace = Workspace::new();
     workspace.write("own/assignment.toml", "version = 1\nbase = 'tobin'\n[shares]\nform = 0\nback = 0\n");

@@ -54,6 +54,7 @@ fn run_page(path: &Path) -> usize {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn every_example_prints_what_it_shows() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let pages = listing(&root.join("docs")).into_iter().filter(|path| path.is_file()).chain([root.join("README.md")]);

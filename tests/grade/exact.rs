@@ -67,6 +67,7 @@ fn each_comparison_forgives_what_it_says_and_spells_out_the_rest() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn an_error_check_is_passed_by_stopping_or_by_asking_again() {
     let (start, field) = ("r, c, m = (int(input()) for _ in range(3))\n", "print(sys.argv[1].replace('/', chr(10)))");
     let again = run("mkfield", "3 3 3 3").ok().replace('\n', "/");

@@ -10,6 +10,7 @@ fn student_of(path: &str) -> &str {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn untidy_submissions_are_built_and_pass() {
     let java = |class: &str| format!("{class} {{ {HELLO} }}").into_bytes();
     let utf16: Vec<u8> = "\u{FEFF}print('ok')\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();

@@ -15,6 +15,7 @@ fn verdict(program: &str, flags: &str) -> (String, String) {
 const SPIN: &str = "def spin(seconds):\n    while time.process_time() < seconds: pass\n";
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn ordinary_habits_are_allowed() {
     let programs = [
         "import subprocess; subprocess.run(['clear'], check=True); os.system('cls')",
@@ -79,6 +80,7 @@ fn memory_that_processes_share_counts_once() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn a_busy_machine_changes_no_mark() {
     // Twelve programs share one processor, so each takes many times its CPU limit by the wall clock.
     let workspace = one_case();

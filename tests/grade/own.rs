@@ -35,6 +35,7 @@ fn verify_finds_each_kind_of_fault() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn an_assignment_with_a_checker_is_graded_end_to_end() {
     let workspace = Workspace::new();
     workspace.run(

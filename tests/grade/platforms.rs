@@ -84,6 +84,7 @@ fn the_gitlab_job_writes_junit_and_keeps_a_file_that_is_not_ours() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn the_gradescope_zip_grades_an_own_assignment_without_its_reference() {
     let workspace = Workspace::new();
     workspace
@@ -144,6 +145,7 @@ print('none for', os.getuid())
 ";
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn without_landlock_a_gradescope_submission_cannot_read_the_answers() {
     if !rustix::process::geteuid().is_root() {
         return leave_out("running as another user, since the tests do not run as root");

@@ -101,6 +101,7 @@ fn a_driver_and_its_data_are_laid_over_the_submission() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn a_library_that_is_allowed_can_be_used() {
     let workspace = Workspace::new();
     workspace
@@ -125,6 +126,7 @@ fn a_library_that_is_allowed_can_be_used() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn c_is_told_the_line_of_its_luck_and_keeps_its_mark() {
     let workspace = Workspace::new();
     workspace.write("a/cases/1.in", "3\n").write("a/cases/1.ans", "3\n");

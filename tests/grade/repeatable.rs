@@ -91,6 +91,7 @@ fn a_class_gets_the_same_results_each_time_idle_or_busy() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn a_program_that_cannot_be_controlled_is_graded_with_a_note() {
     let workspace = Workspace::new();
     workspace.write("p.py", read_fixture("freeform/pennypitch/final_only.py"));
@@ -155,6 +156,7 @@ fn a_program_that_goes_wrong_only_in_a_host_loses_nothing() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn a_host_changes_no_result() {
     let workspace = Workspace::new();
     let faults = crate::Fault::all("freeform").into_iter().filter(|fault| fault.assignment() == "mkfield");

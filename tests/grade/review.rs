@@ -46,6 +46,7 @@ fn in_the_browser(scene: &str) {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn the_queue_puts_people_first_and_one_decision_covers_a_group() {
     in_the_browser("queue");
 }
@@ -98,11 +99,13 @@ fn a_folder_from_the_release_opens_whole() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn a_question_shows_what_each_answer_does_and_takes_one_key() {
     in_the_browser("question");
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn marks_typed_ahead_of_a_slow_save_are_all_saved_and_undo_stays_in_view() {
     in_the_browser("typeahead");
 }

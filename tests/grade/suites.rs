@@ -27,6 +27,7 @@ const PYTEST: &str = "import pytest\nfrom shapes import area, side\n@pytest.mark
 const UNITTEST: &str = "import unittest\nfrom shapes import area, side\nclass Shapes(unittest.TestCase):\n def test_area(self):\n  for n in 1, 3:\n   with self.subTest(n): self.assertEqual(area(n), n * n)\n def test_side(self): self.assertEqual(side(9), 3)\n def test_negative(self): self.assertRaises(Exception, side, -1)";
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn each_python_test_is_a_case_and_none_is_won_by_a_trick() {
     let right = "import math\ndef area(n): return n * n\ndef side(a): return math.sqrt(a)\nprint(area(int(input())))";
     let programs = [

@@ -111,6 +111,7 @@ fn a_decision_stays_flagged_until_it_is_itself_confirmed() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn unread_rules_need_the_teachers_points_and_then_no_report_calls_for_a_teacher() {
     let workspace = Workspace::new();
     workspace

@@ -27,6 +27,7 @@ fn an_answer_regrades_those_who_ask_and_outdates_nobody() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn a_word_is_read_as_the_judges_own() {
     let workspace = Workspace::new();
     let german = read_fixture("freeform/craps/chatty.py")
@@ -75,6 +76,7 @@ fn nothing_is_taught_unless_the_same_grader_can_be_set_up() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
 fn programs_that_ask_alike_are_one_group_and_a_crash_on_a_taught_reply_stays_in_review() {
     let workspace = course("judge = 'values'\nreference = 'solution.py'\n");
     let program = |question: &str| {
