@@ -57,7 +57,7 @@ bench: build
 	$(if $(filter gradebook,$(PARTS)),python3 benches/gradebook.py $(BIN))
 	$(if $(filter fairness,$(PARTS)),$(RELEASE) cargo bench --locked --target $(HOST) --bench fairness)
 
-# Needs cargo-fuzz. Keep each find in fixtures/fuzz-finds, where the tests replay it.
+# Needs cargo-fuzz (cargo install --locked cargo-fuzz). Keep each find in fixtures/fuzz-finds, where the tests replay it.
 SECONDS_EACH ?= 600
 TARGETS ?= input output talk files requests
 fuzz:

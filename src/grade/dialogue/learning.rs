@@ -11,6 +11,8 @@ pub const MOST_TRIES: usize = 120;
 const MOST_TRIES_IF_WRONG: usize = 27;
 /// A reply of the wrong kind can set a loop spinning, but each such try costs the whole time limit.
 const MOST_HOPELESS: usize = 3;
+/// Each try must be printed and read, so the tries end once they have printed this many bytes in all.
+pub const MOST_PRINTED: usize = 1 << 20;
 /// A choice that the words made is doubted as much as one this many options further down another's list.
 const TRUST: usize = 4;
 
@@ -121,6 +123,7 @@ pub fn learn<E>(
     let mut best_replies = first.clone();
     let mut best_merit = Merit::LEAST;
     let mut hopeless_tries = 0;
+    let mut printed = 0;
     while let Some(next) = queue.next(tried.len()) {
         if !tried.insert(next.replies.clone()) {
             continue;
@@ -132,7 +135,9 @@ pub fn learn<E>(
             best_replies = next.replies.clone();
         }
         hopeless_tries += usize::from(fit == Fit::Hopeless);
-        if tried.len() >= best_merit.tries_worth_making().min(most_tries) || hopeless_tries >= MOST_HOPELESS {
+        printed += summary.bytes_printed;
+        let has_cost_too_much = hopeless_tries >= MOST_HOPELESS || printed >= MOST_PRINTED;
+        if tried.len() >= best_merit.tries_worth_making().min(most_tries) || has_cost_too_much {
             break;
         }
         queue.add_changes_of(&next, fit, &summary);

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::sanitizer_messages::{memory_fault, unset_variables};
 use crate::grade::build::{Program, arrays, refilled};
-use crate::grade::check::SubmissionInput;
 use crate::grade::check::repeat::RepeatCheck;
+use crate::grade::check::{CheckContext, SubmissionInput};
 use crate::grade::evaluate::{PreparedExercise, evaluate_one};
 use crate::grade::intake::Files;
 use crate::grade::model::confinement::Limits;
@@ -74,17 +74,25 @@ impl<'s> Sanitizer<'s, '_> {
         notes
     }
 
-    /// Runs the build of the program that `command` starts. The sanitizers need more memory than the program does.
+    /// The build of the program that `command` starts.
+    fn build_of(&self, command: &Command) -> Arc<Program> {
+        Arc::new(self.program.started_by(command.clone()))
+    }
+
+    /// Runs a build once, in a sandbox of its own.
     fn repeat(&self, command: &Command, given: &RunInput) -> Option<Repeated> {
+        self.repeat_in(&mut self.prepared.context(SubmissionInput::Built(&self.build_of(command))), given)
+    }
+
+    /// Runs the build in `context`, which keeps its sandbox. The sanitizers need more memory than the program does.
+    fn repeat_in(&self, context: &mut CheckContext<'_>, given: &RunInput) -> Option<Repeated> {
         let limits = Limits {
             memory: 2 * self.limits.memory + (256 << 20),
             cpu: self.limits.cpu / 2,
             output: self.limits.output.min(1 << 20),
             ..self.limits
         };
-        let build = Arc::new(self.program.started_by(command.clone()));
-        let mut context = self.prepared.context(SubmissionInput::Built(&build));
-        let run = evaluate_one(&RepeatCheck { given, limits }, &mut context).ok()?.run?;
+        let run = evaluate_one(&RepeatCheck { given, limits }, context).ok()?.run?;
         Some(Repeated { printed: run.transcript?.printed(), output: run.output })
     }
 
@@ -94,27 +102,31 @@ impl<'s> Sanitizer<'s, '_> {
     }
 
     /// Whether a build is seen to print something other than `printed`.
-    fn prints_otherwise(&self, command: &Command, given: &RunInput, printed: &str) -> bool {
-        self.repeat(command, given).is_some_and(|run| run.printed != printed)
+    fn prints_otherwise(&self, context: &mut CheckContext<'_>, given: &RunInput, printed: &str) -> bool {
+        self.repeat_in(context, given).is_some_and(|run| run.printed != printed)
     }
 
     fn run_instrumented(&self, instrumented: &Command, compilers_notes: Vec<String>) -> Examination<'s> {
         // These builds hold other values where a variable is not set, so an output that differs depends on one.
-        let mut other_builds = vec![self.program.command.clone()];
+        let mut other_builds = vec![self.build_of(&self.program.command)];
         if compilers_notes.is_empty() {
-            other_builds.extend(refilled(self.program, instrumented));
+            other_builds.extend(refilled(self.program, instrumented).map(|command| self.build_of(&command)));
         }
+        let instrumented_build = self.build_of(instrumented);
+        let context_of = |build| self.prepared.context(SubmissionInput::Built(build));
+        let mut instrumented = context_of(&instrumented_build);
+        let mut others: Vec<CheckContext<'_>> = other_builds.iter().map(context_of).collect();
         let mut found = Examination { notes: compilers_notes, depends_on_luck: false, printed: Vec::new() };
         for &given in &self.inputs {
-            let Some(Repeated { printed, output }) = self.repeat(instrumented, given) else { break };
+            let Some(Repeated { printed, output }) = self.repeat_in(&mut instrumented, given) else { break };
             if let Some(fault) = memory_fault(&output.stderr, self.files) {
                 found.depends_on_luck = true;
                 if !found.notes.contains(&fault) {
                     found.notes.push(fault);
                 }
             } else if !found.depends_on_luck && found.notes.is_empty() {
-                found.depends_on_luck = other_builds.iter().any(|other| self.prints_otherwise(other, given, &printed))
-                    && !self.prints_otherwise(instrumented, given, &printed);
+                found.depends_on_luck = others.iter_mut().any(|other| self.prints_otherwise(other, given, &printed))
+                    && !self.prints_otherwise(&mut instrumented, given, &printed);
             }
             found.printed.push((given, printed));
             if !output.ending.is_within_limits() {

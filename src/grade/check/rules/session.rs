@@ -218,8 +218,10 @@ impl<'a> Session<'a> {
         if self.learning_rounds < MOST_LEARNING_ROUNDS {
             self.learn_dialogue(runner, probe, 0)?;
         }
+        let mut printed = 0;
         for (trial, run) in in_turns(trials).take(SAMPLES) {
             let played = self.play(runner, trial, run)?;
+            printed += played.conversation.summary.bytes_printed;
             let is_slow = played.conversation.has_passed_a_limit();
             let is_first = self.samples.is_empty();
             if is_first && !is_slow && self.play(runner, trial, run)?.conversation.shown != played.conversation.shown {
@@ -227,7 +229,7 @@ impl<'a> Session<'a> {
                     .note("its clock or its randomness could not be controlled, so another grading may see other runs");
             }
             self.samples.insert((trial.name.clone(), run), played);
-            if is_slow {
+            if is_slow || printed >= dialogue::MOST_PRINTED {
                 break;
             }
         }

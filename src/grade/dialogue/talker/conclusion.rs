@@ -70,6 +70,7 @@ impl Talker<'_> {
                 self.has_started_the_task()
             },
             delivered: values_given + self.moves_made.min(1),
+            bytes_printed: transcript.said().map(str::len).sum(),
             progress: self.times_asked.len(),
             ..self.summary
         }

@@ -20,6 +20,8 @@ pub enum DialogueProblem {
 #[derive(Clone, Debug, Default)]
 pub struct DialogueSummary {
     pub trouble: Option<DialogueProblem>,
+    /// How much the program printed.
+    pub bytes_printed: usize,
     /// The last prompt, if the reply to it was a guess.
     pub guessed: Option<String>,
     /// The first prompt at which a number was typed that the assignment does not give.

@@ -213,6 +213,13 @@ impl Missing<'_> {
             }
             let has_number_free_line =
                 sentences.iter().any(|line| line.tokens.iter().all(|token| token.number().is_none()));
+            let case = self.places.case_of(self.run);
+            let values_in_case =
+                self.places.quantities.iter().filter(|other| other.earns_points() && other.is_in(case));
+            if !has_number_free_line && values_in_case.count() == 1 {
+                let text = format!("The program gives no answer where {name} is 0. Is that right too?");
+                return Some(ValueOutcome::ask(text, Likely::No, fault.clone()));
+            }
             let text = if has_number_free_line {
                 format!("Where {name} is 0, the program says {program_says}. Is that the same?")
             } else {
