@@ -61,6 +61,7 @@ bench: build
 SECONDS_EACH ?= 600
 TARGETS ?= input output talk files requests
 fuzz:
+	cp Cargo.lock fuzz/Cargo.lock
 	for target in $(TARGETS); do \
 	    mkdir -p fuzz/corpus/$$target && python3 fuzz/seed.py $$target && \
 	    RUSTC_BOOTSTRAP=1 cargo fuzz run --sanitizer none $$target -- -max_total_time=$(SECONDS_EACH) -max_len=2048 -timeout=20 || exit; \
