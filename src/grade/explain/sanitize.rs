@@ -140,9 +140,12 @@ impl<'s> Sanitizer<'s, '_> {
     /// as the odd value does, and only 0 then shows it.
     fn differs_when_zeroed(&self, with_odd_values: &[(&RunInput, String)]) -> bool {
         let Some(zeroed) = self.prepared.builder.zeroed(self.program) else { return false };
+        let build = self.build_of(&zeroed);
+        let mut zeroed = self.prepared.context(SubmissionInput::Built(&build));
         with_odd_values.iter().any(|(given, odd)| {
-            let Some(first) = self.repeat(&zeroed, given) else { return false };
-            first.printed != *odd && self.repeat(&zeroed, given).is_some_and(|second| second.printed == first.printed)
+            let Some(first) = self.repeat_in(&mut zeroed, given) else { return false };
+            first.printed != *odd
+                && self.repeat_in(&mut zeroed, given).is_some_and(|second| second.printed == first.printed)
         })
     }
 
