@@ -45,7 +45,7 @@ impl Program {
     /// Runs a script from its working folder, if it looks for files beside itself.
     pub fn place_beside_its_data(&mut self, files: &Files, entry: &str) -> Result<(), Problem> {
         if self.language.is_some_and(|language| looks_beside_itself(files, language)) {
-            self.copy_source_to_working_folder(files, folder_of(entry), |name| !name.starts_with("answerkey_"))?;
+            self.copy_source_to_working_folder(files, folder_of(entry), |_| true)?;
         }
         Ok(())
     }

@@ -111,7 +111,7 @@ impl Program {
     }
 
     /// Puts those of a script's `files` that lie under `folder` in its working folder too, if they are `wanted`, and
-    /// makes it start there. It then finds its data beside itself.
+    /// makes it start there. It then finds its data beside itself. The grader's own files are never copied.
     pub fn copy_source_to_working_folder(
         &mut self,
         files: &Files,
@@ -120,7 +120,8 @@ impl Program {
     ) -> io::Result<()> {
         let Some(build) = &self.build else { return Ok(()) };
         let home = build.path().join(folder);
-        for name in files.source.keys().filter_map(|path| path.strip_prefix(folder)).filter(|name| is_wanted(name)) {
+        let names = files.source.keys().filter_map(|path| path.strip_prefix(folder));
+        for name in names.filter(|name| !name.starts_with("answerkey_") && is_wanted(name)) {
             self.workdir_files.insert(name.to_owned(), WorkdirFile::Bytes(std::fs::read(home.join(name))?));
         }
         if let Some(script) = self.command.words.last_mut()

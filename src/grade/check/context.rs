@@ -9,6 +9,7 @@ use crate::grade::intake::Files;
 use crate::grade::model::confinement::Limits;
 use crate::grade::model::problem::Problem;
 use crate::grade::model::run::RunInput;
+use crate::grade::sandbox::Command;
 
 /// What is graded.
 #[derive(Clone, Copy)]
@@ -16,8 +17,8 @@ pub enum SubmissionInput<'a> {
     Files(&'a Files),
     /// A command that starts a program which came built.
     Command(&'a [OsString]),
-    /// A program that the grader has already built.
-    Built(&'a Arc<Program>),
+    /// A program that the grader has already built, and the command that starts one of its builds.
+    Built(&'a Program, &'a Command),
 }
 
 /// When the checks stop trying a program.
@@ -80,7 +81,7 @@ impl<'a> CheckContext<'a> {
     pub fn files(&self, what: &str) -> Result<&'a Files, Problem> {
         match self.handed {
             SubmissionInput::Files(files) => Ok(files),
-            SubmissionInput::Command(_) | SubmissionInput::Built(_) => {
+            SubmissionInput::Command(_) | SubmissionInput::Built(..) => {
                 Err(Problem::Grader(format!("{what} need the source; name its file or folder, not a command")))
             }
         }
@@ -100,7 +101,7 @@ impl<'a> CheckContext<'a> {
         let program = match self.handed {
             SubmissionInput::Files(files) => Arc::new(self.builder.build(files, self.stems, self.memory)?),
             SubmissionInput::Command(words) => Arc::new(self.builder.command(words)?),
-            SubmissionInput::Built(program) => Arc::clone(program),
+            SubmissionInput::Built(program, command) => Arc::new(program.started_by(command.clone())),
         };
         Ok(ProgramRunner::new(self.builder.workspace, program)?)
     }

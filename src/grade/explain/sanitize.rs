@@ -1,7 +1,5 @@
 //! Tells why C or C++ fails, or passes by luck: it is run again under the compiler's sanitizers. No mark depends on it.
 
-use std::sync::Arc;
-
 use super::sanitizer_messages::{memory_fault, unset_variables};
 use crate::grade::build::{Program, arrays, refilled};
 use crate::grade::check::repeat::RepeatCheck;
@@ -74,18 +72,13 @@ impl<'s> Sanitizer<'s, '_> {
         notes
     }
 
-    /// The build of the program that `command` starts.
-    fn build_of(&self, command: &Command) -> Arc<Program> {
-        Arc::new(self.program.started_by(command.clone()))
+    /// The build of the program that `command` starts. All the runs in one context share a sandbox.
+    fn context_of<'c>(&'c self, command: &'c Command) -> CheckContext<'c> {
+        self.prepared.context(SubmissionInput::Built(self.program, command))
     }
 
-    /// Runs a build once, in a sandbox of its own.
-    fn repeat(&self, command: &Command, given: &RunInput) -> Option<Repeated> {
-        self.repeat_in(&mut self.prepared.context(SubmissionInput::Built(&self.build_of(command))), given)
-    }
-
-    /// Runs the build in `context`, which keeps its sandbox. The sanitizers need more memory than the program does.
-    fn repeat_in(&self, context: &mut CheckContext<'_>, given: &RunInput) -> Option<Repeated> {
+    /// Runs the build in `context`. The sanitizers need more memory than the program does.
+    fn repeat(&self, context: &mut CheckContext<'_>, given: &RunInput) -> Option<Repeated> {
         let limits = Limits {
             memory: 2 * self.limits.memory + (256 << 20),
             cpu: self.limits.cpu / 2,
@@ -98,27 +91,27 @@ impl<'s> Sanitizer<'s, '_> {
 
     /// What a build prints, unless it passes a limit.
     fn printed_in_full(&self, command: &Command, given: &RunInput) -> Option<String> {
-        self.repeat(command, given).filter(|run| run.output.ending.is_within_limits()).map(|run| run.printed)
+        self.repeat(&mut self.context_of(command), given)
+            .filter(|run| run.output.ending.is_within_limits())
+            .map(|run| run.printed)
     }
 
     /// Whether a build is seen to print something other than `printed`.
     fn prints_otherwise(&self, context: &mut CheckContext<'_>, given: &RunInput, printed: &str) -> bool {
-        self.repeat_in(context, given).is_some_and(|run| run.printed != printed)
+        self.repeat(context, given).is_some_and(|run| run.printed != printed)
     }
 
     fn run_instrumented(&self, instrumented: &Command, compilers_notes: Vec<String>) -> Examination<'s> {
         // These builds hold other values where a variable is not set, so an output that differs depends on one.
-        let mut other_builds = vec![self.build_of(&self.program.command)];
+        let mut other_builds = vec![self.program.command.clone()];
         if compilers_notes.is_empty() {
-            other_builds.extend(refilled(self.program, instrumented).map(|command| self.build_of(&command)));
+            other_builds.extend(refilled(self.program, instrumented));
         }
-        let instrumented_build = self.build_of(instrumented);
-        let context_of = |build| self.prepared.context(SubmissionInput::Built(build));
-        let mut instrumented = context_of(&instrumented_build);
-        let mut others: Vec<CheckContext<'_>> = other_builds.iter().map(context_of).collect();
+        let mut instrumented = self.context_of(instrumented);
+        let mut others: Vec<CheckContext<'_>> = other_builds.iter().map(|command| self.context_of(command)).collect();
         let mut found = Examination { notes: compilers_notes, depends_on_luck: false, printed: Vec::new() };
         for &given in &self.inputs {
-            let Some(Repeated { printed, output }) = self.repeat_in(&mut instrumented, given) else { break };
+            let Some(Repeated { printed, output }) = self.repeat(&mut instrumented, given) else { break };
             if let Some(fault) = memory_fault(&output.stderr, self.files) {
                 found.depends_on_luck = true;
                 if !found.notes.contains(&fault) {
@@ -140,12 +133,11 @@ impl<'s> Sanitizer<'s, '_> {
     /// as the odd value does, and only 0 then shows it.
     fn differs_when_zeroed(&self, with_odd_values: &[(&RunInput, String)]) -> bool {
         let Some(zeroed) = self.prepared.builder.zeroed(self.program) else { return false };
-        let build = self.build_of(&zeroed);
-        let mut zeroed = self.prepared.context(SubmissionInput::Built(&build));
+        let mut zeroed = self.context_of(&zeroed);
         with_odd_values.iter().any(|(given, odd)| {
-            let Some(first) = self.repeat_in(&mut zeroed, given) else { return false };
+            let Some(first) = self.repeat(&mut zeroed, given) else { return false };
             first.printed != *odd
-                && self.repeat_in(&mut zeroed, given).is_some_and(|second| second.printed == first.printed)
+                && self.repeat(&mut zeroed, given).is_some_and(|second| second.printed == first.printed)
         })
     }
 

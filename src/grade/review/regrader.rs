@@ -11,6 +11,7 @@ use crate::grade::core_count;
 use crate::grade::grader::{Grader, replacement_for};
 use crate::grade::intake::Submission;
 use crate::grade::marks::disk::replace;
+use crate::grade::marks::lateness::is_called;
 use crate::grade::marks::layout::secrets_in;
 use crate::grade::marks::store::{InputPaths, Store, stored_submission};
 use crate::grade::model::results::{Graded, Lesson, Results, Run};
@@ -153,9 +154,7 @@ impl Regrader<'_> {
     pub fn unmatched_extensions(&self, setup: &GraderSetup, students: &[Graded]) -> Result<Vec<String>> {
         let assignment = self.open_assignment(&setup.assignment_name, InputPaths::read(&self.folder).as_ref())?;
         let Some(rules) = assignment.exercise().config.late_rules()? else { return Ok(Vec::new()) };
-        let is_of = |name: &str, graded: &Graded| {
-            graded.name.to_lowercase() == name.to_lowercase() || graded.about.id.as_deref() == Some(name)
-        };
+        let is_of = |name: &str, graded: &Graded| is_called(name, &graded.name, graded.about.id.as_deref());
         let unmatched = rules.extensions.keys().filter(|name| !students.iter().any(|graded| is_of(name, graded)));
         Ok(unmatched
             .map(|name| format!("[late] has an extension for {name:?}, and nobody here has that name or id"))

@@ -1,5 +1,8 @@
 //! What the source of a suite shows: its framework, its classes, and a first list of a JUnit file's tests.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use tree_sitter::Node;
 
 use super::test::{Test, name_all};
@@ -78,8 +81,9 @@ fn check_no_test_is_written_twice(
 }
 
 fn is_a_junit_test(syntax: &Syntax<'_>, function: &Function<'_>) -> bool {
-    regex(r"@(?:[\w.]+\.)?(?:Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate)\b")
-        .is_match(heading(syntax, function.node))
+    static ANNOTATION: LazyLock<Regex> =
+        LazyLock::new(|| regex(r"@(?:[\w.]+\.)?(?:Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate)\b"));
+    ANNOTATION.is_match(heading(syntax, function.node))
 }
 
 /// `class`, and then the classes and interfaces of the same file that it inherits from.

@@ -1,6 +1,9 @@
 //! The teacher's file of tests, and how it is built together with a submission.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::outline::{Framework, Outline, UNKNOWN_KIND};
 use super::test::Test;
@@ -67,10 +70,10 @@ impl TestFile {
             let package = &entry[above.len()..end];
             let imports_it =
                 regex(&format!(r"(?m)^\s*(?:from|import)\s+{}\b", regex::escape(package))).is_match(&self.text);
+            let holds = |module: &str| subject.files.source.contains_key(&format!("{above}{package}/{module}.py"));
             // A folder that only wraps a module of its own name is no package.
-            let wraps_a_module = subject.files.source.contains_key(&format!("{above}{package}/{package}.py"))
-                && !subject.files.source.contains_key(&format!("{above}{package}/__init__.py"));
-            let is_a_package = subject.files.source.contains_key(&format!("{above}{package}/__init__.py"))
+            let wraps_a_module = holds(package) && !holds("__init__");
+            let is_a_package = holds("__init__")
                 || self.text.contains(&format!("{package}.{}", language::stem(entry)))
                 || self.text.contains(&format!("from {package} import {}", language::stem(entry)));
             if imports_it && is_a_package && !wraps_a_module { Some(above) } else { None }
@@ -101,7 +104,7 @@ impl TestFile {
         }
         let mut program = context.builder.build_entry(&files, self.language, &subject.entry, context.memory)?;
         program.copy_source_to_working_folder(&files, folder, |name| {
-            !name.starts_with("answerkey_") && (!PYTEST_PLUGINS.contains(&name) || options.support.contains_key(name))
+            !PYTEST_PLUGINS.contains(&name) || options.support.contains_key(name)
         })?;
         let (harness_name, _) = PYTHON_HARNESS;
         program.start_in(&format!("{folder}{harness_name}"));
@@ -110,9 +113,13 @@ impl TestFile {
 
     /// Whether the compiler misses a variable or a method in the suite's own class, which no student could supply.
     fn is_to_blame_for(&self, fault: &CompilerFault) -> bool {
+        static IMPORT_FROM_THE_STUDENT: LazyLock<Regex> =
+            LazyLock::new(|| regex(r"import\s+static\s+(?:[^oj\s]|o[^r]|j[^a])"));
+        static MISSING_MEMBER: LazyLock<Regex> =
+            LazyLock::new(|| regex(r"symbol: (?:method |variable (?:[a-z]|[A-Z_0-9]{2,}$))"));
         let may_take_names_from_the_student =
-            regex(r"import\s+static\s+(?:[^oj\s]|o[^r]|j[^a])").is_match(&self.text) || self.text.contains(" extends ");
-        let is_no_class = regex(r"symbol: (?:method |variable (?:[a-z]|[A-Z_0-9]{2,}$))").is_match(&fault.message);
+            IMPORT_FROM_THE_STUDENT.is_match(&self.text) || self.text.contains(" extends ");
+        let is_no_class = MISSING_MEMBER.is_match(&fault.message);
         let is_in_the_suite = self.outline.classes.iter().any(|class| fault.location == format!("class {class}"));
         is_no_class && is_in_the_suite && !may_take_names_from_the_student
     }

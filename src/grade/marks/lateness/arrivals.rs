@@ -106,6 +106,6 @@ fn longest_extension(rules: &LateRules, name: &str, id: Option<&str>) -> i64 {
 }
 
 /// Whether a `key` under `extensions` stands for the student of this `name` and `id`.
-fn is_called(key: &str, name: &str, id: Option<&str>) -> bool {
+pub fn is_called(key: &str, name: &str, id: Option<&str>) -> bool {
     name.to_lowercase() == key.to_lowercase() || id == Some(key)
 }
