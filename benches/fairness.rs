@@ -69,7 +69,7 @@ fn main() {
     );
     for name in ["mkfield", "ant", "pennypitch", "life", "craps", "mastermind"] {
         let (assignment, mut dice) = (Assignment::built_in(name).expect("built in"), Dice::new(1));
-        let rules = assignment.exercise().game().expect("built in").rules();
+        let rules = assignment.exercises[0].game().expect("built in").rules();
         let runs = rules.trials(&mut dice, 0).iter().find(|trial| trial.sampled).expect("random").runs;
         let (empty, mut alarms) = (Tally::new(rules.series(), false), [0; 3]);
         let grading = |dice: &mut Dice, below: Below| {

@@ -30,7 +30,7 @@ pub struct PreparedExercise<'a> {
 }
 
 impl<'a> PreparedExercise<'a> {
-    /// Makes the cases. No submission can read `secrets`, nor the exercise's own files.
+    /// Makes the cases. No submission can read `secrets`.
     pub fn new(
         exercise: &'a Exercise,
         settings: &'a Settings,
@@ -42,7 +42,7 @@ impl<'a> PreparedExercise<'a> {
             exercise,
             settings,
             cases_hash: plan.hash(),
-            builder: Builder::new(workspace, &[secrets, &exercise.secrets()].concat()).by(plan.build_options),
+            builder: Builder::new(workspace, secrets).by(plan.build_options),
             stems: exercise.stems(),
             checks: plan.checks,
             values_check: OnceLock::new(),

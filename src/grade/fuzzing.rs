@@ -16,7 +16,7 @@ use crate::grade::check::{Check, CheckContext, SubmissionInput, suite};
 use crate::grade::dialogue::fields::Layout;
 use crate::grade::dialogue::{CaseScript, IoOptions, Player, ReplyChoices, Talker, Typing};
 use crate::grade::games::{self, Game};
-use crate::grade::intake::{Class, Files, Submission};
+use crate::grade::intake::{Class, ClassOptions, Files, Submission};
 use crate::grade::judge::recorded::RecordedRun;
 use crate::grade::judge::rules::Sample;
 use crate::grade::judge::values::{ValueSettings, ValuesJudge};
@@ -288,7 +288,7 @@ fn open_saved_file(name: &str, bytes: &[u8]) -> std::io::Result<()> {
         let _ = Results::read(&path);
         let _ = Marks::read(folder);
     } else if name.starts_with("class") {
-        for submission in Class::find(&path, None).iter().flat_map(|class| &class.submissions) {
+        for submission in Class::find(&path, &ClassOptions::default()).iter().flat_map(|class| &class.submissions) {
             let _ = submission.files();
         }
     } else {

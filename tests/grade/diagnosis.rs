@@ -19,7 +19,7 @@ fn each_mistake_is_caught_by_the_named_cases_and_gets_its_id() {
         }
         let built_in = Assignment::built_in(assignment).unwrap();
         let catalogue: BTreeSet<&str> =
-            built_in.exercise().game().unwrap().mistakes().iter().map(|mistake| mistake.id).collect();
+            built_in.exercises[0].game().unwrap().mistakes().iter().map(|mistake| mistake.id).collect();
         assert!(
             catalogue
                 .iter()

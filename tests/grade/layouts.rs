@@ -161,7 +161,7 @@ fn spoil_number(text: &str, labels: &[&str], dice: &mut Dice) -> Option<String> 
 
 fn holds(name: &str, rounds: u32, symbols: &[&[(&str, &str)]], labels: &[&str]) {
     let assignment = Assignment::built_in(name).unwrap();
-    let (game, mut dice) = (assignment.exercise().game().unwrap(), Dice::new(1));
+    let (game, mut dice) = (assignment.exercises[0].game().unwrap(), Dice::new(1));
     let rules = game.rules();
     let trials = rules.trials(&mut dice, rounds as usize);
     for round in 0..rounds {

@@ -4,6 +4,7 @@
 mod support;
 
 mod at_home;
+mod attempts;
 mod calls;
 mod class;
 mod commands;
@@ -16,15 +17,18 @@ mod docs;
 mod elsewhere;
 mod exact;
 mod fairness;
+mod feedback;
 mod finding;
 mod freeform;
 mod games;
 mod gradebooks;
 mod kattis;
+mod labs;
 mod languages;
 mod layers;
 mod layouts;
 mod limits;
+mod markers;
 mod out_folder;
 mod own;
 mod platforms;
@@ -35,7 +39,9 @@ mod repeatable;
 mod reports;
 mod review;
 mod secrets;
+mod sites;
 mod source_rules;
+mod student_copy;
 mod suite_runners;
 mod suites;
 mod transcripts;
@@ -128,6 +134,31 @@ fn one_case() -> Workspace {
     let workspace = Workspace::new();
     workspace.write("one/only.in", "1\n").write("one/only.ans", "ok\n");
     workspace
+}
+
+const TWICE: &str = "print(2 * int(input()))\n";
+/// It is right on the first of the two cases of [`doubling`].
+const HALF_RIGHT: &str = "print(int(input()) + 1)\n";
+
+/// A workspace with the assignment `a`, which doubles a number in two cases. `toml` ends its settings.
+fn doubling(toml: &str) -> Workspace {
+    let workspace = Workspace::new();
+    workspace.write("a/assignment.toml", format!("version = 1\n{toml}"));
+    workspace.write("a/cases/1.in", "1\n").write("a/cases/1.ans", "2\n");
+    workspace.write("a/cases/2.in", "5\n").write("a/cases/2.ans", "10\n");
+    workspace
+}
+
+/// Stands for no score in [`assert_scores`].
+const NO_MARK: f64 = -1.0;
+
+/// Asserts the names and the scores in a JSON report.
+#[track_caller]
+fn assert_scores(ran: &Ran, wanted: &[(&str, f64)]) {
+    let wanted: Vec<_> =
+        wanted.iter().map(|&(name, score)| (name.to_owned(), (score >= 0.0).then_some(score))).collect();
+    let scores: Vec<_> = by_name(ran).into_iter().map(|(name, graded)| (name, graded["score"].as_f64())).collect();
+    assert_eq!(scores, wanted, "{}", ran.err);
 }
 
 /// A zip of these files.

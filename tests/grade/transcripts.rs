@@ -80,7 +80,7 @@ fn what_the_fuzzer_found_stays_mended() {
     for (path, name) in listing(&fixture("fuzz-finds/output")).iter().flat_map(|path| names().map(|name| (path, name)))
     {
         let (assignment, output) = (Assignment::built_in(name).unwrap(), std::fs::read(path).unwrap());
-        let rules = assignment.exercise().game().unwrap().rules();
+        let rules = assignment.exercises[0].game().unwrap().rules();
         let ruling = rules.check(&rules.trials(&mut Dice::new(0), 0)[0].input, &Screen::new(&output));
         assert!(!ruling.is_ok_and(|finding| finding.breaches.is_empty()), "{name} accepts {}", path.display());
     }

@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow, bail};
 
 use super::runner::ProgramRunner;
 use crate::grade::build::{BuildOptions, Builder, Program};
-use crate::grade::intake::Submission;
+use crate::grade::intake::{Submission, Wanted};
 use crate::grade::judge::{crash, written_files};
 use crate::grade::model::case::Case;
 use crate::grade::model::confinement::Limits;
@@ -60,7 +60,8 @@ impl<'w> TeachersProgram<'w> {
         let limits =
             Limits { cpu: (10 * usual.cpu).max(Duration::from_secs(10)), memory: usual.memory.max(2 << 30), ..usual };
         let output_files = options.outputs.clone();
-        let files = Submission::at(path, None)?.files_with(options.commands.is_some());
+        let files =
+            Submission::at(path, None)?.files_with(Wanted { data: options.commands.is_some(), ..Wanted::default() });
         let program = files
             .and_then(|files| Builder::new(workspace, &[]).by(options).build(&files, &[], limits.memory))
             .map_err(|problem| anyhow!("cannot build {}: {}", path.display(), problem.to_string().trim_end()))?;

@@ -1,20 +1,14 @@
-//! `grade list`, `show`, `cases` and `starter`.
+//! `grade list`, `show` and `starter`.
 
-use std::path::PathBuf;
-
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use super::arguments::{AssignmentArgs, parse_language};
 use super::exit::Exit;
-use super::files::write_files;
 use super::machine::open_workspace;
-use super::output::{note, print_text};
+use super::output::print_text;
 use crate::grade::build::language::Language;
 use crate::grade::games;
-use crate::grade::model::settings::Judge;
 use crate::grade::spec::Assignment;
-use crate::grade::spec::case_export::CaseExport;
-use crate::text::plural;
 
 /// List the built-in assignments
 #[derive(clap::Args, Debug)]
@@ -28,19 +22,6 @@ pub struct List {}
 pub struct Show {
     #[command(flatten)]
     assignment: AssignmentArgs,
-}
-
-/// Write the cases as NAME.in and NAME.ans
-#[derive(clap::Args, Debug)]
-#[command(
-    after_help = "The secret cases are left out, and with --hide the generated ones too.\n\nExample:\n  grade cases sweep --out cases/"
-)]
-pub struct Cases {
-    #[command(flatten)]
-    assignment: AssignmentArgs,
-    /// The folder to write them in
-    #[arg(long, value_name = "DIR", help_heading = None)]
-    out: PathBuf,
 }
 
 /// Print the random generator, for students to paste
@@ -57,7 +38,7 @@ impl List {
         let mut text = String::new();
         for name in games::names() {
             let assignment = Assignment::built_in(name);
-            let game = assignment.as_ref().and_then(|assignment| assignment.exercise().game());
+            let game = assignment.as_ref().and_then(|assignment| assignment.exercises[0].game());
             text += &format!("{name:<14} {}\n", game.map_or("", |game| game.summary()));
         }
         print_text(&text)?;
@@ -67,30 +48,8 @@ impl List {
 
 impl Show {
     pub fn run(self) -> Result<Exit> {
-        let (assignment, settings) = self.assignment.open()?;
-        let exercise = assignment.exercise();
-        let named_judge = self.assignment.flags.judge.or(exercise.config.judge);
-        print_text(&exercise.handout(&settings, named_judge, &open_workspace()?)?)?;
-        Ok(Exit::Done)
-    }
-}
-
-impl Cases {
-    pub fn run(self) -> Result<Exit> {
-        let (assignment, settings) = self.assignment.open()?;
-        if self.assignment.flags.judge == Some(Judge::Rules) {
-            bail!("the rules judge has no fixed answers to write");
-        }
-        let workspace = open_workspace()?;
-        let export = CaseExport::new(assignment.exercise(), &settings, &workspace)?;
-        let removed = export.remove_hidden_files(&self.out)?;
-        if removed > 0 {
-            note(&format!("removed {} of hidden cases from {}", plural(removed, "file"), self.out.display()));
-        }
-        export.record_secrets(&self.out)?;
-        write_files(&self.out, &export.files)?;
-        note(&format!("wrote {} to {}", plural(export.case_count, "case"), self.out.display()));
-        export.check_no_secret_is_left(&self.out)?;
+        let assignment = self.assignment.open_assignment()?;
+        print_text(&assignment.handout(&self.assignment.flags, &open_workspace()?)?)?;
         Ok(Exit::Done)
     }
 }

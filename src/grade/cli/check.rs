@@ -14,6 +14,7 @@ use crate::grade::grader::one_output::Saved;
 use crate::grade::model::results::{self, Graded, Results, Run};
 use crate::grade::model::{decode, visible};
 use crate::grade::report::{self, Format};
+use crate::grade::spec::Assignment;
 
 const MOST_BYTES: u64 = 64 << 20;
 const STDIN: &str = "-";
@@ -35,8 +36,28 @@ pub struct Check {
 }
 
 impl Check {
+    /// The assignment, or the exercise of a lab in whose folder the input lies.
+    fn open_exercise(&self) -> Result<Assignment> {
+        let assignment = self.assignment.open_assignment()?;
+        if !assignment.is_lab() {
+            return Ok(assignment);
+        }
+        let input = self.input.canonicalize().unwrap_or_default();
+        let mut exercises = assignment.exercises.iter();
+        match exercises.find(|exercise| exercise.folder.as_ref().is_some_and(|folder| input.starts_with(folder))) {
+            Some(exercise) => {
+                let name = exercise.name.clone();
+                assignment.into_exercise(&name)
+            }
+            None => {
+                bail!("an output is for one exercise, so name it with --exercise: {}", assignment.list_of_exercises())
+            }
+        }
+    }
+
     pub fn run(self) -> Result<Exit> {
-        let (assignment, settings) = self.assignment.open()?;
+        let assignment = self.open_exercise()?;
+        let settings = assignment.settings(&self.assignment.flags).whole;
         self.report.check()?;
         let output_path = self.output.as_deref().unwrap_or(Path::new(STDIN));
         if output_path == self.input && output_path == Path::new(STDIN) {
@@ -44,7 +65,7 @@ impl Check {
         }
         let input = decode(&read(&self.input)?);
         let saved = Saved { input_name: name_of(&self.input), input, output: read(output_path)? };
-        let mut graded = saved.grade(assignment.exercise(), &settings, &open_workspace()?)?;
+        let mut graded = saved.grade(&assignment.exercises[0], &settings, &open_workspace()?)?;
         graded.name = name_of(output_path);
 
         let exit = Exit::of(&graded);
@@ -52,8 +73,12 @@ impl Check {
             print_text(&verdict_text(&graded))?;
         } else {
             let run = Run { tool: env!("CARGO_PKG_VERSION").to_owned(), settings, ..Run::default() };
-            let results =
-                Results { version: results::VERSION, assignment: assignment.name, run, submissions: vec![graded] };
+            let results = Results {
+                version: results::VERSION,
+                assignment: assignment.name.clone(),
+                run,
+                submissions: vec![graded],
+            };
             print_report(results, &self.report)?;
         }
         Ok(exit)

@@ -5,19 +5,18 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::arguments::AssignmentArgs;
+use super::arguments::{AssignmentArgs, ClassArgs};
 use super::exit::Exit;
 use super::grading::{GradingArgs, TeacherInput};
 use super::machine::open_workspace;
 use super::output::note;
 use crate::grade::fingerprint;
 use crate::grade::grader::{ClassRun, Grader, in_shard};
-use crate::grade::intake::{self, Submission};
+use crate::grade::intake::Submission;
 use crate::grade::marks::layout::CLASS_PAGE;
 use crate::grade::marks::store::Store;
 use crate::grade::model::results::{Lesson, MAX_SHARDS, Shard, Status};
-use crate::grade::model::settings::Settings;
-use crate::grade::spec::bundle::PARTIAL_COPY_FILE;
+use crate::grade::spec::Assignment;
 
 /// Grade every submission in a folder or zip
 #[derive(clap::Args, Debug)]
@@ -25,9 +24,11 @@ use crate::grade::spec::bundle::PARTIAL_COPY_FILE;
 pub struct Class {
     #[command(flatten)]
     assignment: AssignmentArgs,
-    /// A folder or zip with a file or folder for each student, or a Canvas or Moodle download
+    /// A folder or zip with a file or folder for each student, or a course site's download
     #[arg(help_heading = None)]
     path: PathBuf,
+    #[command(flatten)]
+    class: ClassArgs,
     #[command(flatten)]
     grading: GradingArgs,
     /// Grade only part I of N, from 1; `grade report` merges the parts
@@ -49,23 +50,28 @@ fn parse_shard(text: &str) -> Result<(u64, u64), &'static str> {
 impl Class {
     pub fn run(self) -> Result<Exit> {
         let mut assignment = self.assignment.open_assignment()?;
-        if let Some(copy) = assignment.folder.as_ref().filter(|folder| folder.join(PARTIAL_COPY_FILE).exists()) {
+        if let Some(copy) = assignment.path()
+            && assignment.is_partial_copy()
+        {
             bail!(
                 "{} is the students' copy, which lacks the hidden cases; grade with the assignment's own folder",
                 copy.display()
             );
         }
         self.grading.report.check_for_class()?;
+        for warning in assignment.warnings() {
+            note(&format!("warning: {warning}"));
+        }
         let workspace = open_workspace()?;
         if let Some(warning) = self.grading.confinement_warning(&workspace) {
             bail!("{warning}; a submission could harm it, or cheat. Use --unconfined to grade anyway");
         }
 
-        let mut submissions = self.find_submissions()?;
+        let mut submissions = self.find_submissions(&assignment)?;
         let class_hash = fingerprint(submissions.iter().map(|submission| &submission.name));
         let store = self.grading.open_store(&assignment)?;
         let flags = self.grading.flags_in_force(&self.assignment.flags, &assignment, store.as_ref());
-        let settings = Settings::new(&flags, &assignment.exercise().config);
+        let settings = assignment.settings(&flags);
         let teacher = TeacherInput::gather(&mut assignment, &mut submissions, Some(&self.path), store.as_ref())?;
         if let Some((index, count)) = self.shard {
             submissions.retain(|submission| in_shard(&submission.name, index, count));
@@ -74,7 +80,7 @@ impl Class {
         let mut secrets = store.as_ref().map(Store::secrets).unwrap_or_default();
         secrets.push(self.path.clone());
         let grader = Grader::new(&assignment, &settings, &workspace, &secrets)?;
-        grader.check_solution()?;
+        grader.check_solutions()?;
         grader.keep_solution_runs(store.as_ref())?;
         let ClassRun { graded, reused } = self.grade_all(&grader, &submissions, store.as_ref(), &teacher.lessons)?;
 
@@ -91,16 +97,12 @@ impl Class {
         Ok(if has_fault { Exit::Fault } else { Exit::Done })
     }
 
-    fn find_submissions(&self) -> Result<Vec<Submission>> {
+    fn find_submissions(&self, assignment: &Assignment) -> Result<Vec<Submission>> {
         let out = self.grading.out.as_ref().and_then(|out| out.canonicalize().ok());
         if out.is_some() && out == self.path.canonicalize().ok() {
             bail!("--out must not be the folder of submissions itself");
         }
-        let class = intake::Class::find(&self.path, out.as_deref())?;
-        for name in &class.passed_over {
-            note(&format!("{name} is not taken for a submission"));
-        }
-        Ok(class.submissions)
+        self.class.find(&self.path, assignment, out.as_deref())
     }
 
     /// Grades with a progress bar. It is an error if anyone is left without a result.

@@ -1,9 +1,11 @@
-//! Writes files into a folder that the user has named.
+//! Writes files where the user has asked for them.
 
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
+
+use crate::grade::intake::archive::is_graders_zip;
 
 /// Whether `folder` is missing, or holds nothing but a git repository.
 pub fn is_new_or_empty(folder: &Path) -> bool {
@@ -17,6 +19,17 @@ pub fn write_files(folder: &Path, files: impl IntoIterator<Item = (impl AsRef<Pa
         write_with_folders(&path, bytes.as_ref()).with_context(|| format!("cannot write {}", path.display()))?;
     }
     Ok(())
+}
+
+/// Writes a zip. It replaces only one that the grader wrote, since any other may be a class's download.
+pub fn write_zip(path: &Path, bytes: &[u8]) -> Result<()> {
+    if path.metadata().is_ok_and(|file| file.len() > 0) && !is_graders_zip(path) {
+        bail!(
+            "{} was not written by grade, so it is not replaced; move it away, or give another --out",
+            path.display()
+        );
+    }
+    write_with_folders(path, bytes).with_context(|| format!("cannot write {}", path.display()))
 }
 
 fn write_with_folders(path: &Path, bytes: &[u8]) -> std::io::Result<()> {

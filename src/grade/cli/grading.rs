@@ -1,6 +1,5 @@
 //! What `grade run` and `grade class` both do before and after grading.
 
-use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
@@ -16,7 +15,7 @@ use crate::grade::intake::Submission;
 use crate::grade::marks::layout::SOURCES;
 use crate::grade::marks::store::{InputPaths, Store};
 use crate::grade::marks::{Marks, lateness};
-use crate::grade::model::results::{Arrival, Lesson, MarkingPolicy, Results};
+use crate::grade::model::results::{Graded, Lesson, MarkingPolicy, Results};
 use crate::grade::model::settings::Flags;
 use crate::grade::report::Options;
 use crate::grade::sandbox::Workspace;
@@ -80,7 +79,7 @@ impl GradingArgs {
         let Some(earlier) = store.filter(|_| !self.forget_flags).and_then(Store::earlier_run) else {
             return given.clone();
         };
-        let flags = remembered_flags::with_earlier(given, &earlier, &assignment.exercise().config);
+        let flags = remembered_flags::with_earlier(given, &earlier, assignment.config());
         let kept = &remembered_flags::names_of(&flags) - &remembered_flags::names_of(given);
         if !kept.is_empty() {
             let kept = remembered_flags::describe(&kept, &earlier.settings);
@@ -95,19 +94,25 @@ impl GradingArgs {
         mut results: Results,
         grader: &Grader<'_>,
         flags: &Flags,
-        mut teacher: TeacherInput,
+        teacher: TeacherInput,
         store: Option<Store>,
     ) -> Result<()> {
         results.run.flags = Some(remembered_flags::names_of(flags));
         results.run.policy = teacher.policy;
-        for graded in &mut results.submissions {
-            graded.about.arrival = teacher.arrivals.remove(&graded.name);
-        }
+        let arrival_now =
+            |graded: &Graded| teacher.late_rules.as_ref().map(|rules| lateness::arrival_under(rules, graded));
+        // An earlier attempt may have been stored under another deadline.
+        let update_earlier_attempts = |graded: &mut Graded| {
+            for attempt in &mut graded.about.earlier_attempts {
+                attempt.about.arrival = arrival_now(attempt);
+            }
+        };
+        results.submissions.iter_mut().for_each(update_earlier_attempts);
         match &store {
             Some(store) => save_results(store, &mut results, self.prune, |all| {
                 for graded in all.submissions.iter_mut().filter(|graded| graded.about.is_outdated) {
-                    graded.about.arrival =
-                        teacher.late_rules.as_ref().map(|rules| lateness::arrival_under(rules, graded));
+                    graded.about.arrival = arrival_now(graded);
+                    update_earlier_attempts(graded);
                 }
                 grader.regrade_outdated(all, store, &Marks::read(store.folder())?, self.jobs())
             })?,
@@ -121,33 +126,29 @@ impl GradingArgs {
 pub struct TeacherInput {
     policy: MarkingPolicy,
     late_rules: Option<LateRules>,
-    arrivals: BTreeMap<String, Arrival>,
     pub lessons: Vec<Lesson>,
 }
 
 impl TeacherInput {
-    /// Reads it, and hands the lessons that `store` holds to `assignment` and to `class`, which was at `path`.
+    /// Reads it, and hands the lessons and the attempts that `store` holds to `assignment` and to `class`, which was at `path`.
     pub fn gather(
         assignment: &mut Assignment,
         class: &mut [Submission],
         path: Option<&Path>,
         store: Option<&Store>,
     ) -> Result<Self> {
-        let config = &assignment.exercise().config;
-        let mut policy = MarkingPolicy { rubric: config.rubric_items()?, late: None };
-        let mut arrivals = BTreeMap::new();
-        let late_rules = config.late_rules()?;
+        let policy = assignment.marking_policy()?;
+        let late_rules = assignment.config().late_rules()?;
         if let Some(rules) = &late_rules {
-            arrivals = lateness::arrivals(rules, class);
+            lateness::set_arrivals(rules, class);
             if class.len() > 1 {
                 for warning in lateness::warnings(rules, class) {
                     note(&format!("warning: {warning}"));
                 }
             }
-            policy.late = Some(rules.policy.clone());
         }
 
-        let Some(store) = store else { return Ok(Self { policy, late_rules, arrivals, lessons: Vec::new() }) };
+        let Some(store) = store else { return Ok(Self { policy, late_rules, lessons: Vec::new() }) };
         if store.has_foreign_sources() {
             let sources = store.folder().join(SOURCES);
             note(&format!("warning: {} is not the grader's, so no source is put there", sources.display()));
@@ -155,8 +156,8 @@ impl TeacherInput {
         let submissions = Vec::from_iter(path.and_then(|path| path.canonicalize().ok()));
         store.record_input_paths(InputPaths { submissions, ..InputPaths::of(assignment) })?;
         let marks = Marks::read(store.folder())?;
-        store.choose_files(&marks, class);
+        store.recall_students(class, &marks, assignment.wanted_files());
         assignment.learn(&marks.lessons);
-        Ok(Self { policy, late_rules, arrivals, lessons: marks.lessons })
+        Ok(Self { policy, late_rules, lessons: marks.lessons })
     }
 }

@@ -63,7 +63,7 @@ impl Init {
                 note(remark);
             }
         } else if let Some(base) = Assignment::built_in(base) {
-            write_files(&self.dir, [("assignment.toml", base.exercise().variant_template())])?;
+            write_files(&self.dir, [("assignment.toml", base.exercises[0].variant_template())])?;
         }
         Ok(())
     }

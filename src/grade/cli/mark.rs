@@ -6,13 +6,14 @@ use anyhow::{Context, Result, bail};
 use clap::ArgGroup;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::arguments::MarkerArgs;
 use super::exit::Exit;
 use super::machine::open_workspace;
 use super::output::note;
 use super::storing::open_in_turn;
 use crate::grade::marks::store::Store;
 use crate::grade::marks::{DecisionChange, Step};
-use crate::grade::model::results::{Choice, Graded, Lesson};
+use crate::grade::model::results::{Choice, ChosenFile, Graded, Lesson};
 use crate::grade::report::{decision_text, student_summary};
 use crate::grade::review::{DecisionRequest, LessonRequest, OpenClass, Regrader, Target, queue};
 use crate::grade::sandbox::Workspace;
@@ -47,6 +48,12 @@ pub struct Mark {
     /// The points of a rule, or of a case where there are no rules
     #[arg(long, value_name = "ID=POINTS", value_parser = parse_points, group = "decision")]
     rule: Vec<(String, f64)>,
+    /// The points of an exercise of a lab
+    #[arg(long, value_name = "NAME=POINTS", value_parser = parse_points, group = "decision")]
+    exercise: Vec<(String, f64)>,
+    /// The mark of an earlier attempt, after any late penalty, where the best one counts
+    #[arg(long, value_name = "N=POINTS", value_parser = parse_points, group = "decision")]
+    attempt: Vec<(String, f64)>,
     /// The points of an item under [rubric]
     #[arg(long, value_name = "ID=POINTS", value_parser = parse_points, group = "decision")]
     rubric: Vec<(String, f64)>,
@@ -68,10 +75,10 @@ pub struct Mark {
     /// Allow this much longer
     #[arg(long, value_name = "DAYS", group = "decision")]
     extension: Option<u32>,
-    /// Take this file for the program, and regrade
+    /// Take this file for the program, and regrade. In a lab, write EXERCISE=PATH
     #[arg(long, value_name = "PATH", group = "decision")]
-    file: Option<String>,
-    /// Take one decision away: total, rule:ID, rubric:ID, bonus, note, comment:FILE:LINE, days-late, extension or file
+    file: Vec<String>,
+    /// Take one decision away: total, rule:ID, rubric:ID, attempt:N, bonus, note, comment:FILE:LINE, days-late, extension, file or file:EXERCISE
     #[arg(long, value_name = "WHICH", group = "decision")]
     remove: Vec<String>,
     /// Let your decisions stand, though the submission has changed; or else accept a late date on a file
@@ -104,6 +111,8 @@ pub struct Mark {
     /// Where the assignment's folder is, if it has moved since the class was graded
     #[arg(long, value_name = "DIR")]
     assignment: Option<PathBuf>,
+    #[command(flatten)]
+    marker: MarkerArgs,
 }
 
 fn parse_pair(text: &str) -> Result<(String, String), &'static str> {
@@ -151,6 +160,7 @@ impl Mark {
         OpenClass::check_folder(&self.dir)?;
         let store = open_in_turn(&self.dir)?;
         let mut class = OpenClass::open(&self.dir)?;
+        class.marker = self.marker.name();
         if self.save_answers {
             note(&self.regrader(&class, &open_workspace()?).save_answers(&class.grader_setup())?);
             return Ok(Exit::Done);
@@ -166,9 +176,9 @@ impl Mark {
 
     /// Stores the change that the arguments ask for.
     fn make_step(&self, class: &mut OpenClass) -> Result<Step> {
-        let edits = self.edits();
+        let edits = self.edits(class);
         let lessons = self.lesson_request();
-        if self.file.is_some() {
+        if !self.file.is_empty() {
             self.regrader(class, &open_workspace()?).check(&class.grader_setup())?;
         }
         if !lessons.learn.is_empty() {
@@ -195,20 +205,20 @@ impl Mark {
     }
 
     /// Removals come first, so that one command can replace what was decided before.
-    fn edits(&self) -> Vec<DecisionChange> {
+    fn edits(&self, class: &OpenClass) -> Vec<DecisionChange> {
         let mut edits = Vec::new();
         if self.clear {
             edits.push(DecisionChange::Clear);
         }
         edits.extend(self.remove.iter().cloned().map(DecisionChange::Remove));
-        edits.extend(self.choices().into_iter().map(DecisionChange::Set));
+        edits.extend(self.choices(class).into_iter().map(DecisionChange::Set));
         if self.confirm {
             edits.push(DecisionChange::Confirm);
         }
         edits
     }
 
-    fn choices(&self) -> Vec<Choice> {
+    fn choices(&self, class: &OpenClass) -> Vec<Choice> {
         let mut choices = Vec::new();
         if self.absent {
             choices.push(Choice::Absent { id: self.id.clone(), also_called: Vec::new() });
@@ -221,8 +231,17 @@ impl Mark {
         choices.extend(self.bonus.map(|points| Choice::Bonus { points }));
         choices.extend(self.days_late.map(|days| Choice::DaysLate { days }));
         choices.extend(self.extension.map(|days| Choice::Extension { days }));
-        choices.extend(self.file.clone().map(|path| Choice::File { path }));
-        choices.extend(self.rule.iter().cloned().map(|(id, points)| Choice::Rule { id, points }));
+        let is_lab = !class.results.run.exercises.is_empty();
+        for file in &self.file {
+            choices.push(Choice::File(match file.split_once('=') {
+                Some((exercise, path)) if is_lab => {
+                    ChosenFile { path: path.to_owned(), exercise: Some(exercise.to_owned()) }
+                }
+                _ => ChosenFile { path: file.clone(), exercise: None },
+            }));
+        }
+        choices.extend(self.attempt.iter().cloned().map(|(id, points)| Choice::Attempt { id, points }));
+        choices.extend(self.rule.iter().chain(&self.exercise).cloned().map(|(id, points)| Choice::Rule { id, points }));
         choices.extend(self.rubric.iter().cloned().map(|(id, points)| Choice::Rubric { id, points }));
         choices.extend(self.comment.iter().cloned());
         choices

@@ -2,9 +2,11 @@
 
 // The subcommands.
 mod browse;
+mod cases;
 mod check;
 mod class;
 mod doctor;
+mod feedback;
 mod init;
 mod mark;
 mod remembered_flags;
@@ -64,11 +66,12 @@ enum Command {
     Replay(replay::Replay),
     List(browse::List),
     Show(browse::Show),
-    Cases(browse::Cases),
+    Cases(cases::Cases),
     Starter(browse::Starter),
     Report(report::Report),
     Mark(mark::Mark),
     Review(review::Review),
+    Feedback(feedback::Feedback),
     Init(init::Init),
     Verify(verify::Verify),
     Suggest(suggest::Suggest),
@@ -90,6 +93,7 @@ pub fn main() -> ExitCode {
         Command::Report(command) => command.run(),
         Command::Mark(command) => command.run(),
         Command::Review(command) => command.run(),
+        Command::Feedback(command) => command.run(),
         Command::Init(command) => command.run(),
         Command::Verify(command) => command.run(),
         Command::Suggest(command) => command.run(),

@@ -158,8 +158,7 @@ impl RecordingArgs {
         }
 
         let assignment = Assignment::in_folder(folder)?;
-        let settings = Settings::new(&Flags::default(), &assignment.exercise().config);
-        let cases = assignment.exercise().cases(&settings, &workspace)?;
+        let cases = assignment.exercises[0].cases(&assignment.settings(&Flags::default()).whole, &workspace)?;
         note(&format!(
             "{} has {}; check it with: grade verify {}",
             folder.display(),

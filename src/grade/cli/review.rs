@@ -4,10 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::arguments::MarkerArgs;
 use super::exit::Exit;
 use super::machine::open_workspace;
 use super::output::{note, print_text};
-use crate::grade::report::formatting;
+use crate::grade::model::results::Awaited;
+use crate::grade::report::{decision_text, formatting};
 use crate::grade::review::{self, OpenClass, Regrader, Server, queue};
 use crate::text::plural;
 
@@ -28,11 +30,14 @@ pub struct Review {
     /// Where the assignment's folder is, if it has moved since the class was graded
     #[arg(long, value_name = "DIR")]
     assignment: Option<PathBuf>,
+    #[command(flatten)]
+    marker: MarkerArgs,
 }
 
 impl Review {
     pub fn run(self) -> Result<Exit> {
-        let class = OpenClass::open(&self.dir)?;
+        let mut class = OpenClass::open(&self.dir)?;
+        class.marker = self.marker.name();
         if self.list {
             print_text(&queue_as_text(&class))?;
             return Ok(Exit::Done);
@@ -59,6 +64,11 @@ fn queue_as_text(class: &OpenClass) -> String {
         for graded in students {
             let score = graded.score.map_or("-".to_owned(), formatting::number);
             lines.push(format!("  {score:>7}  {}", graded.name));
+            if graded.awaiting() == Some(Awaited::Agreement) {
+                let decisions = graded.decisions().into_iter().filter(|applied| applied.decision.is_disputed);
+                lines
+                    .extend(decisions.map(|applied| format!("{:13}{}", "", decision_text::sentence(graded, &applied))));
+            }
         }
     }
     for (question, students) in queue::open_questions(&class.results) {
@@ -75,6 +85,7 @@ fn queue_as_text(class: &OpenClass) -> String {
         ));
     }
     lines.extend(class.marks.lessons.iter().map(|lesson| format!("Lesson: {lesson}.")));
+    lines.extend(class.marks.lesson_disputes().iter().map(|dispute| format!("Warning: {dispute}.")));
     lines.iter().map(|line| formatting::safe_line(line) + "\n").collect()
 }
 

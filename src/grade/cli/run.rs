@@ -16,7 +16,6 @@ use crate::grade::intake::Submission;
 use crate::grade::marks::store::Store;
 use crate::grade::model::interruption::INTERRUPTED;
 use crate::grade::model::results::{Graded, Lesson};
-use crate::grade::model::settings::Settings;
 use crate::grade::report::Format;
 
 /// Grade one submission
@@ -44,11 +43,14 @@ impl Run {
         self.grading.report.check()?;
         let store = self.grading.open_store(&assignment)?;
         let flags = self.grading.flags_in_force(&self.assignment.flags, &assignment, store.as_ref());
-        let settings = Settings::new(&flags, &assignment.exercise().config);
+        let settings = assignment.settings(&flags);
         let mut submission = match &self.path {
-            Some(path) => Some(Submission::at(path, store.as_ref().map(Store::folder))?),
+            Some(path) => Some(Submission::of_one_student(path, store.as_ref().map(Store::folder))?),
             None => None,
         };
+        if let (Some(submission), Some(path)) = (&mut submission, assignment.path()) {
+            submission.leave_out_file(path);
+        }
         let teacher =
             TeacherInput::gather(&mut assignment, submission.as_mut_slice(), self.path.as_deref(), store.as_ref())?;
         let workspace = open_workspace()?;
@@ -61,7 +63,7 @@ impl Run {
         // The solution's check takes as long as the grading, so they go on side by side. If it fails, there is no mark.
         let jobs = self.grading.jobs().min(2);
         let (solution_check, graded) = rayon::ThreadPoolBuilder::new().num_threads(jobs).build()?.join(
-            || grader.check_solution(),
+            || grader.check_solutions(),
             || self.grade(&grader, submission.as_ref(), store.as_ref(), &teacher.lessons),
         );
         solution_check?;
@@ -93,7 +95,7 @@ impl Run {
         store: Option<&Store>,
         lessons: &[Lesson],
     ) -> Result<Graded> {
-        let Some(submission) = submission else { return Ok(grader.grade_command(&self.command)) };
+        let Some(submission) = submission else { return grader.grade_command(&self.command) };
         // A copy that lay in the submission itself would be taken for part of it the next time.
         let store_for_copy = store.filter(|store| !self.is_submission_folder(store));
         grader.grade_afresh(submission, store_for_copy, lessons)

@@ -52,8 +52,14 @@ impl Setup {
 
         let languages = if self.language.is_empty() { LANGUAGES.iter().collect() } else { self.language };
         let git = self.git.as_deref().map(|url| (url, self.rev.as_deref()));
-        let setup =
-            setup::Setup { platform: self.platform, assignment: &assignment, settings: &settings, languages, git };
+        let setup = setup::Setup {
+            platform: self.platform,
+            assignment: &assignment,
+            settings: &settings,
+            flags: &self.assignment.flags,
+            languages,
+            git,
+        };
         for path in setup.write(self.binary.as_deref(), &self.out, &workspace)? {
             note(&format!("wrote {}", path.display()));
         }
@@ -62,7 +68,9 @@ impl Setup {
         if bundles_this_binary && !cfg!(target_feature = "crt-static") {
             note(DYNAMIC_BINARY_WARNING);
         }
-        if self.platform != Platform::Gradescope && assignment.exercise().custom().is_some() {
+        if self.platform != Platform::Gradescope
+            && assignment.exercises.iter().any(|exercise| exercise.custom().is_some())
+        {
             note(READABLE_CASES_WARNING);
         }
         Ok(Exit::Done)

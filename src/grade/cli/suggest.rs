@@ -1,12 +1,13 @@
 //! `grade suggest`.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use indicatif::ProgressBar;
+use rayon::prelude::*;
 
-use super::arguments::AssignmentArgs;
+use super::arguments::{AssignmentArgs, ClassArgs};
 use super::exit::Exit;
 use super::files::write_files;
 use super::machine::{lacking_protections, open_workspace};
@@ -14,7 +15,7 @@ use super::output::{note, print_text};
 use crate::grade::authoring::suggest::{Suggestion, Suggestions};
 use crate::grade::core_count;
 use crate::grade::grader::Grader;
-use crate::grade::intake::Class;
+use crate::grade::intake::Files;
 use crate::grade::model::visible;
 use crate::text::plural;
 
@@ -29,7 +30,9 @@ pub struct Suggest {
     /// The submissions, as for `grade class`
     #[arg(help_heading = None)]
     class: PathBuf,
-    /// Write the inputs here, as suggested-N.in
+    #[command(flatten)]
+    reading: ClassArgs,
+    /// Write the inputs here, as suggested-N.in. For a lab, name its folder
     #[arg(long, value_name = "DIR", help_heading = None)]
     out: Option<PathBuf>,
     /// How many inputs are tried
@@ -50,35 +53,57 @@ impl Suggest {
                  --unconfined to go on"
             );
         }
-        let class = Class::find(&self.class, None)?.submissions;
+        let class = self.reading.find(&self.class, &assignment, None)?;
         let grader = Grader::new(&assignment, &settings, &workspace, std::slice::from_ref(&self.class))?;
-        let bar = ProgressBar::new(class.len() as u64);
-        let suggestions = grader.suggest(&class, self.tries.into(), core_count(), &|_| bar.inc(1));
-        bar.finish_and_clear();
-        let suggestions = suggestions?;
-
-        let named: Vec<(String, &Suggestion)> = self.free_names().zip(&suggestions.found).collect();
-        let mut text = summary(&suggestions, class.len());
-        for (name, suggestion) in &named {
-            text += &describe(name, suggestion);
-        }
-        print_text(&text)?;
-
-        if let Some(out) = &self.out
-            && !named.is_empty()
-        {
-            write_files(out, named.iter().map(|(name, suggestion)| (format!("{name}.in"), &suggestion.case.input)))?;
-            let inputs = plural(named.len(), "input");
-            note(&format!("wrote {inputs} to {}; delete any that your handout does not allow", out.display()));
+        let files: Vec<Vec<Option<Files>>> =
+            class.par_iter().map(|submission| grader.files_by_exercise(submission)).collect();
+        for (position, prepared) in grader.exercises.iter().enumerate() {
+            let exercise = prepared.exercise;
+            let mut out = self.out.clone();
+            if assignment.is_lab() {
+                print_text(&format!("Exercise {}\n", exercise.name))?;
+                if !exercise.custom().is_some_and(|custom| custom.has_fixed_inputs() && custom.reference.is_some()) {
+                    print_text("It has no inputs to vary, or no solution to answer them.\n")?;
+                    continue;
+                }
+                out = out.map(|out| exercise.cases_folder_in(&out.join(exercise.folder_name())));
+            }
+            let students = class.iter().zip(&files);
+            let programs: Vec<(String, Files)> = students
+                .filter_map(|(submission, files)| Some((submission.name.clone(), files[position].clone()?)))
+                .collect();
+            let bar = ProgressBar::new(programs.len() as u64);
+            let suggestions = prepared.suggest(&programs, self.tries.into(), core_count(), &|_| bar.inc(1));
+            bar.finish_and_clear();
+            report(&grader.naming_exercise(&exercise.name, suggestions)?, class.len(), out.as_deref())?;
         }
         Ok(Exit::Done)
     }
+}
 
-    /// Names for cases that `--out` does not hold yet.
-    fn free_names(&self) -> impl Iterator<Item = String> {
-        let names = (1..).map(|number| format!("suggested-{number}"));
-        names.filter(|name| self.out.as_ref().is_none_or(|out| !out.join(format!("{name}.in")).exists()))
+/// Prints `suggestions`, and writes their inputs in `out`.
+fn report(suggestions: &Suggestions, class_size: usize, out: Option<&Path>) -> Result<()> {
+    let named: Vec<(String, &Suggestion)> = free_names(out).zip(&suggestions.found).collect();
+    let mut text = summary(suggestions, class_size);
+    for (name, suggestion) in &named {
+        text += &describe(name, suggestion);
     }
+    print_text(&text)?;
+
+    if let Some(out) = out
+        && !named.is_empty()
+    {
+        write_files(out, named.iter().map(|(name, suggestion)| (format!("{name}.in"), &suggestion.case.input)))?;
+        let inputs = plural(named.len(), "input");
+        note(&format!("wrote {inputs} to {}; delete any that your handout does not allow", out.display()));
+    }
+    Ok(())
+}
+
+/// Names for cases that `out` does not hold yet.
+fn free_names(out: Option<&Path>) -> impl Iterator<Item = String> {
+    let names = (1..).map(|number| format!("suggested-{number}"));
+    names.filter(move |name| out.is_none_or(|out| !out.join(format!("{name}.in")).exists()))
 }
 
 fn summary(Suggestions { found, passing, tried }: &Suggestions, class_size: usize) -> String {

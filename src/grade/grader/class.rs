@@ -6,16 +6,17 @@ use std::sync::atomic::Ordering;
 use anyhow::Result;
 use rayon::prelude::*;
 
+use super::lab::ask_about_exercises_of_earlier_attempts;
 use super::lessons::run_alike;
 use super::marking::{Marked, rejudge};
 use super::submission::Grader;
-use crate::grade::build::language;
+use crate::grade::build::language::{self, Language};
 use crate::grade::fingerprint;
 use crate::grade::intake::{Files, Submission};
-use crate::grade::marks::store::Store;
+use crate::grade::marks::store::{CacheSlot, KeptRuns, Store};
 use crate::grade::model::interruption::INTERRUPTED;
 use crate::grade::model::problem::Problem;
-use crate::grade::model::results::{About, Graded, Lesson, Status};
+use crate::grade::model::results::{Graded, Lesson, Status};
 use crate::grade::model::visible;
 
 /// A hash of the grader's own source. A result that another build of the grader stored is graded again.
@@ -50,34 +51,79 @@ fn is_interrupted() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
 }
 
+/// What installing a tool or a library could mend is tried again next time.
+fn is_final(graded: &Graded) -> bool {
+    graded.status != Status::GraderError
+        && (!graded.cases.is_empty() || graded.about.has_several_programs)
+        && graded.about.exercises.iter().all(is_final)
+}
+
+/// `graded` with where and when `submission` came. Those change no run, and so are not part of a stored result.
+fn with_upload_of(submission: &Submission, mut graded: Graded) -> Graded {
+    graded.about.upload.clone_from(&submission.upload);
+    graded.about.arrival.clone_from(&submission.arrival);
+    graded
+}
+
 impl Grader<'_> {
+    /// The versions of the toolchains that `files` need, unless one is missing.
+    fn toolchain_versions_for(&self, files: &Files) -> Option<String> {
+        let prepared = &self.exercises[0];
+        let languages: Vec<&Language> = if self.assignment.is_lab() {
+            files.source.keys().filter_map(|path| language::of(path)).collect()
+        } else {
+            prepared.entry_point(files).map(|entry| entry.language).into_iter().collect()
+        };
+        languages
+            .into_iter()
+            .map(|language| Some(prepared.builder.toolchain(language).ok()?.version.as_str()))
+            .collect()
+    }
+
     /// A hash of all that a submission's result depends on, but for lessons. There is none if its toolchain is missing.
     fn cache_key(&self, submission: &Submission, files: &Files) -> Option<String> {
-        let prepared = &self.prepared;
-        let toolchain_version = match self.entry_point(files) {
-            Some(entry) => prepared.builder.toolchain(entry.language).ok()?.version.clone(),
-            None => String::new(),
-        };
-        let Submission { id, notes, entry, .. } = submission;
+        let Submission { id, notes, chosen_files, .. } = submission;
+        let of_exercises: Vec<_> = self
+            .exercises
+            .iter()
+            .map(|prepared| (prepared.settings, &prepared.exercise.config.saved_answers_hash))
+            .collect();
         let circumstances =
-            serde_json::to_string(&(prepared.settings, &prepared.builder.workspace.protections, id, notes, entry))
-                .ok()?;
-        let name = &self.assignment.name;
-        let circumstances = format!("{circumstances}{}", prepared.exercise.config.saved_answers_hash);
-        Some(fingerprint([GRADER_HASH, name, &prepared.cases_hash, &circumstances, &toolchain_version, &files.hash()]))
+            serde_json::to_string(&(of_exercises, &self.workspace.protections, id, notes, chosen_files)).ok()?;
+        let toolchains = self.toolchain_versions_for(files)?;
+        Some(fingerprint([
+            GRADER_HASH,
+            &self.assignment.name,
+            &self.cases_hash(),
+            &circumstances,
+            &toolchains,
+            &files.hash(),
+        ]))
     }
 
-    /// Has `store` keep what the solution has printed, so that a lesson needs no run of it.
+    /// Has `store` keep what the solutions have printed, so that a lesson needs no run of them.
     pub fn keep_solution_runs(&self, store: Option<&Store>) -> Result<()> {
-        match (store, self.prepared.exercise.custom()) {
-            (Some(store), Some(custom)) => store.keep_solution_runs(&custom.solution_runs.known()),
-            _ => Ok(()),
-        }
+        let Some(store) = store else { return Ok(()) };
+        let customs = self.assignment.exercises.iter().filter_map(|exercise| exercise.custom());
+        store.keep_solution_runs(&customs.flat_map(|custom| custom.solution_runs.known().clone()).collect())
     }
 
-    /// What `graded` would become, from the runs that are kept in `out_folder`, if those are enough to tell.
-    pub fn preview(&self, graded: &Graded, out_folder: &Path) -> Option<Graded> {
-        rejudge(&self.prepared, &Store::runs_of(out_folder, graded)?)
+    /// What `earlier` becomes under `lessons`, if its `kept` runs are enough to tell. No program is run.
+    fn rejudge(&self, earlier: &Graded, kept: &KeptRuns, lessons: &[Lesson]) -> Option<Graded> {
+        let mut graded = match self.lab() {
+            Some(lab) => lab.rejudge(earlier, kept, lessons)?,
+            None => rejudge(&self.exercises[0], kept)?,
+        };
+        graded.take_identity_of(earlier);
+        graded.about.lessons = lessons.to_vec();
+        Some(graded)
+    }
+
+    /// What `graded` would become with one more `lesson`, which the assignment has learnt, if the runs that are kept in
+    /// `out_folder` are enough to tell.
+    pub fn preview(&self, graded: &Graded, lesson: &Lesson, out_folder: &Path) -> Option<Graded> {
+        let lessons = [&graded.about.lessons[..], std::slice::from_ref(lesson)].concat();
+        self.rejudge(graded, &Store::runs_of(out_folder, graded)?, &lessons)
     }
 
     /// The files of `submission`, which `store` then keeps.
@@ -98,10 +144,7 @@ impl Grader<'_> {
         lessons: &[Lesson],
     ) -> Result<Graded> {
         let Marked { mut graded, runs } = self.grade_files(submission, files);
-        graded.about.lessons = Lesson::with_file(lessons, submission.entry.as_deref());
-        graded.about.has_several_programs = graded.cases.is_empty()
-            && graded.about.file.is_none()
-            && files.as_ref().is_ok_and(|files| language::count_programs(files) > 1);
+        graded.about.lessons = Lesson::with_files(lessons, &submission.chosen_files);
         if let Some(store) = store
             && !is_interrupted()
         {
@@ -111,42 +154,46 @@ impl Grader<'_> {
         Ok(graded)
     }
 
-    /// Grades one submission whatever is stored, and has `store` keep its source and its runs.
+    /// Grades one submission whatever is stored for it, and has `store` keep its source and its runs.
     pub fn grade_afresh(&self, submission: &Submission, store: Option<&Store>, lessons: &[Lesson]) -> Result<Graded> {
-        self.run_and_grade(submission, &self.keep_files(submission, store)?, store, lessons)
+        let graded = self.run_and_grade(submission, &self.keep_files(submission, store)?, store, lessons)?;
+        self.with_earlier_attempts(graded, submission, store, lessons)
     }
 
     /// The `earlier` result under new `lessons`, from its stored runs alone, if those are enough.
-    fn judge_stored_runs(&self, earlier: Graded, store: &Store, key: &str, lessons: &[Lesson]) -> Option<Graded> {
-        let kept = Store::runs_of(store.folder(), &earlier)?;
+    fn judge_stored_runs(&self, earlier: &Graded, store: &Store, key: &str, lessons: &[Lesson]) -> Option<Graded> {
+        let kept = Store::runs_of(store.folder(), earlier)?;
         if kept.key.as_deref() != Some(key) || !run_alike(&kept.lessons, lessons) {
             return None;
         }
-        let graded = rejudge(&self.prepared, &kept)?;
-        let About { id, hash, language, file, notes, .. } = earlier.about;
-        let about = About { id, hash, language, file, notes, lessons: lessons.to_vec(), ..graded.about };
-        Some(Graded { name: earlier.name, about, ..graded })
+        self.rejudge(earlier, &kept, lessons)
     }
 
-    /// One student's result: the stored one if nothing has changed, or else a new one, which is stored.
-    fn obtain(&self, submission: &Submission, store: Option<&Store>, class_lessons: &[Lesson]) -> Result<Obtained> {
+    /// One attempt's result: the stored one if nothing has changed, or else a new one, which is stored.
+    fn obtain_attempt(
+        &self,
+        submission: &Submission,
+        slot: CacheSlot,
+        store: Option<&Store>,
+        class_lessons: &[Lesson],
+    ) -> Result<Obtained> {
         if is_interrupted() {
             return Ok(Obtained::Interrupted);
         }
         let files = self.keep_files(submission, store)?;
-        let lessons = Lesson::with_file(class_lessons, submission.entry.as_deref());
+        let lessons = Lesson::with_files(class_lessons, &submission.chosen_files);
         let key = match (store, &files) {
             (Some(_), Ok(files)) => self.cache_key(submission, files),
             _ => None,
         };
         let mut rejudged = None;
         if let (Some(store), Some(key), Ok(files)) = (store, &key, &files)
-            && let Some(earlier) = store.finished(&visible::line(&submission.name, 300), key)
+            && let Some(earlier) = store.finished(&visible::line(&submission.name, 300), slot, key)
         {
             if !earlier.is_behind(files, &lessons) {
                 return Ok(Obtained::Reused(earlier));
             }
-            rejudged = self.judge_stored_runs(earlier, store, key, &lessons);
+            rejudged = self.judge_stored_runs(&earlier, store, key, &lessons);
         }
         let graded = match rejudged {
             Some(graded) => graded,
@@ -155,12 +202,42 @@ impl Grader<'_> {
         if is_interrupted() {
             return Ok(Obtained::Interrupted);
         }
-        // What installing a tool or a library could mend is tried again next time.
-        let is_final = graded.status != Status::GraderError && !graded.cases.is_empty();
-        if is_final && let (Some(store), Some(key)) = (store, &key) {
-            store.finish(key, &graded)?;
+        if is_final(&graded)
+            && let (Some(store), Some(key)) = (store, &key)
+        {
+            store.finish(slot, key, &graded)?;
         }
         Ok(Obtained::New(graded))
+    }
+
+    /// `graded`, which is the result of `submission`, with the results of the attempts before it.
+    fn with_earlier_attempts(
+        &self,
+        graded: Graded,
+        submission: &Submission,
+        store: Option<&Store>,
+        lessons: &[Lesson],
+    ) -> Result<Graded> {
+        let mut graded = with_upload_of(submission, graded);
+        for (position, attempt) in submission.earlier.iter().enumerate() {
+            let obtained = self.obtain_attempt(attempt, CacheSlot::EarlierAttempt(position), store, lessons)?;
+            if let Obtained::Reused(result) | Obtained::New(result) = obtained {
+                graded.about.earlier_attempts.push(with_upload_of(attempt, result));
+            }
+        }
+        ask_about_exercises_of_earlier_attempts(&mut graded);
+        Ok(graded)
+    }
+
+    /// One student's result.
+    fn obtain(&self, submission: &Submission, store: Option<&Store>, lessons: &[Lesson]) -> Result<Obtained> {
+        let completed = |graded| self.with_earlier_attempts(graded, submission, store, lessons);
+        let obtained = match self.obtain_attempt(submission, CacheSlot::LatestAttempt, store, lessons)? {
+            Obtained::Reused(graded) => Obtained::Reused(completed(graded)?),
+            Obtained::New(graded) => Obtained::New(completed(graded)?),
+            Obtained::Interrupted => Obtained::Interrupted,
+        };
+        Ok(if is_interrupted() && !submission.earlier.is_empty() { Obtained::Interrupted } else { obtained })
     }
 
     /// Grades `submissions` on `jobs` threads, skipping those that `store` holds unchanged. The assignment must have

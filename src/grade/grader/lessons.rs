@@ -34,7 +34,7 @@ impl Graded {
         }
         let mut new = lessons.iter().filter(|lesson| !applied.contains(lesson));
         new.any(|lesson| match lesson {
-            Lesson::File { .. } => true,
+            Lesson::File(_) => true,
             Lesson::Question { id, .. } => self.raises(id),
             Lesson::Answer { .. } | Lesson::Word { .. } => may_print(lesson.subject(), self, files),
         })

@@ -186,7 +186,7 @@ fn sanitize_program(prepared: &PreparedExercise<'_>, context: &CheckContext<'_>,
 }
 
 /// The result in which every case has this `outcome`.
-fn with_every_case(prepared: &PreparedExercise<'_>, outcome: Outcome) -> Graded {
+pub fn with_every_case(prepared: &PreparedExercise<'_>, outcome: Outcome) -> Graded {
     let items = prepared.items();
     let scored = score(&items, &vec![Finding::of(outcome); items.len()], prepared.settings.points);
     Graded { cases: scored.cases, score: scored.score, max_score: scored.max_score, ..Graded::default() }

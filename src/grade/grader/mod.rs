@@ -1,9 +1,11 @@
 //! Grades one submission, a class of them, or one saved output.
 
 mod class;
+mod lab;
 mod lessons;
 mod marking;
 pub mod one_output;
+mod program;
 mod regrade;
 mod score;
 mod solution_check;

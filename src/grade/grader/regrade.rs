@@ -15,7 +15,6 @@ pub fn replacement_for(before: &Graded, submission: &Submission, fresh: &[Graded
     let name = stored_name(&submission.name);
     let mut after = fresh.iter().find(|graded| graded.name == name && graded.about.id == before.about.id)?.clone();
     after.name = before.name.clone();
-    after.about.arrival = before.about.arrival.clone();
     Some(after)
 }
 
@@ -27,7 +26,7 @@ impl Grader<'_> {
         let mut submissions = Vec::new();
         for graded in results.submissions.iter_mut().filter(|graded| graded.about.is_outdated) {
             if let Some(mut submission) = stored_submission(store.folder(), graded) {
-                submission.entry = marks.chosen_file(&graded.name).map(str::to_owned);
+                submission.chosen_files = marks.chosen_files(&graded.name);
                 submissions.push(submission);
                 outdated.push(graded);
             }

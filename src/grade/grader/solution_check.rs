@@ -5,16 +5,25 @@ use anyhow::{Result, anyhow, bail};
 use super::submission::Grader;
 use crate::grade::check::values::ValuesCheck;
 use crate::grade::check::{Check, Stop, SubmissionInput};
-use crate::grade::evaluate::evaluate;
-use crate::grade::intake::Submission;
+use crate::grade::evaluate::{PreparedExercise, evaluate};
+use crate::grade::intake::{Submission, Wanted};
 use crate::grade::model::results::Verdict;
 use crate::grade::model::settings::Judge;
 
 impl Grader<'_> {
+    /// Refuses an assignment with an exercise whose solution fails it.
+    pub fn check_solutions(&self) -> Result<()> {
+        self.exercises
+            .iter()
+            .try_for_each(|prepared| self.naming_exercise(&prepared.exercise.name, prepared.check_solution()))
+    }
+}
+
+impl PreparedExercise<'_> {
     /// The name of the first case that `solution` fails in `checks`, how it fails, and the verdict.
     fn first_failure(&self, solution: &Submission, checks: &[&dyn Check]) -> Result<Option<(String, String, Verdict)>> {
-        let files = self.files_of(solution)?;
-        let mut context = self.prepared.context(SubmissionInput::Files(&files));
+        let files = solution.files_with(Wanted { data: self.has_teachers_commands(), ..Wanted::default() })?;
+        let mut context = self.context(SubmissionInput::Files(&files));
         let findings = evaluate(checks, &mut context, Stop::AtFirstFailure)
             .and_then(|evaluation| evaluation.into_findings())
             .map_err(|problem| anyhow!("the solution cannot be graded: {}", problem.to_string().trim_end()))?;
@@ -24,18 +33,18 @@ impl Grader<'_> {
     }
 
     /// Runs the solution as a student's program is run, with other random numbers than it had for the answers.
-    pub fn check_solution(&self) -> Result<()> {
-        let exercise = self.prepared.exercise;
-        let settings = self.prepared.settings;
+    fn check_solution(&self) -> Result<()> {
+        let exercise = self.exercise;
+        let settings = self.settings;
         let Some(custom) = exercise.custom().filter(|custom| custom.has_fixed_inputs()) else { return Ok(()) };
         let Some(path) = &custom.reference else { return Ok(()) };
         let solution = Submission::at(path, None)?;
         let failure = if settings.judge == Judge::Values {
-            let judge = exercise.values_judge(exercise.cases(settings, self.prepared.builder.workspace)?, settings)?;
+            let judge = exercise.values_judge(exercise.cases(settings, self.builder.workspace)?, settings)?;
             self.first_failure(&solution, &[&ValuesCheck::new(judge).with_other_randomness()])?
         } else {
             // The calls and the tests have been tried on it already, and the rules of `[source]` are for students.
-            self.first_failure(&solution, &self.prepared.checks()[..1])?
+            self.first_failure(&solution, &self.checks()[..1])?
         };
         let Some((case, message, verdict)) = failure else { return Ok(()) };
         let has_stored_answer = settings.judge != Judge::Values && custom.answered().any(|name| name == case);

@@ -4,69 +4,86 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail};
 
+use super::lab::Lab;
 use super::marking::{Marked, mark, result_of_problem};
-use crate::grade::build::Program;
-use crate::grade::build::language::{self, Language};
+use crate::grade::build::language;
 use crate::grade::check::SubmissionInput;
 use crate::grade::evaluate::PreparedExercise;
 use crate::grade::fingerprint;
 use crate::grade::intake::{Files, Submission};
 use crate::grade::model::case::Secrecy;
 use crate::grade::model::problem::Problem;
-use crate::grade::model::results::{self, Graded, Results, Run, Verdict};
+use crate::grade::model::results::{self, ExerciseSettings, Graded, Results, Run};
 use crate::grade::model::settings::Settings;
 use crate::grade::model::visible;
 use crate::grade::sandbox::{Protection, Workspace};
-use crate::grade::spec::Assignment;
+use crate::grade::spec::{Assignment, AssignmentSettings};
 
 /// An assignment with its cases made, ready for any number of submissions.
 pub struct Grader<'a> {
     pub assignment: &'a Assignment,
-    pub prepared: PreparedExercise<'a>,
+    pub settings: &'a Settings,
+    pub workspace: &'a Workspace,
+    /// One for each of the assignment's exercises.
+    pub exercises: Vec<PreparedExercise<'a>>,
 }
 
-/// Where a student's program starts.
-pub(super) struct EntryPoint {
-    pub language: &'static Language,
-    pub path: String,
-}
-
-/// Whether a result shows that the toolchain works on this machine.
-fn has_earned_points(graded: &Graded) -> bool {
-    graded.cases.iter().any(|case| case.verdict == Verdict::Accepted && case.max_score > 0.0)
+fn has_secret_cases(prepared: &PreparedExercise<'_>) -> bool {
+    prepared.items().iter().any(|item| item.secrecy() == Secrecy::Secret)
 }
 
 impl<'a> Grader<'a> {
     /// Makes the cases. No submission can read `secrets`, nor the assignment's own files.
     pub fn new(
         assignment: &'a Assignment,
-        settings: &'a Settings,
+        settings: &'a AssignmentSettings,
         workspace: &'a Workspace,
         secrets: &[PathBuf],
     ) -> Result<Self> {
-        Ok(Self { assignment, prepared: PreparedExercise::new(assignment.exercise(), settings, workspace, secrets)? })
+        let mut secrets = secrets.to_vec();
+        secrets.extend(assignment.folder.iter().cloned().chain(assignment.path().map(Path::to_owned)));
+        secrets.extend(assignment.exercises.iter().flat_map(|exercise| exercise.secrets()));
+        let mut grader = Self { assignment, settings: &settings.whole, workspace, exercises: Vec::new() };
+        for (exercise, settings) in assignment.exercises.iter().zip(&settings.exercises) {
+            let prepared = PreparedExercise::new(exercise, settings, workspace, &secrets);
+            grader.exercises.push(grader.naming_exercise(&exercise.name, prepared)?);
+        }
+        Ok(grader)
     }
 
-    /// How many cases each submission has.
-    pub fn case_count(&self) -> usize {
-        self.prepared.items().len()
+    /// In a lab, an error in `result` is told with the `name` of its exercise.
+    pub fn naming_exercise<T>(&self, name: &str, result: Result<T>) -> Result<T> {
+        if self.assignment.is_lab() { result.with_context(|| format!("in the exercise {name}")) } else { result }
     }
 
-    fn has_teachers_commands(&self) -> bool {
-        self.prepared.builder.build_options.commands.is_some()
+    pub(super) fn lab(&self) -> Option<Lab<'_>> {
+        self.assignment.is_lab().then(|| Lab::new(self.assignment, &self.exercises, self.settings.points))
     }
 
     /// The files of `submission`, as this assignment needs them.
     pub fn files_of(&self, submission: &Submission) -> Result<Files, Problem> {
-        submission.files_with(self.has_teachers_commands())
+        submission.files_with(self.assignment.wanted_files())
     }
 
-    /// Builds the program of `submission` as it is built for its cases.
-    pub fn build(&self, submission: &Submission) -> Result<Program, Problem> {
-        let PreparedExercise { builder, stems, settings, .. } = &self.prepared;
-        builder.build(&self.files_of(submission)?, stems, settings.limits(0).memory)
+    /// The files of `submission` for each exercise, where they can be told.
+    pub fn files_by_exercise(&self, submission: &Submission) -> Vec<Option<Files>> {
+        match (self.files_of(submission), self.lab()) {
+            (Ok(files), Some(lab)) => lab.files_by_exercise(&files, &submission.chosen_files),
+            (Ok(files), None) => vec![Some(files)],
+            (Err(_), _) => vec![None; self.exercises.len()],
+        }
+    }
+
+    /// The exercise that the teacher has chosen a file of `submission` for, and the files that go with that one.
+    pub fn chosen_program(&self, submission: &Submission) -> Result<(&PreparedExercise<'a>, Files), Problem> {
+        let files = self.files_of(submission)?;
+        let (Some(lab), Some(chosen)) = (self.lab(), submission.chosen_files.first()) else {
+            return Ok((&self.exercises[0], files));
+        };
+        let exercise = chosen.exercise.as_deref().and_then(|name| lab.position_of(name)).unwrap_or(0);
+        Ok((&self.exercises[exercise], lab.files_starting_in(&files, &chosen.path, exercise)))
     }
 
     /// Grades what a student handed in.
@@ -74,82 +91,50 @@ impl<'a> Grader<'a> {
         self.grade_files(submission, &self.files_of(submission)).graded
     }
 
-    pub(super) fn entry_point(&self, files: &Files) -> Option<EntryPoint> {
-        let students_files = self.prepared.builder.build_options.students_files(files);
-        let (language, path) = language::choose(&students_files, &self.prepared.stems).ok()?;
-        Some(EntryPoint { language, path: path.to_owned() })
-    }
-
-    /// Marks `files`. If they earn nothing, the toolchain must prove that it works before the student is blamed.
-    fn mark_files(&self, files: &Files, entry: Option<&EntryPoint>) -> Result<Marked, Problem> {
-        let marked = mark(&self.prepared, SubmissionInput::Files(files));
-        if !marked.as_ref().is_ok_and(|marked| has_earned_points(&marked.graded))
-            && let Some(entry) = entry
-        {
-            self.prepared.builder.self_test(entry.language, &self.prepared.settings.limits(0))?;
-        }
-        marked
-    }
-
-    /// What was noticed in unpacking `files` and in choosing the program among them.
-    fn notes_on_files(&self, files: &Files, entry: Option<&EntryPoint>) -> Vec<String> {
-        let mut notes = files.notes.clone();
-        if !self.has_teachers_commands()
-            && let Some(entry) = entry
-        {
-            notes.extend(language::choice(&self.prepared.builder.build_options.students_files(files), &entry.path));
-        }
-        notes
-    }
-
     pub(super) fn grade_files(&self, submission: &Submission, files: &Result<Files, Problem>) -> Marked {
-        let entry = files.as_ref().ok().and_then(|files| self.entry_point(files));
-        let mut notes = submission.notes.clone();
-        let (hash, marked) = match files {
-            Ok(files) => {
-                notes.extend(self.notes_on_files(files, entry.as_ref()));
-                (files.hash(), self.mark_files(files, entry.as_ref()))
-            }
-            Err(problem) => (fingerprint([problem.to_string()]), Err(problem.clone())),
+        let mut marked = match (files, self.lab()) {
+            (Ok(files), Some(lab)) => lab.grade(files, &submission.chosen_files),
+            (Ok(files), None) => self.exercises[0].grade_files(files),
+            (Err(problem), Some(lab)) => lab.result_of_problem(problem),
+            (Err(problem), None) => result_of_problem(&self.exercises[0], problem.clone()).into(),
         };
-        let mut marked = self.named(&submission.name, marked);
+        marked.graded.name = visible::line(&submission.name, 300);
         let about = &mut marked.graded.about;
         about.id.clone_from(&submission.id);
-        about.hash = hash;
-        if let Some(entry) = entry {
-            about.language = Some(entry.language.name.to_owned());
-            about.file = Some(visible::line(&entry.path, 200));
-        }
-        about.notes = notes.iter().chain(&about.notes).map(|note| visible::line(note, 300)).collect();
+        about.hash = files.as_ref().map_or_else(|problem| fingerprint([problem.to_string()]), Files::hash);
+        let notes = submission.notes.iter().chain(files.iter().flat_map(|files| &files.notes));
+        about.notes.splice(..0, notes.map(|note| visible::line(note, 300)));
         marked
     }
 
     /// Grades a program that is already built.
-    pub fn grade_command(&self, words: &[OsString]) -> Graded {
+    pub fn grade_command(&self, words: &[OsString]) -> Result<Graded> {
+        if self.assignment.is_lab() {
+            bail!(
+                "a command is one program, so name its exercise with --exercise: {}",
+                self.assignment.list_of_exercises()
+            );
+        }
+        let prepared = &self.exercises[0];
+        let marked = mark(prepared, SubmissionInput::Command(words));
+        let mut graded = marked.map_or_else(|problem| result_of_problem(prepared, problem), |marked| marked.graded);
         let name = words.iter().map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
-        let mut graded = self.named(&name, mark(&self.prepared, SubmissionInput::Command(words))).graded;
+        graded.name = visible::line(&name, 300);
         // The hash covers each file that the command names.
         let mut hashed = vec![name.into_bytes()];
         for path in words.iter().map(Path::new) {
             hashed.push(if path.is_file() { std::fs::read(path).unwrap_or_default() } else { Vec::new() });
         }
         graded.about.hash = fingerprint(hashed);
-        graded
-    }
-
-    /// The result of the student called `name`, whether or not the program could be run.
-    fn named(&self, name: &str, marked: Result<Marked, Problem>) -> Marked {
-        let mut marked = marked.unwrap_or_else(|problem| result_of_problem(&self.prepared, problem).into());
-        marked.graded.name = visible::line(name, 300);
-        marked
+        Ok(graded)
     }
 
     /// The version of each toolchain that `submissions` have used, by its language.
     fn toolchain_versions(&self, submissions: &[Graded]) -> BTreeMap<String, String> {
         let mut versions = BTreeMap::new();
-        for graded in submissions {
+        for graded in submissions.iter().flat_map(|graded| graded.about.exercises.iter().chain([graded])) {
             if let Some(language) = graded.about.language.as_deref().and_then(language::named)
-                && let Ok(toolchain) = self.prepared.builder.toolchain(language)
+                && let Ok(toolchain) = self.exercises[0].builder.toolchain(language)
             {
                 versions.insert(language.name.to_owned(), toolchain.version.clone());
             }
@@ -157,18 +142,34 @@ impl<'a> Grader<'a> {
         versions
     }
 
+    /// A hash of the cases, their answers and their weights.
+    pub(super) fn cases_hash(&self) -> String {
+        if !self.assignment.is_lab() {
+            return self.exercises[0].cases_hash.clone();
+        }
+        let of_exercises = self.exercises.iter().flat_map(|prepared| [&prepared.exercise.name, &prepared.cases_hash]);
+        fingerprint(of_exercises.map(String::as_str).chain([self.assignment.config().text()]))
+    }
+
     /// The results that hold `submissions`, with a record of how they were graded.
     pub fn results(&self, mut submissions: Vec<Graded>) -> Results {
         submissions.sort_by(|a, b| a.name.cmp(&b.name));
-        let confinement = self.prepared.builder.workspace.protections.clone();
+        let confinement = self.workspace.protections.clone();
+        let of_a_lab = if self.assignment.is_lab() { &self.exercises[..] } else { &[] };
+        let exercises = of_a_lab.iter().map(|prepared| ExerciseSettings {
+            name: prepared.exercise.name.clone(),
+            settings: prepared.settings.clone(),
+            has_secret_cases: has_secret_cases(prepared),
+        });
         let run = Run {
             tool: env!("CARGO_PKG_VERSION").to_owned(),
-            settings: self.prepared.settings.clone(),
-            cases_hash: self.prepared.cases_hash.clone(),
-            has_secret_cases: self.prepared.items().iter().any(|item| item.secrecy() == Secrecy::Secret),
+            settings: self.settings.clone(),
+            cases_hash: self.cases_hash(),
+            has_secret_cases: self.exercises.iter().any(has_secret_cases),
             unconfined: Protection::ALL.into_iter().filter(|protection| !confinement.contains(protection)).collect(),
             confinement,
             toolchains: self.toolchain_versions(&submissions),
+            exercises: exercises.collect(),
             ..Run::default()
         };
         Results { version: results::VERSION, assignment: self.assignment.name.clone(), run, submissions }

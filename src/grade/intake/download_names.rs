@@ -1,4 +1,4 @@
-//! Reads a student's name out of the names that course sites give their downloads.
+//! Reads a student's name out of the names that Canvas and Moodle give their downloads.
 //!
 //! Moodle (`mod/assign/classes/downloader.php`) writes `Name_ID_assignsubmission_file`, with a team's name and id
 //! in place of a student's, and no id for those who are in no team. Canvas (`lib/content_zipper.rb`) writes
@@ -11,6 +11,7 @@ use regex::Regex;
 
 use super::archive;
 use crate::grade::build::language;
+use crate::grade::model::results::{CourseSite, Upload};
 use crate::grade::regex;
 
 /// Whose file or folder it is.
@@ -61,6 +62,14 @@ fn read_canvas_name(pattern: &Regex, name: &str) -> Option<Owner> {
 impl Owner {
     pub fn is_canvas_upload(&self) -> bool {
         self.upload > 0
+    }
+
+    /// The site's record of the file or folder called `name`, which is this owner's. Text that was typed into Canvas has none.
+    pub fn upload_called(&self, name: &str) -> Option<Upload> {
+        if self.is_canvas_upload() {
+            return Some(Upload::untimed(CourseSite::Canvas, name));
+        }
+        MOODLE.is_match(name).then(|| Upload::untimed(CourseSite::Moodle, name))
     }
 
     fn id_number(&self) -> u64 {
@@ -141,10 +150,6 @@ impl Download {
 /// How far apart two numbers are in size.
 fn log_distance(one: u64, other: u64) -> f64 {
     ((one as f64).ln_1p() - (other as f64).ln_1p()).abs()
-}
-
-pub fn is_from_moodle(name: &str) -> bool {
-    MOODLE.is_match(name)
 }
 
 /// The owner of a name that stands alone.

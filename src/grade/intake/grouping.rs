@@ -2,18 +2,25 @@
 
 use std::collections::BTreeMap;
 
+use anyhow::Result;
+
 use super::archive::Entry;
 use super::download_names::{self, Download, Owner};
 use super::submission::Submission;
-use super::uploads;
+use super::{blackboard, d2l, uploads};
+use crate::grade::build::language;
 
 /// The submissions of one name, by the course site's id or else by the name of the file.
 type Namesakes = BTreeMap<String, Submission>;
 
 /// The submissions, sorted by name. `entries` must be sorted by path.
-pub fn group_by_student(entries: &[Entry]) -> Vec<Submission> {
-    let download = Download::of(entries.iter().filter(|entry| entry.path.len() == 1).map(Entry::name));
+pub fn group_by_student(mut entries: Vec<Entry>) -> Result<Vec<Submission>> {
     let mut students = BTreeMap::<String, Namesakes>::new();
+    for submission in [blackboard::take_submissions(&mut entries)?, d2l::take_submissions(&mut entries)].concat() {
+        let id = submission.id.clone().unwrap_or_default();
+        students.entry(submission.name.clone()).or_default().insert(id, submission);
+    }
+    let download = Download::of(entries.iter().filter(|entry| entry.path.len() == 1).map(Entry::name));
     for same_top in entries.chunk_by(|a, b| a.path[0] == b.path[0]) {
         let top = &same_top[0].path[0];
         let is_folder = same_top.iter().any(|entry| entry.path.len() > 1 || entry.is_folder());
@@ -28,14 +35,16 @@ pub fn group_by_student(entries: &[Entry]) -> Vec<Submission> {
             add_entries(submission, top, same_top);
         }
     }
-    with_unique_names(students)
+    Ok(with_unique_names(students))
 }
 
 fn add_from_site(submission: &mut Submission, owner: &Owner, entries: &[Entry]) {
     submission.id.clone_from(&owner.id);
-    submission.is_from_moodle = entries.iter().all(|entry| download_names::is_from_moodle(&entry.path[0]));
+    // Canvas shows feedback under the name of the file that it answers, so a source file is the best one to name.
+    if submission.upload.is_none() || language::of(&owner.original).is_some() {
+        submission.upload = owner.upload_called(&entries[0].path[0]);
+    }
     if owner.is_canvas_upload() {
-        submission.is_from_canvas = true;
         if owner.late && !submission.is_late {
             submission.is_late = true;
             submission.notes.push("Canvas marks it late".to_owned());

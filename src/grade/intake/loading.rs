@@ -16,6 +16,28 @@ const MAX_SOURCE: u64 = 8 << 20;
 /// How deep archives may nest in a submission.
 const MAX_NESTING: usize = 3;
 
+/// The folders of an assignment's own code and cases.
+const ASSIGNMENT_FOLDERS: [&str; 5] = ["cases", "support", "checker", "player", "interactor"];
+
+/// What is read besides the source of one program.
+#[derive(Clone, Copy, Default)]
+pub struct Wanted {
+    /// The contents of the files that are not source.
+    pub data: bool,
+    /// Every program, even one in a notebook or an archive that lies beside others.
+    pub every_program: bool,
+}
+
+/// `entries` without the teacher's files, where a student has kept the assignment beside the work.
+fn without_assignment(entries: &[Entry]) -> impl Iterator<Item = &Entry> {
+    let settings = entries.iter().filter(|entry| entry.name() == "assignment.toml");
+    let homes: Vec<&[String]> = settings.map(|entry| &entry.path[..entry.path.len() - 1]).collect();
+    entries.iter().filter(move |entry| {
+        let mut inner_paths = homes.iter().filter_map(|home| entry.path.strip_prefix(*home));
+        !inner_paths.any(|inner| inner.len() > 1 && ASSIGNMENT_FOLDERS.contains(&inner[0].as_str()))
+    })
+}
+
 /// Whether a file is a compiler's work. One that was handed in must not stand in for what its source builds.
 fn is_built(bytes: &[u8]) -> bool {
     let starts: [&[u8]; 5] = [b"\x7FELF", b"\xCF\xFA\xED\xFE", b"\xCA\xFE\xBA\xBE", b"MZ\x90", b"!<arch>"];
@@ -59,13 +81,13 @@ struct Loader {
     source_room: u64,
     archive_room: u64,
     file_room: usize,
-    keeps_data: bool,
+    wanted: Wanted,
 }
 
 impl Loader {
     /// Adds `entries`, which lie under the path `prefix` and inside `nesting` archives.
     fn add(&mut self, entries: &[Entry], prefix: &str, nesting: usize) -> Result<(), Problem> {
-        for entry in entries.iter().filter(|entry| !entry.is_folder()) {
+        for entry in without_assignment(entries).filter(|entry| !entry.is_folder()) {
             if self.file_room == 0 {
                 return Err(Problem::Review(format!("it holds more than {MAX_FILES} files")));
             }
@@ -92,7 +114,7 @@ impl Loader {
         } else if archive::stem(&path).or(notebook::stem(&path)).or(without_txt(&path)).is_some() {
             self.candidates.push(Candidate { entry: entry.clone(), path, nesting });
         } else {
-            if self.keeps_data {
+            if self.wanted.data {
                 self.add_data(entry, &path)?;
             }
             self.files.others.push(path);
@@ -145,16 +167,17 @@ impl Loader {
     }
 
     /// Whether the program needs `candidate`, though other source was handed in: with it, there is still one
-    /// program, as when either imports the other.
+    /// program, as when either imports the other. A lab needs it in any case.
     fn is_part_of_the_work(&self, candidate: &Candidate) -> bool {
         let script = notebook::stem(&candidate.path).map(|stem| format!("{stem}.py"));
         let path = script.as_deref().or(without_txt(&candidate.path));
-        path.is_some_and(|path| !self.files.source.contains_key(path)) && self.adds_no_program(candidate)
-    }
-
-    fn adds_no_program(&self, candidate: &Candidate) -> bool {
+        if path.is_none_or(|path| self.files.source.contains_key(path)) {
+            return false;
+        }
         let mut trial = Self { files: self.files.clone(), candidates: Vec::new(), ..*self };
-        trial.take(candidate).is_ok() && language::count_programs(&trial.files) <= language::count_programs(&self.files)
+        trial.take(candidate).is_ok()
+            && (self.wanted.every_program
+                || language::count_programs(&trial.files) <= language::count_programs(&self.files))
     }
 
     fn take(&mut self, Candidate { entry, path, nesting }: &Candidate) -> Result<(), Problem> {
@@ -187,15 +210,15 @@ impl Loader {
     }
 }
 
-/// Reads the source among `entries`, and with `keeps_data` the other files too.
-pub fn load(entries: &[Entry], keeps_data: bool) -> Result<Files, Problem> {
+/// Reads the source among `entries`, and whatever else is `wanted`.
+pub fn load(entries: &[Entry], wanted: Wanted) -> Result<Files, Problem> {
     let mut loader = Loader {
         files: Files::default(),
         candidates: Vec::new(),
         source_room: MAX_SOURCE,
         archive_room: archive::ROOM,
         file_room: MAX_FILES,
-        keeps_data,
+        wanted,
     };
     loader.add(entries, "", 0)?;
     loader.add_candidates()?;

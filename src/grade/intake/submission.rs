@@ -6,8 +6,10 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::archive::{self, Entry, Origin, list_folder};
-use super::{download_names, loading, uploads};
+use super::loading::{self, Wanted};
+use super::{download_names, uploads};
 use crate::grade::model::problem::Problem;
+use crate::grade::model::results::{Arrival, ChosenFile, CourseSite, Upload};
 use crate::grade::syntax::Files;
 
 /// What one student handed in.
@@ -19,17 +21,19 @@ pub struct Submission {
     pub id: Option<String>,
     /// What the teacher should know of how it was found.
     pub notes: Vec<String>,
-    /// The file that a teacher has chosen as the program.
-    pub entry: Option<String>,
+    /// The file that a teacher has chosen as the program. A lab may have one for each exercise.
+    pub chosen_files: Vec<ChosenFile>,
     /// Whether the course site marks it late.
     pub is_late: bool,
-    /// Whether it came from Canvas, which flags all late work.
-    pub is_from_canvas: bool,
-    /// Whether it has the name that Moodle gives a student's files.
-    pub is_from_moodle: bool,
+    /// What the course site's download calls it.
+    pub upload: Option<Upload>,
+    /// When it came, once that has been set against a deadline.
+    pub arrival: Option<Arrival>,
+    /// The student's attempts before this one, the oldest first.
+    pub earlier: Vec<Submission>,
     /// Its files, if they were read in an earlier run.
     pub(super) kept: Option<Files>,
-    /// Why it cannot be told whose it is.
+    /// Why its files are not read, such as that it cannot be told whose they are.
     pub(super) doubt: Option<String>,
     /// Its files as they were handed in, not yet read.
     pub entries: Vec<Entry>,
@@ -47,19 +51,19 @@ impl Submission {
 
         let mut submission = Self::default();
         if real_path.is_dir() {
-            submission.name = file_name;
+            submission.name.clone_from(&file_name);
             submission.entries =
                 list_folder(&real_path, skip).with_context(|| format!("cannot read {}", path.display()))?;
         } else {
             submission.name = download_names::stem(&file_name).to_owned();
             let original_name = match &owner {
                 Some(owner) if !owner.original.is_empty() => owner.original.clone(),
-                _ => file_name,
+                _ => file_name.clone(),
             };
             submission.entries = vec![Entry { path: vec![original_name], origin: Origin::Disk(real_path) }];
         }
         if let Some(owner) = owner {
-            submission.is_from_canvas = owner.is_canvas_upload();
+            submission.upload = owner.upload_called(&file_name);
             submission.is_late = owner.is_canvas_upload() && owner.late;
             submission.name = owner.name;
             submission.id = owner.id;
@@ -72,21 +76,40 @@ impl Submission {
         Self { name, id, notes, kept: Some(files), ..Self::default() }
     }
 
-    /// Reads its files.
-    pub fn files(&self) -> Result<Files, Problem> {
-        self.files_with(false)
+    /// The submission whose files cannot be read, for this `reason`.
+    pub fn unreadable(name: String, id: Option<String>, reason: String) -> Self {
+        Self { name, id, doubt: Some(reason), ..Self::default() }
     }
 
-    /// The same, and with `keeps_data` the contents of those that are not source.
-    pub fn files_with(&self, keeps_data: bool) -> Result<Files, Problem> {
+    /// Leaves out the file at the canonical `path`, such as the assignment's own zip.
+    pub fn leave_out_file(&mut self, path: &Path) {
+        self.entries.retain(|entry| !matches!(&entry.origin, Origin::Disk(file) if file == path));
+    }
+
+    pub fn is_from(&self, site: CourseSite) -> bool {
+        self.upload.as_ref().is_some_and(|upload| upload.site == site)
+    }
+
+    /// When it was handed in, if its site says so.
+    pub fn time(&self) -> Option<&str> {
+        self.upload.as_ref()?.time.as_deref()
+    }
+
+    /// Reads its files.
+    pub fn files(&self) -> Result<Files, Problem> {
+        self.files_with(Wanted::default())
+    }
+
+    /// The same, with whatever else is `wanted`.
+    pub fn files_with(&self, wanted: Wanted) -> Result<Files, Problem> {
         if let Some(doubt) = &self.doubt {
             return Err(Problem::Review(doubt.clone()));
         }
         let mut files = match &self.kept {
             Some(files) => files.clone(),
-            None => loading::load(&self.entries, keeps_data)?,
+            None => loading::load(&self.entries, wanted)?,
         };
-        files.entry.clone_from(&self.entry);
+        files.entry = self.chosen_files.iter().find(|file| file.exercise.is_none()).map(|file| file.path.clone());
         uploads::restore_names(&mut files, &self.uploads);
         Ok(files)
     }

@@ -1,8 +1,8 @@
 //! Tells when a mark for handing in nothing is that of someone who has handed in. A site's downloads spell a name
 //! otherwise than its gradebook does.
 
-use super::name_forms::{could_name, has_same_words, key};
 use super::student_names::name_without_id;
+use crate::grade::model::name_forms::{could_name, has_same_words, key};
 use crate::grade::model::results::{Choice, Decision, Graded};
 
 /// What is known of a student who is said to have handed in nothing.

@@ -4,11 +4,12 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
 use super::final_mark::{apply_decision, out_of};
-use super::{absence, lateness};
+use super::{absence, copies, lateness};
 use crate::grade::build::language;
 use crate::grade::intake::Files;
-use crate::grade::model::results::{Choice, Decision, Graded, MarkingPolicy, hundredths};
+use crate::grade::model::results::{Choice, ChosenFile, Decision, Graded, MarkingPolicy, Signature, hundredths};
 use crate::grade::model::visible;
+use crate::text::plural;
 
 const MAX_TEXT_LENGTH: usize = 2000;
 const MAX_ID_LENGTH: usize = 100;
@@ -34,14 +35,25 @@ pub fn apply_changes(
     graded: &Graded,
     policy: &MarkingPolicy,
     files: Option<&Files>,
+    signature: &Signature,
 ) -> Result<Vec<Decision>> {
+    let decision_of = |choice: Choice| Decision {
+        out_of: out_of(&choice, graded, policy),
+        choice,
+        hash: graded.about.hash.clone(),
+        signature: signature.clone(),
+        is_disputed: false,
+    };
     for change in changes {
         match change {
             DecisionChange::Set(choice) => {
-                let choice = checked_choice(choice.clone(), graded, policy, files)?;
-                decisions.retain(|decision| decision.choice.slot() != choice.slot());
-                let out_of = out_of(&choice, graded, policy);
-                decisions.push(Decision { choice, hash: graded.about.hash.clone(), out_of });
+                let new = decision_of(checked_choice(choice.clone(), graded, policy, files)?);
+                let replaced: Vec<Decision> =
+                    decisions.extract_if(.., |decision| decision.choice.slot() == new.choice.slot()).collect();
+                decisions.push(match &replaced[..] {
+                    [old] if old.says_the_same_as(&new) && !old.is_disputed => old.clone(),
+                    _ => new,
+                });
             }
             DecisionChange::Remove(slot) => remove_slot(&mut decisions, slot)?,
             DecisionChange::Clear => clear_marks(&mut decisions)?,
@@ -54,11 +66,7 @@ pub fn apply_changes(
                 if !graded.is_stale()
                     && let Some(days) = lateness::suggested_days(graded.about.arrival.as_ref(), &graded.decisions())
                 {
-                    decisions.push(Decision {
-                        choice: Choice::DaysLate { days },
-                        hash: graded.about.hash.clone(),
-                        out_of: None,
-                    });
+                    decisions.push(decision_of(Choice::DaysLate { days }));
                 }
                 decisions = decisions.into_iter().filter_map(|decision| confirmed(decision, graded, policy)).collect();
             }
@@ -68,6 +76,7 @@ pub fn apply_changes(
     if graded.is_absent() && !decisions.iter().any(|decision| matches!(decision.choice, Choice::Absent { .. })) {
         decisions.clear();
     }
+    copies::clear_settled_disputes(&mut decisions);
     // The whole mark goes first, as it does when decisions are read back.
     decisions.sort_by_key(|decision| !matches!(decision.choice, Choice::Total { .. }));
     Ok(decisions)
@@ -84,7 +93,7 @@ fn remove_slot(decisions: &mut Vec<Decision>, slot: &str) -> Result<()> {
 fn clear_marks(decisions: &mut Vec<Decision>) -> Result<()> {
     let count_before = decisions.len();
     decisions.retain(|decision| {
-        matches!(decision.choice, Choice::File { .. } | Choice::DaysLate { .. } | Choice::Extension { .. })
+        matches!(decision.choice, Choice::File(_) | Choice::DaysLate { .. } | Choice::Extension { .. })
     });
     ensure!(decisions.len() < count_before, "there is no mark of yours to clear");
     Ok(())
@@ -97,11 +106,12 @@ fn confirmed(decision: Decision, graded: &Graded, policy: &MarkingPolicy) -> Opt
         return None;
     }
     let applied = apply_decision(decision, graded, policy);
-    let mut choice = applied.decision.choice;
+    let mut choice = applied.decision.choice.clone();
     if let Some(points) = choice.points_mut() {
         *points = applied.counts?.score;
     }
-    Some(Decision { choice, hash: graded.about.hash.clone(), out_of: applied.counts.map(|points| points.max_score) })
+    let out_of = applied.counts.map(|points| points.max_score);
+    Some(Decision { choice, hash: graded.about.hash.clone(), out_of, ..applied.decision })
 }
 
 /// Notes which comments quote a line that the current work does not have in that place.
@@ -131,16 +141,29 @@ fn checked_choice(
             *code = quoted_line(files, file, *line)?;
         }
         Choice::DaysLate { days } | Choice::Extension { days } => lateness::check_days(*days, policy.late.as_ref())?,
-        Choice::File { path } => {
+        Choice::File(ChosenFile { path, exercise }) => {
+            check_exercise(exercise.as_deref(), graded)?;
             source_of(files, path)?;
             ensure!(language::of(path).is_some(), "no program can start in {path}");
         }
         Choice::Absent { id, .. } => {
             *id = id.as_deref().map(|id| visible::line(id.trim(), MAX_ID_LENGTH)).filter(|id| !id.is_empty());
         }
-        Choice::Rule { .. } | Choice::Rubric { .. } | Choice::Bonus { .. } => {}
+        Choice::Rule { .. } | Choice::Rubric { .. } | Choice::Attempt { .. } | Choice::Bonus { .. } => {}
     }
     Ok(choice)
+}
+
+/// In a lab, a file is chosen for one of the exercises. Elsewhere there are none to name.
+fn check_exercise(exercise: Option<&str>, graded: &Graded) -> Result<()> {
+    let names: Vec<&str> = graded.about.exercises.iter().map(|exercise| exercise.name.as_str()).collect();
+    match exercise {
+        Some(name) => ensure!(names.contains(&name), "no exercise is called {name:?}; {}", list_of_options(&names)),
+        None => {
+            ensure!(names.is_empty(), "name the exercise too, as in --file EXERCISE=PATH; {}", list_of_options(&names))
+        }
+    }
+    Ok(())
 }
 
 /// Refuses points that are out of range, or that are for a rule or rubric item that does not exist.
@@ -151,7 +174,8 @@ fn check_points(choice: &mut Choice, graded: &Graded, policy: &MarkingPolicy) ->
         Choice::Rule { id, .. } => {
             let parts = graded.parts();
             let Some(part) = parts.iter().find(|part| part.id == id) else {
-                bail!("no rule or case is called {id:?}; {}", list_of_options(parts.iter().map(|part| part.id)));
+                let kind = if graded.is_lab() { "exercise" } else { "rule or case" };
+                bail!("no {kind} is called {id:?}; {}", list_of_options(parts.iter().map(|part| part.id)));
             };
             // The part that holds what a bad ending forfeits has a score below 0.
             lowest = part.points.score.min(0.0);
@@ -160,6 +184,15 @@ fn check_points(choice: &mut Choice, graded: &Graded, policy: &MarkingPolicy) ->
         Choice::Rubric { id, .. } => {
             ensure!(highest.is_some(), "[rubric] has no item called {id:?}; {}", list_of_options(policy.rubric_ids()));
             id.clone()
+        }
+        Choice::Attempt { id, .. } => {
+            let count = plural(graded.about.earlier_attempts.len(), "earlier attempt");
+            ensure!(highest.is_some(), "there is no earlier attempt {id}; it has {count}");
+            ensure!(
+                !policy.attempts.is_latest(),
+                "only the latest attempt counts, unless the assignment has attempts = \"best\""
+            );
+            format!("attempt {id}")
         }
         Choice::Bonus { .. } => "a bonus".to_owned(),
         _ => "the score".to_owned(),

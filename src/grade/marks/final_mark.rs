@@ -2,11 +2,15 @@
 //!
 //! The mark is the teacher's total, or else the grader's score with the teacher's points for rules, plus the rubric.
 //! A bonus is added to that, and a late penalty is taken last. While any part is unknown there is no mark.
+//! With `attempts = "best"`, an earlier attempt that has a higher mark takes its place.
 
+use std::collections::BTreeSet;
+
+use super::attempts::{self, AttemptMark};
 use super::{absence, lateness};
 use crate::grade::model::results::{
-    About, AppliedDecision, Awaited, Choice, Decision, Graded, GraderResult, LatePenalty, MarkBreakdown, MarkingPolicy,
-    Override, Points, Run, Status, hundredths, rounded,
+    About, AppliedDecision, Awaited, Choice, CountedAttempt, Decision, Graded, GraderResult, LatePenalty,
+    MarkBreakdown, MarkingPolicy, Override, Points, Run, Status, hundredths, rounded,
 };
 
 /// The points of rules and cases are stored rounded, so each may move their sum this far from the full mark.
@@ -16,6 +20,11 @@ enum FinalMark {
     Known {
         score: f64,
         penalty: Option<LatePenalty>,
+    },
+    /// An earlier attempt has the best mark. Its `number` counts from 1.
+    OfEarlierAttempt {
+        score: f64,
+        number: usize,
     },
     /// There is a score, but a person must add something before it is a mark.
     Waiting {
@@ -71,6 +80,11 @@ pub fn set_final_mark(graded: &mut Graded, policy: &MarkingPolicy, decisions: Ve
             graded.score = Some(score);
             breakdown.late = penalty;
         }
+        FinalMark::OfEarlierAttempt { score, number } => {
+            graded.status = Status::Graded;
+            graded.score = Some(score);
+            breakdown.counted_attempt = Some(number);
+        }
         FinalMark::Waiting { awaited, reason } => {
             graded.status = Status::NeedsReview;
             graded.score = None;
@@ -82,6 +96,10 @@ pub fn set_final_mark(graded: &mut Graded, policy: &MarkingPolicy, decisions: Ve
     }
     if needs_breakdown(graded, &breakdown) {
         graded.about.breakdown = Some(Box::new(breakdown));
+    }
+    if graded.is_lab() && graded.score.is_none() {
+        // The teacher may have given points for the exercise that the reason names.
+        graded.about.reason = graded.reason_of_exercise().or(graded.about.reason.take());
     }
 }
 
@@ -106,6 +124,10 @@ pub fn apply_decision(decision: Decision, graded: &Graded, policy: &MarkingPolic
 pub fn out_of(choice: &Choice, graded: &Graded, policy: &MarkingPolicy) -> Option<f64> {
     match choice {
         Choice::Total { .. } | Choice::Bonus { .. } => Some(full_mark(graded, policy)),
+        Choice::Attempt { id, .. } => {
+            let has_attempt = (1..=graded.about.earlier_attempts.len()).any(|number| number.to_string() == *id);
+            has_attempt.then(|| full_mark(graded, policy))
+        }
         Choice::Rule { id, .. } => graded.parts().iter().find(|part| part.id == id).map(|part| part.points.max_score),
         Choice::Rubric { id, .. } => policy.rubric.iter().find(|item| item.id == *id).map(|item| item.points),
         _ => None,
@@ -122,6 +144,59 @@ fn full_mark(graded: &Graded, policy: &MarkingPolicy) -> f64 {
 }
 
 fn final_mark(graded: &Graded, policy: &MarkingPolicy, breakdown: &MarkBreakdown) -> FinalMark {
+    if let Some(reason) = dispute(breakdown) {
+        return FinalMark::Waiting { awaited: Awaited::Agreement, reason };
+    }
+    let latest = mark_of_latest_attempt(graded, policy, breakdown);
+    let has_total = breakdown.teacher_points(Choice::TOTAL_SLOT).is_some();
+    if policy.attempts == CountedAttempt::Latest || has_total || graded.about.earlier_attempts.is_empty() {
+        return latest;
+    }
+    mark_of_best_attempt(latest, graded, policy, breakdown)
+}
+
+/// What two markers disagree on, if that keeps the student from a mark.
+fn dispute(breakdown: &MarkBreakdown) -> Option<String> {
+    let decisions = breakdown.decisions.iter().map(|applied| &applied.decision);
+    let has_agreed_total =
+        decisions.clone().any(|made| matches!(made.choice, Choice::Total { .. }) && !made.is_disputed);
+    let is_set_aside =
+        |choice: &Choice| has_agreed_total && matches!(choice, Choice::Rule { .. } | Choice::Rubric { .. });
+    let disputed = decisions.filter(|made| made.is_disputed && !is_set_aside(&made.choice));
+    let labels: BTreeSet<String> = disputed.map(|made| made.choice.label()).collect();
+    (!labels.is_empty()).then(|| format!("two markers disagree on {}", Vec::from_iter(labels).join(" and ")))
+}
+
+fn mark_of_best_attempt(
+    latest: FinalMark,
+    graded: &Graded,
+    policy: &MarkingPolicy,
+    breakdown: &MarkBreakdown,
+) -> FinalMark {
+    let mark_of_latest = match (&latest, mark_before_penalty(graded, policy, breakdown)) {
+        (&FinalMark::Known { score, .. }, _) => AttemptMark::Known(score),
+        (_, FinalMark::Known { score, .. }) => AttemptMark::AtMost(score),
+        (FinalMark::Unscored, _) if policy.rubric.is_empty() => {
+            AttemptMark::AtMost(graded.max_score + breakdown.teacher_points(Choice::BONUS_SLOT).unwrap_or(0.0))
+        }
+        _ => return latest,
+    };
+    let earlier = attempts::earlier_marks(graded, policy, breakdown);
+    let best = attempts::best(&[&earlier[..], &[mark_of_latest]].concat()).unwrap_or(earlier.len());
+    let number = best + 1;
+    match earlier.get(best) {
+        Some(&AttemptMark::Known(score)) => FinalMark::OfEarlierAttempt { score, number },
+        Some(AttemptMark::AtMost(_)) if matches!(latest, FinalMark::Known { .. }) => {
+            let has_score = graded.about.earlier_attempts[best].score.is_some();
+            let cause = if has_score { "how late it came is not known" } else { "the grader could not score it" };
+            let reason = format!("attempt {number} may be the best, and has no mark: {cause}");
+            FinalMark::Waiting { awaited: Awaited::Attempt, reason }
+        }
+        _ => latest,
+    }
+}
+
+fn mark_of_latest_attempt(graded: &Graded, policy: &MarkingPolicy, breakdown: &MarkBreakdown) -> FinalMark {
     let earned = mark_before_penalty(graded, policy, breakdown);
     let (&FinalMark::Known { score, .. }, Some(late_policy)) = (&earned, &policy.late) else { return earned };
     let max_score = full_mark(graded, policy);
@@ -190,7 +265,7 @@ fn score_with_teachers_parts(graded: &Graded, breakdown: &MarkBreakdown) -> Opti
             points_lost += max_score - given;
             teachers_adjustment += given - score;
         } else {
-            is_every_part_known &= score >= max_score;
+            is_every_part_known &= part.is_settled;
             points_lost += max_score - score;
         }
     }
@@ -210,7 +285,7 @@ fn score_with_teachers_parts(graded: &Graded, breakdown: &MarkBreakdown) -> Opti
 
 /// The teacher's whole mark, if there is one, beside the grader's.
 fn teachers_total(breakdown: &MarkBreakdown) -> Option<Override> {
-    breakdown.decisions.iter().find_map(|applied| {
+    breakdown.decisions.iter().filter(|applied| !applied.decision.is_disputed).find_map(|applied| {
         let Choice::Total { note, .. } = applied.choice() else { return None };
         Some(Override {
             score: applied.counts?.score,
@@ -218,6 +293,7 @@ fn teachers_total(breakdown: &MarkBreakdown) -> Option<Override> {
             stale: applied.stale,
             grader_status: breakdown.grader.status,
             grader_score: breakdown.grader.score,
+            signature: applied.decision.signature.clone(),
         })
     })
 }
@@ -229,6 +305,7 @@ fn needs_breakdown(graded: &Graded, breakdown: &MarkBreakdown) -> bool {
         || breakdown.is_absent
         || breakdown.awaiting.is_some()
         || breakdown.late.is_some()
+        || breakdown.counted_attempt.is_some()
         || breakdown.grader.was_reworded
         || breakdown.grader.max_score != graded.max_score
 }

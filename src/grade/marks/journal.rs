@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::disk::lock_within;
 use super::layout::JOURNAL;
-use crate::grade::model::results::{Decision, Lesson};
+use crate::grade::model::results::{ChosenFile, Decision, Lesson, Signature};
 
 /// Another writer holds the journal only while one line reaches the disk, so this is ample.
 const LOCK_TIMEOUT: Duration = Duration::from_secs(30);
@@ -41,6 +41,8 @@ pub struct Step {
     /// The number of the step that this one takes back.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub undoes: Option<u64>,
+    #[serde(flatten)]
+    pub signature: Signature,
 }
 
 impl Step {
@@ -51,12 +53,13 @@ impl Step {
     /// Whether the grader must run again after this step.
     pub fn needs_regrade(&self) -> bool {
         self.lessons.is_some()
-            || self.students.values().any(|change| chosen_file(&change.before) != chosen_file(&change.after))
+            || self.students.values().any(|change| chosen_files(&change.before) != chosen_files(&change.after))
     }
 }
 
-fn chosen_file(decisions: &[Decision]) -> Option<&str> {
-    decisions.iter().find_map(|decision| decision.choice.file_to_run())
+/// The files that `decisions` choose as programs.
+pub(super) fn chosen_files(decisions: &[Decision]) -> Vec<ChosenFile> {
+    decisions.iter().filter_map(|decision| decision.choice.file_to_run()).cloned().collect()
 }
 
 pub struct Journal {

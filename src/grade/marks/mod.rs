@@ -5,13 +5,14 @@
 //! where the journal stood when the reports were last written, and whoever reads it replays the rest.
 
 pub mod absence;
+pub mod attempts;
 mod changes;
+pub mod copies;
 pub mod disk;
 mod final_mark;
 mod journal;
 pub mod lateness;
 pub mod layout;
-pub mod name_forms;
 pub mod store;
 pub mod student_names;
 mod teacher_marks;

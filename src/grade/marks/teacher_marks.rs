@@ -9,9 +9,11 @@ use serde::{Deserialize, Serialize};
 
 use super::absence::Absentee;
 use super::final_mark::set_final_mark;
-use super::journal::{Journal, Step};
+use super::journal::{Journal, Step, chosen_files};
 use super::layout::{INTERNAL, JOURNAL, MARKS, RESULTS};
-use crate::grade::model::results::{self, Choice, Decision, Graded, Lesson, MarkingPolicy, Results, Run};
+use crate::grade::model::results::{
+    self, Choice, ChosenFile, Decision, Graded, Lesson, MarkingPolicy, Results, Run, Signature,
+};
 
 /// A whole mark that a teacher gave in place of the grader's.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -22,6 +24,8 @@ struct WholeMark {
     note: String,
     /// The submission's hash when it was given.
     hash: String,
+    #[serde(flatten)]
+    signature: Signature,
 }
 
 /// All that a teacher has decided for a class.
@@ -40,6 +44,9 @@ pub struct Marks {
     /// The answers and words that hold for the whole class.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub lessons: Vec<Lesson>,
+    /// The lessons on which two markers disagreed. None of them holds.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    disputed_lessons: Vec<Lesson>,
     /// The number of the last step of the journal that is included.
     #[serde(default)]
     pub step: u64,
@@ -53,6 +60,7 @@ impl Default for Marks {
             decisions: BTreeMap::new(),
             withdrawn: BTreeMap::new(),
             lessons: Vec::new(),
+            disputed_lessons: Vec::new(),
             step: 0,
         }
     }
@@ -135,6 +143,8 @@ impl Marks {
                 choice: Choice::Total { points: mark.score, note: mark.note.clone() },
                 hash: mark.hash.clone(),
                 out_of: Some(mark.max_score),
+                signature: mark.signature.clone(),
+                is_disputed: false,
             });
         }
         if let Some(others) = self.decisions.get(name) {
@@ -150,7 +160,11 @@ impl Marks {
         slots
     }
 
-    fn set_decisions(&mut self, name: &str, decisions: Vec<Decision>) {
+    pub(super) fn has_ever_decided_on(&self, name: &str) -> bool {
+        !self.used_slots(name).is_empty()
+    }
+
+    pub fn set_decisions(&mut self, name: &str, decisions: Vec<Decision>) {
         let mut withdrawn = self.used_slots(name);
         self.withdrawn.remove(name);
         self.whole_marks.remove(name);
@@ -158,8 +172,15 @@ impl Marks {
         for decision in decisions {
             withdrawn.remove(&decision.choice.slot());
             match decision {
-                Decision { choice: Choice::Total { points, note }, hash, out_of: Some(max_score) } => {
-                    self.whole_marks.insert(name.to_owned(), WholeMark { score: points, max_score, note, hash });
+                Decision {
+                    choice: Choice::Total { points, note },
+                    hash,
+                    out_of: Some(max_score),
+                    signature,
+                    is_disputed: false,
+                } if !self.whole_marks.contains_key(name) => {
+                    self.whole_marks
+                        .insert(name.to_owned(), WholeMark { score: points, max_score, note, hash, signature });
                 }
                 other => self.decisions.entry(name.to_owned()).or_default().push(other),
             }
@@ -169,13 +190,40 @@ impl Marks {
         }
     }
 
-    /// The file that the teacher has chosen as the program of the student called `name`.
-    pub fn chosen_file(&self, name: &str) -> Option<&str> {
-        self.decisions.get(name)?.iter().find_map(|decision| decision.choice.file_to_run())
+    /// The files that the teacher has chosen as the programs of the student called `name`.
+    pub fn chosen_files(&self, name: &str) -> Vec<ChosenFile> {
+        self.decisions.get(name).map(|decisions| chosen_files(decisions)).unwrap_or_default()
     }
 
-    pub fn has_chosen_files(&self) -> bool {
-        self.decisions.keys().any(|name| self.chosen_file(name).is_some())
+    /// Takes in the lessons of `other`, and returns whether any was new. Where the two disagree, neither lesson holds.
+    pub fn adopt_lessons(&mut self, other: &Self) -> bool {
+        let before = (self.lessons.clone(), self.disputed_lessons.clone());
+        for lesson in other.lessons.iter().chain(&other.disputed_lessons) {
+            let subject = lesson.subject();
+            if self.lessons.iter().chain(&self.disputed_lessons).any(|known| known.says_the_same_as(lesson)) {
+                continue;
+            }
+            self.disputed_lessons.extend(self.lessons.extract_if(.., |known| known.is_about(subject)));
+            let is_disputed = self.disputed_lessons.iter().any(|known| known.is_about(subject));
+            if is_disputed || !other.lessons.contains(lesson) {
+                self.disputed_lessons.push(lesson.clone());
+            } else {
+                self.lessons.push(lesson.clone());
+            }
+        }
+        before != (self.lessons.clone(), self.disputed_lessons.clone())
+    }
+
+    /// A sentence for each lesson on which markers disagreed, until a teacher has taught one again.
+    pub fn lesson_disputes(&self) -> Vec<String> {
+        let mut by_subject = BTreeMap::<&str, Vec<String>>::new();
+        for disputed in &self.disputed_lessons {
+            if !self.lessons.iter().any(|lesson| lesson.is_about(disputed.subject())) {
+                by_subject.entry(disputed.subject()).or_default().push(disputed.to_string());
+            }
+        }
+        let told = by_subject.into_values().map(|lessons| lessons.join(", and another to "));
+        told.map(|both| format!("one marker told the grader to {both}; neither holds until you decide")).collect()
     }
 
     /// Takes in the decisions that `results` bring from elsewhere, such as a shard's folder. Returns whether there
@@ -196,7 +244,7 @@ impl Marks {
 
     /// Moves what was decided for each absent student to the work that has since come under another form of the name.
     /// Returns whether there was any.
-    fn join_absences_to_work(&mut self, results: &Results) -> bool {
+    pub fn join_absences_to_work(&mut self, results: &Results) -> bool {
         let mut joins = Vec::new();
         for (name, decisions) in &self.decisions {
             let Some(absentee) = decisions.iter().find_map(|decision| Absentee::of(name, &decision.choice)) else {

@@ -4,6 +4,7 @@ pub mod case;
 pub mod confinement;
 pub mod encoding;
 pub mod interruption;
+pub mod name_forms;
 pub mod outcome;
 pub mod problem;
 pub mod results;

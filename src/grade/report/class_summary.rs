@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::formatting::{number, safe_line};
+use super::lab_summary;
 use crate::grade::model::results::{Graded, Results, Status, Verdict};
 use crate::grade::model::visible;
 use crate::text::plural;
@@ -85,6 +86,7 @@ pub fn totals(results: &Results) -> Vec<String> {
         let full = count(results, Graded::has_full_marks);
         sentences.push(format!("Mean {}, median {}; {full} with full marks.", number(mean), number(median)));
     }
+    sentences.extend(lab_summary::class_totals(results));
     let by_rules = count(results, |graded| graded.about.rules_judge_accepts);
     if by_rules > 0 {
         sentences.push(format!(

@@ -10,14 +10,18 @@ use crate::grade::model::results::{Graded, Results};
 
 const HEADINGS: [&str; 8] = ["name", "status", "score", "max_score", "mistake", "note", "id", "language"];
 const LATE_HEADINGS: [&str; 2] = ["before_penalty", "late_penalty"];
+/// It starts the heading of each exercise of a lab.
+const EXERCISE_PREFIX: &str = "exercise:";
 const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
 
 pub fn write(results: &Results, out: &mut dyn Write) -> Result<()> {
     let has_late_policy = results.run.policy.late.is_some();
-    let mut headings = HEADINGS.to_vec();
+    let mut headings = HEADINGS.map(str::to_owned).to_vec();
     if has_late_policy {
-        headings.extend(LATE_HEADINGS);
+        headings.extend(LATE_HEADINGS.map(str::to_owned));
     }
+    let exercises = &results.run.exercises;
+    headings.extend(exercises.iter().map(|exercise| text_cell(&format!("{EXERCISE_PREFIX}{}", exercise.name))));
     let mut table = csv::Writer::from_writer(out);
     table.write_record(headings).map_err(unwrap_io_error)?;
     let warnings = class_summary::warnings(results);
@@ -26,6 +30,10 @@ pub fn write(results: &Results, out: &mut dyn Write) -> Result<()> {
         if has_late_policy {
             row.extend(late_cells(graded));
         }
+        for position in 0..exercises.len() {
+            let exercise = graded.about.exercises.get(position);
+            row.push(number_or(exercise.and_then(|exercise| graded.points_of_exercise(exercise)), ""));
+        }
         table.write_record(row).map_err(unwrap_io_error)?;
     }
     Ok(table.flush()?)
@@ -33,7 +41,8 @@ pub fn write(results: &Results, out: &mut dyn Write) -> Result<()> {
 
 /// Whether `text` starts as this report does, with no column added.
 pub fn has_our_headings(text: &str) -> bool {
-    let headings: Vec<&str> = text.lines().next().unwrap_or_default().split(',').collect();
+    let mut headings: Vec<&str> = text.lines().next().unwrap_or_default().split(',').collect();
+    headings.retain(|heading| !heading.starts_with(EXERCISE_PREFIX));
     headings.strip_prefix(&HEADINGS).is_some_and(|rest| rest.is_empty() || rest == LATE_HEADINGS)
 }
 

@@ -1,8 +1,9 @@
 //! A teacher's decisions and a late penalty, in words.
 
+use super::attempt_text;
 use super::formatting::{fraction, number, number_or, safe_line};
 use crate::grade::marks::lateness::describe_penalty;
-use crate::grade::model::results::{AppliedDecision, Choice, Graded};
+use crate::grade::model::results::{AppliedDecision, Awaited, Choice, ChosenFile, Graded, Signature};
 use crate::grade::model::visible;
 use crate::text::plural;
 
@@ -10,7 +11,19 @@ const STALE_WARNING: &str = " (The submission or its full mark has changed since
 
 /// One decision on `graded`, without a word on whether it is stale.
 pub fn sentence(graded: &Graded, applied: &AppliedDecision) -> String {
-    safe_line(&wording(graded, applied, Reader::Teacher))
+    let text = wording(graded, applied, Reader::Teacher);
+    match signature(&applied.decision.signature) {
+        Some(signature) if applied.decision.is_disputed => safe_line(&format!("{text} ({signature})")),
+        _ => safe_line(&text),
+    }
+}
+
+/// Who made a decision and when, as far as that is known: `ada, 2027-03-01 17:05`.
+pub fn signature(Signature { by, at }: &Signature) -> Option<String> {
+    let time = at.as_deref().and_then(|time| chrono::DateTime::parse_from_rfc3339(time).ok());
+    let parts: Vec<String> =
+        by.iter().cloned().chain(time.map(|time| time.format("%Y-%m-%d %H:%M").to_string())).collect();
+    (!parts.is_empty()).then(|| safe_line(&parts.join(", ")))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -30,6 +43,7 @@ fn wording(graded: &Graded, applied: &AppliedDecision, reader: Reader) -> String
             Some(counts) => format!("The teacher gives {} for {id}.", fraction(counts.score, counts.max_score)),
             None => format!("The teacher's {} for {id} does not count, as there is no {id} now.", number(*points)),
         },
+        Choice::Attempt { id, .. } => format!("The teacher gives {score} for attempt {id}."),
         Choice::Bonus { .. } => format!("The teacher adds a bonus of {score}."),
         Choice::Note { text } => format!("From the teacher: {text}"),
         Choice::Comment { file, line, text, is_on_earlier_version, .. } if *is_on_earlier_version || applied.stale => {
@@ -39,7 +53,10 @@ fn wording(graded: &Graded, applied: &AppliedDecision, reader: Reader) -> String
         Choice::DaysLate { days: 0 } => "The teacher takes it as on time.".to_owned(),
         Choice::DaysLate { days } => format!("The teacher takes it as {} late.", plural(days, "day")),
         Choice::Extension { days } => format!("The teacher allows {} more.", plural(days, "day")),
-        Choice::File { path } => format!("The teacher chose {path} as the program."),
+        Choice::File(ChosenFile { path, exercise: Some(exercise) }) => {
+            format!("The teacher chose {path} for {exercise}.")
+        }
+        Choice::File(ChosenFile { path, .. }) => format!("The teacher chose {path} as the program."),
         Choice::Absent { .. } if graded.is_absent() => "Nothing was handed in.".to_owned(),
         Choice::Absent { .. } => "At first, nothing was handed in.".to_owned(),
     }
@@ -69,25 +86,37 @@ pub(super) fn sentences(graded: &Graded, is_wanted: impl Fn(&AppliedDecision) ->
         }
         sentences.push(text);
     }
-    sentences.extend(penalty(graded));
+    sentences.extend(penalty(graded).or(attempt_text::counted(graded)));
     sentences
 }
 
 /// The same for the student, who is not told of points that do not count, nor of what the teacher must check. A note
 /// keeps its lines.
 pub(super) fn sentences_for_student(graded: &Graded, is_wanted: impl Fn(&AppliedDecision) -> bool) -> Vec<String> {
+    let mut sentences = decisions_for_student(graded, is_wanted);
+    sentences.extend(penalty(graded).or(attempt_text::counted(graded)));
+    sentences
+}
+
+/// The student's sentences on the decisions alone.
+pub(super) fn decisions_for_student(graded: &Graded, is_wanted: impl Fn(&AppliedDecision) -> bool) -> Vec<String> {
     let counts = |applied: &AppliedDecision| match applied.choice() {
-        Choice::Rule { .. } | Choice::Rubric { .. } => applied.counts.is_some() && graded.about.teacher.is_none(),
+        _ if graded.awaiting() == Some(Awaited::Agreement) || applied.decision.is_disputed => false,
+        Choice::Rule { .. } | Choice::Rubric { .. } | Choice::Attempt { .. } => {
+            applied.counts.is_some() && graded.about.teacher.is_none()
+        }
         Choice::Total { .. } | Choice::Bonus { .. } => applied.counts.is_some(),
         _ => true,
     };
     let told = graded.decisions().into_iter().filter(|applied| counts(applied) && is_wanted(applied));
-    told.map(|applied| visible::text(wording(graded, &applied, Reader::Student))).chain(penalty(graded)).collect()
+    told.map(|applied| visible::text(wording(graded, &applied, Reader::Student))).collect()
 }
 
 /// A class's table has room only for decisions that bear on the mark itself, or that must be checked.
 pub(super) fn belongs_in_class_table(applied: &AppliedDecision) -> bool {
-    applied.stale || !matches!(applied.choice(), Choice::Comment { .. } | Choice::File { .. } | Choice::Rubric { .. })
+    applied.stale
+        || applied.decision.is_disputed
+        || !matches!(applied.choice(), Choice::Comment { .. } | Choice::File(_) | Choice::Rubric { .. })
 }
 
 /// The name and the points of each rule as they count, and then of each rubric item. It is empty if there are no rules.

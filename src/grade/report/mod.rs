@@ -1,14 +1,17 @@
 //! Reports, with one file for each format. Each reads only the stored results.
 
+pub mod attempt_text;
 pub mod class_summary;
 mod classroom50;
 mod csv;
 pub mod decision_text;
+pub mod feedback;
 pub mod formatting;
 pub mod gradebook;
 mod gradescope;
 pub mod html;
 mod junit;
+pub mod lab_summary;
 mod markdown;
 mod options;
 mod out_folder;
@@ -42,6 +45,8 @@ pub fn write(results: &Results, options: &Options, out: &mut dyn Write) -> Resul
         Format::Classroom50 => classroom50::write(only_submission(results)?, out),
         Format::Canvas => gradebook::write(Site::Canvas, results, options, out),
         Format::Moodle => gradebook::write(Site::Moodle, results, options, out),
+        Format::Blackboard => gradebook::write(Site::Blackboard, results, options, out),
+        Format::D2l => gradebook::write(Site::D2l, results, options, out),
     }
 }
 

@@ -33,6 +33,11 @@ pub enum Format {
     Canvas,
     /// The Moodle gradebook or grading worksheet given by --gradebook, filled in
     Moodle,
+    /// The Blackboard gradebook given by --gradebook, filled in
+    Blackboard,
+    /// The D2L Brightspace gradebook given by --gradebook, filled in
+    #[value(name = "d2l")]
+    D2l,
 }
 
 /// The flags that shape a report.
@@ -42,7 +47,7 @@ pub struct Options {
     /// The form of the report on stdout
     #[arg(long, value_name = "F", default_value = "text")]
     pub format: Format,
-    /// The gradebook that you exported, for canvas and moodle
+    /// The gradebook that you exported from the course site
     #[arg(long, value_name = "FILE")]
     pub gradebook: Option<PathBuf>,
     /// The gradebook's column to fill in, by some words of its heading
@@ -63,12 +68,16 @@ pub struct Options {
 }
 
 impl Format {
+    fn is_a_gradebook(self) -> bool {
+        matches!(self, Self::Canvas | Self::Moodle | Self::Blackboard | Self::D2l)
+    }
+
     /// Whether students may see a report of `results` in this format, so that hidden cases must be left out.
     pub fn is_for_students(self, results: &Results) -> bool {
         match self {
-            Self::Csv | Self::Canvas | Self::Moodle => false,
+            Self::Csv => false,
             Self::Html => !is_class(results),
-            _ => true,
+            _ => !self.is_a_gradebook(),
         }
     }
 }
@@ -76,8 +85,8 @@ impl Format {
 impl Options {
     /// Refuses flags that do not go together, before any work is done.
     pub fn check(&self) -> Result<()> {
-        if !matches!(self.format, Format::Canvas | Format::Moodle) {
-            ensure!(self.gradebook.is_none(), "--gradebook goes with --format canvas or --format moodle");
+        if !self.format.is_a_gradebook() {
+            ensure!(self.gradebook.is_none(), "--gradebook goes with --format canvas, moodle, blackboard or d2l");
             return Ok(());
         }
         let Some(path) = &self.gradebook else {

@@ -70,10 +70,21 @@ impl Column {
     }
 }
 
-/// The whole diagnosis, if there is one.
+/// The whole diagnosis, if there is one. A lab has one for each exercise that fails.
 pub fn diagnosis(graded: &Graded) -> Option<String> {
+    if !graded.is_lab() {
+        return diagnosis_under("What to fix", graded);
+    }
+    let exercises = graded.about.exercises.iter();
+    let all: Vec<String> = exercises
+        .filter_map(|exercise| diagnosis_under(&format!("What to fix in {}", exercise.name), exercise))
+        .collect();
+    (!all.is_empty()).then(|| all.join("\n"))
+}
+
+fn diagnosis_under(title: &str, graded: &Graded) -> Option<String> {
     let diagnosis = graded.diagnosis.as_ref()?;
-    let mut advice = format!("What to fix: {}", diagnosis.message);
+    let mut advice = format!("{title}: {}", diagnosis.message);
     if let Some(id) = &diagnosis.mistake {
         advice += &format!(" [{id}]");
     }

@@ -1,10 +1,12 @@
 //! The sentences about one submission that several formats share.
 
-use super::decision_text;
 use super::formatting::{fraction, safe_line};
+use super::{decision_text, lab_summary};
 use crate::grade::model::results::{Choice, Graded, Status, Verdict};
+use crate::grade::model::visible;
 use crate::text::plural;
 
+const LONGEST_SHORT_DIAGNOSIS: usize = 300;
 const RULES_JUDGE_ACCEPTS: &str =
     "The exact judge fails it, but its outputs obey the assignment: the rules judge (--judge rules) accepts them.";
 const VALUES_JUDGE_ACCEPTS: &str =
@@ -40,6 +42,11 @@ pub fn reason(graded: &Graded) -> Option<&str> {
 
 /// What a reader should know of a submission before its cases, most important first.
 pub fn remarks(graded: &Graded) -> Vec<String> {
+    remarks_on_the_whole(graded).into_iter().chain(lab_summary::marks(graded)).collect()
+}
+
+/// The remarks for a report that goes through a lab's exercises one by one.
+pub fn remarks_on_the_whole(graded: &Graded) -> Vec<String> {
     let mut remarks = Vec::new();
     if let Some(notice) = no_mark_notice(graded) {
         remarks.push(safe_line(&notice));
@@ -81,6 +88,32 @@ fn no_mark_notice(graded: &Graded) -> Option<String> {
     }
 }
 
+/// What a student should fix, in a sentence or two for each exercise. The hidden cases must be out of `graded` already.
+pub fn short_diagnosis(graded: &Graded) -> Vec<String> {
+    if graded.has_full_marks() || graded.grader_result().score.is_none() && !graded.is_lab() {
+        return Vec::new();
+    }
+    if !graded.is_lab() {
+        return Vec::from_iter(what_to_fix(graded));
+    }
+    let mut sentences = Vec::new();
+    for exercise in &graded.about.exercises {
+        if graded.points_of_exercise(exercise).is_some_and(|points| points < exercise.max_score) {
+            let advice = what_to_fix(exercise).filter(|_| exercise.score.is_some()).unwrap_or_default();
+            sentences.push(
+                format!("In {}: {}. {advice}", exercise.name, lab_summary::mark(graded, exercise))
+                    .trim_end()
+                    .to_owned(),
+            );
+        }
+    }
+    sentences
+}
+
+fn what_to_fix(graded: &Graded) -> Option<String> {
+    Some(visible::line(&format!("What to fix: {}", graded.diagnosis.as_ref()?.message), LONGEST_SHORT_DIAGNOSIS))
+}
+
 /// The few words that stand for a submission in a class's table.
 pub fn table_note(graded: &Graded) -> String {
     let finding = match reason(graded) {
@@ -96,8 +129,15 @@ pub fn table_note(graded: &Graded) -> String {
 }
 
 fn graders_findings(graded: &Graded) -> Vec<String> {
+    if graded.is_lab() {
+        let findings = graded.about.exercises.iter().map(|exercise| (&exercise.name, graders_findings(exercise)));
+        let found = findings.filter(|(_, findings)| !findings.is_empty());
+        return found.map(|(name, findings)| format!("{name}: {}", findings.join(", "))).collect();
+    }
     let mut findings = Vec::new();
-    if let Some(mistake) = graded.mistake() {
+    if graded.about.not_handed_in {
+        findings.push("not handed in".to_owned());
+    } else if let Some(mistake) = graded.mistake() {
         findings.push(mistake.to_owned());
     } else if let Some(case) = graded.failures().next() {
         findings.push(match case.verdict {

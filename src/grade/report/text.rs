@@ -5,7 +5,7 @@ use std::io::Write;
 use anyhow::Result;
 
 use super::formatting::{number_or, safe_line};
-use super::{class_summary, decision_text, run_text, student_summary};
+use super::{attempt_text, class_summary, decision_text, lab_summary, run_text, student_summary};
 use crate::grade::model::results::{CaseResult, Graded, Results, Status};
 use crate::grade::model::visible;
 
@@ -35,13 +35,36 @@ fn write_submission(results: &Results, graded: &Graded, use_colour: bool, out: &
     if student_summary::has_judged_cases(graded) {
         write!(out, ", {}", student_summary::cases_accepted(graded))?;
     }
-    Ok(write!(out, "\n{}", body(graded))?)
+    writeln!(out)?;
+    for sentence in attempt_text::sentences(graded, &results.run.policy) {
+        writeln!(out, "{sentence}")?;
+    }
+    Ok(write!(out, "{}", body(graded))?)
 }
 
 /// All that is said of one submission below its heading.
 pub fn body(graded: &Graded) -> String {
-    let mut sections: Vec<String> = Vec::new();
-    sections.push(student_summary::remarks(graded).into_iter().map(|remark| remark + "\n").collect());
+    body_with(graded, student_summary::remarks_on_the_whole)
+}
+
+/// The same, with the remarks that `remarks_of` makes for its reader.
+pub fn body_with(graded: &Graded, remarks_of: fn(&Graded) -> Vec<String>) -> String {
+    let mut sections: Vec<String> = vec![remarks_of(graded).into_iter().map(|remark| remark + "\n").collect()];
+    if graded.is_lab() {
+        sections.extend(graded.about.exercises.iter().map(|exercise| exercise_section(graded, exercise, remarks_of)));
+    } else {
+        sections.extend(sections_on_cases(graded));
+    }
+    sections.iter().filter(|section| !section.is_empty()).map(|section| format!("\n{section}")).collect()
+}
+
+fn exercise_section(lab: &Graded, exercise: &Graded, remarks_of: fn(&Graded) -> Vec<String>) -> String {
+    let heading = format!("Exercise {}\n", lab_summary::heading(lab, exercise));
+    if lab.has_nothing_to_show_for(exercise) { heading } else { heading + &body_with(exercise, remarks_of) }
+}
+
+fn sections_on_cases(graded: &Graded) -> Vec<String> {
+    let mut sections = Vec::new();
     if graded.status != Status::GraderError {
         sections.push(failure_list(graded));
     }
@@ -50,7 +73,7 @@ pub fn body(graded: &Graded) -> String {
         sections.push(rules.iter().map(|(rule, points)| format!("  rule {rule:<12} {points}\n")).collect());
     }
     sections.extend(run_text::diagnosis(graded));
-    sections.iter().filter(|section| !section.is_empty()).map(|section| format!("\n{section}")).collect()
+    sections
 }
 
 /// The failing cases. Neighbours with the same verdict and message share a line.

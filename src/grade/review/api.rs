@@ -19,7 +19,9 @@ use super::{downloads, other_files, page_data};
 use crate::grade::fingerprint;
 use crate::grade::marks::Step;
 use crate::grade::marks::store::stored_submission;
+use crate::grade::model::results::ChosenFile;
 use crate::grade::model::run::Move;
+use crate::grade::report::feedback;
 use crate::grade::report::gradebook::Choices;
 
 #[derive(Deserialize)]
@@ -125,6 +127,8 @@ impl Api<'_> {
             "type" => self.type_keys(parse(body)?)?,
             "gradebook" => return self.gradebook(parse(body)?),
             "file" => return self.other_file(parse(body)?),
+            "feedback-summary" => self.feedback_summary()?,
+            "feedback" => return self.feedback(),
             "pages" => return self.student_pages(),
             _ => return Ok(Reply::refusal(404, "There is no such call.")),
         };
@@ -248,7 +252,12 @@ impl Api<'_> {
         let class = self.current_class()?;
         let graded = class.student(&name)?;
         let mut submission = stored_submission(&class.folder, graded).context("its source is not kept here")?;
-        submission.entry = file.or_else(|| class.marks.chosen_file(&name).map(str::to_owned));
+        submission.chosen_files = class.marks.chosen_files(&name);
+        if let Some(path) = file.or_else(|| graded.about.file.clone().filter(|_| graded.is_lab())) {
+            let exercise = graded.about.exercises.iter().find(|exercise| exercise.about.file.as_ref() == Some(&path));
+            submission.chosen_files =
+                vec![ChosenFile { path, exercise: exercise.map(|exercise| exercise.name.clone()) }];
+        }
         let arguments = shlex::split(&arguments).context("a quotation mark in the arguments is not closed")?;
         Ok(json!(self.tryouts.start(TryoutPlan { setup: class.grader_setup(), submission, arguments })))
     }
@@ -272,6 +281,18 @@ impl Api<'_> {
         let digest = fingerprint([&filled.file]);
         ensure!(previewed == digest, Conflict::new("a mark has changed since this preview; look at the new one first"));
         Ok(Reply::ok("text/csv", filled.file))
+    }
+
+    /// Who would be left out of the zip of feedback, and what to do with it.
+    fn feedback_summary(&self) -> Result<Value> {
+        let results = self.current_class()?.results.clone();
+        let feedback = feedback::for_upload(&results)?;
+        Ok(json!({ "left_out": feedback.left_out, "next_step": feedback.next_step() }))
+    }
+
+    fn feedback(&self) -> Result<Reply> {
+        let results = self.current_class()?.results.clone();
+        Ok(Reply::ok("application/zip", feedback::for_upload(&results)?.zip))
     }
 
     fn student_pages(&self) -> Result<Reply> {

@@ -1,13 +1,11 @@
 //! What a teacher takes away: the gradebook filled in, and the students' pages.
 
-use std::io::Cursor;
-
 use anyhow::Result;
 use serde_json::{Value, json};
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
 
 use crate::grade::fingerprint;
+use crate::grade::intake::archive::zipped;
+use crate::grade::model::case::FileContents;
 use crate::grade::model::results::Results;
 use crate::grade::report::gradebook::{self, Choices, FilledGradebook, MissingChoice, Site};
 use crate::grade::report::html;
@@ -43,10 +41,9 @@ pub fn gradebook_preview(results: &Results, bytes: &[u8], choices: &Choices) -> 
 
 /// A zip of what `students/` holds.
 pub fn student_pages(results: &Results) -> Result<Vec<u8>> {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for (graded, page) in results.submissions.iter().zip(html::page_names(results)) {
-        zip.start_file(page, SimpleFileOptions::default())?;
-        html::write_student(results, graded, &mut zip)?;
+    let mut pages = FileContents::new();
+    for (graded, name) in results.submissions.iter().zip(html::page_names(results)) {
+        html::write_student(results, graded, pages.entry(name).or_default())?;
     }
-    Ok(zip.finish()?.into_inner())
+    zipped(&pages)
 }

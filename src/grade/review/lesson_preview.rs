@@ -8,9 +8,9 @@ use rayon::prelude::*;
 use super::open_class::OpenClass;
 use super::regrader::{GraderSetup, Regrader, graders_mark};
 use super::steps::LessonRequest;
+use crate::grade::grader::Grader;
 use crate::grade::intake::Submission;
 use crate::grade::model::results::{Graded, Lesson};
-use crate::grade::spec::Assignment;
 
 /// How many of the solution's words an error offers in place of one that it never prints.
 const MOST_OFFERED_WORDS: usize = 5;
@@ -46,13 +46,13 @@ impl OpenClass {
 impl Regrader<'_> {
     /// Each mark that the new lessons would lower or take away, in words.
     pub fn falling_marks(&self, preview: &LessonPreview) -> Result<Vec<String>> {
-        let outcome = self.with_grader(&preview.setup, |grader, assignment| {
+        let outcome = self.with_grader(&preview.setup, |grader| {
             let fall_of = |(before, submission): &(Graded, Submission)| {
                 let after = grader.grade(submission);
                 let has_fallen = after.score < before.grader_result().score;
                 has_fallen.then(|| format!("{}: {} -> {}", before.name, graders_mark(before), graders_mark(&after)))
             };
-            let words = self.words_of(&preview.setup, assignment)?;
+            let words = solutions_words(grader)?;
             Ok(check_words(&preview.new_lessons, &words.unwrap_or_default())
                 .map(|()| preview.students.par_iter().filter_map(fall_of).collect()))
         });
@@ -61,17 +61,20 @@ impl Regrader<'_> {
 
     /// The words in the solution's output, in lower case. A built-in assignment has no solution.
     pub fn solutions_words(&self, setup: &GraderSetup) -> Result<Option<BTreeSet<String>>> {
-        self.with_grader(setup, |_, assignment| self.words_of(setup, assignment))
+        self.with_grader(setup, solutions_words)
     }
+}
 
-    fn words_of(&self, setup: &GraderSetup, assignment: &Assignment) -> Result<Option<BTreeSet<String>>> {
-        let Some(custom) = assignment.exercise().custom() else { return Ok(None) };
-        if custom.is_interactive() || !custom.runs_a_program() {
-            return Ok(Some(BTreeSet::new()));
+fn solutions_words(grader: &Grader<'_>) -> Result<Option<BTreeSet<String>>> {
+    let mut words = BTreeSet::new();
+    for prepared in &grader.exercises {
+        let Some(custom) = prepared.exercise.custom() else { return Ok(None) };
+        if custom.has_fixed_inputs() {
+            let cases = custom.cases(prepared.settings, grader.workspace)?;
+            words.extend(cases.iter().flat_map(|case| words_in(case.answer.text())));
         }
-        let cases = custom.cases(setup.settings(), self.workspace)?;
-        Ok(Some(cases.iter().flat_map(|case| words_in(case.answer.text())).collect()))
     }
+    Ok(Some(words))
 }
 
 fn words_in(text: &str) -> impl Iterator<Item = String> {

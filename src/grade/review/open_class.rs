@@ -35,6 +35,8 @@ pub struct OpenClass {
     pub journal: Journal,
     /// Grows by one with each step, and each time that the results are read anew.
     pub epoch: u64,
+    /// Who is marking, if that is known.
+    pub marker: Option<String>,
     /// How the files were when they were read. There is none while they are being written from this very state.
     stamps: Option<[FileStamp; 2]>,
 }
@@ -56,14 +58,14 @@ impl OpenClass {
         marks.adopt(&results);
         marks.apply(&mut results);
         results.submissions.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok(Self { folder: folder.canonicalize()?, results, marks, journal, epoch: 0, stamps })
+        Ok(Self { folder: folder.canonicalize()?, results, marks, journal, epoch: 0, marker: None, stamps })
     }
 
     /// Takes in what others have done to the folder. If they have done nothing, no file is read.
     pub fn refresh(&mut self) -> Result<()> {
         let were_files_replaced = self.stamps.is_some_and(|known| known != stamps(&self.folder));
         if were_files_replaced || self.journal.has_shrunk() {
-            *self = Self { epoch: self.epoch + 1, ..Self::open(&self.folder)? };
+            *self = Self { epoch: self.epoch + 1, marker: self.marker.clone(), ..Self::open(&self.folder)? };
         }
         for step in self.journal.read_new_steps()?.to_vec() {
             self.replay(&step);

@@ -10,10 +10,10 @@ use crate::grade::build::language;
 use crate::grade::intake::Files;
 use crate::grade::marks::store::Store;
 use crate::grade::marks::{Step, lateness};
-use crate::grade::model::results::{AppliedDecision, Evidence, Graded, Lesson, MINUTES_A_DAY, Verdict};
+use crate::grade::model::results::{AppliedDecision, CourseSite, Evidence, Graded, Lesson, MINUTES_A_DAY, Verdict};
 use crate::grade::model::visible;
 use crate::grade::report::html::run_view::RunView;
-use crate::grade::report::{class_summary, decision_text, student_summary};
+use crate::grade::report::{attempt_text, class_summary, decision_text, feedback, lab_summary, student_summary};
 
 /// How many of the files that are not source are named.
 const MOST_OTHER_FILES: usize = 20;
@@ -38,7 +38,7 @@ pub struct QueueEntry<'g> {
 
 #[derive(Serialize)]
 struct ListedRun<'g> {
-    name: &'g str,
+    name: String,
     verdict: Option<Verdict>,
     message: &'g str,
     /// The run, if the results hold it. The page asks for any other when it is chosen.
@@ -89,7 +89,11 @@ fn source_files(files: &Files) -> Vec<Value> {
     let programs: Vec<&String> = files.source.keys().filter(|path| is_a_program(files, path)).collect();
     let can_start =
         |path: &String| if programs.is_empty() { language::of(path).is_some() } else { programs.contains(&path) };
-    files.source.keys().map(|path| json!({ "path": path, "can_start": can_start(path) })).collect()
+    files
+        .source
+        .keys()
+        .map(|path| json!({ "path": path, "can_start": can_start(path), "is_code": language::of(path).is_some() }))
+        .collect()
 }
 
 pub fn class(class: &OpenClass) -> Value {
@@ -97,6 +101,7 @@ pub fn class(class: &OpenClass) -> Value {
     let entries: Vec<QueueEntry<'_>> = results.submissions.iter().map(|graded| queue_entry(class, graded)).collect();
     let mut warnings = Vec::from_iter(class_summary::settings_doubt(results));
     warnings.extend(class_summary::warnings(results));
+    warnings.extend(class.marks.lesson_disputes());
     let mut lessons = Vec::new();
     for lesson in &class.marks.lessons {
         lessons.push(json!({
@@ -112,6 +117,7 @@ pub fn class(class: &OpenClass) -> Value {
         "entries": entries,
         "totals": class_summary::overview(results),
         "warnings": warnings,
+        "feedback_site": feedback::site_of(results).filter(|site| feedback::takes_feedback(*site)).map(CourseSite::name),
         "terms": results.run.policy,
         "lessons": lessons,
         "lessons_version": class.lessons_version(),
@@ -130,7 +136,7 @@ pub fn student(class: &OpenClass, graded: &Graded, wanted_file: Option<&str>) ->
     let decisions: Vec<Value> = graded.decisions().iter().map(|applied| decision(graded, applied)).collect();
     let mut parts = Vec::new();
     for part in graded.parts() {
-        parts.push(json!({ "id": part.id, "score": part.points.score, "max_score": part.points.max_score }));
+        parts.push(json!({ "id": part.id, "score": part.points.score, "max_score": part.points.max_score, "is_settled": part.is_settled }));
     }
     json!({
         "entry": queue_entry(class, graded),
@@ -148,7 +154,10 @@ pub fn student(class: &OpenClass, graded: &Graded, wanted_file: Option<&str>) ->
         "granted_days": graded.about.arrival.as_ref().map_or(0.0, |came| came.extension_minutes as f64 / MINUTES_A_DAY as f64),
         "last_step": last_step_in_view(class, graded),
         "penalty": decision_text::penalty(graded),
-        "has_rules": !graded.about.rules.is_empty(),
+        "has_rules": !graded.about.rules.is_empty() || graded.is_lab(),
+        "exercises": exercises(graded),
+        "attempts": earlier_attempts(class, graded),
+        "counted_attempt": attempt_text::counted(graded),
         "parts": parts,
         "decisions": decisions,
         "runs": runs(graded),
@@ -162,11 +171,40 @@ pub fn student(class: &OpenClass, graded: &Graded, wanted_file: Option<&str>) ->
     })
 }
 
+fn exercises(graded: &Graded) -> Vec<Value> {
+    let mut exercises = Vec::new();
+    for exercise in &graded.about.exercises {
+        exercises.push(json!({
+            "name": exercise.name,
+            "file": exercise.about.file,
+            "heading": lab_summary::heading(graded, exercise),
+            "notes": exercise.about.notes,
+        }));
+    }
+    exercises
+}
+
+/// The mark of each earlier attempt, with what was wrong in it and its source.
+fn earlier_attempts(class: &OpenClass, graded: &Graded) -> Vec<Value> {
+    let sentences = attempt_text::sentences(graded, &class.results.run.policy);
+    let mut attempts = Vec::new();
+    for (attempt, text) in graded.about.earlier_attempts.iter().zip(sentences) {
+        let source = class.files(attempt).unwrap_or_default().source;
+        let shown =
+            source.into_iter().take(MOST_OTHER_FILES).map(|(path, text)| (path, visible::cut(&text, MOST_RUN_BYTES)));
+        let finding = student_summary::reason(attempt).or(advice(attempt));
+        attempts.push(json!({ "text": text, "finding": finding, "source": shown.collect::<Vec<_>>() }));
+    }
+    attempts
+}
+
 fn decision(graded: &Graded, applied: &AppliedDecision) -> Value {
     let choice = &applied.decision.choice;
     json!({
         "slot": choice.slot(),
         "text": decision_text::sentence(graded, applied),
+        "signature": decision_text::signature(&applied.decision.signature),
+        "is_disputed": applied.decision.is_disputed,
         "stale": applied.stale,
         "points": applied.counts.map(|points| points.score),
         "choice": choice,
@@ -175,12 +213,19 @@ fn decision(graded: &Graded, applied: &AppliedDecision) -> Value {
 
 /// The smallest failing run first, then each case that failed, and then each that passed.
 fn runs(graded: &Graded) -> Vec<ListedRun<'_>> {
+    let programs = if graded.is_lab() { &graded.about.exercises[..] } else { std::slice::from_ref(graded) };
     let mut runs = Vec::new();
-    if let Some(diagnosis) = &graded.diagnosis
-        && diagnosis.evidence != Evidence::default()
-    {
-        let view = Some(RunView::new(&diagnosis.evidence));
-        runs.push(ListedRun { name: "The smallest failing run", verdict: None, message: &diagnosis.detail, view });
+    for program in programs {
+        if let Some(diagnosis) = &program.diagnosis
+            && diagnosis.evidence != Evidence::default()
+        {
+            let mut name = "The smallest failing run".to_owned();
+            if graded.is_lab() {
+                name += &format!(" of {}", program.name);
+            }
+            let view = Some(RunView::new(&diagnosis.evidence));
+            runs.push(ListedRun { name, verdict: None, message: &diagnosis.detail, view });
+        }
     }
     let has_diagnosis = !runs.is_empty();
     let passed = graded.cases.iter().filter(|case| case.verdict == Verdict::Accepted);
@@ -190,7 +235,7 @@ fn runs(graded: &Graded) -> Vec<ListedRun<'_>> {
             continue;
         }
         let view = case.evidence.as_deref().map(RunView::new);
-        runs.push(ListedRun { name: &case.name, verdict: Some(case.verdict), message: &case.message, view });
+        runs.push(ListedRun { name: case.name.clone(), verdict: Some(case.verdict), message: &case.message, view });
     }
     runs
 }
@@ -198,16 +243,18 @@ fn runs(graded: &Graded) -> Vec<ListedRun<'_>> {
 /// The run of the case called `case_name`, if the `--out` folder keeps it.
 pub fn stored_run(class: &OpenClass, graded: &Graded, case_name: &str) -> Option<RunView> {
     let stored = Store::runs_of(&class.folder, graded)?;
-    let run = &stored.cases.iter().find(|kept| kept.name == case_name)?.run;
+    let run = stored.run(case_name)?;
     let evidence =
         Evidence::new(&run.given.input, None, run.shown().as_bytes(), &run.output.stderr, None, MOST_RUN_BYTES);
     Some(RunView::new(&evidence))
 }
 
-/// The file that was asked for, or else the program, or else any code, or else any text.
+/// The file that was asked for, or else the program that most needs a look, or else any code, or else any text.
 fn first_listing(graded: &Graded, files: &Files, wanted: Option<&str>) -> Option<Listing> {
     let source = &files.source;
-    let named = wanted.into_iter().chain(graded.about.file.as_deref()).find_map(|path| source.get_key_value(path));
+    let exercise = graded.exercise_without_score().or(graded.exercise_with_fault());
+    let programs = exercise.into_iter().chain([graded]).filter_map(|result| result.about.file.as_deref());
+    let named = wanted.into_iter().chain(programs).find_map(|path| source.get_key_value(path));
     let (path, text) = named
         .or_else(|| source.iter().find(|(path, _)| language::of(path).is_some()))
         .or_else(|| source.first_key_value())?;

@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::grade::fingerprint;
-use crate::grade::marks::name_forms;
+use crate::grade::model::name_forms;
 use crate::grade::model::results::{Awaited, Choice, Graded, OpenQuestion, Results, Status, Verdict};
 
 /// What a group has in common, in the order in which the groups are shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Kind {
+    Disagreement,
     Changed,
     WhichFile,
     Question,
@@ -19,6 +20,7 @@ enum Kind {
     NoProgram,
     GraderError,
     HowLate,
+    EarlierAttempt,
     Rubric,
     OtherJudge,
     Fault,
@@ -47,6 +49,9 @@ fn by_text(kind: Kind, stem: &str, text: &str, title: &str) -> Group {
 
 /// The group of one that the grader could not mark, and nobody has since.
 fn unmarked(graded: &Graded) -> Group {
+    if let Some(exercise) = graded.exercise_without_score() {
+        return unmarked_in_lab(exercise);
+    }
     let about = &graded.about;
     let reason = about.reason.as_deref().unwrap_or_default();
     if graded.status == Status::GraderError {
@@ -66,8 +71,31 @@ fn unmarked(graded: &Graded) -> Group {
     }
 }
 
+/// The group of one whose lab has no mark because of this `exercise`.
+fn unmarked_in_lab(exercise: &Graded) -> Group {
+    let group = unmarked(exercise);
+    // A question is asked once for the whole lab.
+    if group.rank == Kind::Question as u8 {
+        return Group { title: format!("In {}: {}", exercise.name, group.title), ..group };
+    }
+    of_exercise(exercise, group)
+}
+
+/// `group`, for those who are in it over this `exercise` of a lab.
+fn of_exercise(exercise: &Graded, group: Group) -> Group {
+    let name = &exercise.name;
+    Group { id: format!("{name}/{}", group.id), title: format!("In {name}: {}", group.title), ..group }
+}
+
 /// The group of what the grader found wrong, if anything.
 fn fault(graded: &Graded) -> Option<Group> {
+    if graded.is_lab() {
+        let exercise = graded.exercise_with_fault()?;
+        return Some(of_exercise(exercise, fault(exercise)?));
+    }
+    if graded.about.not_handed_in {
+        return Some(group(Kind::Fault, "not-handed-in", "Not handed in"));
+    }
     if graded.about.rules_judge_accepts || graded.about.values_judge_accepts {
         return Some(group(Kind::OtherJudge, "other-judge", "Right, but not to the letter"));
     }
@@ -103,6 +131,9 @@ fn is_marked_by_teacher(graded: &Graded) -> bool {
 }
 
 pub fn group_of(graded: &Graded) -> Group {
+    if graded.awaiting() == Some(Awaited::Agreement) {
+        return group(Kind::Disagreement, "disagree", "Two markers disagree");
+    }
     if graded.is_stale() {
         return group(Kind::Changed, "changed", "Changed since you decided");
     }
@@ -110,7 +141,10 @@ pub fn group_of(graded: &Graded) -> Group {
         Some(Awaited::Lateness) => return group(Kind::HowLate, "how-late", "How late is it?"),
         Some(Awaited::Rubric) => return awaiting_rubric(graded),
         Some(Awaited::Regrade) => return group(Kind::CannotRun, "outdated", "Graded with other cases or settings"),
-        None => {}
+        Some(Awaited::Attempt) => {
+            return group(Kind::EarlierAttempt, "earlier-attempt", "An earlier attempt may be the best");
+        }
+        Some(Awaited::Agreement) | None => {}
     }
     if graded.status != Status::Graded {
         unmarked(graded)

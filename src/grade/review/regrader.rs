@@ -15,9 +15,8 @@ use crate::grade::marks::lateness::is_called;
 use crate::grade::marks::layout::secrets_in;
 use crate::grade::marks::store::{InputPaths, Store, stored_submission};
 use crate::grade::model::results::{Graded, Lesson, Results, Run};
-use crate::grade::model::settings::Settings;
 use crate::grade::sandbox::Workspace;
-use crate::grade::spec::{Assignment, saved_answers};
+use crate::grade::spec::{Assignment, AssignmentSettings, saved_answers};
 use crate::text::plural;
 
 const GRADE_AGAIN: &str = "run `grade class` again with this --out; your decisions are kept";
@@ -38,12 +37,6 @@ pub struct GraderSetup {
     pub(super) lessons: Vec<Lesson>,
 }
 
-impl GraderSetup {
-    pub fn settings(&self) -> &Settings {
-        &self.run.settings
-    }
-}
-
 /// A result before a regrade, and after it.
 pub struct Regraded {
     before: Graded,
@@ -62,16 +55,27 @@ impl OpenClass {
         }
     }
 
+    /// Whether the lessons could change anyone's result.
+    pub fn needs_regrade(&self) -> bool {
+        self.results.submissions.iter().any(|graded| self.submission_to_regrade(graded, &self.marks.lessons).is_some())
+    }
+
     /// The stored submission behind `graded`, if `class_lessons` could change its result.
     pub(super) fn submission_to_regrade(&self, graded: &Graded, class_lessons: &[Lesson]) -> Option<Submission> {
-        let chosen_file = self.marks.chosen_file(&graded.name);
-        let lessons = Lesson::with_file(class_lessons, chosen_file);
+        let chosen_files = self.marks.chosen_files(&graded.name);
+        let lessons = Lesson::with_files(class_lessons, &chosen_files);
         if lessons == graded.about.lessons {
             return None;
         }
         let mut submission = stored_submission(&self.folder, graded)?;
-        submission.entry = chosen_file.map(str::to_owned);
-        graded.is_behind(&submission.files().ok()?, &lessons).then_some(submission)
+        submission.chosen_files = chosen_files;
+        let is_behind = |attempt: &Submission, result: &Graded| {
+            let lessons = Lesson::with_files(class_lessons, &attempt.chosen_files);
+            attempt.files().is_ok_and(|files| result.is_behind(&files, &lessons))
+        };
+        let attempts = submission.earlier.iter().chain([&submission]);
+        let is_any_behind = attempts.zip(graded.attempts()).any(|(attempt, result)| is_behind(attempt, result));
+        is_any_behind.then_some(submission)
     }
 }
 
@@ -83,7 +87,7 @@ impl Regrader<'_> {
         }
         let Some(input_paths) = input_paths else { bail!("this folder does not keep the submissions; {GRADE_AGAIN}") };
         match &input_paths.assignment {
-            Some(folder) => Assignment::in_folder(folder).with_context(|| {
+            Some(folder) => Assignment::at(folder).with_context(|| {
                 let folder = folder.display();
                 format!("cannot open the assignment in {folder}; if it has moved, name it with --assignment")
             }),
@@ -93,20 +97,20 @@ impl Regrader<'_> {
 
     /// Calls `work` with the grader that made the stored results. Any other would give marks that cannot stand
     /// beside them, and is refused.
-    pub fn with_grader<T>(
-        &self,
-        setup: &GraderSetup,
-        work: impl FnOnce(&Grader<'_>, &Assignment) -> Result<T>,
-    ) -> Result<T> {
+    pub fn with_grader<T>(&self, setup: &GraderSetup, work: impl FnOnce(&Grader<'_>) -> Result<T>) -> Result<T> {
         let GraderSetup { assignment_name, run: stored_run, lessons } = setup;
         let input_paths = InputPaths::read(&self.folder);
         let mut assignment = self.open_assignment(assignment_name, input_paths.as_ref())?;
+        if assignment.is_lab() && stored_run.exercises.is_empty() {
+            assignment = assignment.into_exercise(assignment_name)?;
+        }
         if assignment.name != *assignment_name {
             bail!("these are the results of {assignment_name}, not of {}", assignment.name);
         }
         assignment.learn(lessons);
-        if let Some(custom) = assignment.exercise().custom() {
-            *custom.solution_runs.known() = Store::solution_runs(&self.folder);
+        let solution_runs = Store::solution_runs(&self.folder);
+        for custom in assignment.exercises.iter().filter_map(|exercise| exercise.custom()) {
+            custom.solution_runs.known().clone_from(&solution_runs);
         }
         if let Some(lacking) = stored_run.confinement.difference(&self.workspace.protections).next() {
             bail!(
@@ -116,21 +120,24 @@ impl Regrader<'_> {
         }
 
         let secrets = [secrets_in(&self.folder), input_paths.unwrap_or_default().submissions].concat();
-        let grader = Grader::new(&assignment, &stored_run.settings, self.workspace, &secrets)?;
+        let settings = AssignmentSettings::of_run(stored_run);
+        let changed = format!("the assignment has changed since the class was graded; {GRADE_AGAIN}");
+        ensure!(settings.exercises.len() == assignment.exercises.len(), changed);
+        let grader = Grader::new(&assignment, &settings, self.workspace, &secrets)?;
         let new_run = grader.results(Vec::new()).run;
         if new_run.tool != stored_run.tool {
             bail!("the class was graded by answerkey {}, and this is {}; {GRADE_AGAIN}", stored_run.tool, new_run.tool);
         }
-        ensure!(new_run.is_like(stored_run), "the assignment has changed since the class was graded; {GRADE_AGAIN}");
-        work(&grader, &assignment)
+        ensure!(new_run.is_like(stored_run), changed);
+        work(&grader)
     }
 
     /// What would become of each of the `students` if `lesson` were taught. Nothing is stored, and no program is run.
     pub fn preview(&self, setup: &GraderSetup, lesson: Lesson, students: &[Graded]) -> Result<Vec<String>> {
         let mut setup = setup.clone();
-        setup.lessons.push(lesson);
-        self.with_grader(&setup, |grader, _| {
-            let change_of = |before: &Graded| match grader.preview(before, &self.folder) {
+        setup.lessons.push(lesson.clone());
+        self.with_grader(&setup, |grader| {
+            let change_of = |before: &Graded| match grader.preview(before, &lesson, &self.folder) {
                 Some(after) if after.score.is_some() => format!("{}: {}", before.name, graders_mark(&after)),
                 Some(_) => format!("{}: still needs you", before.name),
                 None => format!("{}: is run again", before.name),
@@ -142,8 +149,9 @@ impl Regrader<'_> {
     /// Writes the class's answers to open questions into the assignment's folder, and says what it has done.
     pub fn save_answers(&self, setup: &GraderSetup) -> Result<String> {
         let assignment = self.open_assignment(&setup.assignment_name, InputPaths::read(&self.folder).as_ref())?;
-        let folder = assignment.folder.context("a built-in assignment has no folder to keep answers in")?;
-        let (text, count) = saved_answers::with_lessons(&folder, &setup.lessons)?;
+        let folder = assignment.path().filter(|path| path.is_dir());
+        let folder = folder.context("a built-in assignment, or one in a zip, has no folder to keep answers in")?;
+        let (text, count) = saved_answers::with_lessons(folder, &setup.lessons)?;
         ensure!(count > 0, "no question has been answered yet");
         let path = folder.join(saved_answers::FILE);
         replace(&path, |file| Ok(file.write_all(text.as_bytes())?))?;
@@ -153,7 +161,7 @@ impl Regrader<'_> {
     /// A warning for each extension in the assignment that is for none of the `students`.
     pub fn unmatched_extensions(&self, setup: &GraderSetup, students: &[Graded]) -> Result<Vec<String>> {
         let assignment = self.open_assignment(&setup.assignment_name, InputPaths::read(&self.folder).as_ref())?;
-        let Some(rules) = assignment.exercise().config.late_rules()? else { return Ok(Vec::new()) };
+        let Some(rules) = assignment.config().late_rules()? else { return Ok(Vec::new()) };
         let is_of = |name: &str, graded: &Graded| is_called(name, &graded.name, graded.about.id.as_deref());
         let unmatched = rules.extensions.keys().filter(|name| !students.iter().any(|graded| is_of(name, graded)));
         Ok(unmatched
@@ -163,7 +171,7 @@ impl Regrader<'_> {
 
     /// Says why nobody could be regraded, before a lesson is stored in vain.
     pub fn check(&self, setup: &GraderSetup) -> Result<()> {
-        self.with_grader(setup, |_, _| Ok(())).context("cannot regrade")
+        self.with_grader(setup, |_| Ok(())).context("cannot regrade")
     }
 
     /// Grades again whoever the lessons could affect, and stores the class with its reports.
@@ -208,7 +216,7 @@ impl Regrader<'_> {
         let total = submissions.len();
         let done = AtomicUsize::new(0);
         progress(0, total);
-        let results = self.with_grader(setup, |grader, _| {
+        let results = self.with_grader(setup, |grader| {
             let run = grader.grade_class(submissions, core_count(), Some(store), &setup.lessons, &|_| {
                 progress(done.fetch_add(1, Ordering::Relaxed) + 1, total);
             })?;

@@ -10,7 +10,7 @@ use super::open_class::OpenClass;
 use crate::grade::marks::absence::Absentee;
 use crate::grade::marks::student_names::stored_name;
 use crate::grade::marks::{Change, DecisionChange, Step, apply_changes};
-use crate::grade::model::results::{Choice, Decision, Graded, Lesson, MINUTES_A_DAY};
+use crate::grade::model::results::{Choice, Decision, Graded, Lesson, MINUTES_A_DAY, Signature};
 use crate::grade::model::visible;
 use crate::text::plural;
 
@@ -48,7 +48,7 @@ pub struct LessonRequest {
 impl DecisionRequest {
     /// Whether it names a file to run, which is of use only if that can be graded.
     pub fn chooses_a_file(&self) -> bool {
-        self.edits.iter().any(|edit| matches!(edit, DecisionChange::Set(Choice::File { .. })))
+        self.edits.iter().any(|edit| matches!(edit, DecisionChange::Set(Choice::File(_))))
     }
 
     fn edits_for(&self, graded: &Graded) -> Vec<DecisionChange> {
@@ -108,7 +108,8 @@ impl OpenClass {
     fn commit(&mut self, make: impl FnOnce(&Self) -> Result<Step>) -> Result<Step> {
         let journal_lock = self.journal.lock()?;
         self.refresh()?;
-        let step = Step { number: self.marks.step + 1, ..make(self)? };
+        let step =
+            Step { number: self.marks.step + 1, signature: Signature::now(self.marker.as_deref()), ..make(self)? };
         if !step.changes_nothing() {
             self.journal.append(&journal_lock, &step)?;
             self.refresh()?;
@@ -119,8 +120,9 @@ impl OpenClass {
     fn decision_step(&self, request: &DecisionRequest) -> Result<Step> {
         let edits = &request.edits;
         let needs_source = edits.iter().any(|edit| {
-            matches!(edit, DecisionChange::Set(Choice::Comment { .. } | Choice::File { .. }) | DecisionChange::Confirm)
+            matches!(edit, DecisionChange::Set(Choice::Comment { .. } | Choice::File(_)) | DecisionChange::Confirm)
         });
+        let signature = Signature::now(self.marker.as_deref());
         let mut students = BTreeMap::new();
         for target in &request.students {
             let graded = self.result_to_edit(target, edits)?;
@@ -132,6 +134,7 @@ impl OpenClass {
                 &graded,
                 &self.results.run.policy,
                 files.as_ref(),
+                &signature,
             )
             .with_context(|| graded.name.clone())?;
             if before != after {
@@ -291,7 +294,7 @@ fn checked_lesson(lesson: &Lesson) -> Result<Lesson> {
             other: checked_phrase(other, "the word to accept")?,
         }),
         Lesson::Question { .. } => Ok(lesson.clone()),
-        Lesson::File { .. } => bail!("a file is chosen for one student, not for the class"),
+        Lesson::File(_) => bail!("a file is chosen for one student, not for the class"),
     }
 }
 

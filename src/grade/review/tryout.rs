@@ -176,10 +176,11 @@ impl PageTerminal<'_> {
 
     /// Runs the program, and says how it ended.
     fn run(&mut self, regrader: &Regrader<'_>, plan: TryoutPlan) -> Result<String> {
-        let usual = Settings { judge: Judge::Rules, ..plan.setup.settings().clone() }.limits(0);
-        let limits = Limits { cpu: usual.cpu.max(LEAST_CPU_TIME), output: MOST_BYTES, ..usual };
-        regrader.with_grader(&plan.setup, |grader, assignment| {
-            let program = match grader.build(&plan.submission) {
+        regrader.with_grader(&plan.setup, |grader| {
+            let (prepared, files) = grader.chosen_program(&plan.submission)?;
+            let usual = Settings { judge: Judge::Rules, ..prepared.settings.clone() }.limits(0);
+            let limits = Limits { cpu: usual.cpu.max(LEAST_CPU_TIME), output: MOST_BYTES, ..usual };
+            let program = match prepared.build(&files) {
                 Err(Problem::Build(log)) => {
                     self.show(Piece::Error, &log);
                     bail!("it does not build");
@@ -188,7 +189,7 @@ impl PageTerminal<'_> {
             };
             self.update(|tryout| tryout.view.state = State::Running);
 
-            let args = [assignment.exercise().config.io_options().arguments, plan.arguments].concat();
+            let args = [prepared.exercise.config.io_options().arguments, plan.arguments].concat();
             // A run whose clock and entropy the grader decides also skips its pauses, so nobody waits for them.
             let randomness = std::hash::RandomState::new().hash_one(self.id) >> 32;
             let input = Input::Terminal(self, MOST_LINES);

@@ -1,5 +1,6 @@
 //! Makes the kit that every platform gets: the assignment, two scripts, and the grader or its address.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -12,10 +13,10 @@ use super::platform::Platform;
 use crate::grade::build::Commands;
 use crate::grade::build::language::{self, LANGUAGES, Language};
 use crate::grade::check::suite::Framework;
-use crate::grade::model::settings::Settings;
+use crate::grade::model::settings::Flags;
 use crate::grade::model::visible::shell_word;
 use crate::grade::sandbox::Workspace;
-use crate::grade::spec::Assignment;
+use crate::grade::spec::{Assignment, AssignmentSettings, Exercise};
 
 /// The scripts of a kit, each with its template.
 const SCRIPTS: [(&str, &str); 2] =
@@ -32,7 +33,9 @@ pub struct Setup<'a> {
     pub platform: Platform,
     pub assignment: &'a Assignment,
     /// How to grade it.
-    pub settings: &'a Settings,
+    pub settings: &'a AssignmentSettings,
+    /// The flags that those settings come from.
+    pub flags: &'a Flags,
     /// The languages whose toolchains may be installed.
     pub languages: Vec<&'static Language>,
     /// The git URL of answerkey, and perhaps a revision. Without it, a binary goes along.
@@ -75,7 +78,8 @@ impl Setup<'_> {
     /// Writes the files at `out`, and gives the paths written. The binary or the wheel at `grader` goes along in place
     /// of the running binary.
     pub fn write(&self, grader: Option<&Path>, out: &Path, workspace: &Workspace) -> Result<Vec<PathBuf>> {
-        if self.platform.students_can_read_the_kit() && self.settings.hide && self.settings.seed != 0 {
+        let hides_cases = self.settings.exercises.iter().any(|settings| settings.hide);
+        if self.platform.students_can_read_the_kit() && hides_cases && self.flags.seed.is_some_and(|seed| seed != 0) {
             bail!(
                 "students can read these files, so the seed would be no secret; drop --seed, or grade the hidden cases with `grade class`"
             );
@@ -95,7 +99,7 @@ impl Setup<'_> {
     /// left out.
     fn assignment_files(&self, workspace: &Workspace) -> Result<Kit> {
         let is_for_students = self.platform.students_can_read_the_kit();
-        let files = self.assignment.exercise().bundle(self.settings, workspace, is_for_students)?;
+        let files = self.assignment.bundle(self.settings, workspace, is_for_students)?;
         Ok(files.into_iter().map(|(path, bytes)| (Path::new(ASSIGNMENT_FOLDER).join(path), bytes)).collect())
     }
 
@@ -140,11 +144,18 @@ impl Setup<'_> {
         toolchains
     }
 
-    /// The flags for the settings that differ from the assignment's own, each after a space.
+    /// The flags for the settings that differ from the assignment's own in any exercise, each after a space.
     fn changed_flags(&self) -> String {
-        let defaults = Settings::new(&Default::default(), &self.assignment.exercise().config).as_flags();
+        let unflagged = self.assignment.settings(&Flags::default());
+        let pairs = self.settings.exercises.iter().zip(&unflagged.exercises);
+        let mut changed = BTreeSet::new();
+        for (settings, unflagged) in pairs {
+            let defaults = unflagged.as_flags();
+            changed
+                .extend(settings.as_flags().into_iter().filter(|flag| !defaults.contains(flag)).map(|(flag, _)| flag));
+        }
         let mut flags = String::new();
-        for (flag, value) in self.settings.as_flags().into_iter().filter(|flag| !defaults.contains(flag)) {
+        for (flag, value) in self.settings.whole.as_flags().into_iter().filter(|(flag, _)| changed.contains(flag)) {
             match value.as_str() {
                 "false" => {}
                 "true" => flags += &format!(" {flag}"),
@@ -166,29 +177,44 @@ impl Setup<'_> {
     /// The commands of `install.sh` that get what the assignment itself needs: a test framework, tools and libraries.
     fn extra_install_commands(&self) -> Result<Vec<String>> {
         let mut commands = Vec::new();
-        match self
-            .assignment
-            .exercise()
-            .custom()
-            .and_then(|custom| Some(custom.suite.as_ref()?.tests.outline.framework))
-        {
-            Some(Framework::Pytest) => commands.push("packages python3-pytest".to_owned()),
-            Some(Framework::Junit) => commands.push("packages junit5".to_owned()),
-            _ => {}
-        }
-        let options = self.assignment.exercise().build_options()?;
-        for tool in options.commands.iter().flat_map(Commands::tools).filter(|tool| !is_part_of_a_toolchain(tool)) {
-            // Debian's package of a tool mostly has the tool's own name.
-            commands.push(format!("need {0} {0}", shell_word(&tool)));
-        }
-        for name in &options.libraries.from_pip {
-            let pip = "$sudo env PIP_BREAK_SYSTEM_PACKAGES=1 \"$(command -v python3)\" -m pip";
-            commands.push(format!("need pip3 python3-pip && {pip} install -q {}", shell_word(name)));
-        }
-        for name in &options.libraries.from_npm {
-            let name = shell_word(name);
-            commands.push(format!("need npm npm && npm install --prefix \"$here/{ASSIGNMENT_FOLDER}\" {name}"));
+        for exercise in &self.assignment.exercises {
+            let mut folder = ASSIGNMENT_FOLDER.to_owned();
+            if self.assignment.is_lab() {
+                folder += &format!("/{}", exercise.folder_name());
+            }
+            for command in install_commands(exercise, &folder)? {
+                if !commands.contains(&command) {
+                    commands.push(command);
+                }
+            }
         }
         Ok(commands)
     }
+}
+
+/// The commands that get what one `exercise` needs. It lies in `folder` within the kit.
+fn install_commands(exercise: &Exercise, folder: &str) -> Result<Vec<String>> {
+    let mut commands = Vec::new();
+    match exercise.custom().and_then(|custom| Some(custom.suite.as_ref()?.tests.outline.framework)) {
+        Some(Framework::Pytest) => commands.push("packages python3-pytest".to_owned()),
+        Some(Framework::Junit) => commands.push("packages junit5".to_owned()),
+        _ => {}
+    }
+    let options = exercise.build_options()?;
+    for tool in options.commands.iter().flat_map(Commands::tools).filter(|tool| !is_part_of_a_toolchain(tool)) {
+        // Debian's package of a tool mostly has the tool's own name.
+        commands.push(format!("need {0} {0}", shell_word(&tool)));
+    }
+    for name in &options.libraries.from_pip {
+        let pip = "$sudo env PIP_BREAK_SYSTEM_PACKAGES=1 \"$(command -v python3)\" -m pip";
+        commands.push(format!("need pip3 python3-pip && {pip} install -q {}", shell_word(name)));
+    }
+    for name in &options.libraries.from_npm {
+        commands.push(format!(
+            "need npm npm && npm install --prefix \"$here\"/{} {}",
+            shell_word(folder),
+            shell_word(name)
+        ));
+    }
+    Ok(commands)
 }

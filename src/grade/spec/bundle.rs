@@ -1,14 +1,16 @@
-//! An exercise as files for another machine. The answers go along, and the solution stays at home.
+//! An assignment as files for another machine. The answers go along, and the solution stays at home.
 
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 
+use super::assignment::{Assignment, AssignmentSettings};
 use super::build_options::SUPPORT;
 use super::case_files::contents;
+use super::config::{self, Config};
 use super::custom::CustomExercise;
 use super::exercise::Exercise;
-use super::{config, kattis, saved_answers};
+use super::{kattis, saved_answers};
 use crate::grade::build::BuildOptions;
 use crate::grade::intake::Submission;
 use crate::grade::model::case::{Case, FileContents, Secrecy};
@@ -17,7 +19,7 @@ use crate::grade::model::visible::shell_word;
 use crate::grade::sandbox::Workspace;
 
 /// The file that tells a copy without the hidden cases from the assignment itself.
-pub const PARTIAL_COPY_FILE: &str = "partial-copy.txt";
+const PARTIAL_COPY_FILE: &str = "partial-copy.txt";
 
 /// The files that hold what `case` gives a program.
 pub fn files_given_in(case: &Case) -> FileContents {
@@ -41,7 +43,7 @@ pub fn case_files(cases: &[Case]) -> FileContents {
     files
 }
 
-fn under(folder: &str, files: FileContents) -> impl Iterator<Item = (String, Vec<u8>)> {
+pub(super) fn under(folder: &str, files: FileContents) -> impl Iterator<Item = (String, Vec<u8>)> {
     files.into_iter().map(move |(path, bytes)| (format!("{folder}/{path}"), bytes))
 }
 
@@ -55,14 +57,35 @@ fn package_files(folder: &Path) -> Result<FileContents> {
     Ok(files)
 }
 
-/// A copy of an exercise that is being put together.
-struct Bundle {
-    files: FileContents,
+/// A copy of an exercise, or of a lab's own file, that is being put together.
+pub(super) struct Bundle {
+    pub files: FileContents,
     /// The keys of its `assignment.toml`.
-    keys: toml::Table,
+    pub keys: toml::Table,
 }
 
 impl Bundle {
+    /// A copy of `config` alone, for the assignment called `name`.
+    pub fn of_config(name: &str, config: &Config, is_for_students: bool) -> Result<Self> {
+        let mut bundle = Self { files: FileContents::new(), keys: config.text().parse()? };
+        bundle.keys.insert("version".to_owned(), 1.into());
+        bundle.keys.insert("name".to_owned(), name.into());
+        if is_for_students {
+            bundle.remove_extensions();
+        }
+        Ok(bundle)
+    }
+
+    /// Its files, with `heading` as the first lines of its `assignment.toml`.
+    pub fn into_files(mut self, heading: &str) -> FileContents {
+        self.files.insert(config::FILE.to_owned(), format!("{heading}{}", self.keys).into());
+        self.files
+    }
+
+    pub fn mark_as_partial(&mut self) {
+        self.files.insert(PARTIAL_COPY_FILE.to_owned(), "The hidden cases are left out of this copy.\n".into());
+    }
+
     fn add_jars(&mut self, exercise: &Exercise, build_options: &BuildOptions) -> Result<()> {
         for name in &exercise.config.libraries {
             let jar = format!("{}.jar", name.get_ref().trim_end_matches(".jar"));
@@ -98,7 +121,7 @@ impl Bundle {
         if items.extract_if(.., |item| !settings.shows(item.secrecy())).count() == 0 {
             return Ok(());
         }
-        self.files.insert(PARTIAL_COPY_FILE.to_owned(), "The hidden cases are left out of this copy.\n".into());
+        self.mark_as_partial();
         self.files.retain(|path, _| {
             let case_file = path.strip_prefix("cases/").or(path.strip_prefix("data/"));
             case_file.is_none_or(|path| settings.shows(secrecy_of_file(path)))
@@ -145,12 +168,21 @@ impl Exercise {
         Ok(files)
     }
 
-    /// Its files; none if it is built in as it stands. A copy that `is_for_students` has no hidden cases.
-    pub fn bundle(&self, settings: &Settings, workspace: &Workspace, is_for_students: bool) -> Result<FileContents> {
-        let Some(folder) = &self.folder else { return Ok(FileContents::new()) };
-        let mut bundle = Bundle { files: FileContents::new(), keys: self.config.text().parse()? };
-        bundle.keys.insert("version".to_owned(), 1.into());
-        bundle.keys.insert("name".to_owned(), self.name.as_str().into());
+    /// A copy of it. One that `is_for_students` has no hidden cases.
+    pub(super) fn bundle(&self, settings: &Settings, workspace: &Workspace, is_for_students: bool) -> Result<Bundle> {
+        let mut bundle = Bundle::of_config(&self.name, &self.config, is_for_students)?;
+        let Some(folder) = &self.folder else {
+            bundle.keys.insert("base".to_owned(), self.name.as_str().into());
+            return Ok(bundle);
+        };
+        if let Some(name) = self.solution_name().filter(|name| *name != self.name) {
+            let names = [&self.config.file_names[..], &[name]].concat();
+            bundle.keys.insert("file_names".to_owned(), names.into());
+        }
+        if is_for_students && settings.hide {
+            bundle.keys.remove("seed");
+        }
+        bundle.keys.remove("case_folder");
         bundle.keys.remove("reference");
         bundle.keys.remove("generator");
         if settings.judge == Judge::Values && self.value_settings()?.pi == Some(true) {
@@ -174,14 +206,48 @@ impl Exercise {
             }
             None => {}
         }
-        if is_for_students {
-            bundle.remove_extensions();
-            if self.custom().is_some() {
-                bundle.remove_hidden_cases(self, settings, workspace)?;
-            }
+        if is_for_students && self.custom().is_some() {
+            bundle.remove_hidden_cases(self, settings, workspace)?;
         }
-        bundle.files.insert(config::FILE.to_owned(), bundle.keys.to_string().into());
-        Ok(bundle.files)
+        Ok(bundle)
+    }
+}
+
+impl Assignment {
+    /// The files of a copy of it, given a copy of each exercise. A lab has each of those in a folder.
+    pub(super) fn files_of_copy(&self, exercises: Vec<Bundle>, whole: Bundle, heading: &str) -> FileContents {
+        let mut copies = exercises.into_iter().map(|bundle| bundle.into_files(heading));
+        if !self.is_lab() {
+            return copies.next().unwrap_or_default();
+        }
+        let mut files = whole.into_files(heading);
+        for (exercise, copy) in self.exercises.iter().zip(copies) {
+            files.extend(under(&exercise.folder_name(), copy));
+        }
+        files
+    }
+
+    /// Its files; none if it is built in as it stands. A copy that `is_for_students` has no hidden cases.
+    pub fn bundle(
+        &self,
+        settings: &AssignmentSettings,
+        workspace: &Workspace,
+        is_for_students: bool,
+    ) -> Result<FileContents> {
+        if self.folder.is_none() {
+            return Ok(FileContents::new());
+        }
+        let mut exercises = Vec::new();
+        for (exercise, settings) in self.exercises.iter().zip(&settings.exercises) {
+            exercises.push(exercise.bundle(settings, workspace, is_for_students)?);
+        }
+        Ok(self.files_of_copy(exercises, Bundle::of_config(&self.name, self.config(), is_for_students)?, ""))
+    }
+
+    /// Whether it is a copy that lacks the hidden cases.
+    pub fn is_partial_copy(&self) -> bool {
+        let mut folders = self.exercises.iter().filter_map(|exercise| exercise.folder.as_ref());
+        folders.any(|folder| folder.join(PARTIAL_COPY_FILE).exists())
     }
 }
 

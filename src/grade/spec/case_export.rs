@@ -1,4 +1,4 @@
-//! The cases as files for students. What an earlier export left of a hidden case is removed, and nothing else is.
+//! Puts the students' copy in a folder. What an earlier export left there is removed, and nothing else is.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use walkdir::WalkDir;
 
+use super::assignment::Assignment;
 use super::bundle::{case_files, secrecy_of_file};
+use super::config::{Config, FILE};
 use super::custom::CustomExercise;
 use super::exercise::Exercise;
 use crate::grade::fingerprint;
@@ -15,98 +17,141 @@ use crate::grade::model::case::{FileContents, Secrecy};
 use crate::grade::model::settings::Settings;
 use crate::grade::sandbox::Workspace;
 
-/// The file in which an export with `--reveal` lists the secret files that it wrote, each with its hash.
-const RECORD: &str = ".answerkey-secrets";
+/// The file in which an export lists the files that it wrote, each with its hash.
+const RECORD: &str = ".answerkey-export";
 const CASE_ENDINGS: [&str; 5] = [".in", ".ans", ".out", ".args", ".calls"];
 
-pub struct CaseExport<'a> {
-    /// The files of the cases that students may see.
-    pub files: FileContents,
-    pub case_count: usize,
-    hidden_files: FileContents,
-    /// The teacher's own files and folders of cases, which are no copies.
-    originals: Vec<PathBuf>,
-    settings: &'a Settings,
+/// Whether `path` has the name of a case's file.
+fn is_of_a_case(path: &str) -> bool {
+    path.contains(".files/") || CASE_ENDINGS.iter().any(|ending| path.ends_with(ending))
 }
 
-fn read_record(folder: &Path) -> BTreeMap<String, String> {
-    serde_json::from_slice(&fs::read(folder.join(RECORD)).unwrap_or_default()).unwrap_or_default()
+/// Whether `folder` is a teacher's own assignment, or its folder of cases.
+pub fn is_teachers_folder(folder: &Path, assignment: &Assignment) -> bool {
+    let is_an_original = |folder: &Path| {
+        let is_being_exported = folder.canonicalize().is_ok_and(|folder| Some(folder) == assignment.folder);
+        is_being_exported
+            || folder.join(FILE).exists() && !Config::read(folder).is_ok_and(|config| config.is_students_copy())
+    };
+    let mut folders_of_cases = folder.ancestors().filter(|folder| folder.ends_with("cases"));
+    is_an_original(folder)
+        || folders_of_cases.any(|cases| is_an_original(&Path::new(".").join(cases).with_file_name("")))
 }
 
-impl<'a> CaseExport<'a> {
-    pub fn new(exercise: &Exercise, settings: &'a Settings, workspace: &Workspace) -> Result<Self> {
-        let cases = exercise.cases(settings, workspace)?;
-        let all_files = case_files(&cases).into_iter().chain(exercise.call_files(settings, workspace)?);
-        let (files, hidden_files): (FileContents, FileContents) =
-            all_files.partition(|(path, _)| settings.shows(secrecy_of_file(path)));
-        // Each line of these files is one call.
-        let call_files = files.iter().filter(|(path, _)| path.ends_with(".calls") && !path.contains(".files/"));
-        let call_count = call_files.flat_map(|(_, bytes)| bytes).filter(|&&byte| byte == b'\n').count();
-        let case_count = call_count + cases.iter().filter(|case| settings.shows(case.secrecy)).count();
-        let originals = exercise.custom().map(CustomExercise::secrets).unwrap_or_default();
-        let originals = originals.iter().filter_map(|path| path.canonicalize().ok()).collect();
-        Ok(Self { files, case_count, hidden_files, originals, settings })
+impl Exercise {
+    /// The files of all its cases and calls, with their answers.
+    pub fn answered_case_files(&self, settings: &Settings, workspace: &Workspace) -> Result<FileContents> {
+        let mut files = case_files(&self.cases(settings, workspace)?);
+        files.extend(self.call_files(settings, workspace)?);
+        Ok(files)
+    }
+}
+
+/// The folder of an export, and what earlier exports wrote in it.
+pub struct ExportFolder<'a> {
+    folder: &'a Path,
+    record: BTreeMap<String, String>,
+}
+
+impl<'a> ExportFolder<'a> {
+    pub fn open(folder: &'a Path) -> Self {
+        let record = serde_json::from_slice(&fs::read(folder.join(RECORD)).unwrap_or_default()).unwrap_or_default();
+        Self { folder, record }
     }
 
-    /// The files in `folder` whose names are those of hidden cases, by their paths within it.
-    fn hidden_files_in(&self, folder: &Path) -> BTreeMap<String, PathBuf> {
-        let mut found = BTreeMap::new();
-        let Ok(folder) = folder.canonicalize() else { return found };
+    fn is_as_written(&self, name: &str) -> bool {
+        fs::read(self.folder.join(name)).is_ok_and(|bytes| self.record.get(name) == Some(&fingerprint([bytes])))
+    }
+
+    /// Refuses to replace a file with something else, unless it is a case or an export wrote it.
+    pub fn check_may_write(&self, files: &FileContents) -> Result<()> {
+        for (name, bytes) in files.iter().filter(|(name, _)| !is_of_a_case(name)) {
+            let path = self.folder.join(name);
+            if fs::read(&path).is_ok_and(|old| old != *bytes) && !self.is_as_written(name) {
+                bail!(
+                    "{} was not written by grade, so nothing is written; move it, or give another --out",
+                    path.display()
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn remove(&self, name: &str) -> Result<()> {
+        let path = self.folder.join(name);
+        fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
+        // A folder that still holds something stays.
+        for emptied in path.ancestors().skip(1).take(name.matches('/').count()) {
+            let _ = fs::remove_dir(emptied);
+        }
+        Ok(())
+    }
+
+    /// Removes what earlier exports wrote and is not among `files`, and lists those. Returns how many it removed.
+    pub fn replace_record(&self, files: &FileContents) -> Result<usize> {
+        let is_inside = |name: &str| Path::new(name).is_relative() && !name.contains("..");
+        let mut removed = 0;
+        for name in self.record.keys().filter(|name| !files.contains_key(*name) && is_inside(name)) {
+            if self.is_as_written(name) {
+                self.remove(name)?;
+                removed += 1;
+            }
+        }
+        let record: BTreeMap<_, _> = files.iter().map(|(name, bytes)| (name, fingerprint([bytes]))).collect();
+        let path = self.folder.join(RECORD);
+        let written = fs::create_dir_all(self.folder).and_then(|()| fs::write(&path, serde_json::to_vec(&record)?));
+        written.with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(removed)
+    }
+
+    /// The files whose names are those of cases that `settings` hide. The teacher's own files are no copies.
+    fn hidden_files(&self, exercise: &Exercise, settings: &Settings) -> Vec<String> {
+        let originals = exercise.custom().map(CustomExercise::secrets).unwrap_or_default();
+        let originals: Vec<PathBuf> = originals.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        let Ok(folder) = self.folder.canonicalize() else { return Vec::new() };
+        let mut found = Vec::new();
         for entry in WalkDir::new(&folder).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
             let Ok(within) = entry.path().strip_prefix(&folder) else { continue };
             let name = within.to_string_lossy().replace('\\', "/");
-            let is_of_a_case = name.contains(".files/") || CASE_ENDINGS.iter().any(|ending| name.ends_with(ending));
-            let is_original = || self.originals.iter().any(|original| entry.path().starts_with(original));
-            if is_of_a_case && !self.settings.shows(secrecy_of_file(&name)) && !is_original() {
-                found.insert(name, entry.into_path());
+            let is_original = originals.iter().any(|original| entry.path().starts_with(original));
+            if is_of_a_case(&name) && !settings.shows(secrecy_of_file(&name)) && !is_original {
+                found.push(name);
             }
         }
         found
     }
 
-    /// Removes from `folder` the hidden files that an export is known to have written, and says how many those were.
-    pub fn remove_hidden_files(&self, folder: &Path) -> Result<usize> {
-        let record = read_record(folder);
+    /// Removes the copies of hidden cases that no record lists, and returns how many files those were.
+    pub fn remove_hidden_files(
+        &self,
+        exercise: &Exercise,
+        settings: &Settings,
+        workspace: &Workspace,
+    ) -> Result<usize> {
+        let hidden = self.hidden_files(exercise, settings);
+        if hidden.is_empty() {
+            return Ok(0);
+        }
+        let originals = exercise.answered_case_files(settings, workspace).unwrap_or_default();
         let mut removed = 0;
-        for (name, path) in self.hidden_files_in(folder) {
-            let bytes = fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
-            let is_a_copy = secrecy_of_file(&name) == Secrecy::Generated
-                || self.hidden_files.get(&name) == Some(&bytes)
-                || record.get(&name) == Some(&fingerprint([&bytes]));
-            if is_a_copy {
-                fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
+        for name in hidden {
+            let bytes = fs::read(self.folder.join(&name)).ok();
+            if secrecy_of_file(&name) == Secrecy::Generated || bytes.is_some() && originals.get(&name) == bytes.as_ref()
+            {
+                self.remove(&name)?;
                 removed += 1;
-                // A folder that still holds something stays.
-                for emptied in path.ancestors().skip(1).take(name.matches('/').count()) {
-                    let _ = fs::remove_dir(emptied);
-                }
             }
         }
         Ok(removed)
     }
 
-    /// Lists the secret files that are about to be written, so that a later export can remove them.
-    pub fn record_secrets(&self, folder: &Path) -> Result<()> {
-        let mut record = read_record(folder);
-        record.retain(|name, _| folder.join(name).exists());
-        let secrets = self.files.iter().filter(|(name, _)| secrecy_of_file(name) == Secrecy::Secret);
-        record.extend(secrets.map(|(name, bytes)| (name.clone(), fingerprint([bytes]))));
-        let path = folder.join(RECORD);
-        let written = match (record.is_empty(), path.exists()) {
-            (true, false) => Ok(()),
-            (true, true) => fs::remove_file(&path),
-            (false, _) => fs::create_dir_all(folder).and_then(|()| fs::write(&path, serde_json::to_vec(&record)?)),
-        };
-        written.with_context(|| format!("cannot write {}", path.display()))
-    }
-
-    /// Refuses a `folder` with a secret case that may be the teacher's only copy, and so was not removed.
-    pub fn check_no_secret_is_left(&self, folder: &Path) -> Result<()> {
-        let left: Vec<String> = self.hidden_files_in(folder).into_keys().collect();
+    /// Refuses a folder with a secret case that may be the teacher's only copy, and so was not removed.
+    pub fn check_no_secret_is_left(&self, exercise: &Exercise, settings: &Settings) -> Result<()> {
+        let left = self.hidden_files(exercise, settings);
         if !left.is_empty() {
             bail!(
                 "{} still holds secret files that may be your only copy: {}; move or delete them before students get the folder",
-                folder.display(),
+                self.folder.display(),
                 left.join(", ")
             );
         }

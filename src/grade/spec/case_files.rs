@@ -100,6 +100,13 @@ impl CaseListing {
         Ok(())
     }
 
+    /// Drops what was found in any of these `folders`.
+    pub fn leave_out_folders(&mut self, folders: &[&str]) {
+        let is_kept = |name: &String| name.split_once('/').is_none_or(|(top, _)| !folders.contains(&top));
+        self.cases.retain(|name, _| is_kept(name));
+        self.calls.retain(|name, _| is_kept(name));
+    }
+
     fn case(&mut self, name: &str) -> &mut CaseFiles {
         self.cases.entry(name.to_owned()).or_default()
     }

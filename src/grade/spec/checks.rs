@@ -321,7 +321,7 @@ impl Exercise {
             return None;
         }
         let callers = self.calling_code(build_options);
-        let runs_main = self.custom().is_none_or(CustomExercise::runs_a_program)
+        let runs_main = self.runs_a_program()
             || regex(r"\bmain\b|runpy|subprocess").is_match(&callers.replace("unittest.main", ""));
         Some(Source { demands, share, callers, runs_main })
     }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result, anyhow};
 use regex::Regex;
@@ -17,9 +17,10 @@ use crate::grade::dialogue::IoOptions;
 use crate::grade::games::{self, Game, Make};
 use crate::grade::judge::exact::Prompts;
 use crate::grade::judge::values::ValueSettings;
-use crate::grade::model::results::TeacherAnswers;
+use crate::grade::model::results::{CountedAttempt, TeacherAnswers};
 use crate::grade::model::rules::Rule;
 use crate::grade::model::settings::{Compare, Flags, Judge, Settings};
+use crate::grade::model::visible;
 
 pub const FILE: &str = "assignment.toml";
 
@@ -34,6 +35,10 @@ pub struct Config {
     _version: i64,
     /// The name in results.
     pub name: Option<String>,
+    /// Further names by which a student's file shows that it is for this exercise of a lab.
+    pub(super) file_names: Vec<String>,
+    /// The folder of the cases, if it is not `cases`.
+    pub(super) case_folder: Option<Spanned<PathBuf>>,
     /// The built-in assignment that this one is a variant of.
     pub base: Option<Spanned<String>>,
     /// The program that supplies answers.
@@ -63,6 +68,10 @@ pub struct Config {
     pub tolerance: Option<Spanned<f64>>,
     /// How many cases are generated.
     pub cases: Option<Spanned<u64>>,
+    /// What picks the generated cases.
+    seed: Option<u64>,
+    /// Which of a student's attempts gives the mark.
+    pub(super) attempts: Option<Spanned<CountedAttempt>>,
     /// Whether the generated cases are kept from students.
     hide: bool,
     pub limits: Limits,
@@ -175,6 +184,12 @@ impl Config {
     /// The keys in `text`, unchecked.
     pub fn of_text(text: &str) -> Result<Self> {
         Self::unread(FILE.into(), text.to_owned()).with_keys()
+    }
+
+    /// The name in results of the assignment in `folder`, whose file this is.
+    pub(super) fn name_in(&self, folder: &Path) -> String {
+        let folder_name = folder.file_name().unwrap_or_default().to_string_lossy();
+        visible::line(self.name.as_deref().unwrap_or(&folder_name), 100)
     }
 
     /// The table `[values]`, with the tolerance.
@@ -303,7 +318,7 @@ impl Settings {
         Self {
             judge: flags.judge.or(config.judge).unwrap_or_default(),
             compare: flags.compare.or(config.compare).unwrap_or_default(),
-            seed: flags.seed.unwrap_or(usual.seed),
+            seed: flags.seed.or(config.seed).unwrap_or(usual.seed),
             cases: flags.cases.or(value_of(&config.cases)).map_or(usual.cases, |cases| cases as usize),
             points: flags.points.or(value_of(&config.points)).unwrap_or(usual.points),
             time_limit: flags.time_limit.or(value_of(&config.limits.time)).unwrap_or(usual.time_limit),

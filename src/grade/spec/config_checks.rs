@@ -11,6 +11,7 @@ use super::saved_answers;
 use crate::grade::check::source::Demand;
 use crate::grade::fingerprint;
 use crate::grade::model::decode;
+use crate::grade::model::results::TeacherAnswers;
 use crate::grade::model::settings::{self, Judge};
 
 const VERSION: i64 = 1;
@@ -41,8 +42,7 @@ impl Config {
         // The version comes first: a later one may have keys that this one would call unknown.
         unread.check_version()?;
         let mut config = unread.with_keys()?;
-        config.teacher_answers = saved_answers::read(folder)?;
-        config.saved_answers_hash = fingerprint([saved_answers::without_questions(&config.teacher_answers)]);
+        config.add_saved_answers(saved_answers::read(folder)?);
         config.check_numbers()?;
         config.check_answers_and_words()?;
         config.check_judging_programs()?;
@@ -52,6 +52,12 @@ impl Config {
         config.late_rules()?;
         config.check_base()?;
         Ok(config)
+    }
+
+    /// Takes in the `answers` from a `questions.toml`, in place of any others to the same questions.
+    pub(super) fn add_saved_answers(&mut self, answers: TeacherAnswers) {
+        self.teacher_answers.extend(answers);
+        self.saved_answers_hash = fingerprint([saved_answers::without_questions(&self.teacher_answers)]);
     }
 
     /// Fails with `cause`, at the line of `key`, if there is such a key.

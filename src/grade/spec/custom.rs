@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use toml::Spanned;
 
+use super::build_options::SUPPORT;
 use super::case_files::{CaseListing, read_text};
 use super::config::Config;
 use super::kattis::{self, Package};
@@ -18,7 +19,7 @@ use crate::grade::check::values;
 use crate::grade::dialogue::IoOptions;
 use crate::grade::fingerprint;
 use crate::grade::games::inputs::{draw_seed, one_a_line};
-use crate::grade::intake::Submission;
+use crate::grade::intake::{Submission, Wanted};
 use crate::grade::judge::exact::Prompts;
 use crate::grade::judge::written_files;
 use crate::grade::model::case::{Answer, Case, Secrecy, generated_name};
@@ -64,8 +65,8 @@ struct UnansweredCase {
     stored_answer: Option<String>,
 }
 
-/// The path of the program that `key` names, which must exist.
-fn program_path(folder: &Path, config: &Config, key: &Option<Spanned<PathBuf>>) -> Result<Option<PathBuf>> {
+/// The path that `key` names, which must exist.
+fn existing_path(folder: &Path, config: &Config, key: &Option<Spanned<PathBuf>>) -> Result<Option<PathBuf>> {
     let Some(key) = key else { return Ok(None) };
     let path = folder.join(key.get_ref());
     if !path.exists() {
@@ -82,6 +83,9 @@ fn list_cases(folder: &Path, config: &Config) -> Result<CaseListing> {
                 listing.add_folder(&folder.join(part), part)?;
             }
         }
+    } else if let Some(case_folder) = existing_path(folder, config, &config.case_folder)? {
+        listing.add_folder(&case_folder, "")?;
+        listing.leave_out_folders(&[SUPPORT, "checker", "player", "interactor"]);
     } else if folder.join("cases").is_dir() {
         listing.add_folder(&folder.join("cases"), "")?;
     } else if config.suite.is_none() && config.player.is_none() && config.run.is_none() {
@@ -94,11 +98,11 @@ impl CustomExercise {
     pub(super) fn read(folder: &Path, config: &Config) -> Result<Self> {
         let listing = list_cases(folder, config)?;
         let mut exercise = Self {
-            reference: program_path(folder, config, &config.reference)?,
-            generator: program_path(folder, config, &config.generator)?,
-            checker: program_path(folder, config, &config.checker)?,
-            player: program_path(folder, config, &config.player)?,
-            interactor: program_path(folder, config, &config.interactor)?,
+            reference: existing_path(folder, config, &config.reference)?,
+            generator: existing_path(folder, config, &config.generator)?,
+            checker: existing_path(folder, config, &config.checker)?,
+            player: existing_path(folder, config, &config.player)?,
+            interactor: existing_path(folder, config, &config.interactor)?,
             calls: listing.read_calls()?,
             suite: None,
             package: None,
@@ -133,7 +137,7 @@ impl CustomExercise {
 
     /// Reads the file of unit tests, and adds its framework to the libraries.
     fn read_suite(&mut self, folder: &Path, config: &Config) -> Result<()> {
-        let (Some(key), Some(path)) = (&config.suite, program_path(folder, config, &config.suite)?) else {
+        let (Some(key), Some(path)) = (&config.suite, existing_path(folder, config, &config.suite)?) else {
             return Ok(());
         };
         let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -310,7 +314,8 @@ impl CustomExercise {
     /// The solution's source, or nothing if there is no reference.
     pub fn solution_source(&self) -> Result<String> {
         let Some(path) = &self.reference else { return Ok(String::new()) };
-        let files = Submission::at(path, None)?.files_with(self.build_options.commands.is_some())?;
+        let wanted = Wanted { data: self.build_options.commands.is_some(), ..Wanted::default() };
+        let files = Submission::at(path, None)?.files_with(wanted)?;
         Ok(files.source.into_values().collect::<Vec<_>>().join("\n"))
     }
 

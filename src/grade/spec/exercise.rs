@@ -14,7 +14,6 @@ use crate::grade::games::{self, Game};
 use crate::grade::model::case::{Case, Secrecy, generated_name};
 use crate::grade::model::rules::{RANDOM, Rule, Trial};
 use crate::grade::model::settings::{Judge, Settings, TIME};
-use crate::grade::model::visible;
 use crate::grade::sandbox::Workspace;
 
 /// Where an exercise's cases and answers come from.
@@ -75,8 +74,7 @@ impl Exercise {
         if matches!(&source, Source::BuiltIn(game) if game.needs_rules().is_some()) {
             config.judge.get_or_insert(Judge::Rules);
         }
-        let folder_name = folder.file_name().unwrap_or_default().to_string_lossy();
-        let name = visible::line(config.name.as_deref().unwrap_or(&folder_name), 100);
+        let name = config.name_in(&folder);
         Ok(Self { name, source, config, folder: Some(folder) })
     }
 
@@ -129,6 +127,17 @@ impl Exercise {
             (None, Some(folder)) => self.config.build_options(folder),
             (None, None) => Ok(BuildOptions::default()),
         }
+    }
+
+    /// Whether any case runs a submission as a whole program, and does not only call its functions.
+    pub fn runs_a_program(&self) -> bool {
+        self.custom().is_none_or(CustomExercise::runs_a_program)
+    }
+
+    /// Whether its calls or its tests use `name`.
+    pub fn uses_name(&self, name: &str) -> bool {
+        let Some(custom) = self.custom() else { return false };
+        custom.calls.iter().any(|call| call.uses(name)) || custom.suite.iter().any(|suite| suite.tests.uses(name))
     }
 
     /// Whether it has cases whose outputs are compared with answers, and not shown to a program of the teacher's.

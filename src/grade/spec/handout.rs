@@ -3,19 +3,24 @@
 //! The template `handout.md` describes a program that reads and prints. The template `asked.md` follows it, with
 //! whatever else the exercise asks for.
 
+use std::path::Path;
+
 use anyhow::Result;
 use minijinja::{Environment, Value, context};
 
+use super::assignment::Assignment;
 use super::custom::CustomExercise;
 use super::exercise::Exercise;
 use crate::grade::check::calls::Call;
 use crate::grade::check::source::Demand;
 use crate::grade::games::Game;
 use crate::grade::model::case::{Case, Secrecy};
-use crate::grade::model::settings::{Judge, Settings};
+use crate::grade::model::results::hundredths;
+use crate::grade::model::settings::{Flags, Judge, Settings};
 use crate::grade::model::{decode, visible};
 use crate::grade::sandbox::Workspace;
 
+pub const HANDOUT: &str = "handout.md";
 /// In a game's template, what follows this is what the rules judge needs to see.
 const RULES_PART: &str = "<!-- rules -->\n";
 const MOST_CALLS_SHOWN: usize = 8;
@@ -41,11 +46,49 @@ fn demand_of(demand: &Demand) -> Value {
     Value::from_serialize((demand.is_required, demand.describe(), is_a_name))
 }
 
+/// What the teacher has written in `folder`.
+fn text_in(folder: Option<&Path>) -> Option<String> {
+    std::fs::read(folder?.join(HANDOUT)).ok().map(|bytes| decode(&bytes))
+}
+
+impl Assignment {
+    /// The handout, in Markdown. A lab's has a list of its exercises, and then the handout of each.
+    pub fn handout(&self, flags: &Flags, workspace: &Workspace) -> Result<String> {
+        let settings = self.settings(flags).exercises;
+        let mut parts = Vec::new();
+        if self.is_lab() {
+            let teachers_text = text_in(self.folder.as_deref());
+            if self.config().is_students_copy()
+                && let Some(whole_handout) = teachers_text
+            {
+                return Ok(whole_handout);
+            }
+            let mut text = teachers_text.unwrap_or_else(|| format!("# {}\n", self.name)).trim_end().to_owned();
+            text += "\n\nHand in all the exercises together, and name each file for its exercise.\n\n";
+            text += "| Exercise | Points |\n|---|--:|\n";
+            for (exercise, settings) in self.exercises.iter().zip(&settings) {
+                text += &format!("| {} | {} |\n", exercise.name, hundredths(settings.points));
+            }
+            parts.push(text);
+        }
+        for (exercise, settings) in self.exercises.iter().zip(&settings) {
+            parts.push(exercise.handout(settings, flags.judge, workspace)?);
+        }
+        Ok(parts.join("\n"))
+    }
+}
+
 impl Exercise {
-    /// The handout, in Markdown. With no `judge` named, it covers both the exact judge and the rules judge.
-    pub fn handout(&self, settings: &Settings, judge: Option<Judge>, workspace: &Workspace) -> Result<String> {
-        let teachers_file = self.folder.as_ref().and_then(|folder| std::fs::read(folder.join("handout.md")).ok());
-        let teachers_text = teachers_file.map(|bytes| decode(&bytes));
+    /// The handout, in Markdown. Unless a flag or the file names a `judge`, it covers both the exact judge and the rules
+    /// judge.
+    pub(super) fn handout(&self, settings: &Settings, judge: Option<Judge>, workspace: &Workspace) -> Result<String> {
+        let judge = judge.or(self.config.judge);
+        let teachers_text = text_in(self.folder.as_deref());
+        if self.config.is_students_copy()
+            && let Some(whole_handout) = teachers_text
+        {
+            return Ok(whole_handout);
+        }
         let asked = render(include_str!("asked.md"), self.what_else_is_asked(settings, workspace)?)?;
         let title = format!("# {}\n", self.name);
         if let Some(custom) = self.custom() {

@@ -6,6 +6,7 @@ use std::path::Path;
 use super::assignment::Assignment;
 use super::case_files::contents;
 use super::custom::CustomExercise;
+use super::exercise::Exercise;
 use crate::grade::fingerprint;
 
 /// How many hexadecimal digits are kept of each hash.
@@ -35,16 +36,20 @@ fn hashes_of_tests(custom: &CustomExercise) -> Vec<String> {
     hashes
 }
 
+fn hashes_of_exercise(exercise: &Exercise) -> Vec<String> {
+    let Some(folder) = &exercise.folder else { return Vec::new() };
+    let config = &exercise.config;
+    let mut hashes = exercise.custom().map(hashes_of_tests).unwrap_or_default();
+    hashes.extend(config.suite.iter().map(|path| hash_of(&folder.join(path.get_ref()))));
+    if let Some(base) = &config.base {
+        hashes.extend([fingerprint([base.get_ref()]), fingerprint([config.text()])]);
+    }
+    hashes
+}
+
 impl Assignment {
     /// A hash of each of its cases, calls and programs. No flag changes them, and a built-in assignment has none.
     pub fn part_hashes(&self) -> BTreeSet<String> {
-        let Some(folder) = &self.folder else { return BTreeSet::new() };
-        let config = &self.exercise().config;
-        let mut hashes = self.exercise().custom().map(hashes_of_tests).unwrap_or_default();
-        hashes.extend(config.suite.iter().map(|path| hash_of(&folder.join(path.get_ref()))));
-        if let Some(base) = &config.base {
-            hashes.extend([fingerprint([base.get_ref()]), fingerprint([config.text()])]);
-        }
-        hashes.iter().map(|hash| hash[..HASH_LENGTH].to_owned()).collect()
+        self.exercises.iter().flat_map(hashes_of_exercise).map(|hash| hash[..HASH_LENGTH].to_owned()).collect()
     }
 }

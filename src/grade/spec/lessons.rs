@@ -29,7 +29,7 @@ impl Config {
                 Lesson::Question { id, is_yes, .. } => {
                     self.teacher_answers.insert(id.clone(), *is_yes);
                 }
-                Lesson::File { .. } => {}
+                Lesson::File(_) => {}
             }
         }
     }

@@ -14,15 +14,17 @@ mod exercise;
 mod handout;
 mod identity;
 mod kattis;
+mod lab;
 pub mod late;
 mod lessons;
 mod rubric;
 pub mod saved_answers;
 mod solution_runs;
+pub mod student_copy;
 pub mod templates;
 pub mod time_zone;
 
-pub use self::assignment::Assignment;
+pub use self::assignment::{Assignment, AssignmentSettings};
 pub use self::config::Config;
 pub use self::custom::CustomExercise;
 pub use self::exercise::{Exercise, Source};

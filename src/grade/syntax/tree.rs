@@ -152,6 +152,11 @@ impl<'s> Syntax<'s> {
         self.nodes().into_iter().filter(is_class).filter_map(|class| self.name_text(class)).collect()
     }
 
+    /// The names of its functions and classes.
+    pub fn defined_names(&self) -> Vec<&str> {
+        self.functions().into_iter().map(|function| function.name).chain(self.class_names()).collect()
+    }
+
     pub fn functions(&self) -> Vec<Function<'_>> {
         let mut functions = Vec::new();
         for node in self.nodes().into_iter().filter(is_function) {

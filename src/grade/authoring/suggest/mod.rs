@@ -13,8 +13,8 @@ use crate::dice::Dice;
 use crate::grade::check::values::ValuesCheck;
 use crate::grade::check::{Check, Stop, SubmissionInput};
 use crate::grade::evaluate::{PreparedExercise, evaluate};
-use crate::grade::grader::{Grader, Progress};
-use crate::grade::intake::Submission;
+use crate::grade::grader::Progress;
+use crate::grade::intake::Files;
 use crate::grade::model::case::{Answer, Case, Secrecy};
 use crate::grade::model::interruption::INTERRUPTED;
 use crate::grade::model::outcome::Outcome;
@@ -68,10 +68,10 @@ fn most_useful(suggestions: &[Suggestion], exposed: &BTreeSet<String>, passing: 
 /// Why one submission fails each case, where it does.
 type Faults = Vec<Option<String>>;
 
-impl Grader<'_> {
+impl PreparedExercise<'_> {
     /// `cases`, and after them up to `tries` new ones that the solution can answer.
     fn with_new_cases(&self, mut cases: Vec<Case>, tries: usize) -> Result<Vec<Case>> {
-        let PreparedExercise { exercise, settings, builder, .. } = &self.prepared;
+        let PreparedExercise { exercise, settings, builder, .. } = self;
         let custom = exercise.custom().context("suggest is for an assignment of your own")?;
         let mut solution = custom
             .solution(settings, builder.workspace)?
@@ -98,17 +98,16 @@ impl Grader<'_> {
 
     /// The check of `cases`, in which each case stands by itself.
     fn check_of(&self, cases: Vec<Case>) -> Result<Box<dyn Check + '_>> {
-        let PreparedExercise { exercise, settings, builder, .. } = &self.prepared;
+        let PreparedExercise { exercise, settings, builder, .. } = self;
         Ok(match settings.judge {
             Judge::Values => Box::new(ValuesCheck::new(exercise.values_judge(cases, settings)?)),
             _ => Box::new(exercise.exact_check(cases, settings, builder.workspace)?),
         })
     }
 
-    /// Why `submission` fails each case of `wider`, if it passes every case of `usual`.
-    fn faults(&self, submission: &Submission, usual: &dyn Check, wider: &dyn Check) -> Option<Faults> {
-        let files = self.files_of(submission).ok()?;
-        let mut context = self.prepared.context(SubmissionInput::Files(&files));
+    /// Why the program in `files` fails each case of `wider`, if it passes every case of `usual`.
+    fn faults(&self, files: &Files, usual: &dyn Check, wider: &dyn Check) -> Option<Faults> {
+        let mut context = self.context(SubmissionInput::Files(files));
         if !evaluate(&[usual], &mut context, Stop::AtFirstFailure).ok()?.passes() {
             return None;
         }
@@ -120,14 +119,15 @@ impl Grader<'_> {
         Some(faults.collect())
     }
 
+    /// The inputs that expose programs in `class`, which has the name and the files of each student.
     pub fn suggest(
         &self,
-        class: &[Submission],
+        class: &[(String, Files)],
         tries: usize,
         jobs: usize,
         progress: Progress<'_>,
     ) -> Result<Suggestions> {
-        let PreparedExercise { exercise, settings, builder, .. } = &self.prepared;
+        let PreparedExercise { exercise, settings, builder, .. } = self;
         if !exercise.custom().is_some_and(|custom| custom.has_fixed_inputs()) {
             bail!("suggest is for an assignment of your own whose cases have an input; {} has none", exercise.name);
         }
@@ -139,10 +139,10 @@ impl Grader<'_> {
         let threads = rayon::ThreadPoolBuilder::new().num_threads(jobs).build()?;
         let mut passing: Vec<(String, Faults)> = threads.install(|| {
             let pending = class.iter().take_while(|_| !INTERRUPTED.load(Ordering::Relaxed));
-            let tried = pending.par_bridge().filter_map(|submission| {
-                let faults = self.faults(submission, usual.as_ref(), wider.as_ref());
-                progress(&submission.name);
-                Some((submission.name.clone(), faults?))
+            let tried = pending.par_bridge().filter_map(|(name, files)| {
+                let faults = self.faults(files, usual.as_ref(), wider.as_ref());
+                progress(name);
+                Some((name.clone(), faults?))
             });
             tried.collect()
         });

@@ -170,7 +170,8 @@ pub fn choice(files: &Files, entry: &str) -> Option<String> {
     Some(format!("{entry} was taken for the program, and not {}", short_list(&paths)))
 }
 
-fn short_list(names: &[&str]) -> String {
+/// The first few of `names`, with commas between them.
+pub fn short_list(names: &[&str]) -> String {
     const MOST_NAMED: usize = 5;
     if names.len() <= MOST_NAMED {
         return names.join(", ");

@@ -10,9 +10,9 @@ mod table;
 pub mod unrunnable;
 pub mod versions;
 
-pub use self::entry::{choice, choose, count_programs, has_work, starts_a_program};
+pub use self::entry::{choice, choose, count_programs, has_work, short_list, starts_a_program};
 pub use self::headers::is_standard_header;
 pub use self::imports::{in_use, is_imported, is_test_or_script, parts_of};
 pub use self::java_outline::{JavaOutline, package_of};
-pub use self::paths::{folder_of, stem, without_upload_number};
+pub use self::paths::{extension, file_name, folder_of, stem, without_upload_number};
 pub use self::table::{LANGUAGES, Language, LanguageId, is_wanted, named, of};

@@ -43,13 +43,8 @@ impl Subject {
 
     /// The names of its functions and classes.
     pub fn defined_names(&self) -> BTreeSet<String> {
-        self.syntaxes().iter().flat_map(|(_, syntax)| defined_in(syntax)).collect()
+        self.syntaxes().iter().flat_map(|(_, syntax)| syntax.defined_names()).map(str::to_owned).collect()
     }
-}
-
-fn defined_in(syntax: &Syntax<'_>) -> Vec<String> {
-    let functions = syntax.functions().into_iter().map(|function| function.name);
-    functions.chain(syntax.class_names()).map(str::to_owned).collect()
 }
 
 /// The file in which the program starts, unless it is another that defines what `is_used`.
@@ -63,7 +58,7 @@ fn choose_entry<'f>(files: &'f Files, stems: &[&str], is_used: &dyn Fn(&str) -> 
     for (path, text) in &files.source {
         if let Some(language) = language::of(path)
             && let Some(syntax) = language.parse(text)
-            && defined_in(&syntax).iter().any(|name| is_used(name))
+            && syntax.defined_names().iter().any(|name| is_used(name))
         {
             defining.push(path.as_str());
             are_compiled_together &= language.id == LanguageId::Java || language.is_c_or_cpp();

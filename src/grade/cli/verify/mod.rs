@@ -6,7 +6,7 @@ mod teachers_files;
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 use self::line::Line;
 use super::exit::Exit;
@@ -14,7 +14,8 @@ use super::machine::open_workspace;
 use super::output::print_text;
 use crate::grade::grader::Grader;
 use crate::grade::intake::Submission;
-use crate::grade::model::settings::{Flags, Judge, Settings};
+use crate::grade::model::settings::{Flags, Judge};
+use crate::grade::sandbox::Workspace;
 use crate::grade::spec::Assignment;
 use crate::text::plural;
 
@@ -30,30 +31,63 @@ pub struct Verify {
 
 impl Verify {
     pub fn run(self) -> Result<Exit> {
-        if !self.dir.is_dir() {
+        if !self.dir.exists() {
             bail!("{} is not a folder", self.dir.display());
         }
-        let assignment = Assignment::in_folder(&self.dir)?;
-        let exercise = assignment.exercise();
+        let assignment = Assignment::at(&self.dir)?;
         let workspace = open_workspace()?;
-        let settings = Settings::new(&self.flags, &exercise.config);
-        let grader = Grader::new(&assignment, &settings, &workspace, &[])?;
-
-        let cases = plural(grader.case_count(), "case");
-        let mut lines = vec![Line::Ok(format!("{} opens, with {cases}", assignment.name))];
-        if let Some(custom) = exercise.custom() {
-            lines.extend(teachers_files::check(exercise, custom, &settings, &workspace)?);
-            if let Some(path) = &custom.reference {
-                let graded = grader.grade(&Submission::at(path, None)?);
-                let is_plain = exercise.has_plain_cases() && settings.judge == Judge::Exact;
-                lines.extend(teachers_files::check_graded_reference(&graded, is_plain));
+        let mut lines = Vec::new();
+        if assignment.is_lab() {
+            lines.push(Line::Ok(format!(
+                "{} is a lab with these exercises: {}",
+                assignment.name,
+                assignment.list_of_exercises()
+            )));
+            lines.extend(assignment.warnings().into_iter().map(Line::Warning));
+            for exercise in &assignment.exercises {
+                let alone = Assignment::at(&self.dir)?.into_exercise(&exercise.name)?;
+                let checked = self.check_exercise(&alone, &workspace);
+                lines.extend(checked.with_context(|| format!("in the exercise {}", exercise.name))?);
             }
+            let examples = self.dir.join("submissions");
+            if examples.is_dir() {
+                let settings = assignment.settings(&self.flags);
+                lines.extend(examples::check(
+                    &examples,
+                    &Grader::new(&assignment, &settings, &workspace, &[])?,
+                    false,
+                )?);
+            }
+        } else {
+            lines = self.check_exercise(&assignment, &workspace)?;
         }
-        let is_package = exercise.custom().is_some_and(|custom| custom.package.is_some());
-        lines.extend(examples::check(&self.dir.join("submissions"), &grader, is_package)?);
 
         print_text(&lines.iter().map(Line::text).collect::<String>())?;
         let has_failure = lines.iter().any(|line| matches!(line, Line::Failed(..)));
         Ok(if has_failure { Exit::Failed } else { Exit::Done })
+    }
+
+    /// Checks an `assignment` that is one exercise.
+    fn check_exercise(&self, assignment: &Assignment, workspace: &Workspace) -> Result<Vec<Line>> {
+        let settings = assignment.settings(&self.flags);
+        let grader = Grader::new(assignment, &settings, workspace, &[])?;
+        let prepared = &grader.exercises[0];
+        let exercise = prepared.exercise;
+
+        let cases = plural(prepared.items().len(), "case");
+        let mut lines = vec![Line::Ok(format!("{} opens, with {cases}", assignment.name))];
+        if let Some(custom) = exercise.custom() {
+            lines.extend(teachers_files::check(exercise, custom, prepared.settings, workspace)?);
+            if let Some(path) = &custom.reference {
+                let graded = grader.grade(&Submission::at(path, None)?);
+                let is_plain = exercise.has_plain_cases() && prepared.settings.judge == Judge::Exact;
+                lines.extend(teachers_files::check_graded_reference(&graded, is_plain));
+            }
+        }
+        let is_package = exercise.custom().is_some_and(|custom| custom.package.is_some());
+        if let Some(folder) = &exercise.folder {
+            lines.extend(examples::check(&folder.join("submissions"), &grader, is_package)?);
+        }
+        Ok(lines)
     }
 }

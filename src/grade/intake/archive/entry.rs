@@ -54,6 +54,17 @@ impl Entry {
         matches!(self.origin, Origin::Folder)
     }
 
+    /// The same entry, with another `name` for the first part of its path.
+    pub fn renamed(&self, name: &str) -> Self {
+        Self { path: [&[name.to_owned()], &self.path[1..]].concat(), origin: self.origin.clone() }
+    }
+
+    /// The same entry without the first `depth` folders of its path, if it lies inside that many.
+    pub fn below(&self, depth: usize) -> Option<Self> {
+        let path = self.path.get(depth..).filter(|rest| !rest.is_empty())?;
+        Some(Self { path: path.to_vec(), origin: self.origin.clone() })
+    }
+
     /// A reason to review the submission that holds this entry.
     pub fn refuse(&self, cause: impl std::fmt::Display) -> Problem {
         Problem::Review(format!("{} {cause}", self.path.join("/")))

@@ -1,4 +1,5 @@
-//! Lists the files in a folder or an archive, without trusting any name or size that it finds there.
+//! Lists the files in a folder or an archive, without trusting any name or size that it finds there. It
+//! also writes zips.
 
 mod clutter;
 mod entry;
@@ -8,6 +9,7 @@ mod folder;
 mod members;
 mod open;
 mod streamed;
+mod writing;
 mod zipped;
 
 pub use self::entry::{Entry, Origin};
@@ -15,3 +17,4 @@ pub use self::error::{CLASS_ROOM, ROOM};
 pub use self::file_names::{decode_names, is_zip, stem};
 pub use self::folder::list_folder;
 pub use self::open::list_archive;
+pub use self::writing::{is_graders_zip, zipped};

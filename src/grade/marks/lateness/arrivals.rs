@@ -5,36 +5,40 @@ use std::collections::BTreeMap;
 
 use chrono::DateTime;
 
-use super::file_dates::newest_file;
+use super::file_dates::date_of;
 use crate::grade::intake::Submission;
-use crate::grade::marks::student_names::stored_name;
-use crate::grade::model::results::{Arrival, DatedFile, Graded, Lateness};
+use crate::grade::model::results::{Arrival, CourseSite, DatedFile, Graded, Lateness};
 use crate::grade::spec::late::LateRules;
 
 /// No class hands in within so few seconds, but a site makes its download within them.
 const LONGEST_DOWNLOAD: i64 = 10 * 60;
 
-/// When each submission of `class` came, by the name that results give it.
-pub fn arrivals(rules: &LateRules, class: &[Submission]) -> BTreeMap<String, Arrival> {
-    // Canvas flags all late work itself, which is better evidence than the dates in its download.
-    let file_of = |submission: &Submission| newest_file(submission, rules).filter(|_| !submission.is_from_canvas);
-    let mut files: Vec<Option<DatedFile>> = class.iter().map(file_of).collect();
-    if may_be_dates_of_the_download(rules, &files) {
-        files.iter_mut().flatten().for_each(|file| file.is_from_the_site = false);
+/// Tells each attempt in `class` when it came.
+pub fn set_arrivals(rules: &LateRules, class: &mut [Submission]) {
+    let mut files: Vec<Option<DatedFile>> = class.iter().map(|submission| date_of(submission, rules)).collect();
+    let is_doubted = may_be_dates_of_the_download(rules, &files);
+    for (submission, file) in class.iter_mut().zip(&mut files) {
+        if is_doubted
+            && submission.is_from(CourseSite::Moodle)
+            && let Some(file) = file
+        {
+            file.is_from_the_site = false;
+        }
+        submission.arrival = Some(arrival_of(submission, file.take(), rules));
+        for attempt in &mut submission.earlier {
+            attempt.arrival = Some(arrival_of(attempt, date_of(attempt, rules), rules));
+        }
     }
+}
 
-    let mut arrivals = BTreeMap::new();
-    for (submission, file) in class.iter().zip(files) {
-        let lateness = match &file {
-            _ if submission.is_late => Lateness::Flagged,
-            Some(file) => lateness_by_date(rules, file),
-            None if submission.is_from_canvas || rules.due.is_none() => Lateness::OnTime,
-            None => Lateness::Unknown { cause: "its files have no date".to_owned() },
-        };
-        let extension_minutes = longest_extension(rules, &submission.name, submission.id.as_deref());
-        arrivals.insert(stored_name(&submission.name), Arrival { lateness, extension_minutes, file });
-    }
-    arrivals
+fn arrival_of(submission: &Submission, file: Option<DatedFile>, rules: &LateRules) -> Arrival {
+    let lateness = match &file {
+        _ if submission.is_late => Lateness::Flagged,
+        Some(file) => lateness_by_date(rules, file),
+        None if submission.is_from(CourseSite::Canvas) || rules.due.is_none() => Lateness::OnTime,
+        None => Lateness::Unknown { cause: "it has no date that can be read".to_owned() },
+    };
+    Arrival { lateness, extension_minutes: longest_extension(rules, &submission.name, submission.id.as_deref()), file }
 }
 
 /// When a stored submission came, under `rules` that may have changed since it was graded.
@@ -44,7 +48,7 @@ pub fn arrival_under(rules: &LateRules, graded: &Graded) -> Arrival {
         Some(Arrival { lateness: Lateness::Flagged, .. }) => Lateness::Flagged,
         Some(Arrival { file: Some(file), .. }) => lateness_by_date(rules, file),
         Some(Arrival { lateness: Lateness::Dated { date, .. }, .. }) => {
-            unknown(format!("its newest file is dated {date}, and the assignment has changed since"))
+            unknown(format!("it is dated {date}, and the assignment has changed since"))
         }
         Some(arrival) => arrival.lateness.clone(),
         None => unknown("it was graded before the assignment had [late]".to_owned()),
@@ -76,7 +80,7 @@ pub fn warnings(rules: &LateRules, class: &[Submission]) -> Vec<String> {
             warnings.push(format!("[late] has an extension for {name:?}, and no submission here has that name or id"));
         }
     }
-    if rules.due.is_none() && !class.iter().any(|submission| submission.is_from_canvas) {
+    if rules.due.is_none() && !class.iter().any(|submission| submission.is_from(CourseSite::Canvas)) {
         warnings.push("[late] has no due, and only Canvas flags late work, so nobody is found late".to_owned());
     }
     warnings

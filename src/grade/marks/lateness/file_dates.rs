@@ -1,14 +1,14 @@
-//! When a submission's files were last changed, as their folder or zip has it.
+//! When a submission came: the time that its site states, or else when its files were last changed.
 
 use std::sync::PoisonError;
 
-use chrono::{DateTime, NaiveDate, Utc};
+use chrono::{DateTime, NaiveDate, NaiveDateTime, Utc};
 use zip::ExtraField;
 
 use crate::grade::build::language;
 use crate::grade::intake::Submission;
 use crate::grade::intake::archive::{self, Entry, Origin};
-use crate::grade::model::results::DatedFile;
+use crate::grade::model::results::{CourseSite, DatedFile, Upload};
 use crate::grade::model::visible;
 use crate::grade::spec::late::LateRules;
 use crate::grade::spec::time_zone::TimeZone;
@@ -17,9 +17,25 @@ use crate::grade::spec::time_zone::TimeZone;
 const ZIP_EPOCH_YEAR: u16 = 1980;
 const MAX_PATH_LENGTH: usize = 200;
 
+/// The date that tells whether `submission` is late.
+pub fn date_of(submission: &Submission, rules: &LateRules) -> Option<DatedFile> {
+    match submission.upload.as_ref().map(|upload| upload.site) {
+        // Canvas flags all late work itself, which is better evidence than the dates in its download.
+        Some(CourseSite::Canvas) => None,
+        Some(CourseSite::Blackboard | CourseSite::D2l) => stated_date(submission, rules),
+        Some(CourseSite::Moodle | CourseSite::Teams) | None => newest_file(submission, rules),
+    }
+}
+
+fn stated_date(submission: &Submission, rules: &LateRules) -> Option<DatedFile> {
+    let clock = NaiveDateTime::parse_from_str(submission.time()?, Upload::TIME_FORMAT).ok()?;
+    let (time, _) = rules.zone.times_of(clock)?;
+    Some(DatedFile { path: String::new(), time: time.timestamp(), is_from_the_site: !rules.is_zone_in_doubt })
+}
+
 /// The newest of the submission's files that can hold its program. Other files, such as a teacher's feedback or a
 /// compiled program, count only if there is no such file.
-pub fn newest_file(submission: &Submission, rules: &LateRules) -> Option<DatedFile> {
+fn newest_file(submission: &Submission, rules: &LateRules) -> Option<DatedFile> {
     let has_source = submission.entries.iter().any(can_hold_source);
     let counted = submission.entries.iter().filter(|entry| !has_source || can_hold_source(entry));
     counted.filter_map(|entry| dated(entry, submission, rules)).max_by_key(|file| file.time)
@@ -43,7 +59,7 @@ fn dated(entry: &Entry, submission: &Submission, rules: &LateRules) -> Option<Da
                 Some(exact) => (exact, false),
                 None => (
                     zip_time(member.last_modified()?, rules.zone)?,
-                    submission.is_from_moodle && !rules.is_zone_in_doubt,
+                    submission.is_from(CourseSite::Moodle) && !rules.is_zone_in_doubt,
                 ),
             }
         }

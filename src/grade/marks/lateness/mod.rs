@@ -7,6 +7,6 @@ mod file_dates;
 mod penalty;
 mod wording;
 
-pub use self::arrivals::{arrival_under, arrivals, is_called, keep_settled_dates, warnings};
+pub use self::arrivals::{arrival_under, is_called, keep_settled_dates, set_arrivals, warnings};
 pub use self::penalty::{check_days, penalty, suggested_days};
 pub use self::wording::{describe_arrival, describe_penalty};

@@ -29,6 +29,9 @@ pub fn penalty(
         Lateness::Suggested { date, minutes } => {
             let path = file.map_or("its newest file".to_owned(), |file| file.path);
             let days = plural(days_begun(minutes - extension_minutes), "day");
+            if path.is_empty() {
+                return Err(format!("it may be {days} late: it was handed in at {date}, and [late] names no timezone"));
+            }
             return Err(format!(
                 "it may be {days} late: {path} is dated {date}, which may also be when it was copied or downloaded"
             ));

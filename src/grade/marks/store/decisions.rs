@@ -1,5 +1,6 @@
-//! Stores the teacher's marks and lessons, and brings them to bear on a run.
+//! Stores the teacher's marks and lessons, and takes in those of other folders.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
@@ -7,12 +8,13 @@ use anyhow::{Context, Result};
 
 use super::folder::Store;
 use crate::grade::fingerprint;
-use crate::grade::intake::Submission;
+use crate::grade::marks::copies::{MarkedCopy, combined_decisions};
 use crate::grade::marks::disk::{replace_durably, replace_with_json, write_json};
+use crate::grade::marks::journal::{Change, Journal, Step};
 use crate::grade::marks::layout::{JOURNAL, MARKS};
-use crate::grade::marks::student_names::{TakenNames, stored_name};
+use crate::grade::marks::student_names::TakenNames;
 use crate::grade::marks::teacher_marks::Marks;
-use crate::grade::model::results::{Results, Run};
+use crate::grade::model::results::{Graded, Results, Run, Signature};
 
 impl Store {
     /// Stores `marks`, and a backup of them. A damaged file is kept under another name, as it may hold a teacher's edit.
@@ -38,28 +40,44 @@ impl Store {
         Ok(())
     }
 
-    /// Copies the lessons of another `--out` folder, such as a shard's, unless one here is on the same subject.
+    /// Takes in the lessons of another `--out` folder, such as a shard's.
     pub fn take_lessons(&self, other_folder: &Path) -> Result<()> {
         let mut marks = Marks::read(self.folder())?;
-        let mut brought = Marks::read(other_folder)?.lessons;
-        brought.retain(|lesson| marks.lessons.iter().all(|known| known.subject() != lesson.subject()));
-        if brought.is_empty() {
-            return Ok(());
-        }
-        marks.lessons.extend(brought);
-        self.write_marks(&marks)
+        if marks.adopt_lessons(&Marks::read(other_folder)?) { self.write_marks(&marks) } else { Ok(()) }
     }
 
-    /// Tells each of `submissions` which file the teacher has chosen as its program.
-    pub fn choose_files(&self, marks: &Marks, submissions: &mut [Submission]) {
-        if !marks.has_chosen_files() {
-            return;
-        }
+    /// Joins what `results` bring from other `copies` of the class to what is decided here already. That is one step,
+    /// which can be undone. For everyone else, the decisions are adopted when the results are saved.
+    pub fn take_decisions(
+        &self,
+        results: &mut Results,
+        mut copies: Vec<MarkedCopy>,
+        signature: Signature,
+    ) -> Result<()> {
+        let lock = Journal::in_folder(self.folder()).lock()?;
+        let (mut marks, journal) = Marks::read_with_journal(self.folder())?;
         let earlier = self.earlier_results(&Run::default()).unwrap_or_default();
         let taken_names = TakenNames::of(&earlier.submissions);
-        for submission in submissions {
-            let name = taken_names.name_for(&stored_name(&submission.name), submission.id.as_deref());
-            submission.entry = marks.chosen_file(&name).map(str::to_owned);
+        let is_stored_under_its_name =
+            |graded: &&Graded| taken_names.name_for(&graded.name, graded.about.id.as_deref()) == graded.name;
+        let names = results.submissions.iter().filter(is_stored_under_its_name).map(|graded| &graded.name);
+        let current: BTreeMap<_, _> = names.map(|name| (name.clone(), marks.decisions_of(name))).collect();
+        copies.insert(0, MarkedCopy { current: current.clone(), ..MarkedCopy::default() }.with_history(&journal));
+
+        let mut step = Step { number: marks.step + 1, what: "the merge".to_owned(), signature, ..Step::default() };
+        for (name, before) in current.into_iter().filter(|(name, _)| marks.has_ever_decided_on(name)) {
+            let after = combined_decisions(&copies, &name);
+            if after != before {
+                step.students.insert(name, Change { before, after });
+            }
         }
+        if !step.changes_nothing() {
+            journal.append(&lock, &step)?;
+            marks.replay(&step);
+        }
+        for graded in results.submissions.iter_mut().filter(|graded| step.students.contains_key(&graded.name)) {
+            marks.apply_to_one(graded, &results.run);
+        }
+        Ok(())
     }
 }

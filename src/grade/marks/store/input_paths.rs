@@ -15,7 +15,7 @@ const FILE: &str = "origin";
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct InputPaths {
-    /// The assignment's folder, unless it is built in.
+    /// The assignment's folder or zip, unless it is built in.
     pub assignment: Option<PathBuf>,
     /// What the assignment was made of, as [`Assignment::part_hashes`] gives it.
     #[serde(default)]
@@ -27,7 +27,11 @@ pub struct InputPaths {
 impl InputPaths {
     /// The paths of `assignment`, with no submissions.
     pub fn of(assignment: &Assignment) -> Self {
-        Self { assignment: assignment.folder.clone(), part_hashes: assignment.part_hashes(), submissions: Vec::new() }
+        Self {
+            assignment: assignment.path().map(Path::to_owned),
+            part_hashes: assignment.part_hashes(),
+            submissions: Vec::new(),
+        }
     }
 
     /// Whether this is the `earlier` assignment, which may have been edited, moved or copied since.
@@ -44,7 +48,7 @@ impl InputPaths {
         if self.assignment == earlier.assignment {
             return has_same_name || is_mostly_unchanged;
         }
-        match earlier.assignment.as_deref().and_then(|folder| Assignment::in_folder(folder).ok()) {
+        match earlier.assignment.as_deref().and_then(|folder| Assignment::at(folder).ok()) {
             // Next week's assignment often starts as a copy of this week's, so only an exact copy is the same.
             Some(still_there) => still_there.part_hashes() == self.part_hashes,
             None => is_mostly_unchanged || (has_same_name && earlier.part_hashes.is_empty()),

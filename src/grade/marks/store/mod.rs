@@ -5,6 +5,7 @@
 mod decisions;
 mod folder;
 mod input_paths;
+mod resubmissions;
 mod result_cache;
 mod results;
 mod runs;
@@ -15,6 +16,7 @@ mod written_reports;
 
 pub use self::folder::Store;
 pub use self::input_paths::InputPaths;
+pub use self::result_cache::CacheSlot;
 pub use self::runs::KeptRuns;
 pub use self::sources::stored_submission;
 pub use self::written_reports::WrittenReports;

@@ -1,7 +1,7 @@
 //! The run of every case, passing ones too, so that the review page can show it and a lesson about wording needs no
 //! new run. The runs of one program are one compressed file, whose size is capped.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{BufReader, Write};
 use std::path::{Path, PathBuf};
@@ -40,6 +40,8 @@ pub struct KeptRuns {
     /// What the sanitizers found in these runs.
     pub likely_cause: Option<String>,
     pub cases: Vec<KeptRun>,
+    /// In a lab, the runs of each exercise, by its name.
+    pub exercises: BTreeMap<String, KeptRuns>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -91,6 +93,13 @@ impl KeptRuns {
         Self { key, lessons: lessons.to_vec(), ..self }
     }
 
+    /// The run of the case called `name`. In a lab, that name starts with the exercise's.
+    pub fn run(&self, name: &str) -> Option<&RecordedRun> {
+        let mut exercises = self.exercises.iter();
+        let in_a_lab = exercises.find_map(|(exercise, runs)| runs.run(name.strip_prefix(exercise)?.strip_prefix('/')?));
+        in_a_lab.or_else(|| Some(&self.cases.iter().find(|kept| kept.name == name)?.run))
+    }
+
     /// The run of the case called `name`, unless it was cut.
     pub fn whole_run(&self, name: &str) -> Option<&RecordedRun> {
         self.cases.iter().find(|kept| kept.name == name && !kept.is_cut).map(|kept| &kept.run)
@@ -112,7 +121,7 @@ impl Store {
     /// Stores the runs behind `graded`.
     pub fn keep_runs(&self, graded: &Graded, runs: KeptRuns) -> Result<()> {
         let path = runs_path(self.folder(), graded);
-        if runs.cases.is_empty() && !path.exists() {
+        if runs.cases.is_empty() && runs.exercises.is_empty() && !path.exists() {
             return Ok(());
         }
         fs::create_dir_all(runs_folder(self.folder()))?;
@@ -132,7 +141,7 @@ impl Store {
 
     /// Copies the runs of those in `results` from another `--out` folder, such as a shard's.
     pub fn take_runs(&self, other_folder: &Path, results: &Results) -> Result<()> {
-        for graded in &results.submissions {
+        for graded in results.all_attempts() {
             let Ok(compressed) = fs::read(runs_path(other_folder, graded)) else { continue };
             fs::create_dir_all(runs_folder(self.folder()))?;
             replace(&runs_path(self.folder(), graded), |file| Ok(file.write_all(&compressed)?))?;
@@ -144,7 +153,7 @@ impl Store {
     pub fn remove_outdated_runs(&self, results: &Results) -> Result<()> {
         let Ok(files) = fs::read_dir(runs_folder(self.folder())) else { return Ok(()) };
         let current: BTreeSet<PathBuf> =
-            results.submissions.iter().map(|graded| runs_path(self.folder(), graded)).collect();
+            results.all_attempts().map(|graded| runs_path(self.folder(), graded)).collect();
         for path in files.flatten().map(|file| file.path()) {
             if !current.contains(&path) {
                 fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;

@@ -13,7 +13,7 @@ use crate::grade::intake::{Files, Submission};
 use crate::grade::marks::disk::{read_optional_json, replace};
 use crate::grade::marks::layout::{INTERNAL, SOURCES};
 use crate::grade::marks::student_names::{name_without_id, stored_name};
-use crate::grade::model::results::{Graded, Results};
+use crate::grade::model::results::{Graded, Lesson, Results};
 
 /// A submission as it was graded.
 #[derive(Serialize, Deserialize)]
@@ -40,9 +40,34 @@ pub(super) fn records_folder(out_folder: &Path) -> PathBuf {
     out_folder.join(INTERNAL).join(SOURCES)
 }
 
-/// The submission behind `graded`, if the `--out` folder keeps it.
+/// `submission` with what its result, `graded`, records of it.
+fn with_details_of(graded: &Graded, mut submission: Submission) -> Submission {
+    submission.upload.clone_from(&graded.about.upload);
+    submission.arrival.clone_from(&graded.about.arrival);
+    for lesson in &graded.about.lessons {
+        if let Lesson::File(file) = lesson {
+            submission.chosen_files.push(file.clone());
+        }
+    }
+    submission
+}
+
+/// The one attempt behind `graded`. If its source is not kept, it needs review.
+pub(super) fn stored_attempt(out_folder: &Path, graded: &Graded) -> Submission {
+    let attempt = read_record(out_folder, &record_name_of(graded)).unwrap_or_else(|| {
+        let reason =
+            graded.about.reason.as_deref().filter(|_| graded.cases.is_empty()).unwrap_or("its source is not kept");
+        Submission::unreadable(graded.name.clone(), graded.about.id.clone(), reason.to_owned())
+    });
+    with_details_of(graded, attempt)
+}
+
+/// The submission behind `graded`, with its earlier attempts, if the `--out` folder keeps it.
 pub fn stored_submission(out_folder: &Path, graded: &Graded) -> Option<Submission> {
-    read_record(out_folder, &record_name_of(graded))
+    let mut submission = with_details_of(graded, read_record(out_folder, &record_name_of(graded))?);
+    submission.earlier =
+        graded.about.earlier_attempts.iter().map(|attempt| stored_attempt(out_folder, attempt)).collect();
+    Some(submission)
 }
 
 pub(super) fn read_record(out_folder: &Path, record_name: &str) -> Option<Submission> {
@@ -74,8 +99,8 @@ impl Store {
 
     /// Copies the source of those in `results` from another `--out` folder, such as a shard's.
     pub fn take_sources(&self, other_folder: &Path, results: &Results) -> Result<()> {
-        for graded in &results.submissions {
-            if let Some(submission) = stored_submission(other_folder, graded) {
+        for graded in results.all_attempts() {
+            if let Some(submission) = read_record(other_folder, &record_name_of(graded)) {
                 self.keep_source(&submission, &submission.files()?)?;
             }
         }
@@ -85,7 +110,7 @@ impl Store {
     /// Removes the source that none of `results` was made from.
     pub fn remove_outdated_sources(&self, results: &Results) -> Result<()> {
         let Ok(records) = fs::read_dir(records_folder(self.folder())) else { return Ok(()) };
-        let current: BTreeSet<String> = results.submissions.iter().map(record_name_of).collect();
+        let current: BTreeSet<String> = results.all_attempts().map(record_name_of).collect();
         for record in records.flatten() {
             if !current.contains(&*record.file_name().to_string_lossy()) {
                 fs::remove_file(record.path()).with_context(|| format!("cannot remove {}", record.path().display()))?;

@@ -20,6 +20,9 @@ pub struct MarkBreakdown {
     pub reason: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub late: Option<LatePenalty>,
+    /// The number of the earlier attempt whose mark counts, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub counted_attempt: Option<usize>,
     /// Whether nothing was handed in, so that only the teacher's decisions put the student in the class.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_absent: bool,
@@ -63,6 +66,10 @@ pub enum Awaited {
     Lateness,
     /// The submission itself, since its score comes from other cases or settings.
     Regrade,
+    /// The mark of an earlier attempt, which could be the best.
+    Attempt,
+    /// A decision where two markers disagree.
+    Agreement,
 }
 
 impl AppliedDecision {

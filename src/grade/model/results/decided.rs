@@ -9,23 +9,33 @@ use super::verdict::Status;
 /// How a diagnosis ends when it calls for a person. Stored results hold these words, so they must not change.
 const CALL_FOR_A_TEACHER: &str = ", so a teacher must look at it.";
 
-/// A rule or a case. The grader gave it points, and a teacher may give it others.
+/// An exercise, a rule or a case. The grader gave it points, and a teacher may give it others.
 #[derive(Clone, Copy)]
 pub struct ScoredPart<'g> {
     pub id: &'g str,
     pub points: Points,
+    /// Whether the grader's points stand even where the whole has no score. Otherwise, what a part lacks may only have
+    /// gone unread.
+    pub is_settled: bool,
 }
 
 impl<'g> ScoredPart<'g> {
     fn new(id: &'g str, score: f64, max_score: f64) -> Self {
-        Self { id, points: Points { score, max_score } }
+        Self { id, points: Points { score, max_score }, is_settled: score >= max_score }
+    }
+
+    fn of_exercise(exercise: &'g Graded) -> Self {
+        let part = Self::new(&exercise.name, exercise.score.unwrap_or(0.0), exercise.max_score);
+        Self { is_settled: part.is_settled || exercise.score.is_some(), ..part }
     }
 }
 
 impl Graded {
-    /// Its rules, or its cases if it has no rules.
+    /// Its exercises, or else its rules, or else its cases.
     pub fn parts(&self) -> Vec<ScoredPart<'_>> {
-        if self.about.rules.is_empty() {
+        if self.is_lab() {
+            self.about.exercises.iter().map(ScoredPart::of_exercise).collect()
+        } else if self.about.rules.is_empty() {
             self.cases.iter().map(|case| ScoredPart::new(&case.name, case.score, case.max_score)).collect()
         } else {
             self.about.rules.iter().map(|rule| ScoredPart::new(&rule.rule, rule.score, rule.max_score)).collect()
@@ -54,6 +64,8 @@ impl Graded {
             choice: Choice::Total { points: teacher.score, note: teacher.note.clone() },
             hash: if teacher.stale { String::new() } else { self.about.hash.clone() },
             out_of: Some(self.max_score),
+            signature: teacher.signature.clone(),
+            is_disputed: false,
         };
         let counts = Some(Points { score: teacher.score, max_score: self.max_score });
         vec![AppliedDecision { decision, stale: teacher.stale, counts }]
@@ -97,7 +109,9 @@ impl Graded {
             // The grader gives no reason with a score, so this one came from the rubric or from lateness.
             self.about.reason = None;
         }
-        if grader.was_reworded
+        if self.is_lab() {
+            self.summarise_exercises();
+        } else if grader.was_reworded
             && let Some(diagnosis) = &mut self.diagnosis
         {
             diagnosis.message = format!("{}{CALL_FOR_A_TEACHER}", diagnosis.message.trim_end_matches('.'));

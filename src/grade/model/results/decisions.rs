@@ -12,13 +12,18 @@ pub enum Choice {
         #[serde(default)]
         note: String,
     },
-    /// The points of a rule, or of a case where there are no rules.
+    /// The points of a lab's exercise, of a rule, or of a case where there are no rules.
     Rule {
         id: String,
         points: f64,
     },
     /// The points of an item under `[rubric]`.
     Rubric {
+        id: String,
+        points: f64,
+    },
+    /// The mark of an earlier attempt, after any late penalty. Its `id` is its number, from 1.
+    Attempt {
         id: String,
         points: f64,
     },
@@ -48,9 +53,7 @@ pub enum Choice {
         days: u32,
     },
     /// The file that is the program.
-    File {
-        path: String,
-    },
+    File(ChosenFile),
     /// The student handed in nothing, and is in the class all the same.
     Absent {
         #[serde(default)]
@@ -59,6 +62,15 @@ pub enum Choice {
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         also_called: Vec<String>,
     },
+}
+
+/// The file in which a student's program starts.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ChosenFile {
+    pub path: String,
+    /// In a lab, the exercise that it is for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exercise: Option<String>,
 }
 
 impl Choice {
@@ -73,6 +85,10 @@ impl Choice {
         format!("rubric:{id}")
     }
 
+    pub fn attempt_slot(id: &str) -> String {
+        format!("attempt:{id}")
+    }
+
     /// The name of what it decides, as `grade mark --remove` takes it. A later choice replaces an earlier one in the
     /// same slot.
     pub fn slot(&self) -> String {
@@ -80,12 +96,14 @@ impl Choice {
             Self::Total { .. } => Self::TOTAL_SLOT.to_owned(),
             Self::Rule { id, .. } => Self::rule_slot(id),
             Self::Rubric { id, .. } => Self::rubric_slot(id),
+            Self::Attempt { id, .. } => Self::attempt_slot(id),
             Self::Bonus { .. } => Self::BONUS_SLOT.to_owned(),
             Self::Note { .. } => "note".to_owned(),
             Self::Comment { file, line, .. } => format!("comment:{file}:{line}"),
             Self::DaysLate { .. } => "days-late".to_owned(),
             Self::Extension { .. } => "extension".to_owned(),
-            Self::File { .. } => "file".to_owned(),
+            Self::File(ChosenFile { exercise: Some(exercise), .. }) => format!("file:{exercise}"),
+            Self::File(_) => "file".to_owned(),
             Self::Absent { .. } => "absent".to_owned(),
         }
     }
@@ -96,6 +114,8 @@ impl Choice {
             Self::Total { .. } => "the mark".to_owned(),
             Self::Rule { id, .. } | Self::Rubric { id, .. } => id.clone(),
             Self::Comment { line, .. } => format!("the comment on line {line}"),
+            Self::Attempt { id, .. } => format!("attempt {id}"),
+            Self::File(ChosenFile { exercise: Some(exercise), .. }) => format!("the file for {exercise}"),
             Self::DaysLate { .. } => "the days late".to_owned(),
             Self::Absent { .. } => "the absence".to_owned(),
             _ => format!("the {}", self.slot()),
@@ -103,9 +123,9 @@ impl Choice {
     }
 
     /// The file that it chooses as the program.
-    pub fn file_to_run(&self) -> Option<&str> {
+    pub fn file_to_run(&self) -> Option<&ChosenFile> {
         match self {
-            Self::File { path } => Some(path),
+            Self::File(file) => Some(file),
             _ => None,
         }
     }
@@ -119,6 +139,7 @@ impl Choice {
             Self::Total { points, .. }
             | Self::Rule { points, .. }
             | Self::Rubric { points, .. }
+            | Self::Attempt { points, .. }
             | Self::Bonus { points } => Some(points),
             _ => None,
         }
@@ -135,6 +156,35 @@ pub struct Decision {
     /// What its points were out of, if it has any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub out_of: Option<f64>,
+    #[serde(flatten)]
+    pub signature: Signature,
+    /// Whether another marker has decided otherwise. There is then no mark until a teacher decides again.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_disputed: bool,
+}
+
+/// Who made a decision, and when. Earlier releases recorded neither.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Signature {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by: Option<String>,
+    /// The time, as RFC 3339 writes it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub at: Option<String>,
+}
+
+impl Signature {
+    pub fn now(marker: Option<&str>) -> Self {
+        let time = chrono::Local::now().to_rfc3339_opts(chrono::SecondsFormat::Millis, false);
+        Self { by: marker.map(str::to_owned), at: Some(time) }
+    }
+}
+
+impl Decision {
+    /// Whether the two say the same of the same work, whoever made them.
+    pub fn says_the_same_as(&self, other: &Self) -> bool {
+        self.choice == other.choice && self.hash == other.hash && self.out_of == other.out_of
+    }
 }
 
 /// Something that changes how a program is run or read, and so calls for a regrade.
@@ -148,17 +198,13 @@ pub enum Lesson {
     /// The answer to the open question with this `id`, which reads `text`.
     Question { id: String, text: String, is_yes: bool },
     /// One student's program starts in this file.
-    File { path: String },
+    File(ChosenFile),
 }
 
 impl Lesson {
     /// What one student is graded under: the lessons of the class, and any choice of a file.
-    pub fn with_file(class_lessons: &[Self], chosen_file: Option<&str>) -> Vec<Self> {
-        let mut lessons = class_lessons.to_vec();
-        if let Some(path) = chosen_file {
-            lessons.push(Self::File { path: path.to_owned() });
-        }
-        lessons
+    pub fn with_files(class_lessons: &[Self], chosen_files: &[ChosenFile]) -> Vec<Self> {
+        class_lessons.iter().cloned().chain(chosen_files.iter().cloned().map(Self::File)).collect()
     }
 
     /// Whether it changes which program is run or what is typed to it, and not only how its runs are read.
@@ -172,7 +218,17 @@ impl Lesson {
             Self::Answer { prompt, .. } => prompt,
             Self::Word { other, .. } => other,
             Self::Question { id, .. } => id,
-            Self::File { path } => path,
+            Self::File(file) => &file.path,
+        }
+    }
+
+    /// Whether the two teach the same. One question may be worded differently for each program that raises it.
+    pub fn says_the_same_as(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Question { id, is_yes, .. }, Self::Question { id: other_id, is_yes: other_is_yes, .. }) => {
+                id == other_id && is_yes == other_is_yes
+            }
+            _ => self == other,
         }
     }
 
@@ -190,7 +246,7 @@ impl std::fmt::Display for Lesson {
             Self::Question { id, text, is_yes } => {
                 write!(out, "take {} as the answer to question {id} ({text})", if *is_yes { "yes" } else { "no" })
             }
-            Self::File { path } => write!(out, "run {path}"),
+            Self::File(file) => write!(out, "run {}", file.path),
         }
     }
 }

@@ -66,6 +66,18 @@ pub struct Run {
     /// The assignment's rubric and late penalty.
     #[serde(rename = "terms", skip_serializing_if = "MarkingPolicy::is_empty")]
     pub policy: MarkingPolicy,
+    /// In a lab, what each exercise was graded with.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub exercises: Vec<ExerciseSettings>,
+}
+
+/// The settings of one exercise of a lab. Its `points` are its share of the lab's.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ExerciseSettings {
+    pub name: String,
+    pub settings: Settings,
+    pub has_secret_cases: bool,
 }
 
 /// One part of a class.
@@ -86,6 +98,11 @@ struct Versioned {
 }
 
 impl Run {
+    /// The settings of the whole, and those of each exercise of a lab.
+    pub fn all_settings_mut(&mut self) -> impl Iterator<Item = &mut Settings> {
+        self.exercises.iter_mut().map(|exercise| &mut exercise.settings).chain([&mut self.settings])
+    }
+
     /// Whether marks from the two runs can be set side by side.
     pub fn is_like(&self, other: &Self) -> bool {
         self.tool == other.tool && self.asks_the_same_as(other)
@@ -118,14 +135,22 @@ impl Results {
         Ok(results)
     }
 
+    /// Every attempt of every student.
+    pub fn all_attempts(&self) -> impl Iterator<Item = &Graded> {
+        self.submissions.iter().flat_map(Graded::attempts)
+    }
+
     fn names(&self) -> impl Iterator<Item = &str> {
         self.submissions.iter().map(|graded| graded.name.as_str())
     }
 
-    /// The place of the student called `name`, or an error that offers the nearest names.
+    /// The place of the student with this `name` or id, or an error that offers the nearest names.
     pub fn position(&self, name: &str) -> Result<usize> {
         let visible_name = visible::line(name, 300);
         if let Some(index) = self.names().position(|stored| stored == name || stored == visible_name) {
+            return Ok(index);
+        }
+        if let Some(index) = self.submissions.iter().position(|graded| graded.about.id.as_deref() == Some(name)) {
             return Ok(index);
         }
         let lowercase = name.to_lowercase();

@@ -3,10 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::breakdown::MarkBreakdown;
-use super::decisions::Lesson;
+use super::decisions::{Lesson, Signature};
 use super::evidence::Evidence;
 use super::late::Arrival;
 use super::questions::OpenQuestion;
+use super::upload::Upload;
 use super::verdict::{Status, Verdict};
 
 /// Stands for the reason when a run asks for a library: a program could spell a hidden input with the name.
@@ -86,6 +87,18 @@ pub struct About {
     /// Whether it was graded with other cases or settings than the rest, and could not be graded again.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_outdated: bool,
+    /// In a lab, the grader's result for each exercise, under the exercise's name.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub exercises: Vec<Graded>,
+    /// Whether this is an exercise of a lab for which nothing was handed in.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub not_handed_in: bool,
+    /// What the course site's download calls it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub upload: Option<Upload>,
+    /// The grader's result for each attempt that came before this one, the oldest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub earlier_attempts: Vec<Graded>,
 }
 
 /// The points of one rule.
@@ -112,6 +125,8 @@ pub struct Override {
     pub grader_status: Status,
     /// The grader's score.
     pub grader_score: Option<f64>,
+    #[serde(flatten)]
+    pub signature: Signature,
 }
 
 /// One case's result.
@@ -161,6 +176,18 @@ impl Graded {
     /// The cases that were not accepted.
     pub fn failures(&self) -> impl Iterator<Item = &CaseResult> {
         self.cases.iter().filter(|case| case.verdict != Verdict::Accepted)
+    }
+
+    /// Takes from an `earlier` result of the same runs whose it is, what was graded, and what was noticed in them.
+    pub fn take_identity_of(&mut self, earlier: &Self) {
+        self.name.clone_from(&earlier.name);
+        let About { id, hash, language, file, notes, .. } = earlier.about.clone();
+        self.about = About { id, hash, language, file, notes, ..std::mem::take(&mut self.about) };
+    }
+
+    /// The earlier attempts, and then this one.
+    pub fn attempts(&self) -> impl Iterator<Item = &Self> {
+        self.about.earlier_attempts.iter().chain([self])
     }
 
     /// Whether it has a mark and every case was accepted.

@@ -15,8 +15,8 @@ const WAITS_FOR_AN_ANSWER: &str = "the grader has asked a teacher whether this i
 impl Results {
     /// Leaves only what students may see.
     pub fn hide_from_students(&mut self) {
-        if self.run.settings.hide {
-            self.run.settings.seed = 0;
+        if self.run.all_settings_mut().any(|settings| settings.hide) {
+            self.run.all_settings_mut().for_each(|settings| settings.seed = 0);
         }
         for graded in &mut self.submissions {
             graded.hide_from_students(&self.run);
@@ -36,13 +36,32 @@ impl CaseResult {
 
 impl Graded {
     pub(super) fn has_secret_cases(&self) -> bool {
+        if self.is_lab() {
+            return self.about.exercises.iter().any(Self::has_secret_cases);
+        }
         self.cases.iter().any(|case| case.secrecy() == Secrecy::Secret)
     }
 
     /// Leaves only what its student may see. It is a result of `run`.
     pub fn hide_from_students(&mut self, run: &Run) {
-        let settings = &run.settings;
-        let has_secrets = run.has_secret_cases || self.has_secret_cases();
+        for attempt in &mut self.about.earlier_attempts {
+            attempt.hide_from_students(run);
+        }
+        if !self.is_lab() {
+            return self.hide_under(&run.settings, run.has_secret_cases);
+        }
+        for exercise in &mut self.about.exercises {
+            match run.exercises.iter().find(|graded_with| graded_with.name == exercise.name) {
+                Some(graded_with) => exercise.hide_under(&graded_with.settings, graded_with.has_secret_cases),
+                None => exercise.hide_under(&Settings { hide: true, ..run.settings.clone() }, true),
+            }
+        }
+        self.about.lessons.clear();
+        self.summarise_exercises();
+    }
+
+    fn hide_under(&mut self, settings: &Settings, has_secret_cases: bool) {
+        let has_secrets = has_secret_cases || self.has_secret_cases();
         if settings.hide || (has_secrets && !settings.reveal) {
             self.hide_reason(settings);
             self.hide_questions(settings);

@@ -53,6 +53,7 @@ pub struct Arrival {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DatedFile {
+    /// It is empty if the date is the one that the site states for the whole attempt.
     pub path: String,
     /// Its date, in seconds since the start of 1970.
     pub time: i64,

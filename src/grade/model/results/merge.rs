@@ -1,10 +1,11 @@
-//! Joins shards, or separate runs, into one set of results.
+//! Joins shards, separate runs or copies of one class into one set of results.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, bail};
 
 use super::file::Results;
+use super::graded::Graded;
 
 /// The largest number of shards. It also bounds the search for missing ones in a damaged file.
 pub const MAX_SHARDS: u64 = 10_000;
@@ -20,7 +21,8 @@ pub struct Merged {
     pub has_missing_shards: bool,
 }
 
-/// Merges `parts`, unless their marks cannot be compared or somebody is in two of them.
+/// Merges `parts`, unless their marks cannot be compared. A student may be in two of them only if they are copies of one
+/// class. The result then has the decisions of just one copy.
 pub fn merge(parts: Vec<NamedResults>) -> Result<Merged> {
     let Some(first) = parts.first() else { bail!("there are no results to merge") };
     let conflicts = conflicts(first, &parts);
@@ -45,7 +47,37 @@ pub fn merge(parts: Vec<NamedResults>) -> Result<Merged> {
     merged.run.warnings.sort();
     merged.run.warnings.dedup();
     merged.submissions.sort_by(|a, b| a.name.cmp(&b.name));
+    merged.submissions.dedup_by(|second, first| {
+        let is_same_student = first.name == second.name;
+        if is_same_student {
+            keep_the_later(first, second);
+        }
+        is_same_student
+    });
     Ok(Merged { results: merged, has_missing_shards })
+}
+
+/// Whether `earlier` is the same work as `later`, one of its earlier attempts, or a mark for handing in nothing.
+fn leads_to(earlier: &Graded, later: &Graded) -> bool {
+    earlier.is_absent()
+        || earlier.about.id == later.about.id
+            && later.attempts().any(|attempt| attempt.about.hash == earlier.about.hash)
+}
+
+/// Leaves in `kept` the one of a student's two results that has come further.
+fn keep_the_later(kept: &mut Graded, other: &mut Graded) {
+    if kept.about.hash != other.about.hash {
+        if leads_to(kept, other) {
+            std::mem::swap(kept, other);
+        }
+        return;
+    }
+    match (kept.grader_result().score, other.grader_result().score) {
+        (None, Some(_)) => std::mem::swap(kept, other),
+        // The two graders were taught different things, so neither score stands until it is graded again.
+        (Some(one), Some(another)) if one != another => kept.about.is_outdated = true,
+        _ => {}
+    }
 }
 
 fn add_part(merged: &mut Results, part: Results) {
@@ -83,8 +115,16 @@ fn conflicts(first: &NamedResults, parts: &[NamedResults]) -> Vec<String> {
             continue;
         }
         for graded in &results.submissions {
-            if let Some(earlier) = part_of_student.insert(&graded.name, name) {
+            let Some((earlier, twin)) = part_of_student.insert(&graded.name, (name, graded)) else { continue };
+            if !results.run.class || !first.results.run.class {
                 conflicts.push(format!("{} is doubled: {earlier} and {name}", graded.name));
+                break;
+            }
+            if !leads_to(twin, graded) && !leads_to(graded, twin) {
+                conflicts.push(format!(
+                    "{} is doubled, with different work in {earlier} and {name}; grade the later work into both first",
+                    graded.name
+                ));
                 break;
             }
         }

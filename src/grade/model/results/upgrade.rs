@@ -4,7 +4,7 @@ use super::graded::{Graded, LACKS_A_LIBRARY};
 
 /// Release 0.1.0 stored only a reason's words, so they are all that tells whether it must be hidden.
 pub(super) fn add_hidden_reason(graded: &mut Graded) {
-    if graded.about.hidden_reason.is_some() {
+    if graded.about.hidden_reason.is_some() || graded.is_lab() {
         return;
     }
     let Some(reason) = &graded.about.reason else { return };

@@ -8,7 +8,7 @@ use super::matching::Student;
 use super::number::{Number, has_letters};
 use super::sheet::{Sheet, StudentRow};
 use super::table::Table;
-use crate::grade::marks::name_forms::{is_misspelling, key};
+use crate::grade::model::name_forms::{is_misspelling, key};
 use crate::grade::report::csv::text_cell;
 
 // Headings are compared by their keys.
@@ -30,7 +30,7 @@ const TOTALS: [&str; 9] = [
 pub fn is_export(bytes: &[u8]) -> bool {
     // Moodle's export may have a first name, a last name and an ID too, but only it has addresses beside them.
     read_table(bytes).is_ok_and(|table| {
-        column_with_key(&table, "student").is_some() || column_with_key(&table, "emailaddress").is_none()
+        table.column_with_key("student").is_some() || table.column_with_key("emailaddress").is_none()
     })
 }
 
@@ -70,15 +70,7 @@ pub fn read(bytes: &[u8], wanted: WantedColumn<'_>) -> Result<Sheet> {
         }
     }
     let is_new_column = existing_column.is_none();
-    Ok(Sheet {
-        table,
-        rows,
-        marks_column,
-        is_new_column,
-        sets_maximum: is_new_column,
-        comments_column: None,
-        maximums_row,
-    })
+    Ok(Sheet { is_new_column, sets_maximum: is_new_column, maximums_row, ..Sheet::new(table, rows, marks_column) })
 }
 
 /// The columns that say whose row it is.
@@ -93,11 +85,11 @@ struct StudentColumns {
 impl StudentColumns {
     fn of(table: &Table) -> Self {
         Self {
-            full_name: column_with_key(table, "student"),
-            first_name: column_with_key(table, "firstname"),
-            last_name: column_with_key(table, "lastname"),
-            id: column_with_key(table, "id"),
-            logins: LOGINS.iter().filter_map(|login| column_with_key(table, login)).collect(),
+            full_name: table.column_with_key("student"),
+            first_name: table.column_with_key("firstname"),
+            last_name: table.column_with_key("lastname"),
+            id: table.column_with_key("id"),
+            logins: LOGINS.iter().filter_map(|login| table.column_with_key(login)).collect(),
         }
     }
 
@@ -116,10 +108,6 @@ impl StudentColumns {
         student.id = read_id(table.cell(row, self.id))?;
         Ok(Some(student))
     }
-}
-
-fn column_with_key(table: &Table, heading_key: &str) -> Option<usize> {
-    table.find_column(|heading| key(heading) == heading_key)
 }
 
 fn find_header(rows: &[Vec<String>]) -> Option<usize> {

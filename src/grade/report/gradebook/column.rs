@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::choices::MissingChoice;
 use super::table::Table;
-use crate::grade::marks::name_forms::{is_same_title, words};
+use crate::grade::model::name_forms::{is_same_title, words};
 
 /// What the column is known by.
 #[derive(Clone, Copy)]
@@ -34,7 +34,7 @@ enum Fit {
     SomeWords,
 }
 
-/// Splits a heading as both sites write it, `Title (detail)`, into those two.
+/// Splits a heading as Canvas and Moodle write it, `Title (detail)`, into those two.
 pub fn title_and_detail(heading: &str) -> Option<(&str, &str)> {
     let (title, detail) = heading.strip_suffix(')')?.rsplit_once('(')?;
     Some((title.trim(), detail.trim()))
@@ -84,6 +84,14 @@ impl<'a> WantedColumn<'a> {
         let headings = table.headings(listed).join(", ");
         let message = format!("{how_many} column is called {:?}; choose one with --column: {headings}", self.name());
         bail!(MissingChoice::Column { message })
+    }
+
+    /// The one of `candidates` that it names, in a gradebook to which no column can be added.
+    pub fn among_existing(self, table: &Table, candidates: &[usize], title_of: fn(&str) -> &str) -> Result<usize> {
+        if let Self::New(_) = self {
+            bail!("this gradebook takes no new column; add the item on the site, and export it again");
+        }
+        self.exactly_one(table, &self.best_fits(table, candidates, title_of), candidates)
     }
 
     /// Refuses to add a column if one was `found` under its name.

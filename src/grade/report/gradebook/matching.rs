@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::number::without_text_guard;
-use crate::grade::marks::name_forms::{could_name, is_same_title, key};
 use crate::grade::marks::student_names::name_without_id;
+use crate::grade::model::name_forms::{could_name, is_same_title, key};
 use crate::grade::model::results::Graded;
 
 /// What a row of the gradebook says of whose it is.
@@ -14,6 +14,8 @@ pub struct Student {
     pub name: String,
     /// The number that the site's downloads carry.
     pub id: Option<String>,
+    /// Whether that is a username, which no one else can have, whatever name goes with it.
+    pub is_known_by_id_alone: bool,
     /// The team that hands in for the student. It is empty if there is none.
     pub team: String,
     /// What a download calls every student whose name is hidden, such as "Participant".
@@ -93,7 +95,10 @@ impl Student {
     fn could_be_called(&self, name: &str) -> bool {
         // Where teams hand in, a name that only resembles a student's could be a team's.
         let resembles = self.team.is_empty() && could_name(name, &self.name);
-        self.has_name_key_or_id(&key(name)) || resembles || is_same_title(name, &self.anonymous_name)
+        self.is_known_by_id_alone
+            || self.has_name_key_or_id(&key(name))
+            || resembles
+            || is_same_title(name, &self.anonymous_name)
     }
 }
 

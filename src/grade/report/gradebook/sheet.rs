@@ -12,8 +12,14 @@ pub struct Sheet {
     pub is_new_column: bool,
     /// Whether the column gets its maximum only when the file is imported, so that it can be the grader's full mark.
     pub sets_maximum: bool,
-    /// The column for the teacher's notes.
+    /// The column for what to fix and the teacher's notes.
     pub comments_column: Option<usize>,
+    /// The column that says whether a comment is HTML.
+    pub comment_format_column: Option<usize>,
+    /// The keys of the site's words for a mark that has not been given yet.
+    pub blank_marks: &'static [&'static str],
+    /// What the teacher should know of this export.
+    pub warning: Option<&'static str>,
     /// The row that states each column's maximum.
     pub maximums_row: Option<usize>,
 }
@@ -35,6 +41,22 @@ impl StudentRow {
 }
 
 impl Sheet {
+    /// A sheet whose marks go in a column that it has, and that takes no comments.
+    pub fn new(table: Table, rows: Vec<StudentRow>, marks_column: usize) -> Self {
+        Self {
+            table,
+            rows,
+            marks_column,
+            is_new_column: false,
+            sets_maximum: false,
+            comments_column: None,
+            comment_format_column: None,
+            blank_marks: &[],
+            warning: None,
+            maximums_row: None,
+        }
+    }
+
     /// Whether its numbers are written as 7,5. The maximum tells best, then the marks, then any other cell.
     pub fn has_decimal_comma(&self) -> bool {
         let maximums = self.rows.iter().filter_map(|row| row.maximum);

@@ -7,10 +7,11 @@ use anyhow::{Result, bail};
 
 use super::workbook;
 use crate::grade::model::encoding::{Guess, guess};
+use crate::grade::model::name_forms::key;
 use crate::grade::report::csv::unwrap_io_error;
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
-/// The delimiters that both sites import.
+/// The delimiters that the sites import.
 const IMPORTED_DELIMITERS: [u8; 2] = *b",;";
 
 pub struct Table {
@@ -20,6 +21,7 @@ pub struct Table {
     delimiter: u8,
     line_end: csv::Terminator,
     has_byte_order_mark: bool,
+    quote_style: csv::QuoteStyle,
     /// Its encoding, if that had to be guessed.
     guessed_encoding: Option<&'static str>,
 }
@@ -61,6 +63,7 @@ impl Table {
             delimiter: b',',
             line_end: csv::Terminator::Any(b'\n'),
             has_byte_order_mark: false,
+            quote_style: csv::QuoteStyle::Necessary,
             guessed_encoding: None,
         }))
     }
@@ -75,7 +78,15 @@ impl Table {
             if best.as_ref().is_none_or(|best| rows[header].len() > best.width()) {
                 let line_end = if bytes.contains(&b'\r') { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') };
                 let has_byte_order_mark = encoding_rs::Encoding::for_bom(bytes).is_some();
-                best = Some(Self { rows, header, delimiter, line_end, has_byte_order_mark, guessed_encoding: guessed });
+                best = Some(Self {
+                    rows,
+                    header,
+                    delimiter,
+                    line_end,
+                    has_byte_order_mark,
+                    quote_style: csv::QuoteStyle::Necessary,
+                    guessed_encoding: guessed,
+                });
             }
         }
         Ok(best)
@@ -137,6 +148,11 @@ impl Table {
         self.cells(self.header).position(test)
     }
 
+    /// The first column whose heading has this key.
+    pub fn column_with_key(&self, heading_key: &str) -> Option<usize> {
+        self.find_column(|heading| key(heading) == heading_key)
+    }
+
     pub fn columns_where(&self, test: impl Fn(usize) -> bool) -> Vec<usize> {
         (0..self.width()).filter(|&column| test(column)).collect()
     }
@@ -170,13 +186,24 @@ impl Table {
         column
     }
 
+    /// Has it written as Blackboard wants it: with commas, and with quotes around every cell.
+    pub fn quote_every_cell(&mut self) {
+        self.delimiter = b',';
+        self.quote_style = csv::QuoteStyle::Always;
+    }
+
     pub fn write(&self, out: &mut dyn Write) -> Result<()> {
         if self.has_byte_order_mark {
             out.write_all("\u{FEFF}".as_bytes())?;
         }
         let delimiter = if IMPORTED_DELIMITERS.contains(&self.delimiter) { self.delimiter } else { b',' };
         let mut builder = csv::WriterBuilder::new();
-        let mut writer = builder.flexible(true).delimiter(delimiter).terminator(self.line_end).from_writer(out);
+        let mut writer = builder
+            .flexible(true)
+            .quote_style(self.quote_style)
+            .delimiter(delimiter)
+            .terminator(self.line_end)
+            .from_writer(out);
         for row in &self.rows[self.header..] {
             writer.write_record(row).map_err(unwrap_io_error)?;
         }

@@ -9,9 +9,10 @@ use super::matching::{Roster, Student};
 use super::notice::{Notice, OccupiedCell};
 use super::number::{Number, is_blank};
 use super::sheet::{Sheet, StudentRow};
-use crate::grade::model::results::{Graded, Results, hundredths, rounded};
+use crate::grade::model::name_forms::key;
+use crate::grade::model::results::{Graded, Results, Run, hundredths, rounded};
 use crate::grade::report::formatting::number;
-use crate::grade::report::{class_summary, decision_text};
+use crate::grade::report::{class_summary, decision_text, student_summary};
 use crate::text::plural;
 
 /// A gradebook with the marks in it.
@@ -47,7 +48,8 @@ impl<'c> GradebookWriter<'c> {
     }
 
     pub fn fill(mut self, results: &Results) -> Result<FilledGradebook> {
-        for warning in class_summary::warnings(results).into_iter().chain(self.sheet.table.warning()) {
+        let of_the_file = self.sheet.table.warning().into_iter().chain(self.sheet.warning.map(str::to_owned));
+        for warning in class_summary::warnings(results).into_iter().chain(of_the_file) {
             self.note(warning);
         }
         self.settle_maximum(results)?;
@@ -119,7 +121,7 @@ impl<'c> GradebookWriter<'c> {
                 });
                 continue;
             };
-            match self.fill_row(row, submissions) {
+            match self.fill_row(row, submissions, &results.run) {
                 Ok(has_our_mark) => filled_count += usize::from(has_our_mark),
                 Err(cause) => self.note(format!("left as it was: {name} ({cause})")),
             }
@@ -160,7 +162,7 @@ impl<'c> GradebookWriter<'c> {
     }
 
     /// Fills in one row from the submissions that belong to it, or says why not. Returns whether it has our mark.
-    fn fill_row(&mut self, row: &StudentRow, submissions: &[&Graded]) -> Result<bool, String> {
+    fn fill_row(&mut self, row: &StudentRow, submissions: &[&Graded], run: &Run) -> Result<bool, String> {
         let graded = self.submission_that_counts(submissions).ok_or("more than one submission")?;
         let Some(score) = graded.score else { return Err(graded.status.to_string()) };
         if let Some(cause) = &row.locked_because {
@@ -182,17 +184,24 @@ impl<'c> GradebookWriter<'c> {
         if score > graded.max_score {
             self.note_once("a bonus takes a mark past the maximum, which the site may refuse".to_owned());
         }
-        self.fill_comment(row, graded, is_another_mark && old_mark.is_some());
+        self.fill_comment(row, graded, run, is_another_mark && old_mark.is_some());
         Ok(true)
     }
 
-    fn fill_comment(&mut self, row: &StudentRow, graded: &Graded, was_mark_replaced: bool) {
+    fn fill_comment(&mut self, row: &StudentRow, graded: &Graded, run: &Run, was_mark_replaced: bool) {
         let Some(column) = self.sheet.comments_column else { return };
-        let comment = decision_text::sentences_for_student(graded, |_| true).join(" ");
+        let mut shown = graded.clone();
+        shown.hide_from_students(run);
+        let decisions = decision_text::sentences_for_student(&shown, |_| true);
+        let comment = [student_summary::short_diagnosis(&shown), decisions].concat().join(" ");
         if !comment.is_empty() {
-            // Moodle reads a comment as HTML.
+            // The sites read a comment as HTML.
             let html = comment.replace('&', "&amp;").replace('<', "&lt;").replace('\n', "<br>");
-            self.set_unless_occupied(row, column, html);
+            if self.set_unless_occupied(row, column, html)
+                && let Some(format_column) = self.sheet.comment_format_column
+            {
+                self.set_cell(&row.student.name, row.index, format_column, "HTML".to_owned());
+            }
         } else if was_mark_replaced && !self.sheet.table.cell(row.index, column).is_empty() {
             self.note(format!("the comment for {} stays, and may be about the earlier mark", row.student.name));
         }
@@ -201,7 +210,7 @@ impl<'c> GradebookWriter<'c> {
     /// Writes a cell that is blank, or that the teacher has chosen to replace. Returns whether it now holds `new`.
     fn set_unless_occupied(&mut self, row: &StudentRow, column: usize, new: String) -> bool {
         let old = self.sheet.table.cell(row.index, column);
-        if !is_blank(old) && old != new {
+        if !is_blank(old) && !self.sheet.blank_marks.contains(&key(old).as_str()) && old != new {
             let cell = OccupiedCell {
                 place: (row.index, column),
                 whose: row.student.name.clone(),

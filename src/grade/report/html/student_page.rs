@@ -10,34 +10,53 @@ use super::run_view::RunView;
 use super::templates::render;
 use crate::grade::fingerprint;
 use crate::grade::model::results::{CaseResult, Choice, Evidence, Graded, Results, Status, Verdict};
-use crate::grade::report::{decision_text, student_summary};
+use crate::grade::report::{attempt_text, decision_text, lab_summary, student_summary};
 
 const MAX_FILE_STEM_LENGTH: usize = 60;
 
 pub fn write_student(results: &Results, graded: &Graded, out: &mut dyn Write) -> Result<()> {
     let mut graded = graded.clone();
     graded.hide_from_students(&results.run);
+    let mut comments = graded.decisions();
+    comments.retain(|applied| matches!(applied.choice(), Choice::Comment { .. }));
+    let exercises: Vec<Value> =
+        graded.about.exercises.iter().map(|exercise| exercise_section(&graded, exercise)).collect();
+    let values = context! {
+        title => format!("{}: {}", results.assignment, graded.name),
+        mark => if graded.score.is_some() { student_summary::mark(&graded) } else { "No mark yet".to_owned() },
+        is_full => graded.has_full_marks(),
+        remarks => student_summary::remarks_for_student(&graded),
+        attempts => attempt_text::sentences(&graded, &results.run.policy),
+        comments,
+        findings => if graded.is_lab() { None } else { Some(findings(&graded)) },
+        exercises,
+    };
+    render("student.html", values, out)
+}
+
+fn exercise_section(lab: &Graded, exercise: &Graded) -> Value {
+    let heading = lab_summary::heading(lab, exercise);
+    if lab.has_nothing_to_show_for(exercise) {
+        return context! { heading };
+    }
+    context! { heading, remarks => student_summary::remarks_for_student(exercise), findings => findings(exercise) }
+}
+
+/// What the grader found in one program.
+fn findings(graded: &Graded) -> Value {
     let diagnosed_run = graded.diagnosis.as_ref().map(|diagnosis| &diagnosis.evidence);
     let mut cases = Vec::new();
     if graded.status != Status::GraderError {
         cases = graded.cases.iter().map(|case| case_row(case, diagnosed_run)).collect();
     }
-    let mut comments = graded.decisions();
-    comments.retain(|applied| matches!(applied.choice(), Choice::Comment { .. }));
     let do_rules_count = graded.score.is_some() && graded.about.teacher.is_none();
-    let values = context! {
-        title => format!("{}: {}", results.assignment, graded.name),
-        mark => if graded.score.is_some() { student_summary::mark(&graded) } else { "No mark yet".to_owned() },
-        is_full => graded.has_full_marks(),
-        passed => student_summary::cases_accepted(&graded),
-        remarks => student_summary::remarks_for_student(&graded),
-        comments,
-        rules => if do_rules_count { decision_text::points_by_rule(&graded) } else { Vec::new() },
+    context! {
+        passed => student_summary::cases_accepted(graded),
+        rules => if do_rules_count { decision_text::points_by_rule(graded) } else { Vec::new() },
         diagnosis => graded.diagnosis,
         run => diagnosed_run.map(RunView::new),
         cases,
-    };
-    render("student.html", values, out)
+    }
 }
 
 /// A case, with its run unless the diagnosis shows that already.

@@ -6,7 +6,8 @@
  *   reason: string | null}} Entry
  * @typedef {{number: number, what: string, students: string[]}} Step
  * @typedef {{id: string, points: number, text: string}} Criterion
- * @typedef {{rubric: Criterion[], late: {penalty: number, per_day: number, most: number} | null}} Terms
+ * @typedef {{rubric: Criterion[], late: {penalty: number, per_day: number, most: number} | null,
+ *   attempts?: "best"}} Terms
  *
  * @typedef {object} Class
  * @property {string} assignment
@@ -15,6 +16,7 @@
  * @property {Entry[]} entries
  * @property {string[]} totals
  * @property {string[]} warnings
+ * @property {string | null} feedback_site The site that takes a zip of feedback for this class.
  * @property {Terms} terms
  * @property {{subject: string, text: string, answers_a_question: boolean}[]} lessons
  * @property {string} lessons_version
@@ -27,9 +29,11 @@
  *   kept?: string[]}} Stepped
  *
  * @typedef {{kind: string, id?: string | null, points?: number, days?: number, note?: string, text?: string,
- *   file?: string, line?: number, path?: string, also_called?: string[], is_on_earlier_version?: boolean}} Choice
+ *   file?: string, line?: number, path?: string, exercise?: string, also_called?: string[],
+ *   is_on_earlier_version?: boolean}} Choice
  * @typedef {{set: Choice} | {remove: string} | "confirm"} Edit
- * @typedef {{slot: string, text: string, stale: boolean, points: number | null, choice: Choice}} Decision
+ * @typedef {{slot: string, text: string, stale: boolean, points: number | null, choice: Choice,
+ *   signature: string | null, is_disputed: boolean}} Decision
  *
  * @typedef {{text: string, differs: boolean, is_typed: boolean}} Piece
  * @typedef {{is_grid: boolean, rows: Piece[][]}} Block
@@ -37,7 +41,9 @@
  * @typedef {{input: Block[], frames: Frame[], first: number, stderr: string, skipped_lines: number}} View
  * @typedef {{name: string, verdict: string | null, message: string, view: View | null}} Run
  * @typedef {{path: string, lines: [string, string][][], is_cut: boolean}} Listing
- * @typedef {{id: string, score: number, max_score: number}} Part
+ * @typedef {{id: string, score: number, max_score: number, is_settled: boolean}} Part
+ * @typedef {{name: string, file: string | null, heading: string, notes: string[]}} Exercise
+ * @typedef {{text: string, finding: string | null, source: [string, string][]}} Attempt
  *
  * @typedef {{id: string, text: string, likely: boolean | null, case: string}} OpenQuestion
  *
@@ -58,6 +64,9 @@
  * @property {Step | null} last_step The latest step that this student's screen shows.
  * @property {string | null} penalty
  * @property {boolean} has_rules
+ * @property {Exercise[]} exercises
+ * @property {Attempt[]} attempts The earlier ones, the oldest first.
+ * @property {string | null} counted_attempt
  * @property {Part[]} parts
  * @property {Decision[]} decisions
  * @property {Run[]} runs
@@ -65,7 +74,7 @@
  * @property {boolean} is_absent
  * @property {boolean} is_kept
  * @property {string | null} program
- * @property {{path: string, can_start: boolean}[]} files
+ * @property {{path: string, can_start: boolean, is_code: boolean}[]} files
  * @property {string[]} other_files
  * @property {Listing | null} listing
  *
@@ -84,7 +93,7 @@
  *   preview: {yes: string[], no: string[]}, "save-answers": string,
  *   run: View | null, undo: Stepped, try: Tryout, type: Tryout,
  *   redo: Stepped, "preview-lesson": string[], words: string[] | null, "late-warnings": string[],
- *   gradebook: GradebookPreview}} Replies
+ *   gradebook: GradebookPreview, "feedback-summary": {left_out: string[], next_step: string}}} Replies
  */
 
 /** What was to be changed is no longer as this page showed it. */
@@ -118,7 +127,7 @@ export async function call(name, body = {}) {
 
 /**
  * Saves the reply as a file.
- * @param {"gradebook" | "pages" | "file"} name
+ * @param {"gradebook" | "pages" | "feedback" | "file"} name
  * @param {string} file
  */
 export async function download(name, file, body = {}) {

@@ -35,8 +35,8 @@ function choiceIn(input, decisions) {
 
 /** @param {Subject} subject */
 function fieldsOf({ student, isGroup }) {
-  const decisions = isGroup ? [] : student.decisions;
-  const { rubric, late } = store.klass.terms;
+  const decisions = isGroup ? [] : student.decisions.filter((decision) => !decision.is_disputed);
+  const { rubric, late, attempts } = store.klass.terms;
   /** @param {string} slot */
   const input = (slot) => {
     const decided = decisions.find((decision) => decision.slot === slot);
@@ -54,9 +54,9 @@ function fieldsOf({ student, isGroup }) {
       make("td", {}, Object.assign(input(slot), { ariaLabel: label, inputMode: "decimal" })),
     );
   /** @param {Part} part */
-  const partRow = ({ id, score, max_score: most }) => {
+  const partRow = ({ id, score, max_score: most, is_settled: isSettled }) => {
     // Where the grader has no mark, what a rule lacks may only have gone unread.
-    const earned = student.grader_score === null && score < most ? "?" : figure(score);
+    const earned = student.grader_score === null && !isSettled ? "?" : figure(score);
     return row(`rule:${id}`, id, isGroup ? `of ${figure(most)}` : `${earned} / ${figure(most)}`, {
       isShort: !isGroup && score < most,
     });
@@ -81,6 +81,9 @@ function fieldsOf({ student, isGroup }) {
       {},
       row("total", "Mark in all", `of ${figure(student.max_score)}`, { text: grader }),
       row("bonus", "Bonus", "+"),
+      attempts === "best" &&
+        !isGroup &&
+        student.attempts.map((_, at) => row(`attempt:${at + 1}`, `Attempt ${at + 1}`, `of ${figure(student.max_score)}`)),
       late && [
         row("days-late", "Days late", "", { text: isGroup ? "0 is on time" : (student.arrival ?? "") }),
         row("extension", "Extension", "days"),
@@ -93,11 +96,18 @@ function fieldsOf({ student, isGroup }) {
 /** @param {Subject} subject */
 function decisionsOf({ student, entries, isGroup }) {
   /** @param {Decision} decision */
-  const item = ({ slot, text, stale }) =>
+  const item = ({ slot, text, stale, signature, is_disputed: isDisputed, choice }) =>
     make(
       "li",
       {},
-      make("span", {}, stale && make("b", { className: "bad" }, "Changed since. "), text),
+      make(
+        "span",
+        {},
+        stale && make("b", { className: "bad" }, "Changed since. "),
+        text,
+        !isDisputed && signature && make("small", { className: "quiet" }, ` ${signature}`),
+      ),
+      isDisputed && button("Keep this one", () => decide(entries(), [{ set: choice }]), { className: "link" }),
       button("Remove", () => decide(entries(), [{ remove: slot }]), { className: "link", ariaLabel: `Remove ${slot}` }),
     );
   const has = (/** @type {string[]} */ ...kinds) => student.decisions.some(({ choice }) => kinds.includes(choice.kind));
@@ -106,6 +116,7 @@ function decisionsOf({ student, entries, isGroup }) {
     !isGroup && make("ul", { className: "plain decisions" }, student.decisions.map(item)),
     !isGroup &&
       has("total") &&
+      !student.decisions.some((decision) => decision.is_disputed) &&
       has("rule", "rubric") &&
       make("p", { className: "notice" }, "The mark in all counts, and the single points do not."),
     isStale && actions(button("Keep my decisions", () => decide(entries(), ["confirm"]))),

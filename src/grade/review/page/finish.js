@@ -1,4 +1,4 @@
-// The end of the work: who has no mark yet, the gradebook, and the students' pages.
+// The end of the work: who has no mark yet, the gradebook, the feedback, and the students' pages.
 
 import { absentForm } from "./absent.js";
 import { call, download } from "./api.js";
@@ -49,6 +49,23 @@ function standing() {
   ].flat();
 }
 
+/** @param {string} site */
+function feedbackPanel(site) {
+  const outcome = make("div", { role: "status" });
+  const save = async () => {
+    const { left_out: leftOut, next_step: nextStep } = await call("feedback-summary");
+    await download("feedback", `${store.klass.assignment}-feedback.zip`);
+    const notices = leftOut.map((sentence) => make("p", { className: "notice urgent" }, `The zip has ${sentence}.`));
+    fill(outcome, make("p", {}, `${nextStep}.`), notices);
+  };
+  return section(
+    "Feedback",
+    make("p", {}, `One zip that ${site} hands out, with each student's mark, your comments and what to fix.`),
+    actions(button(`Download the feedback for ${site}`, save)),
+    outcome,
+  );
+}
+
 /** @returns {Promise<Screen>} */
 export async function finishScreen() {
   const [summary, absent] = [make("div"), absentForm()];
@@ -67,6 +84,7 @@ export async function finishScreen() {
     make("h2", {}, "Finish"),
     summary,
     gradebook.element,
+    store.klass.feedback_site && feedbackPanel(store.klass.feedback_site),
     section("Someone who handed in nothing", absent),
     section(
       "Students' pages",

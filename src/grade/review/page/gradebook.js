@@ -213,7 +213,7 @@ export function gradebookPanel() {
       upload = chosen && { name: chosen.name, bytes: [...new Uint8Array(await chosen.arrayBuffer())] };
       await startAgain({});
     });
-  const help = make("p", {}, "Export it from Canvas or Moodle. You see each change before you download it.");
+  const help = make("p", {}, "Export it from your course site. You see each change before you download it.");
   const isDirty = () => [...preview.querySelectorAll("form input")].some((input) => "value" in input && input.value);
   return { element: section("Gradebook", help, actions(file, column), maximumForm, preview), draw, isDirty };
 }

@@ -126,6 +126,38 @@ function whyNoSource({ is_absent: isAbsent, is_kept: isKept, other_files: others
 }
 
 /**
+ * A file's name, and what it was graded as.
+ * @param {string} path
+ * @param {Student} student
+ */
+function labelOf(path, { exercises, program, files }) {
+  if (exercises.length) {
+    const names = exercises.filter((exercise) => exercise.file === path).map((exercise) => exercise.name);
+    return names.length ? `${path} (${names.join(", ")})` : path;
+  }
+  return path === program && files.length > 1 ? `${path} (graded)` : path;
+}
+
+/**
+ * The buttons that have the file on show graded. A lab has one for each exercise that the file is not graded as.
+ * @param {Student} student
+ */
+function choiceButtons({ listing, files, program, entry, exercises }) {
+  const shown = files.find((file) => file.path === listing?.path);
+  if (!shown?.is_code) {
+    return [];
+  }
+  const { path } = shown;
+  /** @param {string} [exercise] */
+  const choose = (exercise) => decide([entry], [{ set: { kind: "file", path, exercise } }]);
+  if (exercises.length) {
+    const others = exercises.filter((exercise) => exercise.file !== path);
+    return others.map(({ name }) => button(`Grade as ${name}`, () => choose(name), { className: "link" }));
+  }
+  return path !== program && files.length > 1 && shown.can_start ? [button("Grade this file", () => choose())] : [];
+}
+
+/**
  * @param {(path: string) => unknown} open Shows another file.
  * @param {() => Student} current
  */
@@ -148,22 +180,11 @@ export function sourcePanel(open, current) {
   };
   const draw = () => {
     const student = current();
-    const { listing, files, program, entry, other_files: others } = student;
+    const { listing, files, other_files: others } = student;
     const hadFocus = tabs.contains(document.activeElement);
     const tab = (/** @type {{path: string}} */ { path }) =>
-      button(path === program && files.length > 1 ? `${path} (graded)` : path, () => open(path), {
-        ariaPressed: String(path === listing?.path),
-      });
-    const canChoose =
-      listing &&
-      listing.path !== program &&
-      files.length > 1 &&
-      files.some((file) => file.path === listing.path && file.can_start);
-    fill(
-      tabs,
-      files.map(tab),
-      canChoose && button("Grade this file", () => decide([entry], [{ set: { kind: "file", path: listing.path } }])),
-    );
+      button(labelOf(path, student), () => open(path), { ariaPressed: String(path === listing?.path) });
+    fill(tabs, files.map(tab), choiceButtons(student));
     if (hadFocus) {
       tabs.querySelector(/** @type {"button"} */ ("[aria-pressed=true]"))?.focus();
     }

@@ -2,7 +2,7 @@
 
 import { call } from "./api.js";
 import { decidePanel } from "./decide.js";
-import { fill, make } from "./dom.js";
+import { fill, make, section } from "./dom.js";
 import { questionPanel } from "./question.js";
 import { link } from "./queue.js";
 import { runsOf } from "./runs.js";
@@ -11,11 +11,11 @@ import { store } from "./store.js";
 import { teachPanel } from "./teach.js";
 import { tryoutPanel } from "./tryout.js";
 
-/** @import {Student} from "./api.js" */
+/** @import {Attempt, Exercise, Student} from "./api.js" */
 /** @import {Screen} from "./store.js" */
 
 /** @param {Student} student */
-function headingOf({ entry, mark, max_score: most, reason, penalty, notes }) {
+function headingOf({ entry, mark, max_score: most, reason, penalty, notes, exercises, counted_attempt: counted }) {
   const isFull = entry.score !== null && entry.score >= most;
   return [
     make(
@@ -27,8 +27,21 @@ function headingOf({ entry, mark, max_score: most, reason, penalty, notes }) {
     ),
     reason && make("p", { className: "notice urgent" }, reason),
     penalty && make("p", { className: "notice" }, penalty),
+    counted && make("p", { className: "notice" }, counted),
     notes.length > 0 && make("p", { className: "quiet" }, `${notes.join("; ")}.`),
+    exercises.length > 0 && make("ul", { className: "plain", ariaLabel: "Exercises" }, exercises.map(exerciseOf)),
   ];
+}
+
+/** @param {Exercise} exercise */
+function exerciseOf({ heading, notes }) {
+  return make("li", {}, heading, notes.length > 0 && make("span", { className: "quiet" }, ` ${notes.join("; ")}.`));
+}
+
+/** @param {Attempt} attempt */
+function attemptOf({ text, finding, source }) {
+  const files = source.map(([path, code]) => make("figure", {}, make("figcaption", {}, path), make("pre", {}, code)));
+  return make("details", {}, make("summary", {}, text), finding && make("p", {}, finding), files);
 }
 
 /**
@@ -51,6 +64,7 @@ export async function studentScreen(name) {
   };
   const heading = make("div");
   const runs = make("div");
+  const attempts = make("div");
   const source = sourcePanel(open, () => student);
   const deciding = decidePanel();
   const teaching = teachPanel();
@@ -64,6 +78,7 @@ export async function studentScreen(name) {
       shownRuns = key;
       fill(runs, runsOf(student));
     }
+    fill(attempts, student.attempts.length > 0 && section("Earlier attempts", student.attempts.map(attemptOf)));
     source.draw();
     asking.draw(student);
     deciding.draw({ student, entries: () => [entry], isGroup: false });
@@ -77,7 +92,7 @@ export async function studentScreen(name) {
     "div",
     { className: "columns" },
     source.element,
-    make("div", { className: "runs" }, runs, tryout.element),
+    make("div", { className: "runs" }, runs, attempts, tryout.element),
     make("div", { className: "decide" }, asking.element, deciding.element, teaching.element),
   );
   const keys = {

@@ -48,15 +48,7 @@ pub fn read(mut export: Export, wanted: WantedColumn<'_>) -> Result<Sheet> {
         let student = Student::with_split_name(table.cell(index, first_name), table.cell(index, last_name), &logins);
         rows.push(export.student_row(index, student, marks_column));
     }
-    Ok(Sheet {
-        table: export.table,
-        rows,
-        marks_column,
-        is_new_column,
-        sets_maximum: false,
-        comments_column: None,
-        maximums_row: None,
-    })
+    Ok(Sheet { is_new_column, ..Sheet::new(export.table, rows, marks_column) })
 }
 
 fn points_columns(table: &Table, name_columns: [usize; 2]) -> Vec<usize> {

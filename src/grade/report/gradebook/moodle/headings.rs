@@ -1,7 +1,7 @@
 //! What Moodle calls things, in the languages that it is most used in. A worksheet in another language is still
 //! understood from the order of its columns.
 
-use crate::grade::marks::name_forms::key;
+use crate::grade::model::name_forms::key;
 
 /// One thing's name in each language, with bars between them.
 #[derive(Clone, Copy)]

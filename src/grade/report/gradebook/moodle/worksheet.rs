@@ -55,15 +55,7 @@ pub fn read(export: Export, id_column: Option<usize>, wanted: WantedColumn<'_>) 
 
     let rows = export.student_rows.iter().map(|&index| read_row(&export, index, &columns)).collect::<Result<_>>()?;
     let comments_column = export.column_named(headings::COMMENTS);
-    Ok(Sheet {
-        table: export.table,
-        rows,
-        marks_column: marks,
-        is_new_column: false,
-        sets_maximum: false,
-        comments_column,
-        maximums_row: None,
-    })
+    Ok(Sheet { comments_column, ..Sheet::new(export.table, rows, marks) })
 }
 
 fn read_row(export: &Export, index: usize, columns: &Columns) -> Result<StudentRow> {
