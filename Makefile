@@ -45,11 +45,12 @@ dist: build wheel
 	tar -C dist -czf dist/$(DIST).tar.gz $(DIST)
 
 # One part alone: make bench PARTS=filters (or any other of these).
-PARTS ?= filters grader cases games turns calls review gradebook fairness
+PARTS ?= filters grader cases labs games turns calls review gradebook fairness
 bench: build
 	$(if $(filter filters,$(PARTS)),python3 benches/filters.py $(BIN))
 	$(if $(filter grader,$(PARTS)),python3 benches/grader.py $(BIN))
 	$(if $(filter cases,$(PARTS)),python3 benches/cases.py $(BIN))
+	$(if $(filter labs,$(PARTS)),python3 benches/labs.py $(BIN))
 	$(if $(filter games,$(PARTS)),python3 benches/games.py $(BIN))
 	$(if $(filter turns,$(PARTS)),python3 benches/turns.py $(BIN))
 	$(if $(filter calls,$(PARTS)),python3 benches/calls.py $(BIN))

@@ -19,7 +19,7 @@ pub fn filter_for(assignment: &str) -> &str {
 fn the_help_and_the_list_match_their_snapshots() {
     let commands = [
         "", "run", "class", "check", "show", "cases", "starter", "report", "mark", "init", "verify", "setup",
-        "suggest", "review",
+        "suggest", "review", "feedback",
     ];
     insta::assert_snapshot!(
         "help",
@@ -73,7 +73,7 @@ fn the_named_cases_reach_their_rare_branches() {
 fn the_seed_picks_the_generated_cases_and_no_others() {
     let workspace = Workspace::new();
     workspace.run("grade cases sweep --out a --cases 2 && grade cases sweep --out b --cases 2 --seed 7 && grade cases sweep --out c --hide").code(0);
-    assert_eq!(workspace.run("diff -rq a b | wc -l").out, "4\n");
+    assert_eq!(workspace.run("diff -rq a b -x assignment.toml -x .answerkey-export | wc -l").out, "4\n");
     assert_eq!(workspace.run("ls c | grep -c generated").out, "0\n");
 }
 

@@ -342,8 +342,10 @@ fn moodles_comment_keeps_its_lines_and_follows_the_mark() {
     workspace
         .run(&format!("grade mark marks 'Student One' 50 --note $'Good.\\nEnd with \\\\n'; {report} b.csv > first.csv"))
         .code(0);
-    assert!(workspace.read("first.csv").ends_with(",50,100,Marked 50 by the teacher: Good.<br>End with \\n\n"));
+    let first = workspace.read("first.csv");
+    assert!(first.contains(",50,100,") && first.contains("What to fix: "), "{first}");
+    assert!(first.contains(". Marked 50 by the teacher: Good.<br>End with \\n"), "{first}");
     workspace.run("grade mark marks 'Student One' 80 --note Better").code(0);
     assert_eq!(workspace.run(&format!("{report} first.csv")).ok(), workspace.read("first.csv"));
-    workspace.run(&format!("{report} first.csv --replace")).says(",80,100,Marked 80 by the teacher: Better\n");
+    workspace.run(&format!("{report} first.csv --replace")).says(",80,100,").says("Marked 80 by the teacher: Better");
 }

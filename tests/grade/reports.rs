@@ -167,10 +167,10 @@ fn a_gradebook_keeps_its_other_cells_and_lists_who_is_not_matched() {
             "grade mark marks 'kimsam (13)' 100 --note Oral; grade report marks --format moodle --gradebook moodle.csv",
         )
         .code(0);
-    assert_eq!(
-        ran.out,
-        worksheet.replacen(";;7,50;", ";4,5;7,50;", 1).replace(";;7,50;", ";7,5;7,50;Marked 100 by the teacher: Oral")
-    );
+    let diagnosis = "What to fix: On this 1 x 2 board, the top row and the left column see the opposite edge. \
+                     Index -1 is the last element in Python, not an error.";
+    let with_first_mark = worksheet.replacen(";;7,50;", &format!(";4,5;7,50;{diagnosis}"), 1);
+    assert_eq!(ran.out, with_first_mark.replace(";;7,50;", ";7,5;7,50;Marked 100 by the teacher: Oral"));
     workspace.write("export.csv", "First name,Last name,Email address,Assignment: Sweep (Real),Course total (Real)\nAna,Lee,al@example.edu,-,-\nSam,Kim,sk@example.edu,-,-\n");
     workspace
         .run("grade report marks --format moodle --gradebook export.csv --maximum 100")

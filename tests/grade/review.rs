@@ -52,6 +52,12 @@ fn the_queue_puts_people_first_and_one_decision_covers_a_group() {
 }
 
 #[test]
+#[ignore = "slow: make test-long"]
+fn the_page_shows_a_lab_with_its_attempts_and_disagreements_and_gives_the_feedback() {
+    in_the_browser("week");
+}
+
+#[test]
 fn one_student_is_read_and_marked_from_the_keyboard() {
     in_the_browser("student");
 }

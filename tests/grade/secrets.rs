@@ -68,7 +68,7 @@ fn an_export_removes_the_secrets_of_an_earlier_one_and_never_the_teachers() {
     workspace
         .run("echo 5 > hw/cases/Secret/s.in; mv hw/cases/Secret/{f,g}.calls; grade cases hw --out examples")
         .code(0);
-    assert_eq!(workspace.run("ls -A examples").ok(), "1.ans\n1.in\n");
+    assert_eq!(workspace.run("ls examples").ok(), "1.ans\n1.in\nassignment.toml\nhandout.md\npartial-copy.txt\n");
     workspace
         .run("cp -r hw/cases/Secret examples/; grade cases hw --out examples; ls -A examples")
         .says("removed 4 files");

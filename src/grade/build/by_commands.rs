@@ -100,7 +100,7 @@ fn contents_for(commands: &Commands, files: &Files) -> FileContents {
     let source = files.source.iter().map(|(path, text)| (path.clone(), text.clone().into_bytes()));
     let mut contents: FileContents = source.chain(files.data.clone()).collect();
     let words = commands.words();
-    while let Some(wrapper) = wrapping_folder(&contents, &words) {
+    while let Some(wrapper) = wrapping_folder(&contents, commands) {
         contents = contents.into_iter().map(|(path, bytes)| (path[wrapper.len()..].to_owned(), bytes)).collect();
     }
     // A course site renames what is uploaded, so a lone file takes the name that a command has for one of its kind.
@@ -113,13 +113,16 @@ fn contents_for(commands: &Commands, files: &Files) -> FileContents {
     contents
 }
 
-/// The folder, with its `/`, that holds all of `contents`, unless one of the commands' `words` names it.
-fn wrapping_folder(contents: &FileContents, words: &[String]) -> Option<String> {
+/// The folder, with its `/`, that holds all of `contents`, unless one of the commands names it.
+fn wrapping_folder(contents: &FileContents, commands: &Commands) -> Option<String> {
     let (top, _) = contents.keys().next()?.split_once('/')?;
     let folder = format!("{top}/");
     let holds_all = contents.keys().all(|path| path.starts_with(&folder));
+    let words = commands.words();
     let is_named = words.iter().any(|word| format!("{}/", word.trim_start_matches("./")).starts_with(&folder));
-    (holds_all && !is_named).then_some(folder)
+    // What is run is a file, so a folder of the same name is only the student's name for the project.
+    let is_named_for_the_program = first_word(&commands.run).is_some_and(|word| word.trim_start_matches("./") == top);
+    (holds_all && (!is_named || is_named_for_the_program)).then_some(folder)
 }
 
 /// Whether `word` is a plain file name with the ending of `path`.

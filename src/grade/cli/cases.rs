@@ -13,7 +13,8 @@ use crate::grade::intake::archive::{is_zip, zipped};
 use crate::grade::sandbox::Workspace;
 use crate::grade::spec::bundle::secrecy_of_file;
 use crate::grade::spec::case_export::{ExportFolder, is_teachers_folder};
-use crate::grade::spec::{Assignment, AssignmentSettings};
+use crate::grade::spec::student_copy::StudentCopy;
+use crate::grade::spec::{Assignment, AssignmentSettings, Exercise};
 use crate::text::plural;
 
 /// Write a copy of an assignment with which students check their work
@@ -41,40 +42,54 @@ impl Cases {
             return self.write_only_cases(&assignment, &settings, &workspace);
         }
         let copy = assignment.student_copy(&self.assignment.flags, &workspace)?;
-        let is_a_zip = is_zip(&self.out.to_string_lossy());
-        let folder = ExportFolder::open(&self.out);
-        let exercises = assignment.exercises.iter().zip(&settings.exercises);
-        let folders: Vec<PathBuf> =
-            exercises.clone().map(|(exercise, _)| self.out.join(exercise.folder_name())).collect();
-        let exercise_folders: Vec<ExportFolder<'_>> = folders
-            .iter()
-            .map(|inner| ExportFolder::open(if assignment.is_lab() { inner } else { &self.out }))
-            .collect();
-        if is_a_zip {
+        if is_zip(&self.out.to_string_lossy()) {
             write_zip(&self.out, &zipped(&copy.files)?)?;
+            self.announce(&copy);
         } else {
-            folder.check_may_write(&copy.files)?;
-            let mut removed = folder.replace_record(&copy.files)?;
-            for ((exercise, settings), folder) in exercises.clone().zip(&exercise_folders) {
-                removed += folder.remove_hidden_files(exercise, settings, &workspace)?;
-            }
-            if removed > 0 {
-                note(&format!(
-                    "removed {} of hidden or outdated cases from {}",
-                    plural(removed, "file"),
-                    self.out.display()
-                ));
-            }
-            write_files(&self.out, &copy.files)?;
+            self.write_folder(&copy, &assignment, &settings, &workspace)?;
         }
+        Ok(Exit::Done)
+    }
+
+    fn announce(&self, copy: &StudentCopy) {
         note(&format!("wrote {} to {}", plural(copy.case_count, "case"), self.out.display()));
         for remark in &copy.remarks {
             note(remark);
         }
-        for ((exercise, settings), folder) in exercises.zip(&exercise_folders) {
-            folder.check_no_secret_is_left(exercise, settings)?;
+    }
+
+    /// Writes the copy over an earlier one, and removes the hidden and outdated cases that the folder held.
+    fn write_folder(
+        &self,
+        copy: &StudentCopy,
+        assignment: &Assignment,
+        settings: &AssignmentSettings,
+        workspace: &Workspace,
+    ) -> Result<()> {
+        let folder_of = |exercise: &Exercise| {
+            ExportFolder::open(if assignment.is_lab() {
+                self.out.join(exercise.folder_name())
+            } else {
+                self.out.clone()
+            })
+        };
+        let exercises = || assignment.exercises.iter().zip(&settings.exercises);
+        let whole_folder = ExportFolder::open(self.out.clone());
+        whole_folder.check_may_write(&copy.files)?;
+        let mut removed = whole_folder.replace_record(&copy.files)?;
+        for (exercise, settings) in exercises() {
+            removed += folder_of(exercise).remove_hidden_files(exercise, settings, workspace)?;
         }
-        Ok(Exit::Done)
+        if removed > 0 {
+            note(&format!(
+                "removed {} of hidden or outdated cases from {}",
+                plural(removed, "file"),
+                self.out.display()
+            ));
+        }
+        write_files(&self.out, &copy.files)?;
+        self.announce(copy);
+        exercises().try_for_each(|(exercise, settings)| folder_of(exercise).check_no_secret_is_left(exercise, settings))
     }
 
     /// Adds the answers to a teacher's own folder, whose other files must stay as they are.

@@ -48,13 +48,13 @@ impl Exercise {
 }
 
 /// The folder of an export, and what earlier exports wrote in it.
-pub struct ExportFolder<'a> {
-    folder: &'a Path,
+pub struct ExportFolder {
+    folder: PathBuf,
     record: BTreeMap<String, String>,
 }
 
-impl<'a> ExportFolder<'a> {
-    pub fn open(folder: &'a Path) -> Self {
+impl ExportFolder {
+    pub fn open(folder: PathBuf) -> Self {
         let record = serde_json::from_slice(&fs::read(folder.join(RECORD)).unwrap_or_default()).unwrap_or_default();
         Self { folder, record }
     }
@@ -99,7 +99,7 @@ impl<'a> ExportFolder<'a> {
         }
         let record: BTreeMap<_, _> = files.iter().map(|(name, bytes)| (name, fingerprint([bytes]))).collect();
         let path = self.folder.join(RECORD);
-        let written = fs::create_dir_all(self.folder).and_then(|()| fs::write(&path, serde_json::to_vec(&record)?));
+        let written = fs::create_dir_all(&self.folder).and_then(|()| fs::write(&path, serde_json::to_vec(&record)?));
         written.with_context(|| format!("cannot write {}", path.display()))?;
         Ok(removed)
     }

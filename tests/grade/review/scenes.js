@@ -11,6 +11,7 @@ const SCENES = {
   ...require("./guards.js"),
   ...require("./losses.js"),
   ...require("./reading.js"),
+  ...require("./week.js"),
 };
 
 async function main() {

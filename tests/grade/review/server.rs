@@ -257,7 +257,7 @@ fn merged_shards_keep_their_runs() {
 }
 
 #[test]
-fn each_student_has_one_file_of_runs_for_as_long_as_the_result_stands() {
+fn each_attempt_has_one_file_of_runs_for_as_long_as_its_result_stands() {
     let workspace = course("");
     let files_after = |script: &str| {
         workspace.run(script).code(0);
@@ -266,8 +266,8 @@ fn each_student_has_one_file_of_runs_for_as_long_as_the_result_stands() {
     workspace.write("class/a/hw.py", HALF).write("class/b/hw.py", HALF);
     assert_eq!(files_after(GRADE), 2);
     workspace.write("class/a/hw.py", RIGHT);
-    assert_eq!(files_after(GRADE), 2);
-    assert_eq!(files_after(&format!("rm -r class/b; {GRADE}")), 2);
-    assert_eq!(files_after(&format!("{GRADE} --prune")), 1);
+    assert_eq!(files_after(GRADE), 3);
+    assert_eq!(files_after(&format!("rm -r class/b; {GRADE}")), 3);
+    assert_eq!(files_after(&format!("{GRADE} --prune")), 2);
     assert_ne!(stored_run(&Server::of(&workspace), "a", "c2"), "null");
 }

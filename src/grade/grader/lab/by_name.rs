@@ -72,9 +72,14 @@ pub fn named_files<'f>(
             named[only].push(start);
         }
     }
+    let named_for_any = named.concat();
     for (position, paths) in named.iter_mut().enumerate().filter(|(at, _)| !exercises[*at].runs_a_program()) {
         if paths.is_empty() {
             *paths = defining_files(files, exercises, position);
+            // Another exercise may have a function of the same name. Its file counts only if no other has one.
+            if paths.iter().any(|path| !named_for_any.contains(path)) {
+                paths.retain(|path| !named_for_any.contains(path));
+            }
         }
     }
     named
