@@ -6,6 +6,8 @@ use crate::grade::dialogue::order::Order;
 use crate::grade::dialogue::{Answers, Prompt, teachers_replies};
 use crate::grade::judge::crash;
 use crate::grade::judge::recorded::RecordedRun;
+use crate::grade::reading::english;
+use crate::grade::reading::token::naming_words;
 use crate::grade::reading::transcript::{END_OF_INPUT, End, Role, Transcript, Turn};
 
 /// Why a failure may be the fault of what was typed.
@@ -20,6 +22,8 @@ pub enum Misalignment {
     ValuesLeft(String),
     /// It crashed in making sense of what was typed at this prompt.
     Choked(String),
+    /// It refused what was typed with this line, where the solution did not. It may want its input in another form.
+    Refused(String),
     /// Its prompts, which are these, do not say in known words which value each wants.
     UnknownOrder(Vec<String>),
 }
@@ -29,6 +33,13 @@ pub struct Dialogue<'a> {
     pub run: &'a RecordedRun,
     pub transcript: &'a Transcript,
     pub fields: &'a [Field],
+    /// What the solution's run looks like.
+    pub answer: &'a str,
+}
+
+/// The first line of `text` that has a word such as "invalid".
+fn refusal_in(text: &str) -> Option<&str> {
+    text.lines().find(|line| naming_words(line).iter().any(|word| word == english::REFUSAL))
 }
 
 fn prompt_of(turn: &Turn) -> String {
@@ -75,6 +86,7 @@ impl Misalignment {
             }
             Self::Choked(prompt) if prompt.is_empty() => "The program cannot read the case's input".to_owned(),
             Self::Choked(prompt) => format!("The program cannot read what the case gives it at {}", quoted(prompt)),
+            Self::Refused(line) => format!("The program answers {} to input that the solution takes", quoted(line)),
             Self::UnknownOrder(prompts) => {
                 let prompts: Vec<String> = prompts.iter().map(|prompt| quoted(prompt)).collect();
                 format!(
@@ -164,6 +176,9 @@ impl Dialogue<'_> {
         }
         if !fields::are_all_typed(self.fields, self.transcript) {
             return Some(Misalignment::ValuesLeft(last_move_prompt));
+        }
+        if let Some(line) = refusal_in(&self.transcript.tail).filter(|_| refusal_in(self.answer).is_none()) {
+            return Some(Misalignment::Refused(line.to_owned()));
         }
         if labelled > 0 && Order::asked_in(self.transcript, &self.fields[..labelled]).is_in_unknown_words() {
             let prompts = self.moves().take(labelled).map(prompt_of).filter(|prompt| !prompt.is_empty());

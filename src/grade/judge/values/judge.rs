@@ -311,7 +311,8 @@ impl ValuesJudge {
         let labelled = order::count_labelled(&self.fields);
         let mut findings = Vec::new();
         for (case, run) in runs.iter().enumerate() {
-            let dialogue = Dialogue { run, transcript: transcripts[case], fields: &self.fields[case] };
+            let answer = self.cases[case].answer.text();
+            let dialogue = Dialogue { run, transcript: transcripts[case], fields: &self.fields[case], answer };
             let mut finding = self.finding(case, &dialogue, &outcomes[case]);
             let has_failed = unanswered[case].iter().any(ValueOutcome::is_wrong) || has_ended_badly(&finding);
             if has_failed

@@ -180,6 +180,24 @@ impl<'a> Search<'a> {
         frame.is_bare() || self.runs_agreeing_in(frame) > 1 || is_in_every_run || ends_the_only_run
     }
 
+    /// How many lines of `run` have some other part of the input in `frame`.
+    fn count_rivals(&self, run: usize, frame: &Frame) -> usize {
+        let page = &self.pages[run];
+        let wanted = &self.text.by_case[page.case];
+        let is_a_rival = |content: &&str| {
+            !content.is_empty()
+                && !wanted.iter().any(|text| text.contains(content))
+                && page.given.iter().any(|line| line.trim() != *content && !spans_of(content, line).is_empty())
+        };
+        page.lines.iter().filter_map(|line| frame.content(page, line)).filter(is_a_rival).count()
+    }
+
+    /// Whether `run` has more rivals of the text than another run, as a program has that prints each best so far.
+    fn is_among_rivals(&self, run: usize, frame: &Frame) -> bool {
+        let count = self.count_rivals(run, frame);
+        count > 0 && (0..self.pages.len()).any(|other| self.count_rivals(other, frame) < count)
+    }
+
     fn at_sighting(&self, run: usize, sighting: &Sighting) -> Found {
         let line = &self.pages[run].lines[sighting.line];
         let is_usual = self.usual_frame.as_ref() == Some(&sighting.frame);
@@ -195,6 +213,8 @@ impl<'a> Search<'a> {
             );
             let message = format!("{} holds null bytes (\\0), which cannot be seen", self.text.name);
             ValueOutcome::ask(text, Likely::No, fault(message, Some(line.place(sighting.span.start))))
+        } else if self.is_among_rivals(run, &sighting.frame) {
+            self.ask(run, "and other parts of the input in the same words", Likely::No)
         } else if self.is_wording(&sighting.frame) {
             ValueOutcome::Right
         } else {
