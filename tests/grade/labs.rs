@@ -44,7 +44,7 @@ fn files_are_matched_by_name_and_then_by_cases_and_a_doubt_goes_to_the_teacher()
     let workspace = lab();
     let mostly_square = "n = int(input())\nprint(n * n if n < 7 else 0)\n";
     let lucky_twice = "print(6)\n";
-    let cases: [(&[(&str, &str)], [&str; 2]); 12] = [
+    let cases: [(&[(&str, &str)], [&str; 2]); 17] = [
         (&[("My_Square_v2.py", SQUARE), ("TWICE.py", "print(")], ["My_Square_v2.py 50", "TWICE.py 0"]),
         (&[("square/main.py", SQUARE), ("twice/main.py", TWICE)], ["square/main.py 50", "twice/main.py 50"]),
         (&[("ex1.py", TWICE), ("ex2.py", mostly_square)], ["ex2.py 37.5", "ex1.py 50"]),
@@ -56,6 +56,11 @@ fn files_are_matched_by_name_and_then_by_cases_and_a_doubt_goes_to_the_teacher()
         (&[("square.py", SQUARE), ("twice.rb", "puts 2")], ["square.py 50", "ask"]),
         (&[("square.py", SQUARE), ("twice.py.txt", TWICE)], ["square.py 50", "twice.py 50"]),
         (&[("square_old.py", "print(1)"), ("square_new.py", "print(2)")], ["ask", "missing"]),
+        (&[("square.py", mostly_square), ("square_final.py", SQUARE)], ["ask", "missing"]),
+        (&[("square_old.py", mostly_square), ("ex1.py", SQUARE)], ["ask", "missing"]),
+        (&[("square_and_twice.py", SQUARE)], ["square_and_twice.py 50", "ask"]),
+        (&[("ex1.py", SQUARE)], ["ex1.py 50", "missing"]),
+        (&[("square.py", SQUARE), ("lab/twice/assignment.toml", "")], ["square.py 50", "missing"]),
         (&[("essay.txt", "")], ["ask", "ask"]),
     ];
     for (files, wanted) in cases {
@@ -188,4 +193,29 @@ fn a_platform_gets_the_whole_lab() {
     workspace.run("grade setup github lab --out repo --git URL --points 10").code(0);
     assert!(workspace.read("repo/.answerkey/run.sh").contains("--points 10"));
     workspace.run("cd repo; grade run .answerkey/assignment .").code(0).says("100 / 100");
+}
+
+#[test]
+fn one_file_may_hold_several_exercises() {
+    let workspace = lab();
+    workspace.run("rm -r lab/square").code(0);
+    workspace
+        .write("lab/top/cases/f.calls", "larger(1, 2) == 2\n")
+        .write("lab/top/cases/secret/f.calls", "larger(4, 3) == 4\n");
+    let both = format!("{LARGER}{TWICE}");
+    assert_eq!(matches(&result_of(&workspace, &[("work.py", &both)])), ["work.py 50", "work.py 50"]);
+    workspace.write("top.py", "def larger(a, b)\n    return a\n").run("grade run lab/top top.py").says("line 1");
+
+    workspace.run("rm -r lab/*").code(0);
+    let squaring = "print('Square:', int(input('Side: ')) ** 2)\n";
+    let doubling = "print('Double:', int(input('Amount: ')) * 2)\n";
+    for (exercise, solution) in [("square", squaring), ("twice", doubling)] {
+        workspace
+            .write(&format!("lab/{exercise}/assignment.toml"), "version = 1\njudge = 'values'\nreference = 's.py'\n");
+        workspace.write(&format!("lab/{exercise}/s.py"), solution);
+        workspace
+            .write(&format!("lab/{exercise}/cases/1.in"), "7\n")
+            .write(&format!("lab/{exercise}/cases/2.in"), "12\n");
+    }
+    assert_eq!(matches(&result_of(&workspace, &[("work.py", &format!("{squaring}{doubling}"))]))[1], "ask");
 }

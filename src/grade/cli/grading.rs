@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::machine::lacking_protections;
 use super::output::{note, print_report};
 use super::remembered_flags;
-use super::storing::save_results;
+use super::storing::{announce_outdated, save_results};
 use crate::grade::core_count;
 use crate::grade::grader::Grader;
 use crate::grade::intake::Submission;
@@ -109,13 +109,13 @@ impl GradingArgs {
         };
         results.submissions.iter_mut().for_each(update_earlier_attempts);
         match &store {
-            Some(store) => save_results(store, &mut results, self.prune, |all| {
+            Some(store) => announce_outdated(&save_results(store, &mut results, self.prune, |all| {
                 for graded in all.submissions.iter_mut().filter(|graded| graded.about.is_outdated) {
                     graded.about.arrival = arrival_now(graded);
                     update_earlier_attempts(graded);
                 }
                 grader.regrade_outdated(all, store, &Marks::read(store.folder())?, self.jobs())
-            })?,
+            })?),
             None => Marks::default().apply(&mut results),
         }
         print_report(results, &self.report)

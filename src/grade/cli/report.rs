@@ -8,7 +8,7 @@ use super::arguments::MarkerArgs;
 use super::exit::Exit;
 use super::machine::open_workspace;
 use super::output::{note, print_report};
-use super::storing::{open_in_turn, save_results};
+use super::storing::{announce_outdated, open_in_turn, save_results};
 use crate::grade::marks::copies::{MarkedCopy, combined_decisions};
 use crate::grade::marks::store::{InputPaths, Store};
 use crate::grade::marks::{Journal, Marks};
@@ -140,7 +140,9 @@ impl Report {
         }
         store.take_decisions(results, copies, Signature::now(self.marker.name().as_deref()))?;
         save_results(&store, results, self.prune, |_| Ok(0))?;
-        apply_merged_lessons(&store, results)
+        apply_merged_lessons(&store, results)?;
+        announce_outdated(&Store::read_results(store.folder())?);
+        Ok(())
     }
 }
 

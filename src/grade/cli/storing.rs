@@ -16,15 +16,16 @@ pub fn open_in_turn(folder: &Path) -> Result<Store> {
 }
 
 /// Stores `results`, and gives them the teacher's marks. Whoever else is stored stays, unless `prune` is set.
-/// `regrade` may replace the outdated results among those, and says how many it has replaced.
+/// `regrade` may replace the outdated results among those, and says how many it has replaced. Returns all that is stored.
 pub fn save_results(
     store: &Store,
     results: &mut Results,
     prune: bool,
     regrade: impl FnOnce(&mut Results) -> Result<usize>,
-) -> Result<()> {
+) -> Result<Results> {
     if prune {
-        return store.save(results);
+        store.save(results)?;
+        return Ok(results.clone());
     }
     let mut all = store.with_earlier(results);
     let kept = all.submissions.len() - results.submissions.len();
@@ -36,9 +37,13 @@ pub fn save_results(
     if regraded > 0 {
         note(&format!("graded {regraded} of them again, because the cases or the settings have changed"));
     }
-    for graded in all.submissions.iter().filter(|graded| graded.awaiting() == Some(Awaited::Regrade)) {
+    Marks::read(store.folder())?.apply(results);
+    Ok(all)
+}
+
+/// Names those in the `stored` results who have no mark because theirs is out of date.
+pub fn announce_outdated(stored: &Results) {
+    for graded in stored.submissions.iter().filter(|graded| graded.awaiting() == Some(Awaited::Regrade)) {
         note(&format!("{} was graded with other cases or settings, and has no mark until graded again", graded.name));
     }
-    Marks::read(store.folder())?.apply(results);
-    Ok(())
 }

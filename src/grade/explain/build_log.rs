@@ -10,6 +10,7 @@ use crate::grade::regex;
 /// What `log` says about the student's own `files`, and about names that the linker could not settle.
 pub fn about_students_files(log: &str, files: &Files) -> String {
     static FILE_AT_START: LazyLock<Regex> = LazyLock::new(|| regex(r"^(?:[^:|]*/)?([^\s:|/][^:|/]*\.\w+):"));
+    static PYTHON_FILE: LazyLock<Regex> = LazyLock::new(|| regex(r#"^  File "(?:[^"]*/)?([^"/]+)", line"#));
     static LINKER: LazyLock<Regex> =
         LazyLock::new(|| regex(r"(?:undefined reference to|multiple definition of|undefined symbol:) [^;]*"));
     let mut kept = String::new();
@@ -21,7 +22,7 @@ pub fn about_students_files(log: &str, files: &Files) -> String {
             continue;
         }
         // A message starts with its file's name, and the lines that quote the source follow it.
-        if let Some(found) = FILE_AT_START.captures(line) {
+        if let Some(found) = FILE_AT_START.captures(line).or_else(|| PYTHON_FILE.captures(line)) {
             is_about_the_student = is_students_file(&found[1], files);
         }
         if is_about_the_student {

@@ -49,6 +49,14 @@ impl ExerciseNames {
         only_exercise(self.keys.iter().filter(|(_, key)| *key == name))
     }
 
+    /// Whether a name of `exercise` is among the words of `name`, whatever else is.
+    pub fn mentions(&self, name: &str, exercise: usize) -> bool {
+        let words = words(name);
+        self.keys
+            .iter()
+            .any(|(owner, key)| *owner == exercise && key.len() >= SHORTEST_INNER_NAME && spell(&words, key))
+    }
+
     /// The exercise that is called `name`, or else the only one whose name is among its words.
     pub fn found_in(&self, name: &str) -> Option<usize> {
         let words = words(name);

@@ -18,6 +18,7 @@ const MAX_NESTING: usize = 3;
 
 /// The folders of an assignment's own code and cases.
 const ASSIGNMENT_FOLDERS: [&str; 5] = ["cases", "support", "checker", "player", "interactor"];
+const ASSIGNMENT_FILES: [&str; 4] = ["assignment.toml", "handout.md", "partial-copy.txt", "questions.toml"];
 
 /// What is read besides the source of one program.
 #[derive(Clone, Copy, Default)]
@@ -34,7 +35,11 @@ fn without_assignment(entries: &[Entry]) -> impl Iterator<Item = &Entry> {
     let homes: Vec<&[String]> = settings.map(|entry| &entry.path[..entry.path.len() - 1]).collect();
     entries.iter().filter(move |entry| {
         let mut inner_paths = homes.iter().filter_map(|home| entry.path.strip_prefix(*home));
-        !inner_paths.any(|inner| inner.len() > 1 && ASSIGNMENT_FOLDERS.contains(&inner[0].as_str()))
+        !inner_paths.any(|inner| match inner {
+            [name] => ASSIGNMENT_FILES.contains(&name.as_str()),
+            [folder, ..] => ASSIGNMENT_FOLDERS.contains(&folder.as_str()),
+            [] => false,
+        })
     })
 }
 

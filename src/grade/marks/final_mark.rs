@@ -234,7 +234,9 @@ fn mark_before_penalty(graded: &Graded, policy: &MarkingPolicy, breakdown: &Mark
         }
     }
     if !unmarked.is_empty() {
-        let reason = format!("not marked yet: {}; the rest earns {score} / {}", unmarked.join(", "), graded.max_score);
+        let attempt = if graded.about.earlier_attempts.is_empty() { "" } else { " of the latest attempt" };
+        let reason =
+            format!("not marked yet: {}; the rest{attempt} earns {score} / {}", unmarked.join(", "), graded.max_score);
         return FinalMark::Waiting { awaited: Awaited::Rubric, reason };
     }
     FinalMark::Known { score: add_points(score, rubric_points + bonus), penalty: None }

@@ -34,6 +34,11 @@ pub fn sentences(graded: &Graded, policy: &MarkingPolicy) -> Vec<String> {
 /// Says so if the mark is that of an earlier attempt.
 pub fn counted(graded: &Graded) -> Option<String> {
     let number = graded.about.breakdown.as_ref()?.counted_attempt?;
-    let title = title(number, graded.about.earlier_attempts.get(number - 1)?);
-    Some(format!("{title} is the best, so its mark counts. Any feedback is on the latest attempt."))
+    let attempt = graded.counted_earlier_attempt()?;
+    let fault =
+        attempt.diagnosis.as_ref().map_or(String::new(), |found| format!(" What to fix in it: {}", found.message));
+    Some(format!(
+        "{} is the best, so its mark counts.{fault} The other feedback is on the latest attempt.",
+        title(number, attempt)
+    ))
 }

@@ -31,8 +31,9 @@ pub fn write(results: &Results, out: &mut dyn Write) -> Result<()> {
             row.extend(late_cells(graded));
         }
         for position in 0..exercises.len() {
-            let exercise = graded.about.exercises.get(position);
-            row.push(number_or(exercise.and_then(|exercise| graded.points_of_exercise(exercise)), ""));
+            let counted = graded.counted_earlier_attempt().unwrap_or(graded);
+            let exercise = counted.about.exercises.get(position);
+            row.push(number_or(exercise.and_then(|exercise| counted.points_of_exercise(exercise)), ""));
         }
         table.write_record(row).map_err(unwrap_io_error)?;
     }

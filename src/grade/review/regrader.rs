@@ -64,7 +64,7 @@ impl OpenClass {
     pub(super) fn submission_to_regrade(&self, graded: &Graded, class_lessons: &[Lesson]) -> Option<Submission> {
         let chosen_files = self.marks.chosen_files(&graded.name);
         let lessons = Lesson::with_files(class_lessons, &chosen_files);
-        if lessons == graded.about.lessons {
+        if lessons == graded.about.lessons && !graded.about.is_outdated {
             return None;
         }
         let mut submission = stored_submission(&self.folder, graded)?;
@@ -75,7 +75,7 @@ impl OpenClass {
         };
         let attempts = submission.earlier.iter().chain([&submission]);
         let is_any_behind = attempts.zip(graded.attempts()).any(|(attempt, result)| is_behind(attempt, result));
-        is_any_behind.then_some(submission)
+        (is_any_behind || graded.about.is_outdated).then_some(submission)
     }
 }
 

@@ -3,6 +3,7 @@
 use crate::grade::check::{Stop, SubmissionInput};
 use crate::grade::evaluate::{CheckResult, PreparedExercise, evaluate};
 use crate::grade::intake::Files;
+use crate::grade::model::results::{Graded, Verdict};
 
 /// How a program does on one exercise's cases.
 #[derive(Clone, Copy, Default)]
@@ -12,6 +13,12 @@ pub struct Passes {
 }
 
 impl Passes {
+    pub fn of(graded: &Graded) -> Self {
+        let counted = graded.cases.iter().filter(|case| case.max_score > 0.0);
+        let passed = counted.clone().filter(|case| case.verdict == Verdict::Accepted).count();
+        Self { passed, total: counted.count() }
+    }
+
     fn share(self) -> f64 {
         self.passed as f64 / self.total.max(1) as f64
     }

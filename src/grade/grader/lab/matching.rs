@@ -7,7 +7,7 @@ use crate::grade::evaluate::PreparedExercise;
 use crate::grade::grader::marking::Marked;
 use crate::grade::intake::Files;
 use crate::grade::intake::lab_names::ExerciseNames;
-use crate::grade::model::results::Verdict;
+use crate::grade::reading::transcript::{End, Role};
 
 /// With more unnamed files than this, trying each on each exercise would take too long, and the teacher is asked.
 const MOST_TRIED_FILES: usize = 24;
@@ -38,12 +38,25 @@ pub struct Matching<'m> {
 }
 
 impl Match {
+    /// The file in which the graded program starts, and its result.
+    fn graded(&self) -> Option<(&str, &Marked)> {
+        let Self::Graded { marked, .. } = self else { return None };
+        Some((marked.graded.about.file.as_deref()?, marked))
+    }
+
     fn passes_half_or_more(&self) -> bool {
         let Self::Graded { marked, .. } = self else { return true };
-        let counted = marked.graded.cases.iter().filter(|case| case.max_score > 0.0);
-        let passed = counted.clone().filter(|case| case.verdict == Verdict::Accepted).count();
-        Passes { passed, total: counted.count() }.is_half_or_more()
+        Passes::of(&marked.graded).is_half_or_more()
     }
+}
+
+/// Whether a program asked for more than a case gave it, as one does that goes on to another exercise.
+fn asks_for_more(marked: &Marked) -> bool {
+    let mut transcripts = marked.runs.cases.iter().filter_map(|kept| kept.run.transcript.as_ref());
+    transcripts.any(|transcript| {
+        transcript.end == End::Left
+            || transcript.turns.iter().any(|turn| !matches!(turn.role, Role::Move(_) | Role::Value(_)))
+    })
 }
 
 impl<'m> Matching<'m> {
@@ -70,7 +83,17 @@ impl<'m> Matching<'m> {
             self.matches[exercise] = Some(found);
         }
         let explained = self.match_passing_programs();
-        let unexplained = self.match_failing_programs(&explained);
+        let mut unexplained = self.match_failing_programs(&explained);
+        if self.matches.iter().any(Option::is_none) {
+            unexplained.retain(|path| !self.is_needed_by_a_project(path));
+        }
+        for exercise in (0..self.exercises.len()).filter(|&exercise| chosen[exercise].is_none()) {
+            if self.matches[exercise].is_none() {
+                self.look_in_shared_files(exercise);
+            } else if let Some(cause) = self.doubt_about_drafts(exercise) {
+                self.matches[exercise] = Some(Match::Unclear(cause));
+            }
+        }
         let matches = std::mem::take(&mut self.matches).into_iter().enumerate();
         matches.map(|(exercise, found)| found.unwrap_or_else(|| self.without_a_file(exercise, &unexplained))).collect()
     }
@@ -238,6 +261,62 @@ impl<'m> Matching<'m> {
             }
         }
         unexplained
+    }
+
+    /// Whether an exercise that the teacher's commands build passes with the file at `path`, and not without it.
+    fn is_needed_by_a_project(&self, path: &str) -> bool {
+        self.exercises.iter().zip(&self.matches).any(|(prepared, found)| match found {
+            Some(Match::Graded { files, marked }) if prepared.has_teachers_commands() && marked.graded.is_perfect() => {
+                let mut rest = files.clone();
+                rest.source.remove(path).is_some() && !by_cases::passes_all(prepared, &rest)
+            }
+            _ => false,
+        })
+    }
+
+    /// Says so if a program that no exercise was graded on does better on `exercise` than the one that it has.
+    fn doubt_about_drafts(&self, exercise: usize) -> Option<String> {
+        let prepared = &self.exercises[exercise];
+        let (graded_path, marked) = self.matches[exercise].as_ref()?.graded()?;
+        let passes = Passes::of(&marked.graded);
+        if passes.passed == passes.total || prepared.has_teachers_commands() {
+            return None;
+        }
+        let graded_paths: Vec<&str> =
+            self.matches.iter().flatten().filter_map(Match::graded).map(|(path, _)| path).collect();
+        let spare = self.starts.iter().filter(|path| !graded_paths.contains(path));
+        let better = spare.take(MOST_TRIED_FILES).find(|path| {
+            let spare_passes = by_cases::count_passes(prepared, &self.files_for(exercise, &[path]));
+            spare_passes.passed > passes.passed && spare_passes.is_half_or_more()
+        })?;
+        Some(format!("cannot tell which file is the program: {graded_path}, or {better}, which passes more cases"))
+    }
+
+    /// Looks for `exercise` in the files that other exercises have, since one file may hold several.
+    fn look_in_shared_files(&mut self, exercise: usize) {
+        let mut passing = None;
+        let mut doubt = None;
+        for (owner, found) in self.matches.iter().enumerate() {
+            let Some((path, marked)) = found.as_ref().and_then(Match::graded) else { continue };
+            let is_named_for_it = self.names.mentions(language::stem(path), exercise);
+            if !is_named_for_it && self.names.mentions(path, owner) {
+                continue;
+            }
+            let files = self.files_for(exercise, &[path]);
+            let passes = by_cases::count_passes(&self.exercises[exercise], &files);
+            let holds_only_functions = !self.exercises[owner].exercise.runs_a_program();
+            if passes.passed > 0 && passes.passed == passes.total {
+                passing = Some(files);
+            } else if is_named_for_it || asks_for_more(marked) || holds_only_functions && passes.passed > 0 {
+                doubt = Some(format!("it has no file of its own, but it may be a part of {path}"));
+            }
+        }
+        self.matches[exercise] = match passing {
+            Some(files) => {
+                Some(Match::Graded { marked: Box::new(self.exercises[exercise].grade_files(&files)), files })
+            }
+            None => doubt.map(Match::Unclear),
+        };
     }
 
     /// What becomes of an `exercise` for which no file was found. `unexplained` programs fit no exercise.

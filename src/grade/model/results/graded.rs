@@ -190,6 +190,11 @@ impl Graded {
         self.about.earlier_attempts.iter().chain([self])
     }
 
+    /// The earlier attempt whose mark counts, if it is not the latest that does.
+    pub fn counted_earlier_attempt(&self) -> Option<&Self> {
+        self.about.earlier_attempts.get(self.about.breakdown.as_ref()?.counted_attempt?.checked_sub(1)?)
+    }
+
     /// Whether it has a mark and every case was accepted.
     pub fn is_perfect(&self) -> bool {
         self.status == Status::Graded && !self.cases.is_empty() && self.failures().next().is_none()
