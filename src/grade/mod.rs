@@ -8,6 +8,7 @@ mod build;
 mod check;
 pub mod cli;
 mod dialogue;
+mod edits;
 mod evaluate;
 mod explain;
 #[doc(hidden)]

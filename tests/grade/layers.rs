@@ -8,7 +8,7 @@ use regex::Regex;
 use crate::support::{listing, name_of};
 
 /// Lowest first.
-const PARTS: [&str; 20] = [
+const PARTS: [&str; 21] = [
     "model",
     "reading",
     "dialogue",
@@ -17,6 +17,7 @@ const PARTS: [&str; 20] = [
     "sandbox",
     "syntax",
     "build",
+    "edits",
     "intake",
     "check",
     "spec",

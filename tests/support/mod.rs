@@ -73,6 +73,9 @@ pub fn shell(script: &str) -> std::process::Command {
         .env("FIXTURES", fixture(""))
         // With Landlock switched off, tests that run as root mean their programs to be root's too.
         .env("ANSWERKEY_USER", "0")
+        // These searches take seconds, so only the tests that are about them unset the variables.
+        .env("ANSWERKEY_NO_HINTS", "1")
+        .env("ANSWERKEY_NO_AUDIT", "1")
         .env_remove("NO_COLOR");
     command
 }

@@ -2,20 +2,21 @@
 
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 use std::time::Duration;
 
 use regex::Regex;
 
 use super::disk::{make_executable, write_source};
 use super::language::versions::Version;
-use super::language::{LANGUAGES, Language};
+use super::language::{LANGUAGES, Language, LanguageId};
 use super::options::BuildOptions;
 use super::other_versions;
 use super::program::Program;
 use super::recipe::{self, Attempt, ByHand, PROGRAM, RecipeInput};
 use super::shell::Shell;
 use super::toolchain::{Toolchain, ask, installation, on_path};
+use super::trial::Trial;
 use crate::grade::model::confinement::Limits;
 use crate::grade::model::problem::Problem;
 use crate::grade::model::run::{Ending, RunOutput};
@@ -66,14 +67,26 @@ pub struct Builder<'w> {
     /// What every program may use.
     pub(super) system: Access,
     pub build_options: BuildOptions,
-    tools: [KnownTools; LANGUAGES.len()],
+    tools: Arc<[KnownTools; LANGUAGES.len()]>,
+    pub(super) trial: Option<Trial<Result<Program, Problem>>>,
 }
 
 impl<'w> Builder<'w> {
     /// A builder whose programs cannot read `secrets`, wherever those lie.
     pub fn new(workspace: &'w Workspace, secrets: &[PathBuf]) -> Self {
         let system = Access::system([secrets, &installed_answers()].concat());
-        Self { workspace, system, build_options: BuildOptions::default(), tools: Default::default() }
+        Self { workspace, system, build_options: BuildOptions::default(), tools: Arc::default(), trial: None }
+    }
+
+    /// A builder for one edited program.
+    pub fn for_trial(&self, trial: Trial<Result<Program, Problem>>) -> Self {
+        Self {
+            workspace: self.workspace,
+            system: self.system.clone(),
+            build_options: self.build_options.clone(),
+            tools: Arc::clone(&self.tools),
+            trial: Some(trial),
+        }
     }
 
     /// The same builder, for an assignment that has options of its own.
@@ -178,7 +191,7 @@ impl<'w> Builder<'w> {
             is_partial: attempt.is_partial,
             workdir_files: self.build_options.workdir_files(),
             compiled_by: attempt.words,
-            build: Some(folder),
+            build: Some(Arc::new(folder)),
             ..Program::new(command, access, by_hand, handed_in)
         };
         if self.build_options.uses_files {
@@ -196,6 +209,15 @@ impl<'w> Builder<'w> {
         mut access: Access,
         home: &Path,
     ) -> Result<Attempt, Problem> {
+        let mut attempts: Vec<(usize, Attempt)> = attempts.into_iter().enumerate().collect();
+        let known_attempt = self.trial.as_ref().map(|trial| &trial.limits.attempt);
+        if let Some(&known) = known_attempt.and_then(OnceLock::get).filter(|&&known| known < attempts.len()) {
+            attempts = vec![attempts.swap_remove(known)];
+            // An edited script that does not parse fails as soon as it is run.
+            if matches!(language.id, LanguageId::Python | LanguageId::JavaScript) {
+                return Ok(attempts.remove(0).1);
+            }
+        }
         access.write.push(home.to_owned());
         let mut command = Command { path: vec![toolchain.bin()], folder: Some(home.to_owned()), ..Command::default() };
         // Rust and Haskell link with the C compiler, which may have a home of its own.
@@ -205,7 +227,7 @@ impl<'w> Builder<'w> {
         }
         let sandbox = Sandbox::new(self.workspace, &access)?;
         let mut failure = None;
-        for attempt in attempts {
+        for (position, attempt) in attempts {
             if let Some(source) = &attempt.source {
                 write_source(home, source)?;
             }
@@ -213,6 +235,7 @@ impl<'w> Builder<'w> {
             let output = sandbox.run(&command, b"", &BUILD_LIMITS)?;
             if output.ending == Ending::Exit(0) {
                 make_executable(&home.join(PROGRAM))?;
+                known_attempt.map(|known| known.set(position));
                 return Ok(attempt);
             }
             let log = self.compilers_refusal(&output)?;

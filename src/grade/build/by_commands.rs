@@ -58,7 +58,7 @@ impl Builder<'_> {
         }
         let by_hand = ByHand { build: commands.build.clone(), run: commands.run.clone() };
         let handed_in = format!("-- {}", commands.run);
-        Ok(Program { workdir_files, build: Some(folder), ..Program::new(command, access, by_hand, handed_in) })
+        Ok(Program { workdir_files, build: Some(folder.into()), ..Program::new(command, access, by_hand, handed_in) })
     }
 
     /// What the commands need to read, and where their tools are.

@@ -18,6 +18,7 @@ mod recipe;
 mod shell;
 mod submission;
 mod toolchain;
+mod trial;
 mod version_choice;
 
 pub use self::builder::Builder;
@@ -27,3 +28,4 @@ pub use self::libraries::Libraries;
 pub use self::options::{BuildOptions, main_renaming_edits};
 pub use self::program::Program;
 pub use self::recipe::Repaired;
+pub use self::trial::{SharedBuilds, Trial, TrialLimits};

@@ -3,10 +3,12 @@
 use std::ffi::OsString;
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::language::{LANGUAGES, Language, unrunnable};
 use super::recipe::ByHand;
 use super::shell::Shell;
+use super::trial::TrialLimits;
 use crate::grade::model::problem::Problem;
 use crate::grade::model::run::{Ending, RunOutput};
 use crate::grade::model::visible;
@@ -23,7 +25,7 @@ const JAVA_STEADYING_FLAGS: [&str; 3] = [
 ];
 
 /// A submission that has been built, or a command.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Program {
     /// How to start it.
     pub command: Command,
@@ -50,7 +52,9 @@ pub struct Program {
     pub(super) workdir_files: WorkdirFiles,
     /// The command that built it, in its `build` folder.
     pub(super) compiled_by: Vec<OsString>,
-    pub(super) build: Option<Folder>,
+    pub(super) build: Option<Arc<Folder>>,
+    /// If it is an edited program, what shortens and counts its runs.
+    pub(super) trial_limits: Option<Arc<TrialLimits>>,
 }
 
 impl Program {
@@ -71,6 +75,19 @@ impl Program {
             workdir_files: WorkdirFiles::new(),
             compiled_by: Vec::new(),
             build: None,
+            trial_limits: None,
+        }
+    }
+
+    /// The limits of one of its runs, where the assignment's are `usual`.
+    pub fn limits_within(&self, usual: &Limits) -> Limits {
+        self.trial_limits.as_ref().map_or(*usual, |trial| trial.shorten(usual))
+    }
+
+    /// Counts a run towards the bound of a search, if it is part of one.
+    pub fn count_run(&self, output: &RunOutput) {
+        if let Some(trial) = &self.trial_limits {
+            trial.count_run(output);
         }
     }
 

@@ -1,5 +1,7 @@
 //! The way in: from a submission's files to its program.
 
+use std::sync::Arc;
+
 use super::builder::{BuildRequest, Builder};
 use super::language::{self, Language};
 use super::program::Program;
@@ -11,7 +13,7 @@ impl Builder<'_> {
     /// limit that a runtime should size its heap by.
     pub fn build(&self, files: &Files, stems: &[&str], memory: u64) -> Result<Program, Problem> {
         if let Some(commands) = &self.build_options.commands {
-            return self.build_by_commands(commands, files);
+            return self.as_trial(files, "", || self.build_by_commands(commands, files));
         }
         let files = self.build_options.arranged(files, stems);
         let (language, entry) = language::choose(&files, stems)?;
@@ -30,6 +32,26 @@ impl Builder<'_> {
         entry: &str,
         memory: u64,
     ) -> Result<Program, Problem> {
-        self.build_with_any_version(&BuildRequest { files, language, entry, memory })
+        self.as_trial(files, entry, || self.build_with_any_version(&BuildRequest { files, language, entry, memory }))
+    }
+
+    /// The program that `build` makes of `files`. In a trial, it may have been built already, and its runs are counted.
+    fn as_trial(
+        &self,
+        files: &Files,
+        entry: &str,
+        build: impl FnOnce() -> Result<Program, Problem>,
+    ) -> Result<Program, Problem> {
+        let Some(trial) = &self.trial else { return build() };
+        let mut program = match &trial.version {
+            Some((builds, variable)) => {
+                let mut program = builds.get_or_build(format!("{entry} {}", files.hash()), build)?;
+                program.command.env.push(variable.clone());
+                program
+            }
+            None => build()?,
+        };
+        program.trial_limits = Some(Arc::clone(&trial.limits));
+        Ok(program)
     }
 }

@@ -7,6 +7,7 @@ use super::context::{CheckContext, Stop};
 use super::interface::Check;
 use super::recorder::TranscriptRecorder;
 use super::runner::ProgramRunner;
+use super::screening::try_failed_first;
 use super::teachers_program::TeachersProgram;
 use crate::grade::dialogue::{FixedReplies, IoOptions};
 use crate::grade::judge::exact::{self, ExactJudge, Group, PromptExtent, Prompts};
@@ -155,6 +156,15 @@ impl Check for ExactCheck<'_> {
             group.apply(&mut findings);
         }
         Ok(findings)
+    }
+
+    fn screen(&self, context: &mut CheckContext<'_>, before: &[Finding]) -> Result<Vec<Finding>, Problem> {
+        context.with_runner(|runner| {
+            try_failed_first(before, |item| {
+                let case = &self.cases[item];
+                Ok(self.finding(case, self.run_case(runner, case, false)?.0))
+            })
+        })
     }
 
     fn exact_cases(&self) -> Option<&[Case]> {

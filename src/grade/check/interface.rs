@@ -14,6 +14,12 @@ pub trait Check: Send + Sync {
     /// One finding for each item, in their order.
     fn run(&self, context: &mut CheckContext<'_>) -> Result<Vec<Finding>, Problem>;
 
+    /// Tries an edited program quickly, given the findings from `before` the edit. Items may be skipped once one has
+    /// failed. A program that passes must still be [run](Self::run) to be sure of it.
+    fn screen(&self, context: &mut CheckContext<'_>, _before: &[Finding]) -> Result<Vec<Finding>, Problem> {
+        self.run(context)
+    }
+
     /// The findings from the stored run of each item, with no program run. It is `None` if those runs are not
     /// enough to tell.
     fn rejudge(&self, _runs: &[RecordedRun]) -> Option<Vec<Finding>> {

@@ -14,6 +14,7 @@ pub mod recorder;
 pub mod repeat;
 pub mod rules;
 mod runner;
+mod screening;
 pub mod source;
 pub mod suite;
 pub mod teachers_program;

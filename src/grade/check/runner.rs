@@ -30,7 +30,10 @@ impl<'a> ProgramRunner<'a> {
     /// The run takes place in a host where that gives the same result as a fresh process. A host may give a run up
     /// halfway, so it serves only piped input and a [`Restartable`](crate::grade::sandbox::Restartable) keyboard.
     pub fn run(&self, invocation: Invocation<'_>, limits: &Limits) -> io::Result<Ran> {
-        self.hosts.borrow_mut().run(&self.program, &self.sandbox, invocation, limits)
+        let limits = self.program.limits_within(limits);
+        let ran = self.hosts.borrow_mut().run(&self.program, &self.sandbox, invocation, &limits)?;
+        self.program.count_run(&ran.outcome);
+        Ok(ran)
     }
 
     /// Makes every later run in a fresh process.

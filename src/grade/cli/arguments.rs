@@ -1,11 +1,13 @@
 //! The arguments that several subcommands take.
 
+use std::num::NonZero;
 use std::path::Path;
 
 use anyhow::Result;
 
 use super::output::note;
 use crate::grade::build::language::{self, LANGUAGES, Language};
+use crate::grade::core_count;
 use crate::grade::intake::{Class, ClassOptions, Submission};
 use crate::grade::model::settings::Flags;
 use crate::grade::model::visible;
@@ -90,4 +92,23 @@ pub fn parse_language(name: &str) -> Result<&'static Language, String> {
         let names: Vec<&str> = LANGUAGES.iter().map(|language| language.name).collect();
         format!("expected one of {}", names.join(", "))
     })
+}
+
+/// The flag that limits how much is done at once.
+#[derive(clap::Args, Debug)]
+pub struct JobsArgs {
+    /// How many programs are run at once [default: all cores]
+    #[arg(long, value_name = "N", help_heading = "Running")]
+    jobs: Option<NonZero<usize>>,
+}
+
+impl JobsArgs {
+    pub fn count(&self) -> usize {
+        self.jobs.map_or_else(core_count, NonZero::get)
+    }
+}
+
+/// Whether the variable of the environment with this `name` is set to anything.
+pub fn is_set(name: &str) -> bool {
+    std::env::var_os(name).is_some_and(|value| !value.is_empty())
 }

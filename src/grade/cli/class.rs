@@ -88,7 +88,7 @@ impl Class {
         results.run.class = true;
         results.run.shard = self.shard.map(|(index, count)| Shard { index, count, class_hash });
         let has_fault = results.submissions.iter().any(|graded| graded.status == Status::GraderError);
-        self.grading.save_and_print(results, &grader, &flags, teacher, store)?;
+        self.grading.save_and_print(results, &grader, &submissions, &flags, teacher, store)?;
         if let Some(out) = &self.grading.out {
             let graded_now = submissions.len() - reused;
             let report = out.join(CLASS_PAGE);

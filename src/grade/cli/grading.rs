@@ -1,20 +1,22 @@
 //! What `grade run` and `grade class` both do before and after grading.
 
-use std::num::NonZero;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
 
+use super::arguments::{JobsArgs, is_set};
 use super::machine::lacking_protections;
 use super::output::{note, print_report};
 use super::remembered_flags;
 use super::storing::{announce_outdated, save_results};
-use crate::grade::core_count;
-use crate::grade::grader::Grader;
+use crate::grade::grader::{Grader, PlannedSearches};
 use crate::grade::intake::Submission;
 use crate::grade::marks::layout::SOURCES;
-use crate::grade::marks::store::{InputPaths, Store};
+use crate::grade::marks::store::{InputPaths, KnownHints, Store};
 use crate::grade::marks::{Marks, lateness};
+use crate::grade::model::interruption::INTERRUPTED;
 use crate::grade::model::results::{Graded, Lesson, MarkingPolicy, Results};
 use crate::grade::model::settings::Flags;
 use crate::grade::report::Options;
@@ -38,9 +40,14 @@ pub struct GradingArgs {
     /// Add to --out, though its results seem to be another assignment's
     #[arg(long, requires = "out")]
     same_assignment: bool,
-    /// How many submissions are graded at once [default: all cores]
-    #[arg(long, value_name = "N")]
-    jobs: Option<NonZero<usize>>,
+    #[command(flatten)]
+    jobs: JobsArgs,
+    /// Search each wrong program for the line to look at [default: as `hints` in assignment.toml]
+    #[arg(long)]
+    hints: bool,
+    /// Do not search for hints. To set ANSWERKEY_NO_HINTS does the same
+    #[arg(long, conflicts_with = "hints")]
+    no_hints: bool,
     /// Go on, without a warning, where the kernel lacks a protection
     #[arg(long)]
     unconfined: bool,
@@ -59,7 +66,7 @@ impl GradingArgs {
     }
 
     pub fn jobs(&self) -> usize {
-        self.jobs.map_or_else(core_count, NonZero::get)
+        self.jobs.count()
     }
 
     /// The `--out` folder, if there is one.
@@ -88,11 +95,33 @@ impl GradingArgs {
         flags
     }
 
-    /// Stores and prints the `results` that `grader` has made under `flags`.
+    /// Whether the user has asked for hints, or for none.
+    fn wants_hints(&self) -> Option<bool> {
+        let wants_none = self.no_hints || is_set("ANSWERKEY_NO_HINTS");
+        (self.hints || wants_none).then_some(self.hints)
+    }
+
+    /// Adds to the `known` hints what the planned searches find. The marks stand even if a search cannot be made.
+    fn search_for_hints(&self, grader: &Grader<'_>, plans: &[PlannedSearches], known: &mut KnownHints) -> Result<()> {
+        let style = ProgressStyle::with_template("{bar:30} looking for hints, {pos}/{len}, about {eta} left")?;
+        let bar = ProgressBar::new(plans.iter().map(PlannedSearches::count).sum::<usize>() as u64).with_style(style);
+        bar.tick();
+        for plan in plans {
+            match grader.search_for_hints(plan, self.jobs(), &|| bar.inc(1)) {
+                Ok(found) => known.extend(found),
+                Err(error) => bar.suspend(|| note(&format!("warning: there are no hints, because {error:#}"))),
+            }
+        }
+        bar.finish_and_clear();
+        Ok(())
+    }
+
+    /// Stores the `results` that `grader` has made of `class` under `flags`, adds any hints, and prints them.
     pub fn save_and_print(
         &self,
         mut results: Results,
         grader: &Grader<'_>,
+        class: &[Submission],
         flags: &Flags,
         teacher: TeacherInput,
         store: Option<Store>,
@@ -108,15 +137,33 @@ impl GradingArgs {
             }
         };
         results.submissions.iter_mut().for_each(update_earlier_attempts);
+        let mut hints = store.as_ref().map(Store::known_hints).unwrap_or_default();
+        let searches = grader.plan_searches(&results.submissions, class, self.wants_hints(), &hints);
+        results.submissions.iter_mut().for_each(|graded| grader.add_hints(graded, &hints));
+        let mut stored = None;
         match &store {
-            Some(store) => announce_outdated(&save_results(store, &mut results, self.prune, |all| {
+            Some(store) => announce_outdated(stored.insert(save_results(store, &mut results, self.prune, |all| {
                 for graded in all.submissions.iter_mut().filter(|graded| graded.about.is_outdated) {
                     graded.about.arrival = arrival_now(graded);
                     update_earlier_attempts(graded);
                 }
                 grader.regrade_outdated(all, store, &Marks::read(store.folder())?, self.jobs())
-            })?),
+            })?)),
             None => Marks::default().apply(&mut results),
+        }
+        if !searches.is_empty() {
+            self.search_for_hints(grader, &searches, &mut hints)?;
+            let all =
+                results.submissions.iter_mut().chain(stored.iter_mut().flat_map(|stored| &mut stored.submissions));
+            all.for_each(|graded| grader.add_hints(graded, &hints));
+            if let (Some(store), Some(stored)) = (&store, &mut stored) {
+                store.keep_hints(&hints)?;
+                store.save(stored)?;
+                ensure!(
+                    !INTERRUPTED.load(Ordering::Relaxed),
+                    "interrupted; the marks are stored, and the same command finds the other hints"
+                );
+            }
         }
         print_report(results, &self.report)
     }

@@ -101,8 +101,10 @@ fn holds_reference(folder: &Path, reference: &FileContents) -> Result<bool> {
 impl RecordingArgs {
     /// The files of a new assignment, but for the solution and the cases.
     fn new_assignment(&self, reference_name: &str) -> Result<FileContents> {
-        let mut config =
-            format!("version = 1\nreference = {}\njudge = \"values\"\n", toml::Value::from(reference_name));
+        let mut config = format!(
+            "version = 1\nreference = {}\njudge = \"values\"\nhints = true\n",
+            toml::Value::from(reference_name)
+        );
         for (key, names) in [("outputs", &self.output), ("libraries", &self.library)] {
             if !names.is_empty() {
                 config += &format!("{key} = {}\n", toml::Value::from(names.clone()));

@@ -84,7 +84,7 @@ impl Run {
         {
             note(reason);
         }
-        self.grading.save_and_print(results, &grader, &flags, teacher, store)?;
+        self.grading.save_and_print(results, &grader, submission.as_slice(), &flags, teacher, store)?;
         Ok(exit)
     }
 

@@ -4,129 +4,201 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use indicatif::ProgressBar;
+use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
-use super::arguments::{AssignmentArgs, ClassArgs};
+use super::arguments::{AssignmentArgs, ClassArgs, JobsArgs};
 use super::exit::Exit;
 use super::files::write_files;
 use super::machine::{lacking_protections, open_workspace};
 use super::output::{note, print_text};
+use crate::grade::authoring::audit::{Audit, Progress};
 use crate::grade::authoring::suggest::{Suggestion, Suggestions};
-use crate::grade::core_count;
+use crate::grade::evaluate::{PreparedExercise, Test};
 use crate::grade::grader::Grader;
 use crate::grade::intake::Files;
+use crate::grade::model::case::{Case, FileContents};
 use crate::grade::model::visible;
+use crate::grade::spec::bundle::files_given_in;
 use crate::text::plural;
 
-/// Find inputs that would fail submissions which pass every case
+pub const USUAL_TRIES: u16 = 100;
+
+/// Find the tests that you forgot, from bugs planted in your solution or from a class
 #[derive(clap::Args, Debug)]
-#[command(
-    after_help = "It changes no mark: only you know whether an input is fair.\n\nExample:\n  grade suggest median submissions.zip --out median/cases"
-)]
+#[command(after_help = "\
+It changes no mark, because only you know whether an input is fair.
+
+Examples:
+  grade suggest leap --out leap/cases
+  grade suggest median submissions.zip --out median/cases")]
 pub struct Suggest {
     #[command(flatten)]
     assignment: AssignmentArgs,
-    /// The submissions, as for `grade class`
+    /// The submissions, as for `grade class`. Without them, bugs are planted in your solution
     #[arg(help_heading = None)]
-    class: PathBuf,
+    class: Option<PathBuf>,
     #[command(flatten)]
     reading: ClassArgs,
-    /// Write the inputs here, as suggested-N.in. For a lab, name its folder
+    /// Write the tests here, as suggested-N.in or suggested-N.calls. For a lab, name its folder
     #[arg(long, value_name = "DIR", help_heading = None)]
     out: Option<PathBuf>,
     /// How many inputs are tried
-    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u16).range(1..=5000), help_heading = None)]
+    #[arg(long, value_name = "N", default_value_t = USUAL_TRIES, value_parser = clap::value_parser!(u16).range(1..=5000), help_heading = None)]
     tries: u16,
+    #[command(flatten)]
+    jobs: JobsArgs,
     /// Go on where the kernel lacks a protection
     #[arg(long, help_heading = None)]
     unconfined: bool,
+}
+
+/// What was found for one exercise.
+struct Findings {
+    summary: String,
+    suggestions: Vec<Suggestion>,
+}
+
+/// Audits the cases of `prepared`, with a progress bar.
+pub fn audit(prepared: &PreparedExercise<'_>, tries: u16, jobs: usize) -> Result<Audit> {
+    let bar =
+        ProgressBar::new(0).with_style(ProgressStyle::with_template("{bar:30} trying planted bugs, {pos}/{len}")?);
+    let audit = prepared.audit(tries.into(), jobs, &|progress| match progress {
+        Progress::Planned(count) => bar.inc_length(count as u64),
+        Progress::Tried => bar.inc(1),
+    });
+    bar.finish_and_clear();
+    audit
 }
 
 impl Suggest {
     pub fn run(self) -> Result<Exit> {
         let (assignment, settings) = self.assignment.open()?;
         let workspace = open_workspace()?;
-        if !lacking_protections(&workspace).is_empty() && !self.unconfined {
+        if self.class.is_some() && !lacking_protections(&workspace).is_empty() && !self.unconfined {
             bail!(
                 "this machine lacks some protections (see `grade doctor`), so a submission could harm it. Use \
                  --unconfined to go on"
             );
         }
-        let class = self.reading.find(&self.class, &assignment, None)?;
-        let grader = Grader::new(&assignment, &settings, &workspace, std::slice::from_ref(&self.class))?;
-        let files: Vec<Vec<Option<Files>>> =
-            class.par_iter().map(|submission| grader.files_by_exercise(submission)).collect();
+        let class = self.class.as_ref().map(|path| self.reading.find(path, &assignment, None)).transpose()?;
+        let grader = Grader::new(&assignment, &settings, &workspace, self.class.as_slice())?;
+        let files: Vec<Vec<Option<Files>>> = class
+            .as_deref()
+            .unwrap_or_default()
+            .par_iter()
+            .map(|submission| grader.files_by_exercise(submission))
+            .collect();
         for (position, prepared) in grader.exercises.iter().enumerate() {
             let exercise = prepared.exercise;
             let mut out = self.out.clone();
             if assignment.is_lab() {
                 print_text(&format!("Exercise {}\n", exercise.name))?;
-                if !exercise.custom().is_some_and(|custom| custom.has_fixed_inputs() && custom.reference.is_some()) {
+                if !prepared.can_have_new_tests() {
                     print_text("It has no inputs to vary, or no solution to answer them.\n")?;
                     continue;
                 }
                 out = out.map(|out| exercise.cases_folder_in(&out.join(exercise.folder_name())));
             }
-            let students = class.iter().zip(&files);
-            let programs: Vec<(String, Files)> = students
-                .filter_map(|(submission, files)| Some((submission.name.clone(), files[position].clone()?)))
-                .collect();
-            let bar = ProgressBar::new(programs.len() as u64);
-            let suggestions = prepared.suggest(&programs, self.tries.into(), core_count(), &|_| bar.inc(1));
-            bar.finish_and_clear();
-            report(&grader.naming_exercise(&exercise.name, suggestions)?, class.len(), out.as_deref())?;
+            prepared.check_can_suggest()?;
+            let findings = match &class {
+                Some(class) => {
+                    let students = class.iter().zip(&files);
+                    let programs = students
+                        .filter_map(|(submission, files)| Some((submission.name.clone(), files[position].clone()?)));
+                    self.try_class(prepared, &programs.collect::<Vec<_>>(), class.len())
+                }
+                None => self.try_planted_bugs(prepared),
+            };
+            self.report(&grader.naming_exercise(&exercise.name, findings)?, out.as_deref())?;
         }
         Ok(Exit::Done)
     }
+
+    fn try_class(
+        &self,
+        prepared: &PreparedExercise<'_>,
+        programs: &[(String, Files)],
+        class_size: usize,
+    ) -> Result<Findings> {
+        let bar = ProgressBar::new(programs.len() as u64);
+        let suggestions = prepared.suggest(programs, self.tries.into(), self.jobs.count(), &|_| bar.inc(1));
+        bar.finish_and_clear();
+        let Suggestions { found, passing, tried } = suggestions?;
+        let start = format!("{passing} of {} pass every case", plural(class_size, "submission"));
+        Ok(Findings { summary: summary(&start, tried, &found), suggestions: found })
+    }
+
+    fn try_planted_bugs(&self, prepared: &PreparedExercise<'_>) -> Result<Findings> {
+        let Audit { planted, uncaught, tried, suggestions, .. } = audit(prepared, self.tries, self.jobs.count())?;
+        let start = format!("{uncaught} of {} planted in your solution pass every case", plural(planted, "bug"));
+        Ok(Findings { summary: summary(&start, tried, &suggestions), suggestions })
+    }
+
+    /// Prints `findings`, and writes their tests in `out`.
+    fn report(&self, findings: &Findings, out: Option<&Path>) -> Result<()> {
+        let mut text = findings.summary.clone();
+        let mut files = FileContents::new();
+        for (name, suggestion) in free_names(out).zip(&findings.suggestions) {
+            text += &self.describe(&name, suggestion);
+            match &suggestion.test.test {
+                Test::Case(case) => files.extend(files_given_in(&Case { name, ..case.clone() })),
+                Test::Call(call) => drop(files.insert(format!("{name}.calls"), format!("{}\n", call.text).into())),
+            }
+        }
+        print_text(&text)?;
+        if let Some(out) = out.filter(|_| !files.is_empty()) {
+            write_files(out, &files)?;
+            let inputs = plural(findings.suggestions.len(), "input");
+            note(&format!("wrote {inputs} to {}; delete any that your handout does not allow", out.display()));
+        }
+        Ok(())
+    }
+
+    fn describe(&self, name: &str, Suggestion { test, failing }: &Suggestion) -> String {
+        let names: Vec<String> = failing.iter().map(|(name, _)| visible::line(name, 300)).collect();
+        let mut text = match self.class {
+            Some(_) => format!("\n{name}: {} would fail: {}\n", failing.len(), names.join(", ")),
+            None => format!("\n{name}: it catches {}\n", plural(failing.len(), "bug")),
+        };
+        match &test.test {
+            Test::Case(case) => {
+                text += &titled_block("arguments", &arguments_of(case));
+                text += &titled_block("input", &case.input);
+                text += &titled_block("solution", case.answer.text());
+            }
+            Test::Call(call) => text += &titled_block("call", &call.line()),
+        }
+        let (_, first_fault) = &failing[0];
+        text + &titled_block(
+            "such as",
+            &if self.class.is_some() { format!("{}: {first_fault}", names[0]) } else { names[0].clone() },
+        )
+    }
 }
 
-/// Prints `suggestions`, and writes their inputs in `out`.
-fn report(suggestions: &Suggestions, class_size: usize, out: Option<&Path>) -> Result<()> {
-    let named: Vec<(String, &Suggestion)> = free_names(out).zip(&suggestions.found).collect();
-    let mut text = summary(suggestions, class_size);
-    for (name, suggestion) in &named {
-        text += &describe(name, suggestion);
-    }
-    print_text(&text)?;
-
-    if let Some(out) = out
-        && !named.is_empty()
-    {
-        write_files(out, named.iter().map(|(name, suggestion)| (format!("{name}.in"), &suggestion.case.input)))?;
-        let inputs = plural(named.len(), "input");
-        note(&format!("wrote {inputs} to {}; delete any that your handout does not allow", out.display()));
-    }
-    Ok(())
+pub fn arguments_of(case: &Case) -> String {
+    case.args.iter().map(|argument| visible::shell_word(argument)).collect::<Vec<_>>().join(" ")
 }
 
-/// Names for cases that `out` does not hold yet.
+/// Names for tests that `out` does not hold yet.
 fn free_names(out: Option<&Path>) -> impl Iterator<Item = String> {
-    let names = (1..).map(|number| format!("suggested-{number}"));
-    names.filter(move |name| out.is_none_or(|out| !out.join(format!("{name}.in")).exists()))
-}
-
-fn summary(Suggestions { found, passing, tried }: &Suggestions, class_size: usize) -> String {
-    let failing: BTreeSet<&String> =
-        found.iter().flat_map(|suggestion| &suggestion.failing).map(|(student, _)| student).collect();
-    let conclusion = if found.is_empty() {
-        "None of them parts from the solution.".to_owned()
-    } else {
-        format!("{} of those would fail {}.", found.len(), failing.len())
+    let is_taken = move |name: &str| {
+        out.is_some_and(|out| ["in", "calls"].iter().any(|ending| out.join(format!("{name}.{ending}")).exists()))
     };
-    let submissions = plural(class_size, "submission");
-    let inputs = plural(*tried, "new input");
-    format!("{passing} of {submissions} pass every case, and were tried on {inputs}. {conclusion}\n")
+    (1..).map(|number| format!("suggested-{number}")).filter(move |name| !is_taken(name))
 }
 
-fn describe(name: &str, Suggestion { case, failing }: &Suggestion) -> String {
-    let students: Vec<String> = failing.iter().map(|(student, _)| visible::line(student, 100)).collect();
-    let (_, first_fault) = &failing[0];
-    let mut text = format!("\n{name}: {} would fail: {}\n", failing.len(), students.join(", "));
-    text += &titled_block("input", &case.input);
-    text += &titled_block("solution", case.answer.text());
-    text += &titled_block("such as", &format!("{}: {first_fault}", students[0]));
-    text
+/// `start` says how many programs pass every case.
+fn summary(start: &str, tried: usize, found: &[Suggestion]) -> String {
+    let failing: BTreeSet<&String> =
+        found.iter().flat_map(|suggestion| &suggestion.failing).map(|(name, _)| name).collect();
+    let conclusion = match found.len() {
+        0 => "None of them gives another answer than the solution.".to_owned(),
+        1 => format!("The input below exposes {} of them.", failing.len()),
+        count => format!("The {count} inputs below expose {} of them.", failing.len()),
+    };
+    format!("{start}. They were tried on {}. {conclusion}\n", plural(tried, "new input"))
 }
 
 /// The lines of `text`, indented, with `title` in the margin of the first.

@@ -120,6 +120,7 @@ pub fn of_findings(
     let chosen = candidates.min_by_key(|candidate| candidate.rank(prepared.settings, game))?;
     let run_and_program = chosen.finding.run.as_ref().zip(program);
     Some(Diagnosis {
+        hint: None,
         evidence: chosen.evidence.clone(),
         mistake: chosen.mistake().map(str::to_owned),
         message: chosen.message(game),

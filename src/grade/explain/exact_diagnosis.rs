@@ -171,6 +171,7 @@ pub fn diagnose(
         _ => None,
     };
     let diagnosis = Diagnosis {
+        hint: None,
         evidence: exact::evidence(&shown.case, shown.output(), &shown.outcome, SHOWN_BYTES),
         mistake: mistake.map(str::to_owned),
         message,

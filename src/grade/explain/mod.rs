@@ -5,6 +5,7 @@ pub mod diagnosis;
 mod exact_diagnosis;
 pub mod hints;
 mod judged_case;
+pub mod repair;
 pub mod sanitize;
 mod sanitizer_messages;
 mod second_opinion;

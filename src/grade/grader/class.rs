@@ -20,7 +20,7 @@ use crate::grade::model::results::{Graded, Lesson, Status};
 use crate::grade::model::visible;
 
 /// A hash of the grader's own source. A result that another build of the grader stored is graded again.
-const GRADER_HASH: &str = include_str!(concat!(env!("OUT_DIR"), "/judge"));
+pub(super) const GRADER_HASH: &str = include_str!(concat!(env!("OUT_DIR"), "/judge"));
 
 /// Told the name of each submission as it is finished.
 pub type Progress<'p> = &'p (dyn Fn(&str) + Sync);
@@ -262,9 +262,11 @@ impl Grader<'_> {
         let all: Result<Vec<Obtained>> =
             threads.install(|| submissions.iter().par_bridge().map(obtain_and_report).collect());
         let mut run = ClassRun::default();
+        let known_hints = store.map(Store::known_hints).unwrap_or_default();
         for obtained in all? {
             run.reused += usize::from(matches!(obtained, Obtained::Reused(_)));
-            if let Obtained::Reused(graded) | Obtained::New(graded) = obtained {
+            if let Obtained::Reused(mut graded) | Obtained::New(mut graded) = obtained {
+                self.add_hints(&mut graded, &known_hints);
                 run.graded.push(graded);
             }
         }

@@ -134,7 +134,7 @@ fn conclude(
     let mut graded = score(&prepared.items(), findings, prepared.settings.points);
     let Some(Explanation { mut diagnosis, second_opinions }) = explanation else { return graded };
     if let Some(cause) = likely_cause {
-        diagnosis.message += &format!(" The cause may be that {}", with_full_stop(cause));
+        diagnosis.add_guess(&with_full_stop(cause));
     }
     // A student who lacks the teacher's files cannot repeat a run.
     if !prepared.builder.build_options.support.is_empty() {

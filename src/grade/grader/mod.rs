@@ -1,6 +1,7 @@
 //! Grades one submission, a class of them, or one saved output.
 
 mod class;
+mod hints;
 mod lab;
 mod lessons;
 mod marking;
@@ -12,6 +13,7 @@ mod solution_check;
 mod submission;
 
 pub use self::class::{ClassRun, Progress, in_shard};
+pub use self::hints::PlannedSearches;
 pub use self::regrade::replacement_for;
 pub use self::score::score;
 pub use self::submission::Grader;

@@ -36,7 +36,11 @@ impl PreparedExercise<'_> {
     fn check_solution(&self) -> Result<()> {
         let exercise = self.exercise;
         let settings = self.settings;
-        let Some(custom) = exercise.custom().filter(|custom| custom.has_fixed_inputs()) else { return Ok(()) };
+        let Some(custom) =
+            exercise.custom().filter(|custom| custom.has_fixed_inputs() && !exercise.config.student_tests)
+        else {
+            return Ok(());
+        };
         let Some(path) = &custom.reference else { return Ok(()) };
         let solution = Submission::at(path, None)?;
         let failure = if settings.judge == Judge::Values {

@@ -88,6 +88,14 @@ fn diagnosis_under(title: &str, graded: &Graded) -> Option<String> {
     if let Some(id) = &diagnosis.mistake {
         advice += &format!(" [{id}]");
     }
+    advice = safe_line(&advice) + "\n";
+    if let Some(hint) = &diagnosis.hint {
+        advice += &format!("Hint: {}\n", safe_line(&hint.text));
+        // Only the teacher's own reports still have the fix.
+        if let Some(fix) = &hint.fix {
+            advice += &format!("With this change it passes: {}\n", safe_line(&fix.summary));
+        }
+    }
 
     let failed_to_build = graded.failures().any(|case| case.verdict == Verdict::BuildError);
     let run = lay_out(&diagnosis.evidence, if failed_to_build { "the compiler says" } else { "stderr" });
@@ -100,7 +108,7 @@ fn diagnosis_under(title: &str, graded: &Graded) -> Option<String> {
         footer += &format!("To repeat it: {}\n", safe_line(command));
     }
 
-    let mut sections = vec![safe_line(&advice) + "\n", run, footer];
+    let mut sections = vec![advice, run, footer];
     sections.retain(|section| !section.is_empty());
     Some(sections.join("\n"))
 }

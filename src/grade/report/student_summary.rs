@@ -111,7 +111,9 @@ pub fn short_diagnosis(graded: &Graded) -> Vec<String> {
 }
 
 fn what_to_fix(graded: &Graded) -> Option<String> {
-    Some(visible::line(&format!("What to fix: {}", graded.diagnosis.as_ref()?.message), LONGEST_SHORT_DIAGNOSIS))
+    let diagnosis = graded.diagnosis.as_ref()?;
+    let hint = diagnosis.hint.as_ref().map_or(String::new(), |hint| format!(" Hint: {}", hint.text));
+    Some(visible::line(&format!("What to fix: {}", diagnosis.message), LONGEST_SHORT_DIAGNOSIS) + &hint)
 }
 
 /// The few words that stand for a submission in a class's table.

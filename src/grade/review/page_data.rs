@@ -10,7 +10,9 @@ use crate::grade::build::language;
 use crate::grade::intake::Files;
 use crate::grade::marks::store::Store;
 use crate::grade::marks::{Step, lateness};
-use crate::grade::model::results::{AppliedDecision, CourseSite, Evidence, Graded, Lesson, MINUTES_A_DAY, Verdict};
+use crate::grade::model::results::{
+    AppliedDecision, CourseSite, Evidence, Graded, Hint, Lesson, MINUTES_A_DAY, Verdict,
+};
 use crate::grade::model::visible;
 use crate::grade::report::html::run_view::RunView;
 use crate::grade::report::{attempt_text, class_summary, decision_text, feedback, lab_summary, student_summary};
@@ -156,6 +158,7 @@ pub fn student(class: &OpenClass, graded: &Graded, wanted_file: Option<&str>) ->
         "penalty": decision_text::penalty(graded),
         "has_rules": !graded.about.rules.is_empty() || graded.is_lab(),
         "exercises": exercises(graded),
+        "hints": hints(graded),
         "attempts": earlier_attempts(class, graded),
         "counted_attempt": attempt_text::counted(graded),
         "parts": parts,
@@ -169,6 +172,12 @@ pub fn student(class: &OpenClass, graded: &Graded, wanted_file: Option<&str>) ->
         "other_files": other_files,
         "listing": first_listing(graded, &files, wanted_file),
     })
+}
+
+/// The hint of each program that has one, with its fix.
+fn hints(graded: &Graded) -> Vec<&Hint> {
+    let programs = if graded.is_lab() { &graded.about.exercises[..] } else { std::slice::from_ref(graded) };
+    programs.iter().filter_map(|program| program.diagnosis.as_ref()?.hint.as_ref()).collect()
 }
 
 fn exercises(graded: &Graded) -> Vec<Value> {

@@ -109,9 +109,11 @@ fn fault(graded: &Graded) -> Option<Group> {
         Verdict::WrongAnswer => "Wrong answers",
         _ => "Not all cases were judged",
     };
-    Some(match graded.mistake() {
-        Some(id) => group(Kind::Fault, id, &format!("Mistake: {id}")),
-        None => group(Kind::Fault, &verdict.to_string(), title),
+    let fix = graded.diagnosis.as_ref().and_then(|diagnosis| diagnosis.hint.as_ref()?.fix.as_ref());
+    Some(match (graded.mistake(), fix) {
+        (Some(id), _) => group(Kind::Fault, id, &format!("Mistake: {id}")),
+        (None, Some(fix)) => group(Kind::Fault, &format!("slip-{}", fix.id), &format!("Small slip: {}", fix.summary)),
+        (None, None) => group(Kind::Fault, &verdict.to_string(), title),
     })
 }
 

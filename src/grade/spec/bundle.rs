@@ -9,7 +9,7 @@ use super::build_options::SUPPORT;
 use super::case_files::contents;
 use super::config::{self, Config};
 use super::custom::CustomExercise;
-use super::exercise::Exercise;
+use super::exercise::{Exercise, WRONG_ANSWERS};
 use super::{kattis, saved_answers};
 use crate::grade::build::BuildOptions;
 use crate::grade::intake::Submission;
@@ -107,6 +107,19 @@ impl Bundle {
         Ok(())
     }
 
+    /// Adds the solution and its faulty versions, on which students' tests are run.
+    fn add_versions(&mut self, exercise: &Exercise) -> Result<()> {
+        let mut versions = vec![("solution".to_owned(), exercise.solution_files()?.unwrap_or_default())];
+        for (number, path) in exercise.wrong_answer_paths().iter().enumerate() {
+            versions.push((format!("{WRONG_ANSWERS}/{number:04}"), Submission::at(path, None)?.files()?));
+        }
+        for (folder, files) in versions {
+            self.files.extend(files.source.into_iter().map(|(path, text)| (format!("{folder}/{path}"), text.into())));
+        }
+        self.keys.insert("reference".to_owned(), "solution".into());
+        Ok(())
+    }
+
     /// Who has an extension is no business of the other students.
     fn remove_extensions(&mut self) {
         if let Some(toml::Value::Table(late)) = self.keys.get_mut("late") {
@@ -168,6 +181,14 @@ impl Exercise {
         Ok(files)
     }
 
+    /// Why students can have no copy of an exercise in which they write tests.
+    pub(super) fn needs_the_solution(&self) -> String {
+        format!(
+            "{} runs students' tests on your solution, so it cannot be checked in a copy that they can read",
+            self.name
+        )
+    }
+
     /// A copy of it. One that `is_for_students` has no hidden cases.
     pub(super) fn bundle(&self, settings: &Settings, workspace: &Workspace, is_for_students: bool) -> Result<Bundle> {
         let mut bundle = Bundle::of_config(&self.name, &self.config, is_for_students)?;
@@ -206,6 +227,10 @@ impl Exercise {
             }
             None => {}
         }
+        if self.config.student_tests {
+            ensure!(!is_for_students, "{}", self.needs_the_solution());
+            bundle.add_versions(self)?;
+        }
         if is_for_students && self.custom().is_some() {
             bundle.remove_hidden_cases(self, settings, workspace)?;
         }
@@ -214,14 +239,19 @@ impl Exercise {
 }
 
 impl Assignment {
-    /// The files of a copy of it, given a copy of each exercise. A lab has each of those in a folder.
-    pub(super) fn files_of_copy(&self, exercises: Vec<Bundle>, whole: Bundle, heading: &str) -> FileContents {
-        let mut copies = exercises.into_iter().map(|bundle| bundle.into_files(heading));
+    /// The files of a copy of it, given a copy of each exercise that has one. A lab has each of those in a folder.
+    pub(super) fn files_of_copy(
+        &self,
+        exercises: Vec<(&Exercise, Bundle)>,
+        whole: Bundle,
+        heading: &str,
+    ) -> FileContents {
+        let mut copies = exercises.into_iter().map(|(exercise, bundle)| (exercise, bundle.into_files(heading)));
         if !self.is_lab() {
-            return copies.next().unwrap_or_default();
+            return copies.next().map(|(_, files)| files).unwrap_or_default();
         }
         let mut files = whole.into_files(heading);
-        for (exercise, copy) in self.exercises.iter().zip(copies) {
+        for (exercise, copy) in copies {
             files.extend(under(&exercise.folder_name(), copy));
         }
         files
@@ -239,7 +269,7 @@ impl Assignment {
         }
         let mut exercises = Vec::new();
         for (exercise, settings) in self.exercises.iter().zip(&settings.exercises) {
-            exercises.push(exercise.bundle(settings, workspace, is_for_students)?);
+            exercises.push((exercise, exercise.bundle(settings, workspace, is_for_students)?));
         }
         Ok(self.files_of_copy(exercises, Bundle::of_config(&self.name, self.config(), is_for_students)?, ""))
     }

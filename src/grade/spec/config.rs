@@ -55,6 +55,10 @@ pub struct Config {
     pub interactor: Option<Spanned<PathBuf>>,
     /// The file of unit tests.
     pub suite: Option<Spanned<PathBuf>>,
+    /// Whether a submission is a file of tests, which must catch faulty versions of the reference.
+    pub student_tests: bool,
+    /// Whether the line to look at is searched for in each wrong program.
+    pub hints: bool,
     /// The full mark.
     pub points: Option<Spanned<f64>>,
     pub judge: Option<Judge>,

@@ -12,6 +12,7 @@ use super::kattis::{self, Package};
 use super::solution_runs::SolutionRuns;
 use crate::dice::Dice;
 use crate::grade::build::BuildOptions;
+use crate::grade::build::language::{self, LanguageId};
 use crate::grade::check::calls::Call;
 use crate::grade::check::suite::{Framework, TestFile};
 use crate::grade::check::teachers_program::TeachersProgram;
@@ -19,7 +20,7 @@ use crate::grade::check::values;
 use crate::grade::dialogue::IoOptions;
 use crate::grade::fingerprint;
 use crate::grade::games::inputs::{draw_seed, one_a_line};
-use crate::grade::intake::{Submission, Wanted};
+use crate::grade::intake::{Files, Submission, Wanted};
 use crate::grade::judge::exact::Prompts;
 use crate::grade::judge::written_files;
 use crate::grade::model::case::{Answer, Case, Secrecy, generated_name};
@@ -88,7 +89,7 @@ fn list_cases(folder: &Path, config: &Config) -> Result<CaseListing> {
         listing.leave_out_folders(&[SUPPORT, "checker", "player", "interactor"]);
     } else if folder.join("cases").is_dir() {
         listing.add_folder(&folder.join("cases"), "")?;
-    } else if config.suite.is_none() && config.player.is_none() && config.run.is_none() {
+    } else if config.suite.is_none() && config.player.is_none() && config.run.is_none() && !config.student_tests {
         listing.add_folder(folder, "")?;
     }
     Ok(listing)
@@ -117,6 +118,10 @@ impl CustomExercise {
             exercise.read_package(folder)?;
         }
         exercise.read_suite(folder, config)?;
+        if config.student_tests {
+            exercise.add_test_frameworks(folder)?;
+            return Ok(exercise);
+        }
         exercise.check_answers(config)?;
         exercise.check_has_tests(folder, config)?;
         Ok(exercise)
@@ -151,6 +156,18 @@ impl CustomExercise {
         let written_path = key.get_ref().to_string_lossy().replace('\\', "/");
         let secrecy = if tests.has_hidden_tests() { Secrecy::Secret } else { Secrecy::of_path(&written_path) };
         self.suite = Some(SuiteFile { tests, secrecy });
+        Ok(())
+    }
+
+    /// Adds the framework in which students will test the reference.
+    fn add_test_frameworks(&mut self, folder: &Path) -> Result<()> {
+        let files = self.solution_files()?.unwrap_or_default();
+        match files.source.keys().find_map(|path| language::of(path)).map(|language| language.id) {
+            // Tests for unittest run without pytest, and the others then go to review.
+            Some(LanguageId::Python) => drop(self.build_options.libraries.add_pytest()),
+            Some(LanguageId::Java) => self.build_options.libraries.add_junit().map_err(anyhow::Error::msg)?,
+            _ => bail!("{} has student_tests = true, so it needs a reference in Python or Java", folder.display()),
+        }
         Ok(())
     }
 
@@ -297,7 +314,7 @@ impl CustomExercise {
         if cases.is_empty() && self.is_interactive() {
             cases.push(UnansweredCase { case: Case::unanswered(ONLY_GAME, ""), stored_answer: None });
         }
-        if cases.is_empty() && self.calls.is_empty() && self.suite.is_none() {
+        if cases.is_empty() && self.calls.is_empty() && self.suite.is_none() && self.generator.is_some() {
             bail!("there are no cases: the assignment has only a generator, and --cases is 0");
         }
         Ok(cases)
@@ -311,12 +328,16 @@ impl CustomExercise {
         !wants_a_run && case.stored_answer.as_ref().is_some_and(|answer| written_files::has_files(answer, outputs))
     }
 
+    /// The solution's files, if there is a reference.
+    pub fn solution_files(&self) -> Result<Option<Files>> {
+        let Some(path) = &self.reference else { return Ok(None) };
+        let wanted = Wanted { data: self.build_options.commands.is_some(), ..Wanted::default() };
+        Ok(Some(Submission::at(path, None)?.files_with(wanted)?))
+    }
+
     /// The solution's source, or nothing if there is no reference.
     pub fn solution_source(&self) -> Result<String> {
-        let Some(path) = &self.reference else { return Ok(String::new()) };
-        let wanted = Wanted { data: self.build_options.commands.is_some(), ..Wanted::default() };
-        let files = Submission::at(path, None)?.files_with(wanted)?;
-        Ok(files.source.into_values().collect::<Vec<_>>().join("\n"))
+        Ok(self.solution_files()?.unwrap_or_default().source.into_values().collect::<Vec<_>>().join("\n"))
     }
 
     /// A hash of all that the answer to `case` depends on. `source` is the solution's.

@@ -15,6 +15,9 @@ use crate::grade::model::case::{Case, Secrecy, generated_name};
 use crate::grade::model::rules::{RANDOM, Rule, Trial};
 use crate::grade::model::settings::{Judge, Settings, TIME};
 use crate::grade::sandbox::Workspace;
+use crate::grade::syntax::Files;
+
+pub(super) const WRONG_ANSWERS: &str = "submissions/wrong_answer";
 
 /// Where an exercise's cases and answers come from.
 pub enum Source {
@@ -101,6 +104,21 @@ impl Exercise {
             "version = 1\nbase = \"{}\"\n\n# judge = \"rules\"\n# points = 100\n\n[settings]\n{settings}",
             self.name
         )
+    }
+
+    /// The solution's files, if it has a reference.
+    pub fn solution_files(&self) -> Result<Option<Files>> {
+        self.custom().map_or(Ok(None), CustomExercise::solution_files)
+    }
+
+    /// The teacher's examples of wrong programs, in the order of their names.
+    pub fn wrong_answer_paths(&self) -> Vec<PathBuf> {
+        let entries =
+            self.folder.iter().flat_map(|folder| std::fs::read_dir(folder.join(WRONG_ANSWERS))).flatten().flatten();
+        let is_an_example = |entry: &std::fs::DirEntry| !entry.file_name().to_string_lossy().starts_with(['.', '_']);
+        let mut paths: Vec<PathBuf> = entries.filter(is_an_example).map(|entry| entry.path()).collect();
+        paths.sort();
+        paths
     }
 
     /// The names that a student's file is likely to have, without their endings.

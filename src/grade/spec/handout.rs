@@ -23,6 +23,13 @@ use crate::grade::sandbox::Workspace;
 pub const HANDOUT: &str = "handout.md";
 /// In a game's template, what follows this is what the rules judge needs to see.
 const RULES_PART: &str = "<!-- rules -->\n";
+const STUDENT_TESTS: &str = "
+## Marking
+
+Hand in one file of tests, for pytest, unittest or JUnit 5. Every test must pass on a right solution. The tests are then run
+on versions that each have one bug, and you earn points for each version on which a test fails. Tests that read the
+solution's source earn nothing.
+";
 const MOST_CALLS_SHOWN: usize = 8;
 
 fn render(template: &str, values: Value) -> Result<String> {
@@ -88,6 +95,9 @@ impl Exercise {
             && let Some(whole_handout) = teachers_text
         {
             return Ok(whole_handout);
+        }
+        if self.config.student_tests {
+            return Ok(teachers_text.unwrap_or_else(|| format!("# {}\n", self.name)) + STUDENT_TESTS);
         }
         let asked = render(include_str!("asked.md"), self.what_else_is_asked(settings, workspace)?)?;
         let title = format!("# {}\n", self.name);

@@ -15,7 +15,7 @@ use crate::grade::model::name_forms::key;
 use crate::grade::regex;
 
 /// The keys that a lab's own file may have.
-const LAB_KEYS: [&str; 8] = ["version", "name", "points", "hide", "attempts", "weights", "rubric", "late"];
+const LAB_KEYS: [&str; 9] = ["version", "name", "points", "hide", "hints", "attempts", "weights", "rubric", "late"];
 /// Any of these keys makes a folder one exercise, whatever its subfolders hold.
 const EXERCISE_KEYS: [&str; 9] =
     ["base", "reference", "generator", "checker", "player", "interactor", "suite", "run", "case_folder"];
@@ -154,6 +154,13 @@ impl Exercise {
         names.extend(self.config.file_names.iter().map(|name| language::stem(name).to_owned()));
         names.extend(self.solution_name());
         names.push(self.folder_name());
+        if self.config.student_tests {
+            names = names
+                .iter()
+                .flat_map(|name| [format!("test_{name}"), format!("{name}_test")])
+                .chain([self.folder_name()])
+                .collect();
+        }
         // A teacher numbers the folders to put them in order, as in `2-bank`.
         names.push(self.folder_name().trim_start_matches(|c: char| !c.is_alphabetic()).to_owned());
         names

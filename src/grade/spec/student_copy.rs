@@ -5,7 +5,7 @@ use anyhow::{Result, bail};
 
 use super::assignment::{Assignment, AssignmentSettings};
 use super::bundle::{Bundle, case_files, under};
-use super::config::Config;
+use super::config::{self, Config};
 use super::exercise::Exercise;
 use super::handout::HANDOUT;
 use crate::grade::build::language;
@@ -138,8 +138,14 @@ impl Assignment {
         let AssignmentSettings { whole, exercises: settings_by_exercise } = self.settings(flags);
         let mut bundles = Vec::new();
         let mut case_count = 0;
+        let mut points = whole.points;
         let mut remarks = Vec::new();
         for (exercise, settings) in self.exercises.iter().zip(&settings_by_exercise) {
+            if self.is_lab() && exercise.config.student_tests {
+                remarks.push(format!("{}; it is left out", exercise.needs_the_solution()));
+                points -= settings.points;
+                continue;
+            }
             let mut bundle = exercise.bundle(settings, workspace, true)?;
             bundle.add_flags(settings, &exercise.config)?;
             if exercise.game().is_some() {
@@ -152,7 +158,7 @@ impl Assignment {
             }
             bundle.files.insert(HANDOUT.to_owned(), exercise.handout(settings, flags.judge, workspace)?.into());
             exercise.check_holds_no_solution(&bundle)?;
-            bundles.push(bundle);
+            bundles.push((exercise, bundle));
             let items =
                 exercise.plan(settings, workspace)?.checks.iter().flat_map(|check| check.items()).collect::<Vec<_>>();
             case_count += items.iter().filter(|item| settings.shows(item.secrecy())).count();
@@ -160,7 +166,11 @@ impl Assignment {
         }
         let mut lab = Bundle::of_config(&self.name, self.config(), true)?;
         if self.is_lab() {
-            lab.keys.insert("points".to_owned(), whole.points.into());
+            lab.keys.insert("points".to_owned(), points.into());
+            if let Some(toml::Value::Table(weights)) = lab.keys.get_mut("weights") {
+                weights
+                    .retain(|pattern, _| bundles.iter().any(|(exercise, _)| config::matches(pattern, &exercise.name)));
+            }
             lab.files.insert(HANDOUT.to_owned(), self.handout(flags, workspace)?.into());
         }
         Ok(StudentCopy { files: self.files_of_copy(bundles, lab, HEADING), case_count, remarks })

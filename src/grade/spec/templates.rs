@@ -32,6 +32,8 @@ pub enum Template {
     Source,
     /// A file of unit tests
     Suite,
+    /// A function for which students write the tests
+    Tests,
 }
 
 impl Template {
@@ -62,6 +64,9 @@ impl Template {
             )),
             Self::Suite => Vec::from(files!("suite":
                 "assignment.toml", "handout.md", "words.py", "test_words.py"
+            )),
+            Self::Tests => Vec::from(files!("tests":
+                "assignment.toml", "handout.md", "leap.py", "cases/leap.calls", "submissions/accepted/test_leap.py"
             )),
         }
     }

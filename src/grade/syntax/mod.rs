@@ -8,4 +8,4 @@ mod tree;
 pub use self::blanking::{code_only, string_ranges};
 pub use self::edit::{Edit, apply};
 pub use self::files::Files;
-pub use self::tree::{Function, Grammar, Syntax, ancestors, descendants, is_class, is_function, line_of};
+pub use self::tree::{Function, Grammar, Syntax, ancestors, descendants, is_class, is_function, line_of, walk};

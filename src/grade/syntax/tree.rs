@@ -69,7 +69,7 @@ const NAME_GIVERS: [&str; 3] = ["assignment", "variable_declarator", "init_decla
 
 /// Calls `visit` on `root`, and on the children of each node for which it gives `true`. It does not recurse, since a
 /// tree can be of any depth.
-pub(super) fn walk<'t>(root: Node<'t>, mut visit: impl FnMut(Node<'t>) -> bool) {
+pub fn walk<'t>(root: Node<'t>, mut visit: impl FnMut(Node<'t>) -> bool) {
     let mut cursor = root.walk();
     loop {
         if visit(cursor.node()) && cursor.goto_first_child() {

@@ -46,6 +46,17 @@ impl Calls<'_> {
         Ok(())
     }
 
+    /// Takes the answers from the `reference`, and drops the calls that it cannot answer.
+    pub fn keep_answerable(&mut self, reference: &mut CheckContext<'_>) -> Result<(), Problem> {
+        let subject = self.subject(reference)?;
+        self.language = Some(subject.language.name);
+        for (number, step) in self.make(reference, &subject, &self.calls.iter().enumerate().collect())? {
+            self.calls[number].answer = reference_answer(&self.calls[number], &step, &subject).ok();
+        }
+        self.calls.retain(|call| call.answer.is_some());
+        Ok(())
+    }
+
     fn subject(&self, context: &CheckContext<'_>) -> Result<Subject, Problem> {
         Subject::find(context, "calls", &|name| self.calls.iter().any(|call| call.uses(name)))
     }

@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use super::step::{SEPARATOR, Step, read_steps};
 use crate::grade::build::Program;
-use crate::grade::check::context::CheckContext;
+use crate::grade::check::context::{CheckContext, Stop};
 use crate::grade::judge::crash;
 use crate::grade::model::confinement::Limits;
 use crate::grade::model::decode;
@@ -36,7 +36,9 @@ pub fn run(
             return Ok(done.into_iter().flatten().collect());
         }
         let secret = format!("{:016x}", RandomState::new().hash_one(pending.len()));
-        let output = sandbox.run(&program.command, input_for(&secret, &batch).as_bytes(), limits)?;
+        let output =
+            sandbox.run(&program.command, input_for(&secret, &batch).as_bytes(), &program.limits_within(limits))?;
+        program.count_run(&output);
         let crash = crash::failure(&output, limits);
         let Some(steps) = read_steps(&decode(&output.stdout), &secret) else {
             let cause = crash.map_or("ended at once".to_owned(), |fault| fault.message);
@@ -57,8 +59,8 @@ pub fn run(
         failed.stderr = output.stderr;
         // What cannot even be loaded for one step cannot be for any other.
         let blamed = match failed.report("loaded") {
-            Some(_) => vec![pending[position_in(&batch, &failed).unwrap_or(0)]],
-            None => pending,
+            Some(_) if context.stop == Stop::AfterAll => vec![pending[position_in(&batch, &failed).unwrap_or(0)]],
+            _ => pending,
         };
         for at in blamed {
             done[at] = Some(failed.clone());

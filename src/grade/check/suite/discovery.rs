@@ -1,6 +1,6 @@
 //! Finds out which tests a suite has, and that the suite itself is sound, before anyone is marked by it.
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
 
 use super::outline::Framework;
@@ -23,13 +23,13 @@ struct Listed {
 }
 
 impl Suite<'_> {
-    fn cannot_run(&self, problem: &Problem) -> anyhow::Error {
-        anyhow!("cannot run {} on the reference: {}", self.file.name, problem.to_string().trim_end())
+    fn cannot_run(&self, problem: Problem) -> anyhow::Error {
+        anyhow::Error::new(problem).context(format!("cannot run {} on the reference", self.file.name))
     }
 
     fn list_python_tests(&self, context: &mut CheckContext<'_>) -> Result<Vec<Test>> {
         let order = Test::at(if self.solution == Solution::Real { "*" } else { "?" });
-        let step = self.steps(context, &[order]).map_err(|problem| self.cannot_run(&problem))?.remove(0);
+        let step = self.steps(context, &[order]).map_err(|problem| self.cannot_run(problem))?.remove(0);
         let name = &self.file.name;
         if let Some(cause) = step.raised().or(step.failure.as_ref().map(|fault| fault.message.as_str())) {
             let is_the_suites = self.solution == Solution::Real || cause.starts_with("NameError");
@@ -64,23 +64,33 @@ impl Suite<'_> {
         if self.tests.is_empty() {
             self.tests.push(Test::at("?"));
         }
-        let steps = self.steps(context, &self.tests).map_err(|problem| self.cannot_run(&problem))?;
+        let steps = self.steps(context, &self.tests).map_err(|problem| self.cannot_run(problem))?;
         let Some(unlisted) = steps.iter().find_map(Step::unlisted_tests) else { return Ok(steps) };
         self.tests.extend(unlisted.split(',').map(Test::at));
-        self.steps(context, &self.tests).map_err(|problem| self.cannot_run(&problem))
+        self.steps(context, &self.tests).map_err(|problem| self.cannot_run(problem))
     }
 
-    /// Lists the tests. Those that the solution skips are none. A test that it fails would be charged to every student,
-    /// so that is an error.
-    pub fn discover(&mut self, context: &mut CheckContext<'_>) -> Result<()> {
+    /// Lists the tests, and gives their steps on the solution if there is one.
+    pub(super) fn find_and_run(&mut self, context: &mut CheckContext<'_>) -> Result<Vec<Step>> {
         self.tests = match self.file.outline.framework {
             Framework::Junit => self.file.outline.junit_tests.clone(),
             Framework::Pytest | Framework::Unittest => self.list_python_tests(context)?,
         };
         let may_have_tests = !self.tests.is_empty() || self.file.outline.framework == Framework::Junit;
-        if self.solution == Solution::Real && may_have_tests {
-            let steps = self.steps_on_the_solution(context)?;
-            name_all(&mut self.tests);
+        let steps = if self.solution == Solution::Real && may_have_tests {
+            self.steps_on_the_solution(context)?
+        } else {
+            Vec::new()
+        };
+        name_all(&mut self.tests);
+        Ok(steps)
+    }
+
+    /// Lists the tests. Those that the solution skips are none. A test that it fails would be charged to every student,
+    /// so that is an error.
+    pub fn discover(&mut self, context: &mut CheckContext<'_>) -> Result<()> {
+        let steps = self.find_and_run(context)?;
+        if !steps.is_empty() {
             let mut kept = Vec::new();
             for (test, step) in self.tests.iter().zip(steps) {
                 let finding = self.judge(test, &step);

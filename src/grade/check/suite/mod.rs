@@ -5,11 +5,13 @@
 
 mod discovery;
 pub mod outline;
+mod student_tests;
 mod suite_check;
 mod test;
 mod test_file;
 
 pub use self::outline::Framework;
+pub use self::student_tests::{FaultyVersion, StudentTests};
 pub use self::suite_check::Suite;
 pub use self::test::Solution;
 pub use self::test_file::{STAND_IN, TestFile};

@@ -1,13 +1,20 @@
 //! The check that the values judge marks.
 
-use super::recording::RANDOMNESS;
+use super::recording::{RANDOMNESS, Recording};
 use super::typing::Typist;
 use crate::grade::check::context::CheckContext;
 use crate::grade::check::interface::Check;
+use crate::grade::check::runner::ProgramRunner;
+use crate::grade::check::screening::try_failed_first;
+use crate::grade::dialogue::FixedReplies;
 use crate::grade::judge::finding::{Finding, Item};
 use crate::grade::judge::recorded::RecordedRun;
-use crate::grade::judge::values::ValuesJudge;
+use crate::grade::judge::values::{ValuesJudge, is_piped, is_troubled};
 use crate::grade::model::problem::Problem;
+use crate::grade::model::results::Verdict;
+use crate::grade::model::run::RunInput;
+use crate::grade::reading::transcript::Transcript;
+use crate::grade::sandbox::Invocation;
 
 pub struct ValuesCheck {
     pub judge: ValuesJudge,
@@ -24,6 +31,22 @@ impl ValuesCheck {
     pub fn with_other_randomness(self) -> Self {
         Self { randomness: RANDOMNESS + 1, ..self }
     }
+
+    /// Types to an edited program what was typed in the `earlier` run of `case`, or the case itself if that run broke off.
+    fn repeat(&self, runner: &ProgramRunner<'_>, case: usize, earlier: &RecordedRun) -> Result<RecordedRun, Problem> {
+        let judge = &self.judge;
+        let mut given = RunInput { randomness: self.randomness, ..judge.io_options.run_input(&judge.cases[case]) };
+        let start = |invocation: Invocation<'_>| runner.run(invocation, &judge.limits(case)).map_err(Problem::from);
+        let file_names = &judge.expected.file_names;
+        if is_piped(&judge.cases[case]) {
+            return Recording { given, file_names }.piped(start);
+        }
+        if !is_troubled(earlier, &judge.fields[case]) {
+            given.input.clone_from(&earlier.given.input);
+        }
+        let recording = Recording { given, file_names };
+        Ok(recording.at_a_terminal(|| FixedReplies::of_input(&recording.given.input), start)?.1)
+    }
 }
 
 impl Check for ValuesCheck {
@@ -35,6 +58,29 @@ impl Check for ValuesCheck {
         context.with_runner(|runner| {
             Typist { judge: &self.judge, runner, randomness: self.randomness, time_outs: 0 }.findings()
         })
+    }
+
+    /// No other way of typing is tried. Each new run is judged among the earlier ones, whose wording it shares.
+    fn screen(&self, context: &mut CheckContext<'_>, before: &[Finding]) -> Result<Vec<Finding>, Problem> {
+        let mut runs: Vec<RecordedRun> = before.iter().map_while(|finding| finding.run.clone()).collect();
+        let mut has_changed = false;
+        let mut findings = context.with_runner(|runner| {
+            try_failed_first(before, |case| {
+                let Some(earlier) = runs.get(case) else { return Ok(Finding::right()) };
+                let run = self.repeat(runner, case, earlier)?;
+                let shown = |run: &RecordedRun| (run.transcript.as_ref().map(Transcript::written), run.output.ending);
+                if shown(&run) == shown(earlier) {
+                    return Ok(before[case].clone());
+                }
+                has_changed = true;
+                runs[case] = run;
+                Ok(self.judge.judge(&runs).swap_remove(case))
+            })
+        })?;
+        if has_changed && findings.iter().all(|finding| finding.verdict() != Verdict::Skipped) {
+            findings.splice(..runs.len(), self.judge.judge(&runs));
+        }
+        Ok(findings)
     }
 
     fn rejudge(&self, runs: &[RecordedRun]) -> Option<Vec<Finding>> {

@@ -15,6 +15,10 @@ pub fn check(folder: &Path, grader: &Grader<'_>, is_package: bool) -> Result<Vec
     let mut lines = Vec::new();
     for verdict_folder in sorted_entries(folder).into_iter().flatten().filter(|entry| entry.path().is_dir()) {
         let verdict = verdict_folder.file_name().to_string_lossy();
+        // Where students write tests, these are the faulty versions that the tests are run on.
+        if verdict == "wrong_answer" && grader.assignment.config().student_tests {
+            continue;
+        }
         for example in sorted_entries(verdict_folder.path()) {
             let example = example?;
             if !example.file_name().to_string_lossy().starts_with('.') {

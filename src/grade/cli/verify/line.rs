@@ -8,6 +8,8 @@ pub enum Line {
     /// The claim, and what speaks against it.
     Failed(String, String),
     Warning(String),
+    /// A warning, and the code that it is about.
+    WarningAbout(String, String),
     /// The claim, and why it was not checked.
     Skipped(String, String),
 }
@@ -26,6 +28,9 @@ impl Line {
             Self::Ok(claim) => format!("ok      {claim}"),
             Self::Failed(claim, problem) => format!("FAILED  {claim}: {problem}"),
             Self::Warning(warning) => format!("warning {warning}"),
+            Self::WarningAbout(warning, code) => {
+                return format!("warning {}\n        {}\n", visible::line(warning, 2000), visible::line(code, 2000));
+            }
             Self::Skipped(claim, cause) => format!("skipped {claim}: {cause}"),
         };
         visible::line(&text, 2000) + "\n"

@@ -2,6 +2,7 @@
 
 mod examples;
 mod line;
+mod planted_bugs;
 mod teachers_files;
 
 use std::path::PathBuf;
@@ -9,17 +10,19 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 
 use self::line::Line;
+use super::arguments::{JobsArgs, is_set};
 use super::exit::Exit;
 use super::machine::open_workspace;
 use super::output::print_text;
 use crate::grade::grader::Grader;
 use crate::grade::intake::Submission;
 use crate::grade::model::settings::{Flags, Judge};
+use crate::grade::model::visible::shell_word;
 use crate::grade::sandbox::Workspace;
 use crate::grade::spec::Assignment;
 use crate::text::plural;
 
-/// Check an assignment's reference, its answers and its example submissions
+/// Check an assignment's solution, its answers and its examples, and look for bugs that its cases would miss
 #[derive(clap::Args, Debug)]
 #[command(after_help = "Example:\n  grade verify mean")]
 pub struct Verify {
@@ -27,6 +30,11 @@ pub struct Verify {
     dir: PathBuf,
     #[command(flatten)]
     flags: Flags,
+    /// Do not plant bugs in the solution. To set ANSWERKEY_NO_AUDIT does the same
+    #[arg(long, help_heading = "Running")]
+    no_audit: bool,
+    #[command(flatten)]
+    jobs: JobsArgs,
 }
 
 impl Verify {
@@ -74,9 +82,10 @@ impl Verify {
         let prepared = &grader.exercises[0];
         let exercise = prepared.exercise;
 
-        let cases = plural(prepared.items().len(), "case");
+        let has_student_tests = exercise.config.student_tests;
+        let cases = plural(prepared.items().len(), if has_student_tests { "faulty version" } else { "case" });
         let mut lines = vec![Line::Ok(format!("{} opens, with {cases}", assignment.name))];
-        if let Some(custom) = exercise.custom() {
+        if let Some(custom) = exercise.custom().filter(|_| !has_student_tests) {
             lines.extend(teachers_files::check(exercise, custom, prepared.settings, workspace)?);
             if let Some(path) = &custom.reference {
                 let graded = grader.grade(&Submission::at(path, None)?);
@@ -87,6 +96,20 @@ impl Verify {
         let is_package = exercise.custom().is_some_and(|custom| custom.package.is_some());
         if let Some(folder) = &exercise.folder {
             lines.extend(examples::check(&folder.join("submissions"), &grader, is_package)?);
+        }
+        let is_sound = !lines.iter().any(|line| matches!(line, Line::Failed(..)));
+        if is_sound && prepared.can_have_new_tests() && !self.no_audit && !is_set("ANSWERKEY_NO_AUDIT") {
+            let is_in_a_lab = exercise.folder.as_deref().is_some_and(|folder| {
+                self.dir.canonicalize().is_ok_and(|whole| folder.canonicalize().is_ok_and(|own| own != whole))
+            });
+            let folder = if is_in_a_lab { self.dir.join(exercise.folder_name()) } else { self.dir.clone() };
+            let [assignment, cases] =
+                [&folder, &exercise.cases_folder_in(&folder)].map(|path| shell_word(&path.to_string_lossy()));
+            lines.extend(planted_bugs::check(
+                prepared,
+                self.jobs.count(),
+                &format!("grade suggest {assignment} --out {cases}"),
+            )?);
         }
         Ok(lines)
     }

@@ -4,6 +4,7 @@
 
 mod decisions;
 mod folder;
+mod hints;
 mod input_paths;
 mod resubmissions;
 mod result_cache;
@@ -15,6 +16,7 @@ mod sources;
 mod written_reports;
 
 pub use self::folder::Store;
+pub use self::hints::KnownHints;
 pub use self::input_paths::InputPaths;
 pub use self::result_cache::CacheSlot;
 pub use self::runs::KeptRuns;

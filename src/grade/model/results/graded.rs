@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::breakdown::MarkBreakdown;
 use super::decisions::{Lesson, Signature};
 use super::evidence::Evidence;
+use super::hint::Hint;
 use super::late::Arrival;
 use super::questions::OpenQuestion;
 use super::upload::Upload;
@@ -170,6 +171,24 @@ pub struct Diagnosis {
     /// The name of that case.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hidden_case: Option<String>,
+    /// The line to look at, if a search has found one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<Hint>,
+}
+
+impl Diagnosis {
+    /// How the last sentence of a message starts if it is a guess at the cause.
+    const GUESS: &str = " The cause may be that ";
+
+    pub fn add_guess(&mut self, sentence: &str) {
+        self.message += &format!("{}{sentence}", Self::GUESS);
+    }
+
+    /// Adds a `hint`, which has been proved and so takes the place of any guess.
+    pub fn add_hint(&mut self, hint: Hint) {
+        self.message.truncate(self.message.find(Self::GUESS).unwrap_or(self.message.len()));
+        self.hint = Some(hint);
+    }
 }
 
 impl Graded {

@@ -61,6 +61,9 @@ impl Graded {
     }
 
     fn hide_under(&mut self, settings: &Settings, has_secret_cases: bool) {
+        if let Some(hint) = self.diagnosis.as_mut().and_then(|diagnosis| diagnosis.hint.as_mut()) {
+            hint.fix = None;
+        }
         let has_secrets = has_secret_cases || self.has_secret_cases();
         if settings.hide || (has_secrets && !settings.reveal) {
             self.hide_reason(settings);
@@ -106,7 +109,8 @@ impl Graded {
         };
         if is_hidden {
             let (message, mistake) = (FAILS_A_HIDDEN_CASE.to_owned(), diagnosis.mistake.take());
-            *diagnosis = Diagnosis { message, mistake, generated: true, ..Diagnosis::default() };
+            *diagnosis =
+                Diagnosis { message, mistake, hint: diagnosis.hint.take(), generated: true, ..Diagnosis::default() };
         }
     }
 

@@ -73,15 +73,20 @@ impl Graded {
         let exercises = &self.about.exercises;
         self.about.question = exercises.iter().find_map(|exercise| exercise.about.question.clone());
         self.about.has_several_programs = exercises.iter().any(|exercise| exercise.about.has_several_programs);
-        self.diagnosis = exercises.iter().find_map(|exercise| {
-            let mut diagnosis = exercise.diagnosis.clone()?;
-            diagnosis.message = format!("In {}: {}", exercise.name, diagnosis.message);
-            Some(diagnosis)
-        });
+        self.summarise_diagnosis();
         self.about.hidden_reason = None;
         if let Some(reason) = self.reason_of_exercise() {
             self.about.reason = Some(reason);
         }
+    }
+
+    /// Makes its diagnosis that of the first exercise which has one.
+    pub fn summarise_diagnosis(&mut self) {
+        self.diagnosis = self.about.exercises.iter().find_map(|exercise| {
+            let mut diagnosis = exercise.diagnosis.clone()?;
+            diagnosis.message = format!("In {}: {}", exercise.name, diagnosis.message);
+            Some(diagnosis)
+        });
     }
 
     /// Why the exercise that keeps it from a mark has no score.

@@ -43,6 +43,7 @@
  * @typedef {{path: string, lines: [string, string][][], is_cut: boolean}} Listing
  * @typedef {{id: string, score: number, max_score: number, is_settled: boolean}} Part
  * @typedef {{name: string, file: string | null, heading: string, notes: string[]}} Exercise
+ * @typedef {{text: string, fix?: {diff: string}}} Hint
  * @typedef {{text: string, finding: string | null, source: [string, string][]}} Attempt
  *
  * @typedef {{id: string, text: string, likely: boolean | null, case: string}} OpenQuestion
@@ -65,6 +66,7 @@
  * @property {string | null} penalty
  * @property {boolean} has_rules
  * @property {Exercise[]} exercises
+ * @property {Hint[]} hints
  * @property {Attempt[]} attempts The earlier ones, the oldest first.
  * @property {string | null} counted_attempt
  * @property {Part[]} parts

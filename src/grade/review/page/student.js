@@ -11,7 +11,7 @@ import { store } from "./store.js";
 import { teachPanel } from "./teach.js";
 import { tryoutPanel } from "./tryout.js";
 
-/** @import {Attempt, Exercise, Student} from "./api.js" */
+/** @import {Attempt, Exercise, Hint, Student} from "./api.js" */
 /** @import {Screen} from "./store.js" */
 
 /** @param {Student} student */
@@ -36,6 +36,12 @@ function headingOf({ entry, mark, max_score: most, reason, penalty, notes, exerc
 /** @param {Exercise} exercise */
 function exerciseOf({ heading, notes }) {
   return make("li", {}, heading, notes.length > 0 && make("span", { className: "quiet" }, ` ${notes.join("; ")}.`));
+}
+
+/** @param {Hint} hint */
+function hintOf({ text, fix }) {
+  const change = fix && make("pre", { ariaLabel: "The change", tabIndex: 0 }, fix.diff);
+  return make("div", {}, change, make("p", { className: "quiet" }, `The student is told only this: ${text}`));
 }
 
 /** @param {Attempt} attempt */
@@ -64,6 +70,7 @@ export async function studentScreen(name) {
   };
   const heading = make("div");
   const runs = make("div");
+  const hints = make("div");
   const attempts = make("div");
   const source = sourcePanel(open, () => student);
   const deciding = decidePanel();
@@ -78,6 +85,7 @@ export async function studentScreen(name) {
       shownRuns = key;
       fill(runs, runsOf(student));
     }
+    fill(hints, student.hints.length > 0 && section("It passes with this change", student.hints.map(hintOf)));
     fill(attempts, student.attempts.length > 0 && section("Earlier attempts", student.attempts.map(attemptOf)));
     source.draw();
     asking.draw(student);
@@ -92,7 +100,7 @@ export async function studentScreen(name) {
     "div",
     { className: "columns" },
     source.element,
-    make("div", { className: "runs" }, runs, attempts, tryout.element),
+    make("div", { className: "runs" }, runs, hints, attempts, tryout.element),
     make("div", { className: "decide" }, asking.element, deciding.element, teaching.element),
   );
   const keys = {

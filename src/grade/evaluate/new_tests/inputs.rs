@@ -2,14 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use super::numbers::{Strangeness, boundaries, one_in, other_number, other_text, pick};
 use crate::dice::Dice;
+use crate::grade::edits::Constants;
 
 /// Many variations come out the same, so this many are drawn for each one that is wanted.
 const DRAWS_FOR_EACH: usize = 20;
-/// A beginner's `int` holds every number that is smaller than this.
-const INT_LIMIT: f64 = 2e9;
-/// The most digits of a power of ten that is tried.
-const MOST_DIGITS: usize = 9;
 /// The largest of the small values that are drawn to make ties.
 const LARGEST_TIED_VALUE: usize = 4;
 
@@ -28,14 +26,6 @@ struct Place {
 
 fn is_number(word: &str) -> bool {
     word.parse::<f64>().is_ok() && word.ends_with(|c: char| c.is_ascii_digit())
-}
-
-fn pick<'t, T>(dice: &mut Dice, items: &'t [T]) -> &'t T {
-    &items[dice.below(items.len() as u32) as usize]
-}
-
-fn one_in(dice: &mut Dice, times: u32) -> bool {
-    dice.below(times) == 0
 }
 
 impl Input {
@@ -62,6 +52,10 @@ impl Input {
             places.extend((0..words.len()).filter(|&word| is_number(&words[word])).map(|word| Place { line, word }));
         }
         places
+    }
+
+    fn numbers(&self) -> Vec<f64> {
+        self.lines.iter().flatten().filter(|word| is_number(word)).filter_map(|word| word.parse().ok()).collect()
     }
 
     /// Whether its first word says how many follow. An empty input does not speak against that.
@@ -99,62 +93,13 @@ impl Input {
         }
     }
 
-    fn change_one_or_two(&mut self, dice: &mut Dice, numbers: &[Place]) {
+    fn change_one_or_two(&mut self, dice: &mut Dice, numbers: &[Place], constants: &Constants) {
         let count = 1 + dice.below(2);
         let changed: Vec<Place> = (0..count).map(|_| *pick(dice, numbers)).collect();
         for Place { line, word } in changed {
             let beside: Vec<&str> = numbers.iter().map(|place| self.lines[place.line][place.word].as_str()).collect();
-            self.lines[line][word] = other_number(dice, &self.lines[line][word], &beside);
+            self.lines[line][word] = other_number(dice, &self.lines[line][word], &beside, constants);
         }
-    }
-}
-
-/// Another number of the same kind as `word`, perhaps one that stands `beside` it.
-fn other_number(dice: &mut Dice, word: &str, beside: &[&str]) -> String {
-    let value: f64 = word.parse().unwrap_or(0.0);
-    let power = 10_f64.powi(dice.below(word.len().min(MOST_DIGITS) as u32 + 1) as i32);
-    let neighbour = pick(dice, beside).parse().unwrap_or(value);
-    let random = f64::from(dice.below(power as u32 * 2));
-    let choices = [
-        0.0,
-        1.0,
-        -1.0,
-        -value,
-        neighbour,
-        neighbour + 1.0,
-        neighbour - 1.0,
-        value * 10.0,
-        power,
-        -power,
-        power - 1.0,
-        random,
-        -random,
-        (value / 2.0).trunc(),
-        1e9 + random,
-    ];
-    let whole = *pick(dice, &choices);
-    let fraction = if word.contains('.') { *pick(dice, &[0.0, 0.0, 0.5, 0.25]) } else { 0.0 };
-    // Adding a fraction of zero also turns -0 into 0.
-    let chosen = whole + fraction;
-    if chosen.abs() < INT_LIMIT { chosen.to_string() } else { word.to_owned() }
-}
-
-/// Another text, made from `text` or drawn from `letters`.
-fn other_text(dice: &mut Dice, text: &str, letters: &[char]) -> String {
-    let cut = dice.below(text.chars().count() as u32 + 1) as usize;
-    let start: String = text.chars().take(cut).collect();
-    let end: String = text.chars().skip(cut).collect();
-    let length = *pick(dice, &[1, 1, 2, 2, 3, 5, 8, 13, 21, 40]);
-    let drawn: String = (0..length).map(|_| *pick(dice, letters)).collect();
-    match dice.below(10) {
-        0 => text.to_uppercase(),
-        1 => start,
-        2 => end,
-        3 => format!("{start} {end}"),
-        4 => format!("{text} {text} {text}"),
-        5 => start.chars().chain(start.chars().rev()).collect(),
-        6 => format!("{start}{}{end}", pick(dice, letters)),
-        _ => drawn,
     }
 }
 
@@ -181,7 +126,7 @@ impl Examples {
     }
 
     /// One of the inputs, changed at random.
-    fn vary(&self, dice: &mut Dice) -> Input {
+    fn vary(&self, dice: &mut Dice, constants: &Constants) -> Input {
         let mut input = pick(dice, &self.inputs).clone();
         while self.is_counted && input.word_count() > 1 && one_in(dice, 2) {
             input.resize(dice);
@@ -191,13 +136,33 @@ impl Examples {
             (0..input.lines.len()).filter(|&line| self.holds_text(&input.lines[line])).collect();
         if !text_lines.is_empty() && (numbers.is_empty() || one_in(dice, 3)) {
             let line = &mut input.lines[*pick(dice, &text_lines)];
-            *line = vec![other_text(dice, &line.join(" "), &self.letters)];
+            *line = vec![other_text(dice, &line.join(" "), &self.letters, constants)];
         } else if numbers.len() > 1 && one_in(dice, 2) {
             input.make_ties(dice, &numbers);
         } else if !numbers.is_empty() {
-            input.change_one_or_two(dice, &numbers);
+            input.change_one_or_two(dice, &numbers, constants);
         }
         input
+    }
+
+    /// The inputs in which one number stands at a boundary. Each place has its first before any has its second.
+    fn at_boundaries(&self, constants: &Constants) -> Vec<Input> {
+        let mut ranked = Vec::new();
+        for (number, input) in self.inputs.iter().enumerate() {
+            for Place { line, word } in self.changeable_numbers(input) {
+                let is_a_fraction = |other: &Input| {
+                    other.lines.get(line).and_then(|words| words.get(word)).is_some_and(|text| text.contains('.'))
+                };
+                let values = boundaries(&input.lines[line][word], constants, self.inputs.iter().any(is_a_fraction));
+                for (rank, value) in values.into_iter().enumerate() {
+                    let mut changed = input.clone();
+                    changed.lines[line][word] = value;
+                    ranked.push(((number, rank), changed));
+                }
+            }
+        }
+        ranked.sort_by_key(|(rank, _)| *rank);
+        ranked.into_iter().map(|(_, input)| input).collect()
     }
 
     /// The places of the numbers of `input`, except for a count.
@@ -213,23 +178,27 @@ impl Examples {
     }
 }
 
-/// Up to `count` new inputs that are like `inputs`, the shortest first.
-pub fn variations(inputs: &[&str], count: usize, dice: &mut Dice) -> Vec<String> {
+/// Up to `count` new inputs that are like `inputs`. Those that are most like them come first, and then the shortest.
+pub fn variations(inputs: &[&str], constants: &Constants, count: usize, dice: &mut Dice) -> Vec<(Strangeness, String)> {
     let examples = Examples::new(inputs);
+    let teachers: Vec<f64> = examples.inputs.iter().flat_map(Input::numbers).collect();
+    let mut at_boundaries = examples.at_boundaries(constants).into_iter();
     let mut found = BTreeSet::new();
     for _ in 0..DRAWS_FOR_EACH * count {
         if found.len() == count {
             break;
         }
-        let input = examples.vary(dice).text();
-        let is_known = inputs.iter().any(|known| known.trim_end() == input.trim_end());
-        if !is_known && !input.trim().is_empty() {
-            found.insert(input);
+        // At least a third of them are drawn at random.
+        let planned = if 3 * found.len() < 2 * count { at_boundaries.next() } else { None };
+        let input = planned.unwrap_or_else(|| examples.vary(dice, constants));
+        let text = input.text();
+        let is_known = inputs.iter().any(|known| known.trim_end() == text.trim_end());
+        if !is_known && !text.trim().is_empty() {
+            let numbers = if examples.is_text { Vec::new() } else { input.numbers() };
+            found.insert((Strangeness::of(&numbers, &teachers), text.len(), text));
         }
     }
-    let mut found: Vec<String> = found.into_iter().collect();
-    found.sort_by_key(String::len);
-    found
+    found.into_iter().map(|(strangeness, _, text)| (strangeness, text)).collect()
 }
 
 #[cfg(test)]
@@ -240,7 +209,7 @@ mod tests {
     fn a_counted_list_keeps_its_count_at_every_length() {
         for inputs in [["3\n5 1 4\n", "2\n7 7\n"], ["\n3\n5\n1\n4\n", "\n2\n7\n8\n"]] {
             let mut lengths = BTreeSet::new();
-            for input in variations(&inputs, 60, &mut Dice::new(1)) {
+            for (_, input) in variations(&inputs, &Constants::default(), 60, &mut Dice::new(1)) {
                 let words: Vec<&str> = input.split_whitespace().collect();
                 assert_eq!(words[0].parse(), Ok(words.len() - 1), "{input}");
                 lengths.insert(words.len());

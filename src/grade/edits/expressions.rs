@@ -1,0 +1,315 @@
+//! The edits within one statement: another operator, number or variable, a bound moved by one, a part left out.
+
+use tree_sitter::Node;
+
+use super::nodes::{self, children, condition_of, function_around, is_field, parts};
+use super::small_edit::{SmallEdit, Topic};
+use super::source_file::{SourceFile, introduces_a_variable, may_be_a_variable};
+use crate::grade::syntax::{Grammar, ancestors, descendants};
+
+/// The weight of the edit that beginners most often need at a place, and that of the others there.
+const LIKELY: f64 = 2.5;
+const POSSIBLE: f64 = 1.2;
+const UNLIKELY: f64 = 0.6;
+
+/// What may have been meant by an operator or a name, the likeliest first.
+fn alternatives(token: &str, is_python: bool) -> &'static [&'static str] {
+    match token {
+        "<" => &["<=", ">", ">=", "=="],
+        "<=" => &["<", ">=", "==", ">"],
+        ">" => &[">=", "<", "<=", "=="],
+        ">=" => &[">", "<=", "==", "<"],
+        "==" => &["!=", "<=", ">="],
+        "!=" => &["==", "<", ">"],
+        "===" => &["!==", "<=", ">="],
+        "!==" => &["===", "<", ">"],
+        "is" => &["=="],
+        "is not" => &["!="],
+        "in" => &["not in"],
+        "not in" => &["in"],
+        "and" => &["or"],
+        "or" => &["and"],
+        "&&" => &["||"],
+        "||" => &["&&"],
+        "&" | "|" if !is_python => &["&&", "||"],
+        "^" if is_python => &["**"],
+        "+" => &["-", "*"],
+        "-" => &["+"],
+        "*" if is_python => &["+", "/", "**"],
+        "*" => &["+", "/"],
+        "**" => &["*"],
+        "/" if is_python => &["//", "*", "%"],
+        "/" => &["*", "%"],
+        "//" => &["/", "%"],
+        "%" if is_python => &["//"],
+        "%" => &["/"],
+        "+=" => &["=", "-=", "*="],
+        "-=" => &["+=", "="],
+        "*=" => &["+=", "="],
+        "/=" if is_python => &["//="],
+        "//=" => &["/="],
+        "=" => &["+="],
+        "++" => &["--"],
+        "--" => &["++"],
+        "True" => &["False"],
+        "False" => &["True"],
+        "true" => &["false"],
+        "false" => &["true"],
+        "min" => &["max"],
+        "max" => &["min"],
+        "int" if is_python => &["float", "round"],
+        "float" if is_python => &["int"],
+        "round" if is_python => &["int"],
+        _ => &[],
+    }
+}
+
+struct Editor<'f, 's> {
+    file: &'f SourceFile<'s>,
+    found: Vec<SmallEdit>,
+}
+
+impl Editor<'_, '_> {
+    fn add(&mut self, node: Node<'_>, text: &str, weight: f64, is_a_likely_bug: bool) {
+        self.found.push(SmallEdit::replacing(self.file, node, text, weight).as_likely_bug(is_a_likely_bug));
+    }
+
+    fn swap_token(&mut self, node: Node<'_>) {
+        let token = self.file.text_of(node);
+        for (rank, other) in alternatives(token, self.file.is_python()).iter().enumerate() {
+            let is_likely = rank == 0 && token != "=";
+            self.add(node, other, if is_likely { LIKELY } else { POSSIBLE }, is_likely);
+        }
+    }
+
+    fn edit_operation(&mut self, operation: Node<'_>) {
+        let [left, operator, right] = children(operation)[..] else { return self.swap_operators_of_chain(operation) };
+        self.swap_token(operator);
+        let [left_text, operator_text, right_text] = [left, operator, right].map(|node| self.file.text_of(node));
+        if ["and", "or", "&&", "||"].contains(&operator_text) {
+            self.add(operation, left_text, POSSIBLE, false);
+            self.add(operation, right_text, POSSIBLE, false);
+            // The part then no longer counts.
+            let neutral = self.truth(["and", "&&"].contains(&operator_text));
+            for side in [left, right] {
+                self.add(side, neutral, 0.0, true);
+            }
+        } else if ["+", "-", "*", "/", "%", "//"].contains(&operator_text) {
+            self.add(operation, left_text, if right_text == "1" { LIKELY } else { UNLIKELY }, right_text == "1");
+        }
+        if ["-", "/", "%", "//"].contains(&operator_text) || operator_text == "+" && self.file.is_python() {
+            self.add(operation, &format!("{right_text} {operator_text} {left_text}"), UNLIKELY, false);
+        }
+        if operator_text == "/" && self.file.syntax.grammar.is_compiled() {
+            self.add(operation, &format!("1.0 * {left_text} / {right_text}"), LIKELY, false);
+        }
+        // In `a + b / 2`, the brackets around the sum may be missing.
+        if let ("+" | "-", [inner_left, inner_operator, inner_right]) = (operator_text, &children(right)[..])
+            && nodes::is_operation(right)
+        {
+            let [first, sign, second] = [inner_left, inner_operator, inner_right].map(|node| self.file.text_of(*node));
+            self.add(operation, &format!("({left_text} {operator_text} {first}) {sign} {second}"), POSSIBLE, false);
+        }
+    }
+
+    /// Python's `a < b < c` is one node.
+    fn swap_operators_of_chain(&mut self, chain: Node<'_>) {
+        for operator in children(chain).into_iter().filter(|child| !child.is_named()) {
+            self.swap_token(operator);
+        }
+    }
+
+    fn truth(&self, value: bool) -> &'static str {
+        let [no, yes] = match self.file.syntax.grammar {
+            Grammar::Python => ["False", "True"],
+            Grammar::C => ["0", "1"],
+            _ => ["false", "true"],
+        };
+        if value { yes } else { no }
+    }
+
+    fn edit_condition(&mut self, holder: Node<'_>, condition: Node<'_>) {
+        let text = self.file.text_of(condition);
+        let negated = if self.file.is_python() { format!("not ({text})") } else { format!("!({text})") };
+        self.add(condition, &negated, UNLIKELY, false);
+        if !nodes::is_loop(holder) {
+            self.add(condition, self.truth(false), 0.0, true);
+        }
+        if let [_, sign, _] = children(condition)[..]
+            && self.file.text_of(sign) == "="
+        {
+            self.add(sign, "==", 2.0 * LIKELY, false);
+        }
+        // A beginner who forgets ties forgets them throughout a condition.
+        let mut strict = descendants(condition);
+        strict.retain(|node| {
+            ["<", ">"].contains(&self.file.text_of(*node)) && node.parent().is_some_and(nodes::is_operation)
+        });
+        if strict.len() > 1 {
+            let mut with_ties = text.to_owned();
+            for sign in strict.iter().rev() {
+                with_ties.insert(sign.end_byte() - condition.start_byte(), '=');
+            }
+            self.found.push(SmallEdit::replacing(self.file, condition, &with_ties, LIKELY).about(Topic::Comparison));
+        }
+    }
+
+    fn edit_number(&mut self, node: Node<'_>) {
+        let text = self.file.text_of(node);
+        if let Ok(whole) = text.parse::<i32>().map(i64::from) {
+            let below = if whole > 0 { (whole - 1).to_string() } else { "(-1)".to_owned() };
+            self.add(node, &(whole + 1).to_string(), 2.0, true);
+            self.add(node, &below, if whole > 0 { 2.0 } else { POSSIBLE }, whole > 0);
+            if whole > 2 {
+                self.add(node, "0", UNLIKELY, false);
+                self.add(node, "1", UNLIKELY, false);
+            }
+        } else if let Ok(real) = text.parse::<f64>() {
+            self.add(node, &format!("{:?}", real + 1.0), UNLIKELY, true);
+            if real.fract() == 0.0 {
+                self.add(node, &real.to_string(), UNLIKELY, true);
+            }
+        }
+    }
+
+    /// Whether `node` says where a loop stops, which item is taken, or which position is returned.
+    fn is_a_bound(&self, node: Node<'_>) -> bool {
+        let Some(parent) = node.parent().filter(|_| node.is_named() && !nodes::is_number(node)) else { return false };
+        let callee = parent.parent().and_then(|call| call.child_by_field_name("function"));
+        let is_compared = nodes::is_operation(parent)
+            && children(parent)
+                .get(1)
+                .is_some_and(|sign| ["<", "<=", ">", ">=", "=="].contains(&self.file.text_of(*sign)))
+            && children(parent).last() == Some(&node);
+        parent.kind() == "argument_list" && callee.is_some_and(|callee| self.file.text_of(callee) == "range")
+            || ["slice", "subscript_argument_list", "return_statement"].contains(&parent.kind())
+            || node.kind() != "slice" && (is_field(node, "subscript") || is_field(node, "index"))
+            || is_compared
+    }
+
+    fn move_bound(&mut self, node: Node<'_>) {
+        let text = self.file.text_of(node);
+        let is_in_a_loops_heading = Topic::of_replacing(node, self.file) == Topic::LoopRange;
+        for sign in ["+", "-"] {
+            let weight = if is_in_a_loops_heading { 2.0 } else { 1.0 };
+            self.add(node, &format!("{text} {sign} 1"), weight, is_in_a_loops_heading);
+        }
+    }
+
+    fn swap_variable(&mut self, node: Node<'_>) {
+        let name = self.file.text_of(node);
+        let variables = self.file.variables_in(function_around(node));
+        let is_declared_here = introduces_a_variable(node) && !node.parent().is_some_and(nodes::is_assignment);
+        // A name that nothing makes may be a slip for one that something does.
+        let is_unknown =
+            !variables.contains(name) && !self.file.syntax.grammar.is_compiled() && !is_field(node, "object");
+        if is_declared_here || name == "self" || !variables.contains(name) && !is_unknown {
+            return;
+        }
+        let next = variables.iter().find(|other| **other > name).or(variables.first()).copied();
+        for other in variables.iter().filter(|other| **other != name) {
+            let weight = if is_unknown && strsim::jaro(name, other) > 0.7 { 2.0 * LIKELY } else { 1.0 };
+            let is_a_likely_bug = Some(*other) == next && !introduces_a_variable(node) && !is_unknown;
+            let edit = SmallEdit::replacing(self.file, node, other, weight);
+            self.found.push(edit.about(Topic::Variable).as_likely_bug(is_a_likely_bug));
+        }
+    }
+
+    fn edit_call(&mut self, call: Node<'_>) {
+        if let Some(name) = call.child_by_field_name("function").or(call.child_by_field_name("name")) {
+            self.swap_token(name);
+        }
+        let Some(arguments) = call.child_by_field_name("arguments") else { return };
+        match parts(arguments)[..] {
+            [first, second] if !nodes::is_text(first) => {
+                self.add(
+                    arguments,
+                    &format!("({}, {})", self.file.text_of(second), self.file.text_of(first)),
+                    UNLIKELY,
+                    false,
+                );
+            }
+            [only] if !nodes::is_text(only) => {
+                let is_abs = self.file.text_of(call).split('(').next().is_some_and(|name| name.ends_with("abs"));
+                self.add(call, &format!("({})", self.file.text_of(only)), UNLIKELY, is_abs);
+            }
+            [] => self.drop_change_of_text(call),
+            _ => {}
+        }
+    }
+
+    /// Leaves out a call such as `.lower()`, which only some inputs need.
+    fn drop_change_of_text(&mut self, call: Node<'_>) {
+        let text = self.file.text_of(call);
+        let endings =
+            [".lower()", ".upper()", ".strip()", ".casefold()", ".toLowerCase()", ".toUpperCase()", ".trim()"];
+        if let Some(rest) = endings.iter().find_map(|ending| text.strip_suffix(ending)) {
+            self.add(call, rest, UNLIKELY, true);
+        }
+    }
+
+    fn edit_declaration(&mut self, declaration: Node<'_>) {
+        let declarators: Vec<_> = declaration.children_by_field_name("declarator", &mut declaration.walk()).collect();
+        for unset in declarators.into_iter().filter(|declarator| declarator.kind() == "identifier") {
+            self.add(unset, &format!("{} = 0", self.file.text_of(unset)), 2.0, false);
+        }
+        let Some(kind) = declaration.child_by_field_name("type") else { return };
+        let others: &[&str] = match self.file.text_of(kind) {
+            "int" => &["double", "long"],
+            "float" => &["double"],
+            "char" => &["int"],
+            _ => &[],
+        };
+        for other in others {
+            self.add(kind, other, 1.0, false);
+        }
+    }
+
+    fn edit(&mut self, node: Node<'_>) {
+        if nodes::is_operation(node) {
+            self.edit_operation(node);
+        } else if nodes::is_assignment(node) || node.kind() == "update_expression" {
+            self.swap_operators_of_chain(node);
+        } else if nodes::is_number(node) {
+            self.edit_number(node);
+        } else if nodes::is_call(node) {
+            self.edit_call(node);
+        } else if nodes::is_declaration(node) {
+            self.edit_declaration(node);
+        } else if ["true", "false"].contains(&node.kind()) {
+            self.swap_token(node);
+        } else if may_be_a_variable(node) {
+            self.swap_variable(node);
+        } else if let ("not_operator" | "unary_operator" | "unary_expression", [_, operand]) =
+            (node.kind(), &children(node)[..])
+        {
+            self.add(node, self.file.text_of(*operand), POSSIBLE, true);
+        }
+        if let Some(condition) = condition_of(node) {
+            self.edit_condition(node, condition);
+        }
+        if self.is_a_bound(node) {
+            self.move_bound(node);
+        }
+    }
+}
+
+/// Whether `node` is a part of what a program does, and not of an import, a type or a function's heading.
+fn is_code(node: Node<'_>) -> bool {
+    let mut holders = std::iter::once(node).chain(ancestors(node));
+    let deciding = holders.find(|holder| {
+        nodes::is_statement(*holder)
+            || nodes::is_named_function(*holder)
+            || ["type", "field_declaration"].contains(&holder.kind())
+    });
+    deciding.is_some_and(|holder| nodes::is_statement(holder) || holder.kind() == "field_declaration")
+}
+
+/// Every edit of an expression in `file`.
+pub fn edits_in(file: &SourceFile<'_>) -> Vec<SmallEdit> {
+    let mut editor = Editor { file, found: Vec::new() };
+    for node in file.syntax.nodes().into_iter().filter(|node| node.is_named() && is_code(*node)) {
+        editor.edit(node);
+    }
+    editor.found
+}

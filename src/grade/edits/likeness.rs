@@ -1,0 +1,97 @@
+//! How alike two pieces of code are, by the runs of three tokens that they share.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::small_edit::SmallEdit;
+use crate::grade::regex;
+use crate::grade::syntax::{Edit, Files, apply};
+
+/// A hash of each run of three tokens.
+pub type Phrases = BTreeSet<u64>;
+
+/// The tokens of `code`. With `counts_indentation`, each line starts with one that says how its indentation changes.
+fn tokens(code: &str, counts_indentation: bool) -> Vec<&str> {
+    static TOKEN: LazyLock<Regex> = LazyLock::new(|| regex(r#""[^"]*"|[A-Za-z0-9_]+|[<>=!+\-*/&|]+|[^\s{}]"#));
+    let mut tokens = Vec::new();
+    let mut earlier_depth = 0;
+    for line in code.lines().filter(|line| !line.trim().is_empty()) {
+        let depth = line.len() - line.trim_start().len();
+        if counts_indentation {
+            tokens.push(if depth > earlier_depth {
+                "indent"
+            } else if depth < earlier_depth {
+                "dedent"
+            } else {
+                "line"
+            });
+        }
+        earlier_depth = depth;
+        tokens.extend(TOKEN.find_iter(line).map(|token| token.as_str()));
+    }
+    tokens
+}
+
+fn phrases_in(tokens: &[&str]) -> Phrases {
+    let hash = |phrase: &[&str]| {
+        let mut hasher = DefaultHasher::new();
+        phrase.hash(&mut hasher);
+        hasher.finish()
+    };
+    tokens.windows(3).map(hash).collect()
+}
+
+/// The phrases of `code`, in which all of `variables` count as the same word.
+pub fn phrases_without_names(code: &str, variables: &BTreeSet<&str>) -> Phrases {
+    let all = tokens(code, false).into_iter();
+    phrases_in(&all.map(|token| if variables.contains(token) { "variable" } else { token }).collect::<Vec<_>>())
+}
+
+/// From 0 for nothing in common to 1 for the same.
+pub fn likeness<T: Ord>(one: &BTreeSet<T>, other: &BTreeSet<T>) -> f64 {
+    2.0 * one.intersection(other).count() as f64 / (one.len() + other.len()).max(1) as f64
+}
+
+/// How many right programs have each phrase.
+#[derive(Default)]
+pub struct UsualPhrases {
+    counts: BTreeMap<u64, usize>,
+    program_count: usize,
+}
+
+impl UsualPhrases {
+    pub fn add_program(&mut self, code: &str, is_python: bool) {
+        self.program_count += 1;
+        for phrase in phrases_in(&tokens(code, is_python)) {
+            *self.counts.entry(phrase).or_default() += 1;
+        }
+    }
+
+    /// How usual `phrases` are, from 0 to 1. To be in any right program counts for more than to be in further ones.
+    fn usualness<'p>(&self, phrases: impl Iterator<Item = &'p u64>) -> f64 {
+        let share =
+            |phrase| self.counts.get(phrase).map_or(0.0, |&count| (count as f64 / self.program_count as f64).sqrt());
+        let shares: Vec<f64> = phrases.map(share).collect();
+        shares.iter().sum::<f64>() / shares.len().max(1) as f64
+    }
+
+    /// How much more like the right programs `code` becomes by `edit`, from -1 to 1.
+    pub fn gain(&self, code: &str, edit: &SmallEdit, is_python: bool) -> f64 {
+        let ranges = || edit.edits.iter().filter_map(|edit| edit.range.clone());
+        let first = ranges().map(|range| range.start).min().unwrap_or(0);
+        let last = ranges().map(|range| range.end).max().unwrap_or(code.len());
+        // Only the lines of the edit and their neighbours are compared.
+        let start = code[..first].rmatch_indices('\n').nth(1).map_or(0, |(at, _)| at + 1);
+        let end = code[last..].match_indices('\n').nth(1).map_or(code.len(), |(at, _)| last + at);
+        let moved = ranges()
+            .zip(&edit.edits)
+            .map(|(range, edit)| Edit::replace("", range.start - start..range.end - start, &edit.text));
+        let edited = apply(&Files::single("", &code[start..end]), &moved.collect::<Vec<_>>());
+        let before = phrases_in(&tokens(&code[start..end], is_python));
+        let after = phrases_in(&tokens(&edited.source[""], is_python));
+        self.usualness(after.difference(&before)) - self.usualness(before.difference(&after))
+    }
+}

@@ -1,0 +1,88 @@
+//! Puts a repair into words: a hint for the student, and a diff for the teacher.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use similar::TextDiff;
+
+use crate::grade::edits::{SmallEdit, Topic, variables_in};
+use crate::grade::model::results::{Fix, Hint};
+use crate::grade::model::visible;
+use crate::grade::syntax::Files;
+use crate::grade::{fingerprint, regex};
+
+const LONGEST_SUMMARY: usize = 160;
+const LONGEST_DIFF: usize = 4000;
+
+/// `place` is such as "line 7".
+fn sentence(topic: Topic, place: &str) -> String {
+    match topic {
+        Topic::Comparison => format!("Look at the comparison on {place}."),
+        Topic::Condition => format!("Look at the condition on {place}."),
+        Topic::Operator => format!("Look at the operators on {place}."),
+        Topic::Number => format!("Look at the numbers on {place}."),
+        Topic::Variable => format!("Check that {place} uses the right variables."),
+        Topic::Text => format!("Look at the text in quotation marks on {place}."),
+        Topic::Position => format!("Look at the index on {place}."),
+        Topic::LoopRange => format!("Check where the loop on {place} starts and stops."),
+        Topic::ReturnValue => format!("Check what is returned on {place}."),
+        Topic::Declaration => format!("Check the type and the first value of the variable on {place}."),
+        Topic::Branching => format!("Check how the test on {place} fits with the one before it."),
+        Topic::Statement => format!("Check what {place} does."),
+        Topic::NeedlessStatement => format!("Check what {place} does, and when it runs."),
+        Topic::MissingStatementAfter => format!("Check whether a step is missing after {place}."),
+        Topic::MissingStatementBefore => format!("Check whether a step is missing before {place}."),
+        Topic::Order => format!("Check whether {place} is in the right place."),
+        Topic::Indentation => format!("Look at the indentation of {place}."),
+        Topic::PrintForReturn => format!("Check whether the caller gets the result of {place}."),
+    }
+}
+
+/// An id that is the same for the same `edits`, whatever the variables of the program in `files` are called.
+fn id_of(edits: &[SmallEdit], files: &Files) -> String {
+    static TOKEN: LazyLock<Regex> = LazyLock::new(|| regex(r"\w+|\S"));
+    let variables = variables_in(files);
+    let mut numbers = BTreeMap::new();
+    let mut parts = Vec::new();
+    for token in edits.iter().flat_map(|edit| [&edit.before, &edit.after]).flat_map(|code| TOKEN.find_iter(code)) {
+        let next = numbers.len();
+        parts.push(match variables.contains(token.as_str()) {
+            true => format!("variable {}", numbers.entry(token.as_str()).or_insert(next)),
+            false => token.as_str().to_owned(),
+        });
+    }
+    fingerprint(parts)[..6].to_owned()
+}
+
+/// The hint for `edits`, which turn `wrong` into `repaired`. Their offsets are in `wrong`.
+pub fn hint_for(edits: &[SmallEdit], wrong: &Files, repaired: &Files) -> Hint {
+    let line_of = |edit: &SmallEdit| {
+        wrong.source[edit.path()].bytes().take(edit.offset).filter(|byte| *byte == b'\n').count() + 1
+    };
+    let file = edits[0].path();
+    let mut in_order: Vec<&SmallEdit> = edits.iter().collect();
+    in_order.sort_by_key(|edit| (edit.path() != file, line_of(edit)));
+    let mut sentences = Vec::new();
+    for edit in &in_order {
+        let name =
+            if wrong.source.len() > 1 { format!(" of {}", visible::line(edit.path(), 100)) } else { String::new() };
+        sentences.push(sentence(edit.topic, &format!("line {}{name}", line_of(edit))));
+    }
+    sentences.dedup();
+    let mut lines: Vec<usize> = in_order.iter().filter(|edit| edit.path() == file).map(|edit| line_of(edit)).collect();
+    lines.dedup();
+
+    let mut diff = String::new();
+    for (path, text) in wrong.source.iter().filter(|(path, text)| repaired.source[*path] != **text) {
+        let changes = TextDiff::from_lines(text, &repaired.source[path]);
+        diff += &changes.unified_diff().context_radius(1).missing_newline_hint(false).header(path, path).to_string();
+    }
+    let changes: Vec<String> = in_order.iter().map(|edit| format!("{}  ->  {}", edit.before, edit.after)).collect();
+    let fix = Fix {
+        diff: visible::cut(&visible::text(&diff), LONGEST_DIFF),
+        summary: visible::line(&changes.join(", and "), LONGEST_SUMMARY),
+        id: id_of(edits, wrong),
+    };
+    Hint { file: file.to_owned(), lines, text: sentences.join(" "), fix: Some(fix) }
+}

@@ -1,0 +1,6 @@
+//! Looks for one or two small edits after which a wrong program is right, and tells the student where they are.
+
+mod hint_text;
+mod search;
+
+pub use self::search::HintFinder;
