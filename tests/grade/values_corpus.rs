@@ -165,3 +165,23 @@ fn each_program_gets_its_verdict_when_it_is_run() {
     }
     assert!(complaints.is_empty(), "{}", complaints.join("\n"));
 }
+
+#[test]
+#[ignore = "slow: make test-long"]
+fn no_planted_bug_changes_an_answer_and_is_accepted() {
+    let (mut holes, mut audited) = (Vec::new(), 0);
+    for (name, task) in tasks() {
+        let workspace = crate::values::assignment(&task.solution, &task.inputs, &task.toml);
+        let verified = workspace.run("unset ANSWERKEY_NO_AUDIT; grade verify a --tries 0").out;
+        audited += usize::from(verified.contains("planted bug") || verified.contains("still accepts"));
+        let lines: Vec<&str> = verified.lines().collect();
+        holes.extend(
+            lines
+                .windows(2)
+                .filter(|pair| pair[0].contains("still accepts"))
+                .map(|pair| format!("{name}: {}", pair[1].trim())),
+        );
+    }
+    assert!(audited > 40, "{audited}");
+    assert!(holes.is_empty(), "{}", holes.join("\n"));
+}

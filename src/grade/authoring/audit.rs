@@ -1,5 +1,6 @@
 //! Plants small bugs in a solution, to find those that would get full marks.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -10,7 +11,7 @@ use regex::Regex;
 use super::suggest::{Suggestion, check_not_interrupted, fewest};
 use crate::grade::check::CheckContext;
 use crate::grade::edits::{Candidate, planted_bugs};
-use crate::grade::evaluate::{Flow, PreparedExercise, Trials, Variety};
+use crate::grade::evaluate::{Flow, NewTest, PreparedExercise, Trials, Variety};
 use crate::grade::judge::exact::PromptExtent;
 use crate::grade::judge::finding::Finding;
 use crate::grade::model::problem::Problem;
@@ -35,6 +36,8 @@ pub struct Audit {
     pub tried: usize,
     /// The fewest new tests that expose all the bugs which any does.
     pub suggestions: Vec<Suggestion>,
+    /// Further tests of kinds that no case has.
+    pub of_new_kinds: Vec<NewTest>,
     /// The bugs that change an answer and are accepted all the same, each with a case on which that happens.
     pub accepted: Vec<(String, String)>,
 }
@@ -143,7 +146,21 @@ impl PreparedExercise<'_> {
         let faults: Vec<_> =
             exposed.into_iter().map(|(number, faults)| (describe(&uncaught[number], &solution), faults)).collect();
         let suggestions = fewest(Suggestion::for_each(&new_tests, &faults), |suggestion| suggestion.test.is_ordinary);
-        Ok(Audit { planted: bugs.len(), uncaught: passing.len(), tried: new_tests.tests.len(), suggestions, accepted })
+        let mut kinds: BTreeSet<String> =
+            suggestions.iter().flat_map(|suggestion| suggestion.test.new_kinds.clone()).collect();
+        let mut of_new_kinds = new_tests.tests.clone();
+        of_new_kinds.retain_mut(|test| {
+            test.new_kinds.retain(|kind| kinds.insert(kind.clone()));
+            !test.new_kinds.is_empty()
+        });
+        Ok(Audit {
+            of_new_kinds,
+            planted: bugs.len(),
+            uncaught: passing.len(),
+            tried: new_tests.tests.len(),
+            suggestions,
+            accepted,
+        })
     }
 }
 

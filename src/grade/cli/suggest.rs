@@ -130,9 +130,12 @@ impl Suggest {
     }
 
     fn try_planted_bugs(&self, prepared: &PreparedExercise<'_>) -> Result<Findings> {
-        let Audit { planted, uncaught, tried, suggestions, .. } = audit(prepared, self.tries, self.jobs.count())?;
+        let Audit { planted, uncaught, tried, mut suggestions, of_new_kinds, .. } =
+            audit(prepared, self.tries, self.jobs.count())?;
         let start = format!("{uncaught} of {} planted in your solution pass every case", plural(planted, "bug"));
-        Ok(Findings { summary: summary(&start, tried, &suggestions), suggestions })
+        let summary = summary(&start, tried, &suggestions);
+        suggestions.extend(of_new_kinds.into_iter().map(|test| Suggestion { test, failing: Vec::new() }));
+        Ok(Findings { summary, suggestions })
     }
 
     /// Prints `findings`, and writes their tests in `out`.
@@ -159,6 +162,7 @@ impl Suggest {
         let names: Vec<String> = failing.iter().map(|(name, _)| visible::line(name, 300)).collect();
         let mut text = match self.class {
             Some(_) => format!("\n{name}: {} would fail: {}\n", failing.len(), names.join(", ")),
+            None if failing.is_empty() => format!("\n{name}: no case has {}\n", test.new_kinds.join(" or ")),
             None => format!("\n{name}: it catches {}\n", plural(failing.len(), "bug")),
         };
         match &test.test {
@@ -169,7 +173,7 @@ impl Suggest {
             }
             Test::Call(call) => text += &titled_block("call", &call.line()),
         }
-        let (_, first_fault) = &failing[0];
+        let Some((_, first_fault)) = failing.first() else { return text };
         text + &titled_block(
             "such as",
             &if self.class.is_some() { format!("{}: {first_fault}", names[0]) } else { names[0].clone() },
@@ -195,8 +199,8 @@ fn summary(start: &str, tried: usize, found: &[Suggestion]) -> String {
         found.iter().flat_map(|suggestion| &suggestion.failing).map(|(name, _)| name).collect();
     let conclusion = match found.len() {
         0 => "None of them gives another answer than the solution.".to_owned(),
-        1 => format!("The input below exposes {} of them.", failing.len()),
-        count => format!("The {count} inputs below expose {} of them.", failing.len()),
+        1 => format!("One input exposes {} of them.", failing.len()),
+        count => format!("{count} inputs expose {} of them.", failing.len()),
     };
     format!("{start}. They were tried on {}. {conclusion}\n", plural(tried, "new input"))
 }

@@ -69,7 +69,9 @@ impl<'c, 's, 'r> Comparison<'c, 's, 'r> {
                 && self.foreign_names.contains(name)
                 && !brings_along.contains(name)
         };
-        line_count(node) <= MOST_LINES && !descendants(node).into_iter().any(is_foreign)
+        // A whole loop is a solution of its own, and says nothing of the student's slip.
+        line_count(node) <= MOST_LINES
+            && !descendants(node).into_iter().any(|inner| is_foreign(inner) || nodes::is_loop(inner))
     }
 
     pub fn borrowed_text(&self, node: Node<'_>, beside: Node<'_>) -> String {

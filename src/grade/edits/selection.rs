@@ -25,11 +25,13 @@ pub struct Candidate {
     promise: f64,
 }
 
-/// The numbers and the short texts that a program has in its source.
+/// What a program's source shows of the inputs that matter to it: its numbers, and the short texts that it tests for.
 #[derive(Default)]
 pub struct Constants {
     pub numbers: Vec<f64>,
     pub texts: Vec<String>,
+    /// Whether it asks which of two values is the larger, where neither is a constant.
+    pub orders_values: bool,
 }
 
 impl Candidate {
@@ -76,6 +78,11 @@ pub fn constants_in(files: &Files) -> Constants {
     let mut constants = Constants::default();
     for file in SourceFile::all_in(files) {
         for node in file.syntax.nodes() {
+            if let [left, sign, right] = nodes::children(node)[..] {
+                let is_an_order = nodes::is_operation(node) && ["<", "<=", ">", ">="].contains(&file.text_of(sign));
+                constants.orders_values |= is_an_order && !nodes::is_number(left) && !nodes::is_number(right);
+            }
+            constants.orders_values |= ["min", "max", "sorted", "sort"].contains(&file.text_of(node));
             let text = file.text_of(node).trim_matches(['"', '\'']);
             let is_tested = || ancestors(node).any(|holder| nodes::is_field(holder, "condition"));
             match text.parse::<f64>() {

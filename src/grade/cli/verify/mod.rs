@@ -5,7 +5,7 @@ mod line;
 mod planted_bugs;
 mod teachers_files;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
@@ -14,6 +14,7 @@ use super::arguments::{JobsArgs, is_set};
 use super::exit::Exit;
 use super::machine::open_workspace;
 use super::output::print_text;
+use super::suggest::USUAL_TRIES;
 use crate::grade::grader::Grader;
 use crate::grade::intake::Submission;
 use crate::grade::model::settings::{Flags, Judge};
@@ -33,6 +34,9 @@ pub struct Verify {
     /// Do not plant bugs in the solution. To set ANSWERKEY_NO_AUDIT does the same
     #[arg(long, help_heading = "Running")]
     no_audit: bool,
+    /// On how many new inputs a bug is tried if it passes every case
+    #[arg(long, value_name = "N", default_value_t = USUAL_TRIES, help_heading = "Running")]
+    tries: u16,
     #[command(flatten)]
     jobs: JobsArgs,
 }
@@ -54,7 +58,7 @@ impl Verify {
             lines.extend(assignment.warnings().into_iter().map(Line::Warning));
             for exercise in &assignment.exercises {
                 let alone = Assignment::at(&self.dir)?.into_exercise(&exercise.name)?;
-                let checked = self.check_exercise(&alone, &workspace);
+                let checked = self.check_exercise(&alone, &self.dir.join(exercise.folder_name()), &workspace);
                 lines.extend(checked.with_context(|| format!("in the exercise {}", exercise.name))?);
             }
             let examples = self.dir.join("submissions");
@@ -67,7 +71,7 @@ impl Verify {
                 )?);
             }
         } else {
-            lines = self.check_exercise(&assignment, &workspace)?;
+            lines = self.check_exercise(&assignment, &self.dir, &workspace)?;
         }
 
         print_text(&lines.iter().map(Line::text).collect::<String>())?;
@@ -75,8 +79,8 @@ impl Verify {
         Ok(if has_failure { Exit::Failed } else { Exit::Done })
     }
 
-    /// Checks an `assignment` that is one exercise.
-    fn check_exercise(&self, assignment: &Assignment, workspace: &Workspace) -> Result<Vec<Line>> {
+    /// Checks an `assignment` that is one exercise, and lies in `folder`.
+    fn check_exercise(&self, assignment: &Assignment, folder: &Path, workspace: &Workspace) -> Result<Vec<Line>> {
         let settings = assignment.settings(&self.flags);
         let grader = Grader::new(assignment, &settings, workspace, &[])?;
         let prepared = &grader.exercises[0];
@@ -99,14 +103,11 @@ impl Verify {
         }
         let is_sound = !lines.iter().any(|line| matches!(line, Line::Failed(..)));
         if is_sound && prepared.can_have_new_tests() && !self.no_audit && !is_set("ANSWERKEY_NO_AUDIT") {
-            let is_in_a_lab = exercise.folder.as_deref().is_some_and(|folder| {
-                self.dir.canonicalize().is_ok_and(|whole| folder.canonicalize().is_ok_and(|own| own != whole))
-            });
-            let folder = if is_in_a_lab { self.dir.join(exercise.folder_name()) } else { self.dir.clone() };
             let [assignment, cases] =
-                [&folder, &exercise.cases_folder_in(&folder)].map(|path| shell_word(&path.to_string_lossy()));
+                [folder, &exercise.cases_folder_in(folder)].map(|path| shell_word(&path.to_string_lossy()));
             lines.extend(planted_bugs::check(
                 prepared,
+                self.tries,
                 self.jobs.count(),
                 &format!("grade suggest {assignment} --out {cases}"),
             )?);

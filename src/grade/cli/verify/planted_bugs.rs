@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::line::Line;
 use crate::grade::authoring::audit::Audit;
-use crate::grade::cli::suggest::{USUAL_TRIES, arguments_of, audit};
+use crate::grade::cli::suggest::{arguments_of, audit};
 use crate::grade::evaluate::{PreparedExercise, Test};
 use crate::grade::model::visible;
 use crate::text::plural;
@@ -31,8 +31,8 @@ fn name_of(test: &Test) -> String {
 }
 
 /// Audits the cases of `prepared`. The `command` adds the tests that are missing.
-pub fn check(prepared: &PreparedExercise<'_>, jobs: usize, command: &str) -> Result<Vec<Line>> {
-    let Audit { planted, uncaught, suggestions, accepted, .. } = audit(prepared, USUAL_TRIES, jobs)?;
+pub fn check(prepared: &PreparedExercise<'_>, tries: u16, jobs: usize, command: &str) -> Result<Vec<Line>> {
+    let Audit { planted, uncaught, suggestions, accepted, .. } = audit(prepared, tries, jobs)?;
     let mut lines = Vec::new();
     for suggestion in suggestions.iter().take(MOST_WARNINGS_OF_A_KIND) {
         let test = visible::line(&name_of(&suggestion.test.test), 200);

@@ -1,6 +1,6 @@
 //! Inputs that are like a teacher's, and try what those may not: zeros, signs, ties, other orders and other lengths.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use super::numbers::{Strangeness, boundaries, one_in, other_number, other_text, pick};
 use crate::dice::Dice;
@@ -85,11 +85,17 @@ impl Input {
         }
     }
 
-    /// Gives every number one of a few small values, which makes every kind of tie and order.
+    /// Gives every number one of a few values, small ones or its own, which makes every kind of tie and order.
     fn make_ties(&mut self, dice: &mut Dice, numbers: &[Place]) {
-        let largest = numbers.len().min(LARGEST_TIED_VALUE) as u32;
+        let largest = numbers.len().min(LARGEST_TIED_VALUE);
+        let own = numbers.iter().cycle().map(|place| self.lines[place.line][place.word].clone());
+        let values: Vec<String> = if one_in(dice, 2) {
+            own.take(largest + 1).collect()
+        } else {
+            (0..=largest).map(|value| value.to_string()).collect()
+        };
         for place in numbers {
-            self.lines[place.line][place.word] = dice.below(largest + 1).to_string();
+            self.lines[place.line][place.word] = pick(dice, &values[..=largest]).clone();
         }
     }
 
@@ -183,8 +189,8 @@ pub fn variations(inputs: &[&str], constants: &Constants, count: usize, dice: &m
     let examples = Examples::new(inputs);
     let teachers: Vec<f64> = examples.inputs.iter().flat_map(Input::numbers).collect();
     let mut at_boundaries = examples.at_boundaries(constants).into_iter();
-    let mut found = BTreeSet::new();
-    for _ in 0..DRAWS_FOR_EACH * count {
+    let mut found = BTreeMap::new();
+    for turn in 0..DRAWS_FOR_EACH * count {
         if found.len() == count {
             break;
         }
@@ -195,14 +201,18 @@ pub fn variations(inputs: &[&str], constants: &Constants, count: usize, dice: &m
         let is_known = inputs.iter().any(|known| known.trim_end() == text.trim_end());
         if !is_known && !text.trim().is_empty() {
             let numbers = if examples.is_text { Vec::new() } else { input.numbers() };
-            found.insert((Strangeness::of(&numbers, &teachers), text.len(), text));
+            found.entry(text.clone()).or_insert((Strangeness::of(&numbers, &teachers), text.len(), turn));
         }
     }
-    found.into_iter().map(|(strangeness, _, text)| (strangeness, text)).collect()
+    let mut ranked: Vec<_> = found.into_iter().collect();
+    ranked.sort_by_key(|(_, rank)| *rank);
+    ranked.into_iter().map(|(text, (strangeness, ..))| (strangeness, text)).collect()
 }
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use super::*;
 
     #[test]

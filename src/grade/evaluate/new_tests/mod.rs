@@ -2,10 +2,12 @@
 
 mod calls;
 mod inputs;
+mod kinds;
 mod numbers;
 
 use anyhow::Result;
 
+use self::kinds::KnownKinds;
 use self::numbers::Strangeness;
 use super::evaluation::evaluate;
 use super::prepared::PreparedExercise;
@@ -42,6 +44,8 @@ pub struct NewTest {
     pub test: Test,
     /// Whether the handout very likely allows it.
     pub is_ordinary: bool,
+    /// What it has that none of the teacher's tests has, such as "a zero".
+    pub new_kinds: Vec<String>,
 }
 
 #[derive(Default)]
@@ -149,7 +153,11 @@ impl<'a> PreparedExercise<'a> {
         new.usual_count = cases.len();
         for (strangeness, case) in further {
             cases.push(case.clone());
-            new.tests.push(NewTest { test: Test::Case(case), is_ordinary: strangeness.is_ordinary() });
+            new.tests.push(NewTest {
+                test: Test::Case(case),
+                is_ordinary: strangeness.is_ordinary(),
+                new_kinds: Vec::new(),
+            });
         }
         new.checks.push(match self.settings.judge {
             Judge::Values => Box::new(ValuesCheck::new(self.exercise.values_judge(cases, self.settings)?)),
@@ -194,7 +202,13 @@ impl<'a> PreparedExercise<'a> {
                     further.push((strangeness, Case { answer: Answer::Text(answer), ..case }));
                 }
             }
+            let known_kinds = KnownKinds::of(usual.iter().map(|case| case.input.as_str()), &constants);
             self.add_cases(&mut new, usual, further)?;
+            for new_test in new.tests.iter_mut().filter(|new_test| new_test.is_ordinary) {
+                if let Test::Case(case) = &new_test.test {
+                    new_test.new_kinds = known_kinds.new_in(&case.input);
+                }
+            }
         }
         let texts: Vec<&str> =
             shown_or_all(&custom.calls, |call| call.is_hidden).iter().map(|call| call.text.as_str()).collect();
@@ -214,7 +228,11 @@ impl<'a> PreparedExercise<'a> {
         solution.with_context(&solution.files, |context| check.keep_answerable(context))?;
         for call in &check.calls {
             let (strangeness, _) = varied[call.name.parse::<usize>()?];
-            new.tests.push(NewTest { test: Test::Call(call.clone()), is_ordinary: strangeness.is_ordinary() });
+            new.tests.push(NewTest {
+                test: Test::Call(call.clone()),
+                is_ordinary: strangeness.is_ordinary(),
+                new_kinds: Vec::new(),
+            });
         }
         if !check.calls.is_empty() {
             new.checks.push(Box::new(check));

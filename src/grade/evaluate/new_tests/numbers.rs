@@ -62,7 +62,7 @@ pub fn boundaries(word: &str, constants: &Constants, takes_fractions: bool) -> V
         }
         if constant > 1.0 && constant.fract() == 0.0 && value > constant {
             let below = (value / constant).floor() * constant;
-            values.extend([below, below + constant, below - constant]);
+            values.extend([below, below - constant, below + constant]);
         }
     }
     values.retain(|other| other.abs() < INT_LIMIT);

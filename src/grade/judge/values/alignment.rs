@@ -1,5 +1,9 @@
 //! Whether a program's dialogue lines up with the solution's. Only then may a failure cost points.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::value_outcome::quoted;
 use crate::grade::dialogue::fields::{self, Field};
 use crate::grade::dialogue::order::Order;
@@ -9,6 +13,7 @@ use crate::grade::judge::recorded::RecordedRun;
 use crate::grade::reading::english;
 use crate::grade::reading::token::naming_words;
 use crate::grade::reading::transcript::{END_OF_INPUT, End, Role, Transcript, Turn};
+use crate::grade::regex;
 
 /// Why a failure may be the fault of what was typed.
 pub enum Misalignment {
@@ -24,6 +29,8 @@ pub enum Misalignment {
     Choked(String),
     /// It refused what was typed with this line, where the solution did not. It may want its input in another form.
     Refused(String),
+    /// This prompt asks for a date in another form than the solution does.
+    OtherDateForm(String),
     /// Its prompts, which are these, do not say in known words which value each wants.
     UnknownOrder(Vec<String>),
 }
@@ -35,6 +42,14 @@ pub struct Dialogue<'a> {
     pub fields: &'a [Field],
     /// What the solution's run looks like.
     pub answer: &'a str,
+}
+
+/// The order of the parts of a date that `text` states, such as `dmy` for "dd/mm/yyyy".
+fn date_form_in(text: &str) -> Option<String> {
+    static FORM: LazyLock<Regex> =
+        LazyLock::new(|| regex(r"\b([dmy])[dmy]{1,3}[/. -]([dmy])[dmy]?[/. -]([dmy])[dmy]{1,3}\b"));
+    let lower_case = text.to_lowercase();
+    Some(FORM.captures(&lower_case)?.extract::<3>().1.concat())
 }
 
 /// The first line of `text` that has a word such as "invalid".
@@ -87,6 +102,9 @@ impl Misalignment {
             Self::Choked(prompt) if prompt.is_empty() => "The program cannot read the case's input".to_owned(),
             Self::Choked(prompt) => format!("The program cannot read what the case gives it at {}", quoted(prompt)),
             Self::Refused(line) => format!("The program answers {} to input that the solution takes", quoted(line)),
+            Self::OtherDateForm(prompt) => {
+                format!("The program asks {}, and the grader typed the date in the solution's form", quoted(prompt))
+            }
             Self::UnknownOrder(prompts) => {
                 let prompts: Vec<String> = prompts.iter().map(|prompt| quoted(prompt)).collect();
                 format!(
@@ -167,6 +185,12 @@ impl Dialogue<'_> {
         }
         if let Some(prompt) = self.last_prompt().filter(|prompt| !prompt.is_empty()) {
             return Some(Misalignment::UnansweredPrompt(prompt));
+        }
+        if let Some(solutions) = date_form_in(self.answer)
+            && let Some(prompt) =
+                self.moves().map(prompt_of).find(|prompt| date_form_in(prompt).is_some_and(|form| form != solutions))
+        {
+            return Some(Misalignment::OtherDateForm(prompt));
         }
         if is_proven || self.transcript.turns.is_empty() {
             return None;

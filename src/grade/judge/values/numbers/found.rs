@@ -4,6 +4,7 @@ use super::digits::Agreement;
 use super::places::{Candidate, Naming, Places, Shape};
 use super::quantity::{self, Occurrence, Quantity, RowLayout, listed};
 use super::table::Content;
+use crate::grade::judge::values::page::spans_of;
 use crate::grade::judge::values::value_outcome::{Likely, ValueOutcome, fault, is_that_the_same, quoted};
 use crate::grade::model::outcome::Fault;
 use crate::grade::model::results::TeacherAnswers;
@@ -75,6 +76,15 @@ impl Found<'_> {
                 let text =
                     format!("The program writes {name} in words of its own, without leading zeros. Is that right too?");
                 ValueOutcome::ask(text, Likely::Yes, self.fault(mismatch))
+            }
+            // The solution may only keep what was typed, so the zeros need not be a part of the task.
+            Agreement::NoLeadingZeros
+                if self.places.table.pages[self.run].given.iter().any(|line| !spans_of(&wanted.text, line).is_empty()) =>
+            {
+                let text = format!(
+                    "The program writes {name} without the zeros in front that the input has. Is that right too?"
+                );
+                ValueOutcome::ask(text, Likely::Unknown, self.fault(mismatch))
             }
             Agreement::ExtraLeadingZeros => {
                 let text = format!("The program writes {name} with zeros in front. Is that right too?");

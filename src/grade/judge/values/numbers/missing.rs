@@ -102,7 +102,11 @@ impl Missing<'_> {
 
         let usual = self.usual_place();
         let is_labelled = usual.is_some_and(|place| place.is_labelled() && place.shape != Shape::Spread);
-        if is_labelled && !self.wanted().is_interactive && usual.is_some_and(|place| self.is_sure_of(place)) {
+        if is_labelled
+            && !self.wanted().is_interactive
+            && !self.is_under_its_label(&free)
+            && usual.is_some_and(|place| self.is_sure_of(place))
+        {
             return None;
         }
         // A part of a list can be a constant or an echo in other wording, such as the first two Fibonacci numbers.
@@ -130,6 +134,19 @@ impl Missing<'_> {
             return Some(("in another order, and in wording of its own".to_owned(), Likely::Unknown));
         }
         None
+    }
+
+    /// Whether one of the `free` cells holds the number under all the words that the solution has for it in this case.
+    /// Those words may change from case to case, as a unit does.
+    fn is_under_its_label(&self, free: &[usize]) -> bool {
+        let table = self.places.table;
+        let Occurrence { numbers, label, .. } = self.occurrence();
+        let has_the_label = |cell: usize| label.missing_from(table.label(self.run, cell)) == 0;
+        let [wanted] = &numbers[..] else { return false };
+        let holds_it = |&cell: &usize| {
+            has_the_label(cell) && self.wanted().precision.is_met(wanted, &table.rows[self.run][cell].number)
+        };
+        free.iter().any(holds_it) && !self.shown_cells().into_iter().any(has_the_label)
     }
 
     /// Whether a labelled place is the quantity's beyond doubt: it is right in another case, or has no word of its own.

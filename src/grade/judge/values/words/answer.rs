@@ -37,6 +37,8 @@ pub struct Answers {
     pub all: Vec<Answer>,
     /// The words of the solution's prompts, which name the task's subject and not an answer.
     pub prompt_words: BTreeSet<String>,
+    /// The sentences that the solution says in every case.
+    pub steady: Vec<Statement>,
     /// For each case, the [`sequence`](Self::sequence_in) of the solution's run.
     pub sequences: Vec<Vec<(String, bool)>>,
 }
@@ -161,7 +163,13 @@ impl Answers {
         let all = (0..statements.len())
             .map(|at| answer_of(&statements, at, holds_a_value(&statements[at], table, quantities), &prompt_words))
             .collect();
-        let mut answers = Self { all, prompt_words, sequences: Vec::new() };
+        let mut steady = statement::sentences(table.pages);
+        steady.retain(|sentence| {
+            let is_only_words =
+                most_numbers(sentence) == 0 && !sentence.words().is_empty() && !sentence.text.contains('…');
+            sentence.is_steady() && is_only_words && !sentence.is_prompt && !sentence.is_before_more_input
+        });
+        let mut answers = Self { all, prompt_words, steady, sequences: Vec::new() };
         answers.sequences = table.pages.iter().map(|page| answers.sequence_in(page)).collect();
         answers
     }

@@ -270,7 +270,23 @@ impl<'a> Matching<'a> {
             objections.extend(self.as_unwanted_stand_in(spoken, run, self.fault(None, &spoken.statement, run)));
             objections.extend(self.as_needless_repeat(spoken, run));
         }
+        objections.extend(self.of_lost_sentence(run));
         objections
+    }
+
+    /// The question about a sentence that the solution always says, and that the program says in other runs but not in this.
+    fn of_lost_sentence(&self, run: usize) -> Option<ValueOutcome> {
+        let is_lost = |wanted: &&Statement| {
+            let has_it = |spoken: &Spoken| {
+                spoken.statement.words().windows(wanted.words().len()).any(|words| words == wanted.words())
+            };
+            self.spoken.iter().any(|spoken| has_it(spoken) && spoken.readings.is_empty())
+                && !self.spoken_in(run).any(has_it)
+        };
+        let says = quoted(&self.answers.steady.iter().find(is_lost)?.text);
+        let text =
+            format!("The solution always says {says}, and the program does so only in some cases. Is that right too?");
+        Some(ValueOutcome::ask(text, Likely::No, fault(format!("it should also say {says}"), None)))
     }
 
     /// The question about a sentence that `run` has several times, word for word, where the solution has it once.

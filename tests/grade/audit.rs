@@ -1,0 +1,97 @@
+//! Bugs that are planted in a solution: `grade verify`, and `grade suggest` with no class.
+
+use crate::support::{Workspace, can_run};
+
+const AUDIT: &str = "unset ANSWERKEY_NO_AUDIT;";
+
+/// The leap-year task with cases that have no century but 2000.
+fn leap(solution_name: &str, solution: &str) -> Workspace {
+    let workspace = Workspace::new();
+    workspace.write("leap/assignment.toml", format!("version = 1\nreference = '{solution_name}'\njudge = 'values'\n"));
+    workspace.write(&format!("leap/{solution_name}"), solution);
+    for (number, year) in [2024, 2023, 1999, 2000].iter().enumerate() {
+        workspace.write(&format!("leap/cases/{number}.in"), format!("{year}\n"));
+    }
+    workspace.write("lazy.py", "print('yes' if int(input()) % 4 == 0 else 'no')");
+    workspace
+}
+
+fn check_leap(solution_name: &str, solution: &str, bug: &str) {
+    let workspace = leap(solution_name, solution);
+    workspace.run("grade run leap lazy.py").code(0);
+    let advice = "would get full marks. Add the input 1900, or run: grade suggest leap --out leap/cases";
+    workspace.run(&format!("{AUDIT} grade verify leap --tries 30")).code(0).says(advice).says(bug);
+    workspace.run("grade suggest leap --out leap/cases --tries 30").code(0).says("wrote 1 input");
+    workspace.run("grade run leap lazy.py").code(1);
+}
+
+#[test]
+fn a_missing_century_is_found_in_c() {
+    let solution = "#include <stdio.h>\nint main(void) {\n    int year;\n    scanf(\"%d\", &year);\n    \
+                    puts(year % 4 == 0 && year % 100 != 0 || year % 400 == 0 ? \"yes\" : \"no\");\n}\n";
+    check_leap("s.c", solution, "line 5: year % 100 != 0  ->  1");
+}
+
+#[test]
+#[ignore = "slow: make test-long"]
+fn a_missing_century_is_found_in_the_other_languages() {
+    let python =
+        "year = int(input())\nprint('yes' if year % 4 == 0 and year % 100 != 0 or year % 400 == 0 else 'no')\n";
+    check_leap("s.py", python, "line 2: year % 100 != 0  ->  True");
+    let test = "(y % 4 == 0 && y % 100 != 0 || y % 400 == 0 ? \"yes\" : \"no\")";
+    let java = format!(
+        "public class S {{ static String leap(int y) {{ return {test}; }}\n\
+         public static void main(String[] a) {{ System.out.println(leap(new java.util.Scanner(System.in).nextInt())); }} }}"
+    );
+    let cpp = format!("#include <iostream>\nint main() {{ int y; std::cin >> y; std::cout << {test} << '\\n'; }}");
+    let javascript = format!("const y = Number(require('fs').readFileSync(0, 'utf8'));\nconsole.log{test};");
+    for (name, solution) in [("S.java", java), ("s.cpp", cpp), ("s.js", javascript)] {
+        if can_run(name) {
+            let verified = leap(name, &solution).run(&format!("{AUDIT} grade verify leap --tries 24"));
+            verified.code(0).says("Add the input 1900").says("y % 100 != 0  ->  true");
+        }
+    }
+}
+
+#[test]
+fn calls_and_arguments_are_varied_and_the_number_of_jobs_changes_nothing() {
+    let workspace = Workspace::new();
+    workspace
+        .write("f/assignment.toml", "version = 1\nreference = 's.py'\n")
+        .write("f/cases/f.calls", "size(3)\nsize(8)\n");
+    workspace.write("f/s.py", "def size(n):\n    return abs(n)\n").write("plain.py", "def size(n):\n    return n\n");
+    let suggested = workspace.run("grade suggest f --jobs 1").ok();
+    assert!(suggested.contains("| size(-") && suggested.contains("abs(n)  ->  (n)"), "{suggested}");
+    assert_eq!(workspace.run("grade suggest f --jobs 2 --out f/cases").ok(), suggested);
+    workspace.run("grade run f plain.py").code(1);
+
+    workspace.write("a/assignment.toml", "version = 1\nreference = 's.py'\n").write("a/cases/1.args", "30\n");
+    workspace.write("a/s.py", "import sys\nprint(int(sys.argv[1]) >= 18)\n").write("a/cases/2.args", "5\n");
+    workspace
+        .run("grade suggest a --tries 12 --out a/cases > /dev/null; cat a/cases/suggested-*.args")
+        .says("18\n")
+        .says("17\n");
+}
+
+#[test]
+#[ignore = "slow: make test-long"]
+fn ties_that_no_case_has_are_suggested() {
+    let workspace = Workspace::new();
+    workspace.write("m/assignment.toml", "version = 1\nreference = 's.py'\n");
+    workspace.write("m/s.py", "print(sorted(map(int, input().split()))[1])");
+    workspace.write("m/cases/1.in", "2 6 8\n").write("m/cases/2.in", "8 2 6\n").write("m/cases/3.in", "9 9 9\n");
+    workspace.write("set.py", "s = sorted(set(map(int, input().split())))\nprint(s[len(s) // 2])");
+    workspace.run("grade run m set.py").code(0);
+    workspace.run("grade suggest m --out m/cases").says("no case has a tie for the smallest");
+    workspace.run("grade run m set.py").code(1);
+}
+
+#[test]
+fn a_bug_that_the_judge_accepts_is_reported() {
+    let workspace = Workspace::new();
+    workspace.write("a/assignment.toml", "version = 1\nreference = 's.py'\njudge = 'values'\ntolerance = 0.5\n");
+    workspace.write("a/s.py", "print('Cost:', float(input()) * 1.5 + 1)\n");
+    workspace.write("a/cases/1.in", "20.1\n").write("a/cases/2.in", "41.3\n").write("a/cases/3.in", "70.7\n");
+    let verified = workspace.run(&format!("{AUDIT} grade verify a --tries 0"));
+    verified.code(0).says("the judge still accepts it").says("* 1.5 + 1  ->  ");
+}

@@ -1,0 +1,134 @@
+//! Hints: the line to look at, proved by running the program with a small edit.
+
+use serde_json::{Value, json};
+
+use crate::support::{Workspace, can_run};
+use crate::{by_name, only};
+
+const SOLUTION: &str = "\
+def count_small(numbers, limit):
+    count = 0
+    for number in numbers:
+        if number <= limit:
+            count += 1
+    return count
+";
+const CALLS: &str =
+    "count_small([1, 5, 9], 5)\ncount_small([7, 2, 2, 3], 4)\ncount_small([], 1)\ncount_small([8, 6], 2)\n";
+
+fn counting() -> Workspace {
+    let workspace = Workspace::new();
+    workspace.write("a/assignment.toml", "version = 1\nreference = 'solution.py'\nhints = true\n");
+    workspace.write("a/solution.py", SOLUTION).write("a/cases/c.calls", CALLS);
+    workspace
+}
+
+fn hint_for(workspace: &Workspace, name: &str, source: &str) -> Value {
+    let ran = workspace.write(name, source).run(&format!("grade run a {name} --hints --format json"));
+    only(&ran)["diagnosis"]["hint"].clone()
+}
+
+#[test]
+fn each_kind_of_slip_is_found_on_its_line() {
+    let workspace = counting();
+    let own = SOLUTION.replace("number", "item").replace("count ", "found ").replace("count\n", "found\n");
+    let slips = [
+        (own.replace("<=", "<"), vec![4], "Look at the comparison on line 4."),
+        (own.replace("= 0", "= 1"), vec![2], "Look at the numbers on line 2."),
+        (own.replace("    return", "        return"), vec![6], "Look at the indentation of line 6."),
+        (own.replace("return found", "print(found)"), vec![6], "Check whether the caller gets the result of line 6."),
+        (own.replace("    found = 0\n", ""), vec![2], "Check whether a step is missing before line 2."),
+        (own.replace("item <= limit", "item % 2"), vec![4], "Look at the condition on line 4."),
+        (
+            own.replace("<=", "<").replace("= 0", "= 1"),
+            vec![2, 4],
+            "Look at the numbers on line 2. Look at the comparison on line 4.",
+        ),
+    ];
+    for (source, lines, text) in slips {
+        assert_eq!(
+            hint_for(&workspace, "p.py", &source),
+            json!({ "file": "p.py", "lines": lines, "text": text }),
+            "{source}"
+        );
+    }
+}
+
+#[test]
+fn only_the_teacher_sees_the_fix_and_one_decision_covers_a_slip() {
+    let workspace = counting();
+    let strict = SOLUTION.replace("<=", "<");
+    workspace
+        .write("class/ann.py", &strict)
+        .write("class/bo.py", strict.replace("number", "value"))
+        .write("class/cy.py", SOLUTION);
+    let without = workspace.run("grade class a class --format csv").ok();
+    let with_hints = "unset ANSWERKEY_NO_HINTS; grade class a class --out marks";
+    assert_eq!(workspace.run(&format!("{with_hints} --format csv")).ok(), without);
+    assert!(workspace.read("marks/results.json").contains("+        if number <= limit:"));
+    assert!(workspace.read("marks/report.html").contains("With this change it passes"));
+    assert!(workspace.read("marks/students/ann.html").contains("Look at the comparison on line 4."));
+    for format in ["text", "json", "junit", "tap", "markdown", "html", "gradescope", "classroom50"] {
+        let report = workspace.run(&format!("grade report marks --student ann --reveal --format {format}")).ok();
+        assert!(report.contains("comparison on line 4") && !report.contains("number <") && !report.contains("number &lt;"), "{format}: {report}");
+    }
+    let queue =
+        workspace.run("grade review marks --list").says("(2): Small slip: number < limit  ->  number <= limit").out;
+    let group = queue.split_whitespace().find(|word| word.starts_with("slip-")).unwrap();
+    workspace.run(&format!("grade mark marks {group} --group 90")).code(0);
+    let again = by_name(&workspace.run("grade class a class --out marks --no-hints --format json"));
+    assert!(again["bo"]["score"] == 90.0 && again["bo"]["diagnosis"]["hint"]["lines"] == json!([4]), "{}", again["bo"]);
+}
+
+#[test]
+#[ignore = "slow: make test-long"]
+fn an_edit_that_only_fits_the_cases_is_no_hint_and_an_endless_loop_gets_one() {
+    let workspace = Workspace::new();
+    workspace.write("a/assignment.toml", "version = 1\nreference = 's.js'\n").write("a/cases/1.in", "2\n");
+    workspace.write("a/s.js", "console.log(Number(require('fs').readFileSync(0, 'utf8')) ** 2)");
+    // To change the 3 to a 2 would pass the only case.
+    if can_run("s.js") {
+        assert_eq!(hint_for(&workspace, "p.py", "print(int(input()) + 3)"), Value::Null);
+    }
+    let endless = "def count_small(numbers, limit):\n    at = count = 0\n    while at < len(numbers):\n        \
+                   if numbers[at] <= limit:\n            count += 1\n            at += 1\n    return count\n";
+    let workspace = counting();
+    workspace.run("printf '[limits]\\ntime = 0.3\\n' >> a/assignment.toml").code(0);
+    assert_eq!(hint_for(&workspace, "p.py", endless)["text"], "Look at the indentation of line 6.");
+}
+
+#[test]
+#[ignore = "slow: make test-long"]
+fn programs_in_every_language_get_hints_in_their_own_wording() {
+    let workspace = Workspace::new();
+    workspace.write("a/assignment.toml", "version = 1\nreference = 's.py'\njudge = 'values'\n");
+    workspace.write("a/s.py", "print('Sum:', sum(range(int(input('Up to: ')) + 1)))");
+    workspace.write("a/cases/1.in", "5\n").write("a/cases/2.in", "12\n").write("a/cases/3.in", "30\n");
+    let sum = "int total = 0, unused;\nfor (int i = 1; i < n; i++) total += i;\n";
+    let programs = [
+        (
+            "p.c",
+            format!(
+                "#include <stdio.h>\nint main(void) {{ int n; scanf(\"%d\", &n); {sum}printf(\"It makes %d\\n\", total); }}"
+            ),
+        ),
+        ("p.cpp", format!("#include <iostream>\nint main() {{ int n; std::cin >> n; {sum}std::cout << total; }}")),
+        (
+            "P.java",
+            format!(
+                "class P {{ public static void main(String[] a) {{\nint n = new java.util.Scanner(System.in).nextInt(); \
+                 {sum}System.out.println(total); }} }}"
+            ),
+        ),
+        (
+            "p.js",
+            format!(
+                "const n = Number(require('fs').readFileSync(0, 'utf8'));\n{}console.log(total);",
+                sum.replace("int ", "let ")
+            ),
+        ),
+    ];
+    for (name, source) in programs.iter().filter(|(name, _)| can_run(name)) {
+        assert_eq!(hint_for(&workspace, name, source)["lines"], json!([3]), "{name}");
+    }
+}
