@@ -70,7 +70,10 @@ fn only_the_teacher_sees_the_fix_and_one_decision_covers_a_slip() {
     assert!(workspace.read("marks/students/ann.html").contains("Look at the comparison on line 4."));
     for format in ["text", "json", "junit", "tap", "markdown", "html", "gradescope", "classroom50"] {
         let report = workspace.run(&format!("grade report marks --student ann --reveal --format {format}")).ok();
-        assert!(report.contains("comparison on line 4") && !report.contains("number <") && !report.contains("number &lt;"), "{format}: {report}");
+        assert!(
+            report.contains("comparison on line 4") && !report.contains("number <") && !report.contains("number &lt;"),
+            "{format}: {report}"
+        );
     }
     let queue =
         workspace.run("grade review marks --list").says("(2): Small slip: number < limit  ->  number <= limit").out;

@@ -72,7 +72,10 @@ fn answers_to_questions_are_shared_and_opposite_ones_open_the_question_again() {
 #[test]
 fn a_file_that_one_marker_has_chosen_counts_in_either_order_of_the_copies() {
     let workspace = doubling("");
-    workspace.write("class/ann/main.py", HALF_RIGHT).write("class/ann/other.py", crate::TWICE).write("class/bo.py", crate::TWICE);
+    workspace
+        .write("class/ann/main.py", HALF_RIGHT)
+        .write("class/ann/other.py", crate::TWICE)
+        .write("class/bo.py", crate::TWICE);
     two_copies(&workspace, "true");
     workspace.run("grade mark two ann --file other.py").code(0);
     for (copies, out) in [("one two", "first"), ("two one", "second")] {

@@ -1,6 +1,7 @@
 //! One parsed file of a program: its variables, its tokens, and the edits that take its layout into account.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use tree_sitter::Node;
 
@@ -121,6 +122,24 @@ impl<'s> SourceFile<'s> {
             !nodes::is_named_function(node)
         });
         variables
+    }
+
+    /// How often a compiled language's variable is used where no declaration of it reaches.
+    pub fn count_undeclared_uses(&self) -> usize {
+        let nodes = self.syntax.nodes();
+        let is_a_scope =
+            |node: &Node<'_>| nodes::is_block(*node) || nodes::is_loop(*node) || nodes::is_named_function(*node);
+        let mut reaches: BTreeMap<&str, Vec<Range<usize>>> = BTreeMap::new();
+        for &name in nodes.iter().filter(|node| introduces_a_variable(**node)) {
+            let scope = ancestors(name).find(is_a_scope).filter(|_| function_around(name).is_some());
+            let reach = scope.map_or(0..usize::MAX, |scope| name.start_byte()..scope.end_byte());
+            reaches.entry(self.text_of(name)).or_default().push(reach);
+        }
+        let is_undeclared = |node: &&Node<'_>| {
+            let reaches = reaches.get(self.text_of(**node)).filter(|_| may_be_a_variable(**node));
+            reaches.is_some_and(|reaches| !reaches.iter().any(|reach| reach.contains(&node.start_byte())))
+        };
+        nodes.iter().filter(|node| node.kind() == "identifier").filter(is_undeclared).count()
     }
 
     /// The name of the function that holds the byte at `offset`.

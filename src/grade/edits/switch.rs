@@ -63,6 +63,16 @@ pub fn can_be_switched(files: &Files, versions: &[Vec<Edit>]) -> Vec<bool> {
     versions.iter().map(|edits| edits.iter().all(is_inside)).collect()
 }
 
+/// Whether a compiler would surely refuse `files` with `edits` made. It names an undeclared variable only once in each
+/// function, so each such version would cost another build.
+pub fn cannot_build(files: &Files, edits: &[Edit]) -> bool {
+    let faults = |files: &Files, path: &str| {
+        let file = SourceFile::parse(path, files.source.get(path)?)?;
+        Some(file.count_undeclared_uses() + usize::from(file.syntax.root().has_error()))
+    };
+    edits.first().is_some_and(|edit| faults(&apply(files, edits), &edit.path) > faults(files, &edit.path))
+}
+
 /// The text of `body` with those of `edits` that lie in it, if any do.
 fn edited_body(file: &SourceFile<'_>, body: Node<'_>, edits: &[Edit]) -> Option<String> {
     let start = body.start_byte();

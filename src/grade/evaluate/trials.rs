@@ -1,5 +1,6 @@
 //! Runs many edited versions of one program, each in the sandbox, with short limits and as few builds as it can.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -8,7 +9,7 @@ use super::evaluation::evaluate;
 use crate::grade::build::language::{self, LanguageId};
 use crate::grade::build::{Builder, SharedBuilds, Trial, TrialLimits};
 use crate::grade::check::{Check, CheckContext, Stop, SubmissionInput};
-use crate::grade::edits::{MOST_VERSIONS, Switched, can_be_switched, switch_variable};
+use crate::grade::edits::{MOST_VERSIONS, Switched, can_be_switched, cannot_build, switch_variable};
 use crate::grade::judge::finding::Finding;
 use crate::grade::model::interruption::INTERRUPTED;
 use crate::grade::model::problem::Problem;
@@ -179,7 +180,9 @@ impl<'t> Trials<'t> {
         }
         let may_go_on = || self.spent() < bound && !INTERRUPTED.load(Ordering::Relaxed);
         let mut pending: Vec<usize> = (0..versions.len()).collect();
-        let mut batch_size = MOST_VERSIONS;
+        let mut checked = BTreeSet::new();
+        // A search that is bounded has its likeliest versions first, and few of them are less likely to spoil the build.
+        let mut batch_size = if bound == Duration::MAX { MOST_VERSIONS } else { MOST_VERSIONS / 4 };
         while let Some(&first) = pending.first().filter(|_| may_go_on()) {
             if !can_share[first] {
                 pending.remove(0);
@@ -192,6 +195,12 @@ impl<'t> Trials<'t> {
             }
             let batch: Vec<usize> =
                 pending.iter().copied().filter(|&number| can_share[number]).take(batch_size).collect();
+            let mut hopeless = batch.clone();
+            hopeless.retain(|&number| checked.insert(number) && cannot_build(&self.files, &versions[number]));
+            if !hopeless.is_empty() {
+                pending.retain(|number| !hopeless.contains(number));
+                continue;
+            }
             let switched =
                 Switched::new(&self.files, &batch.iter().map(|&number| &versions[number][..]).collect::<Vec<_>>());
             let tried = self.try_batch(&switched, batch.len(), |place, context| match may_go_on() {

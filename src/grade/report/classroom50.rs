@@ -42,6 +42,13 @@ pub fn write(graded: &Graded, out: &mut dyn Write) -> Result<()> {
     if review_url.is_empty() {
         review_url = from_environment("COMMIT_URL");
     }
+    let mut tests = tests(graded, total);
+    if let Some(hint) = graded.diagnosis.as_ref().and_then(|diagnosis| diagnosis.hint.as_ref())
+        && let Some(failed) = tests.iter_mut().find(|test| test["passed"] == false)
+    {
+        failed["message"] =
+            format!("{} Hint: {}", failed["message"].as_str().unwrap_or_default(), safe_line(&hint.text)).into();
+    }
     let report = json!({
         "schema": "classroom50/result/v1",
         "classroom": from_environment("CLASSROOM"),
@@ -53,7 +60,7 @@ pub fn write(graded: &Graded, out: &mut dyn Write) -> Result<()> {
         "datetime": Utc::now().to_rfc3339_opts(SecondsFormat::Secs, true),
         "score": total.score,
         "max-score": total.max_score,
-        "tests": tests(graded, total),
+        "tests": tests,
     });
     write_json(&report, out)
 }

@@ -15,7 +15,7 @@ use crate::grade::check::harness::Step;
 use crate::grade::check::interface::Check;
 use crate::grade::judge::finding::{Finding, Item};
 use crate::grade::model::problem::Problem;
-use crate::grade::model::results::Verdict;
+use crate::grade::model::results::{Evidence, Verdict};
 use crate::grade::model::settings::Settings;
 use crate::grade::syntax::Files;
 use crate::grade::{fingerprint, regex};
@@ -60,6 +60,7 @@ impl FaultyVersion {
         let place =
             if self.functions.is_empty() { String::new() } else { format!(" in {}", self.functions.join(" or ")) };
         Finding {
+            evidence: Some(Evidence::default()),
             advice: Some(format!(
                 "Your tests do not notice a bug{place}. Add tests for other kinds of input, and for values at the edges."
             )),
@@ -194,7 +195,10 @@ impl StudentTests<'_> {
 
     fn earning_nothing(&self, cause: &str) -> Vec<Finding> {
         let advice = Some(format!("The tests earn no points, because {cause}."));
-        vec![Finding { advice, ..Finding::wrong(Verdict::WrongAnswer, cause) }; self.faulty.len()]
+        vec![
+            Finding { advice, evidence: Some(Evidence::default()), ..Finding::wrong(Verdict::WrongAnswer, cause) };
+            self.faulty.len()
+        ]
     }
 }
 

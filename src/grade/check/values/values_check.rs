@@ -13,7 +13,7 @@ use crate::grade::judge::values::{ValuesJudge, is_piped, is_troubled};
 use crate::grade::model::problem::Problem;
 use crate::grade::model::results::Verdict;
 use crate::grade::model::run::RunInput;
-use crate::grade::reading::transcript::Transcript;
+use crate::grade::reading::transcript::{Role, Transcript};
 use crate::grade::sandbox::Invocation;
 
 pub struct ValuesCheck {
@@ -45,7 +45,14 @@ impl ValuesCheck {
             given.input.clone_from(&earlier.given.input);
         }
         let recording = Recording { given, file_names };
-        Ok(recording.at_a_terminal(|| FixedReplies::of_input(&recording.given.input), start)?.1)
+        let (_, mut run) = recording.at_a_terminal(|| FixedReplies::of_input(&recording.given.input), start)?;
+        // Each line is meant as it was before, and a further one is a line of the case.
+        let earlier_turns = earlier.transcript.as_ref().map_or(&[][..], |transcript| &transcript.turns);
+        for (position, turn) in run.transcript.iter_mut().flat_map(|transcript| &mut transcript.turns).enumerate() {
+            let earlier_turn = earlier_turns.get(position).filter(|earlier_turn| earlier_turn.typed == turn.typed);
+            turn.role = earlier_turn.map_or(Role::Move(position), |earlier_turn| earlier_turn.role);
+        }
+        Ok(run)
     }
 }
 

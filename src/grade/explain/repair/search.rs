@@ -10,12 +10,12 @@ use regex::Regex;
 use super::hint_text::hint_for;
 use crate::grade::edits::{Candidate, RightPrograms, SmallEdit, possible_repairs};
 use crate::grade::evaluate::{Flow, NewTests, PreparedExercise, Trials, Variety};
-use crate::grade::judge::finding::Finding;
+use crate::grade::judge::finding::{Finding, Item};
 use crate::grade::model::results::{Hint, Verdict};
 use crate::grade::regex;
 use crate::grade::syntax::{Files, apply};
 
-/// What the builds and runs of one search may count for, and how much of that goes to first edits.
+/// What the builds and runs of one search may count for, and how much of that goes to first edits if one has helped.
 const BOUND: Duration = Duration::from_secs(12);
 const BOUND_OF_FIRST_EDITS: Duration = Duration::from_secs(6);
 /// No search tries more candidates than this in one round.
@@ -125,7 +125,9 @@ impl<'f> HintFinder<'f> {
             {
                 round.helpful.push((progress, only.clone()));
             }
-            Ok(Flow::GoOn)
+            let leaves_room_for_second_edits =
+                most_edits > 1 && !round.helpful.is_empty() && trials.spent() > BOUND_OF_FIRST_EDITS;
+            Ok(if leaves_room_for_second_edits { Flow::Stop } else { Flow::GoOn })
         });
         round.helpful.sort_by_key(|(progress, _)| std::cmp::Reverse(*progress));
         round
@@ -133,7 +135,7 @@ impl<'f> HintFinder<'f> {
 
     /// The edits that repair the program of `trials`, with their offsets in it, and the program after them.
     fn repair(&self, trials: &Trials<'_>) -> Option<(Vec<SmallEdit>, Files)> {
-        let first_round = self.round(trials, 2, BOUND_OF_FIRST_EDITS);
+        let first_round = self.round(trials, 2, BOUND);
         let with_files = |found: Candidate| (found.parts.clone(), apply(&trials.files, &found.edits()));
         if let Some(found) = first_round.repair {
             // Of two edits that were borrowed together, one may be enough.
@@ -162,8 +164,10 @@ impl<'f> HintFinder<'f> {
         let files = builder.build_options.students_files(files);
         let trials = Trials::start(builder, stems, settings, self.prepared.checks(), &files, runs_too_long).ok()?;
         // A program that only breaks a rule of the source has been told which.
-        let unedited = trials.with_context(&files, |context| trials.screen(context)).ok()?;
-        if unedited.iter().all(Finding::is_right) {
+        let items = self.prepared.items();
+        let is_a_failed_test =
+            |(item, finding): (&Item, &Finding)| !finding.is_right() && item.parts.iter().any(|part| part.worth > 0.0);
+        if !items.iter().zip(trials.findings_before()).any(is_a_failed_test) {
             return None;
         }
         let (edits, repaired) = self.repair(&trials)?;

@@ -79,7 +79,10 @@ impl Found<'_> {
             }
             // The solution may only keep what was typed, so the zeros need not be a part of the task.
             Agreement::NoLeadingZeros
-                if self.places.table.pages[self.run].given.iter().any(|line| !spans_of(&wanted.text, line).is_empty()) =>
+                if self.places.table.pages[self.run]
+                    .given
+                    .iter()
+                    .any(|line| !spans_of(&wanted.text, line).is_empty()) =>
             {
                 let text = format!(
                     "The program writes {name} without the zeros in front that the input has. Is that right too?"

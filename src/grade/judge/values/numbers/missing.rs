@@ -3,11 +3,16 @@
 use super::places::{Candidate, Places, Shape};
 use super::quantity::{Need, Occurrence, Quantity, listed};
 use super::table::{Content, share_a_side};
-use crate::grade::judge::values::page::Line;
+use crate::grade::judge::values::page::{Line, numbers_in};
 use crate::grade::judge::values::value_outcome::{Likely, ValueOutcome, fault, is_that_the_same, quoted};
-use crate::grade::model::outcome::Fault;
+use crate::grade::model::outcome::{Fault, Place};
 use crate::grade::reading::english;
 use crate::grade::reading::token::{Number, Token};
+
+/// Whether `shown` is `wanted`, to as many decimals as it has.
+fn is_near(wanted: &Number, shown: &Number) -> bool {
+    (wanted.value - shown.value).abs() <= 10_f64.powi(-shown.decimals()) / 2.0
+}
 
 /// One quantity in a run where no place agrees with it.
 pub struct Missing<'a> {
@@ -332,9 +337,27 @@ impl Missing<'_> {
         ValueOutcome::ask(text, Likely::No, fault)
     }
 
+    /// The program's line that has the very words and signs of the solution's, if it has lost an input that that one repeats.
+    fn line_without_the_echo(&self) -> Option<&Line> {
+        let Occurrence { numbers, line: wanted_line, .. } = self.occurrence();
+        let words_of = |text: &str| text.replace(|c: char| c.is_ascii_digit() || " .".contains(c), "");
+        let line = self.places.table.pages[self.run]
+            .statements()
+            .find(|line| words_of(&line.text) == words_of(wanted_line))?;
+        let (wanted, shown) = (numbers_in(wanted_line), numbers_in(&line.text));
+        let echo = numbers.first()?;
+        let count_in = |all: &[Number]| all.iter().filter(|other| is_near(echo, other)).count();
+        let has_lost_it = wanted.len() > 2 && wanted.len() == shown.len() && count_in(&shown) < count_in(&wanted);
+        // A result that happens to equal the input, and is wrong, is a fault of its own.
+        (has_lost_it && is_near(wanted.last()?, shown.last()?)).then_some(line)
+    }
+
     /// The outcome for an echo. Leaving it out is right. Another number in its wording changes what the sentence says,
     /// as in "9 is less than 3" or "the factorial of 0 is 120".
     pub fn echo_outcome(&self) -> ValueOutcome {
+        if let Some(line) = self.line_without_the_echo() {
+            return self.ask_about_the_echo(line, line.place(0));
+        }
         let table = self.places.table;
         let wanted = self.occurrence();
         let in_same_wording = table.columns.iter().filter(|column| {
@@ -348,8 +371,6 @@ impl Missing<'_> {
         for column in in_same_wording {
             let cells = &column.cells[self.run];
             let shown = table.numbers(self.run, cells);
-            let is_near =
-                |one: &Number, other: &Number| (one.value - other.value).abs() <= 10_f64.powi(-other.decimals()) / 2.0;
             if wanted.numbers.iter().zip(&shown).all(|(wanted, shown)| is_near(wanted, shown)) {
                 return ValueOutcome::Right;
             }
@@ -360,13 +381,18 @@ impl Missing<'_> {
                 replaced = Some(cells[0]);
             }
         }
-        let Some(cell) = replaced else { return ValueOutcome::Right };
-        let line = table.line(self.run, cell);
+        replaced.map_or(ValueOutcome::Right, |cell| {
+            self.ask_about_the_echo(table.line(self.run, cell), table.rows[self.run][cell].place)
+        })
+    }
+
+    fn ask_about_the_echo(&self, line: &Line, place: Place) -> ValueOutcome {
         let text = format!(
             "In {}, the program shows another number than the input that the solution repeats there. Is that right too?",
             quoted(&line.without_numbers())
         );
-        let message = format!("it should say {}, and yours says {}", quoted(&wanted.line), quoted(&line.text));
-        ValueOutcome::ask(text, Likely::No, fault(message, Some(table.rows[self.run][cell].place)))
+        let message =
+            format!("it should say {}, and yours says {}", quoted(&self.occurrence().line), quoted(&line.text));
+        ValueOutcome::ask(text, Likely::No, fault(message, Some(place)))
     }
 }
