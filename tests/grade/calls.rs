@@ -53,7 +53,7 @@ fn the_classics_are_named() {
             50.0,
             "twice([1, 2]) should return [2, 4], and yours returns (2, 4)",
         ),
-        ("def Twise(xs): return xs", 0.0, "has no twice. Yours is called Twise"),
+        ("def Twise(xs): return xs", 0.0, "has nothing called twice. Yours is called Twise"),
         ("def twice(xs):\n return xs[5]", 0.0, "IndexError: list index out of range, on line 2 of p.py"),
         ("def twice(xs) return", 0.0, "SyntaxError"),
     ];

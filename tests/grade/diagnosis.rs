@@ -131,7 +131,7 @@ fn a_seeded_failure_says_whether_a_rule_broke_or_only_the_draws_differ() {
     workspace
         .write("p.py", right.replace("r, c = dice", "c, r = dice"))
         .run("grade run pennypitch p.py")
-        .says("the order of draws differs");
+        .says("the order of the random numbers differs");
     workspace
         .write("p.py", right.replace("[1, 2, 3, 2, 1]", "[1, 2, 5, 2, 1]"))
         .run("grade run pennypitch p.py")
@@ -147,14 +147,14 @@ fn report(workspace: &Workspace, assignment: &str, file: &str, source: &str) -> 
 fn what_to_fix_says_what_went_wrong_and_where() {
     let workspace = crate::one_case();
     let blank = format!("print()\n{}", crate::support::read_fixture(crate::RIGHT));
-    report(&workspace, "sweep", "p.py", &blank).says("[blank-first-line]");
+    report(&workspace, "sweep", "p.py", &blank).says("a blank line is printed before it");
     report(&workspace, "one", "p.py", "n = input()\nprint(n / 2)")
         .says("On line 2 of p.py, text is used as a number")
-        .says("| stderr");
+        .says("| error messages");
     report(&workspace, "one", "p.py", "print('no')")
-        .says("It fails on the case only. The output is wrong: line 1, column 1: expected \"ok\", got \"no\".");
+        .says("It fails on case only. The output is wrong: line 1, column 1: expected \"ok\", got \"no\".");
     report(&workspace, "one", "p.c", "int f(void);\nint main(void) { return f(); }")
-        .says("First fault: undefined reference to `f'")
+        .says("undefined reference to `f'")
         .says("the compiler says");
     let crash = workspace
         .write("p.py", "1 / 0")
@@ -168,6 +168,6 @@ fn a_long_line_is_shown_where_it_differs() {
     let workspace = Workspace::new();
     workspace.write("long/a.in", "").write("long/a.ans", format!("{}right\n", "é ".repeat(9000)));
     let shown = report(&workspace, "long", "p.py", "print('é ' * 9000 + 'wrong')").out;
-    assert!(shown.matches("é right").count() >= 3 && shown.matches("é wrong").count() >= 3, "{shown}");
+    assert!(shown.matches("é right").count() == 2 && shown.matches("é wrong").count() == 2, "{shown}");
     assert!(shown.lines().any(|line| line.starts_with('|') && line.contains("é wrong")), "{shown}");
 }

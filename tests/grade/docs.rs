@@ -5,6 +5,8 @@
 
 use std::path::Path;
 
+use regex::Regex;
+
 use crate::support::{Workspace, listing};
 
 fn fits(shown: &[&str], printed: &[&str]) -> bool {
@@ -30,7 +32,8 @@ fn run_page(path: &Path) -> usize {
         }
         for example in format!("\n{block}").split("\n$ ").skip(1).filter(|_| fence == "console") {
             let lines: Vec<&str> = example.lines().collect();
-            let printed = workspace.run(&format!("exec 2>&1; {}", lines[0])).out;
+            let printed =
+                workspace.run(&format!("exec 2>&1; unset ANSWERKEY_NO_HINTS ANSWERKEY_NO_AUDIT; {}", lines[0])).out;
             assert!(
                 fits(&lines[1..], &printed.lines().collect::<Vec<_>>()),
                 "{}: $ {}\n{printed}",
@@ -59,4 +62,26 @@ fn every_example_prints_what_it_shows() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let pages = listing(&root.join("docs")).into_iter().filter(|path| path.is_file()).chain([root.join("README.md")]);
     assert!(pages.map(|page| run_page(&page)).sum::<usize>() >= 30);
+}
+
+#[test]
+fn every_key_of_an_assignment_is_described() {
+    let read = |path: &str| std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap();
+    let page = read("docs/assignment-file.md");
+    let source = read("src/grade/spec/config.rs") + &read("src/grade/judge/values/settings.rs");
+    let structs = Regex::new(r"(?s)deny_unknown_fields\)\]\n[^{]*\{(.*?)\n\}").unwrap();
+    let field = Regex::new(r"(?m)^(    #\[serde\(skip\)\]\n)?    (?:pub(?:\(\w+\))? )?_?(\w+):").unwrap();
+    let mut count = 0;
+    for fields in structs.captures_iter(&source) {
+        for key in field.captures_iter(&fields[1]).filter(|key| key.get(1).is_none()) {
+            let has_a_row = |written: String| page.lines().any(|line| line.starts_with(&written));
+            assert!(
+                has_a_row(format!("| `{}` |", &key[2])) || has_a_row(format!("### `[{}]`", &key[2])),
+                "{}",
+                &key[2]
+            );
+            count += 1;
+        }
+    }
+    assert!(count > 45, "{count}");
 }

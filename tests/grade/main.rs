@@ -44,6 +44,7 @@ mod secrets;
 mod sites;
 mod source_rules;
 mod student_copy;
+mod student_reports;
 mod student_tests;
 mod suite_runners;
 mod suites;

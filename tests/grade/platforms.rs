@@ -48,7 +48,7 @@ fn the_github_workflow_lints_and_writes_a_job_summary() {
         .write("repo/minesweeper.py", read_fixture(WRONG))
         .run("grade setup github sweep --out repo --cases 0 --points 10")
         .code(0);
-    run_steps(&workspace, "repo/.github/workflows/grade.yml", "run: ").code(1).says("negative-index");
+    run_steps(&workspace, "repo/.github/workflows/grade.yml", "run: ").code(1).says("Index -1 is the last element");
     assert!(workspace.read("summary.md").starts_with("## sweep: 6 / 10"));
     workspace.run("grade setup github sweep --out from-git --git 'https://example.org/a b.git' --rev v1").code(0);
     assert!(

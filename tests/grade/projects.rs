@@ -55,7 +55,7 @@ fn the_makefile_decides() {
     workspace
         .run("sed -i 's/\"make\"/\"mkae\"/' a/assignment.toml; grade run a s")
         .code(2)
-        .says("line 3: mkae is not installed");
+        .says("line 4: mkae is not installed");
 }
 
 #[test]

@@ -75,7 +75,7 @@ fn a_student_is_told_what_could_not_be_read() {
     let (workspace, _) = class_with_a_question();
     workspace
         .run("grade run a class/bo.py")
-        .says("a teacher will decide")
+        .says("the grader cannot tell whether your output is right")
         .says("2023 is not a leap year")
         .says("Common year");
 }

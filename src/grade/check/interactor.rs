@@ -151,7 +151,7 @@ impl InteractorCheck<'_> {
         let mut finding = Finding::of(combine(interactors_outcome, failure, program_run.ending));
         if finding.verdict() == Verdict::WrongAnswer {
             finding.evidence = Some(Evidence::new("", None, log.as_bytes(), "", None, SHOWN_BYTES));
-            finding.advice = Some(format!("It fails on the case {}.", case.name));
+            finding.advice = Some(format!("It fails on case {}.", case.name));
         } else if !finding.is_right() {
             finding.evidence = Some(Evidence::new("", None, log.as_bytes(), &program_run.stderr, None, SHOWN_BYTES));
         }

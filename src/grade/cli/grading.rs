@@ -90,7 +90,7 @@ impl GradingArgs {
         let kept = &remembered_flags::names_of(&flags) - &remembered_flags::names_of(given);
         if !kept.is_empty() {
             let kept = remembered_flags::describe(&kept, &earlier.settings);
-            note(&format!("as before in this --out: {kept}; --forget-flags does without"));
+            note(&format!("as before in this --out: {kept}; add --forget-flags to grade without them"));
         }
         flags
     }

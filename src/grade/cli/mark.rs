@@ -184,7 +184,10 @@ impl Mark {
         if !lessons.learn.is_empty() {
             let falling = self.regrader(class, &open_workspace()?).falling_marks(&class.lesson_preview(&lessons)?)?;
             if !falling.is_empty() && !self.replace {
-                bail!("nothing was taught, since these marks would fall: {}; --replace lets them", falling.join("; "));
+                bail!(
+                    "nothing was taught, since these marks would fall: {}; add --replace to go ahead",
+                    falling.join("; ")
+                );
             }
         }
         if self.undo {

@@ -88,7 +88,7 @@ impl Report {
         if !names.is_empty() && self.results.len() + usize::from(self.out.is_some()) > 1 {
             note(&format!("the markers disagree on {}; both decisions are kept, for `grade review`", names.join(", ")));
         }
-        print_report(results, &self.report)?;
+        print_report(results, &Options { is_for_teacher: true, ..self.report })?;
         Ok(if is_incomplete { Exit::Fault } else { Exit::Done })
     }
 

@@ -99,7 +99,7 @@ impl Candidate<'_> {
             let input = game.map(|game| game.describe(&self.evidence.input));
             return symptom::of_mistake(input.as_deref(), self.mistake());
         }
-        format!("It does not run to its end.{}", symptom::of_crash(&self.evidence.stderr).unwrap_or_default())
+        format!("It stops before it has finished.{}", symptom::of_crash(&self.evidence.stderr).unwrap_or_default())
     }
 }
 

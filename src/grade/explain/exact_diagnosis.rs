@@ -121,7 +121,8 @@ impl<'d, 'a> Diagnoser<'d, 'a> {
     fn remark_on_rules(&self, game: &dyn Game, shown: &JudgedCase, opinions: SecondOpinions) -> String {
         match second_opinion::by_rules(game.rules(), shown, &self.prepared.settings.limits(0)) {
             Some(Outcome::Right) => {
-                " That output obeys the rules: only the wording, the layout or the order of draws differs.".to_owned()
+                " The result is right, but the wording, the layout or the order of the random numbers differs."
+                    .to_owned()
             }
             Some(Outcome::Wrong(breach)) if !opinions.rules_judge_accepts => {
                 format!(" It breaks a rule: {}.", breach.message)
@@ -160,7 +161,7 @@ pub fn diagnose(
         }
     } else {
         opinions.values_judge_accepts = second_opinion::has_the_values(prepared, context, all);
-        message = symptom::of_mistake(Some(&format!("the case {}", shown.case.name)), mistake);
+        message = symptom::of_mistake(Some(&format!("case {}", shown.case.name)), mistake);
         if mistake.is_none() {
             message += &symptom::of_failed_run(&shown);
         }

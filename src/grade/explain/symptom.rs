@@ -81,7 +81,8 @@ pub fn of_failed_run(judged: &JudgedCase) -> String {
     if judged.verdict() == Verdict::WrongAnswer {
         return format!(" The output is wrong: {message}.");
     }
-    of_crash(&judged.output().stderr).unwrap_or_else(|| format!(" What happens: {}", with_full_stop(message)))
+    let sentence = if message.starts_with("the ") { capitalised(message) } else { format!("It {message}") };
+    of_crash(&judged.output().stderr).unwrap_or_else(|| format!(" {}", with_full_stop(&sentence)))
 }
 
 fn capitalised(text: &str) -> String {

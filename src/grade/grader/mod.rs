@@ -15,5 +15,5 @@ mod submission;
 pub use self::class::{ClassRun, Progress, in_shard};
 pub use self::hints::PlannedSearches;
 pub use self::regrade::replacement_for;
-pub use self::score::score;
+pub use self::score::{BAD_ENDING, score};
 pub use self::submission::Grader;

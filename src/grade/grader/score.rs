@@ -4,7 +4,7 @@ use crate::grade::judge::finding::{Finding, Item};
 use crate::grade::model::results::{self, CaseResult, Graded, RuleResult, Status, Verdict};
 
 /// The line among the rules for what runs forfeit by not ending well.
-const BAD_ENDING: &str = "bad-ending";
+pub const BAD_ENDING: &str = "bad-ending";
 /// The line for what breaking the rules of `[source]` costs.
 const SOURCE: &str = "source";
 /// The points of a case or a rule are stored to this many parts in one.

@@ -100,8 +100,10 @@ pub fn totals(results: &Results) -> Vec<String> {
     }
     for StudentGroup { key: question, names } in group_by(results, open_question) {
         let list = visible::line(&names.join(", "), MAX_NAME_LIST_LENGTH);
-        sentences
-            .push(safe_line(&format!("No reply was found to \"{question}\", which {} asked: {list}.", names.len())));
+        sentences.push(safe_line(&format!(
+            "No reply was found to \"{question}\", which {} asked: {list}. You can give one with `grade review`.",
+            names.len()
+        )));
     }
     sentences
 }

@@ -2,6 +2,8 @@
 
 use super::attempt_text;
 use super::formatting::{fraction, number, number_or, safe_line};
+use super::options::Reader;
+use crate::grade::grader::BAD_ENDING;
 use crate::grade::marks::lateness::describe_penalty;
 use crate::grade::model::results::{AppliedDecision, Awaited, Choice, ChosenFile, Graded, Signature};
 use crate::grade::model::visible;
@@ -24,12 +26,6 @@ pub fn signature(Signature { by, at }: &Signature) -> Option<String> {
     let parts: Vec<String> =
         by.iter().cloned().chain(time.map(|time| time.format("%Y-%m-%d %H:%M").to_string())).collect();
     (!parts.is_empty()).then(|| safe_line(&parts.join(", ")))
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Reader {
-    Teacher,
-    Student,
 }
 
 fn wording(graded: &Graded, applied: &AppliedDecision, reader: Reader) -> String {
@@ -66,7 +62,7 @@ fn whole_mark_sentence(graded: &Graded, score: &str, note: &str, reader: Reader)
     let mut sentence = format!("Marked {score} by the teacher");
     if reader == Reader::Teacher && !graded.is_absent() {
         let grader = graded.grader_result();
-        sentence += &format!(", in place of {}", number_or(grader.score, &grader.status.to_string()));
+        sentence += &format!(", in place of {}", number_or(grader.score, "no mark"));
     }
     if note.is_empty() { format!("{sentence}.") } else { format!("{sentence}: {note}") }
 }
@@ -125,9 +121,13 @@ pub(super) fn points_by_rule(graded: &Graded) -> Vec<(String, String)> {
         return Vec::new();
     }
     let mut rows = Vec::new();
-    for rule in &graded.about.rules {
+    for rule in graded.about.rules.iter().filter(|rule| rule.max_score > 0.0 || rule.score < 0.0) {
         let score = graded.teacher_points(&Choice::rule_slot(&rule.rule)).unwrap_or(rule.score);
-        rows.push((safe_line(&rule.rule), fraction(score, rule.max_score)));
+        rows.push(match rule.rule.as_str() {
+            _ if rule.max_score > 0.0 => (safe_line(&rule.rule), fraction(score, rule.max_score)),
+            BAD_ENDING => ("taken off for not ending properly".to_owned(), number(score.abs())),
+            _ => ("taken off for breaking a rule about the source".to_owned(), number(score.abs())),
+        });
     }
     for applied in graded.decisions() {
         if let (Choice::Rubric { id, .. }, Some(points)) = (applied.choice(), applied.counts) {

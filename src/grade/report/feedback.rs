@@ -7,12 +7,13 @@ use regex::Regex;
 use serde_json::json;
 
 use super::formatting::safe_line;
-use super::{attempt_text, decision_text, html, student_summary, text};
+use super::options::Reader;
+use super::{attempt_text, html, student_summary, text};
 use crate::grade::build::language;
 use crate::grade::intake::archive::{self, is_zip, zipped};
 use crate::grade::marks::student_names::name_without_id;
 use crate::grade::model::case::FileContents;
-use crate::grade::model::results::{Choice, CourseSite, Graded, Results, Upload};
+use crate::grade::model::results::{CourseSite, Graded, Results, Upload};
 use crate::grade::regex;
 
 const PAGE: &str = "feedback.html";
@@ -135,10 +136,8 @@ fn plain_text(results: &Results, graded: &Graded) -> String {
     graded.hide_from_students(&results.run);
     let mut text = safe_line(&format!("Feedback on {} for {}", results.assignment, graded.name));
     text += &format!("\nMark: {}\n", student_summary::mark(&graded));
-    let comments =
-        decision_text::decisions_for_student(&graded, |applied| matches!(applied.choice(), Choice::Comment { .. }));
-    for sentence in attempt_text::sentences(&graded, &results.run.policy).into_iter().chain(comments) {
+    for sentence in attempt_text::sentences(&graded, &results.run.policy) {
         text += &format!("\n{sentence}\n");
     }
-    text + &text::body_with(&graded, student_summary::remarks_for_student)
+    text + &text::body(&graded, Reader::Student)
 }

@@ -6,6 +6,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::formatting::safe_line;
+use super::options::Reader;
 use super::{class_summary, run_text, student_summary, text};
 use crate::grade::marks::disk::write_json;
 use crate::grade::model::results::{CaseResult, Graded, Results, Verdict};
@@ -17,7 +18,7 @@ pub fn write(results: &Results, graded: &Graded, out: &mut dyn Write) -> Result<
         output = format!("Mark: {}\n", student_summary::mark(graded));
         tests = graded.cases.iter().map(test).collect();
     }
-    output += &text::body(graded);
+    output += &text::body(graded, Reader::Student);
     output += &class_summary::warning_lines(results);
     let report = json!({
         // Gradescope demands a number. Without a mark, the output opens by saying that this 0 is not one.
@@ -46,7 +47,7 @@ fn test(case: &CaseResult) -> Value {
 }
 
 fn failure_text(case: &CaseResult) -> String {
-    let mut text = format!("{}: {}", case.verdict, safe_line(&case.message));
+    let mut text = format!("{}: {}", case.verdict.in_words(), safe_line(&case.message));
     if let Some(evidence) = &case.evidence {
         text += "\n\n";
         text += &run_text::evidence(evidence);

@@ -6,6 +6,7 @@ use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::formatting::{number, number_or, safe_line};
+use super::options::Reader;
 use super::{class_summary, run_text, student_summary, text};
 use crate::grade::model::results::{Graded, Results, Status, Verdict};
 
@@ -32,13 +33,17 @@ fn suite(results: &Results, graded: &Graded) -> TestSuite {
     suite.add_test_cases(tests);
 
     let mark = student_summary::mark(graded);
-    suite.set_system_out(format!("Mark: {mark}\n{}{}", text::body(graded), class_summary::warning_lines(results)));
+    suite.set_system_out(format!(
+        "Mark: {mark}\n{}{}",
+        text::body(graded, Reader::Student),
+        class_summary::warning_lines(results)
+    ));
     suite
 }
 
 fn case_tests(graded: &Graded) -> Vec<TestCase> {
     // GitLab shows only what is inside a failure, so the first one carries the diagnosis.
-    let mut diagnosis = run_text::diagnosis(graded);
+    let mut diagnosis = run_text::diagnosis(graded, Reader::Student);
     let mut tests = Vec::new();
     for case in &graded.cases {
         let mut details = None;

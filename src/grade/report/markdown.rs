@@ -5,6 +5,7 @@ use std::io::Write;
 use anyhow::Result;
 
 use super::formatting::{number_or, safe_line};
+use super::options::Reader;
 use super::{class_summary, run_text, student_summary};
 use crate::grade::model::results::{Graded, Results};
 
@@ -44,13 +45,13 @@ fn write_submission(results: &Results, graded: &Graded, out: &mut dyn Write) -> 
         return Ok(());
     }
     writeln!(out, "{}.\n", student_summary::cases_accepted(graded))?;
-    if let Some(diagnosis) = run_text::diagnosis(graded) {
+    if let Some(diagnosis) = run_text::diagnosis(graded, Reader::Student) {
         writeln!(out, "{}", code_block(&diagnosis))?;
     }
     if !graded.is_perfect() {
-        writeln!(out, "| Case | Verdict | Message |\n|---|---|---|")?;
+        writeln!(out, "| Case | Result | Message |\n|---|---|---|")?;
         for case in graded.failures() {
-            writeln!(out, "| {} | {} | {} |", escape(&case.name), case.verdict, escape(&case.message))?;
+            writeln!(out, "| {} | {} | {} |", escape(&case.name), case.verdict.in_words(), escape(&case.message))?;
         }
     }
     Ok(())

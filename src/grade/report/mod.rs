@@ -33,7 +33,7 @@ use crate::grade::model::results::{Graded, Results};
 /// Writes `results` in the format that `options` name.
 pub fn write(results: &Results, options: &Options, out: &mut dyn Write) -> Result<()> {
     match options.format {
-        Format::Text => text::write(results, options.colour, out),
+        Format::Text => text::write(results, options, out),
         Format::Json => write_json(results, out),
         Format::Junit => junit::write(results, out),
         Format::Tap => tap::write(results, out),

@@ -40,6 +40,17 @@ pub enum Format {
     D2l,
 }
 
+/// Whom a report on one submission is written for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Reader {
+    /// A student who reads it on a course site, and may not have `grade`.
+    #[default]
+    Student,
+    /// Someone who has just run `grade` on one program.
+    StudentAtATerminal,
+    Teacher,
+}
+
 /// The flags that shape a report.
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Reporting")]
@@ -65,6 +76,9 @@ pub struct Options {
     /// Whether the text report may use colour.
     #[arg(skip)]
     pub colour: bool,
+    /// Whether the text report on one submission is for a teacher.
+    #[arg(skip)]
+    pub is_for_teacher: bool,
 }
 
 impl Format {

@@ -2,10 +2,12 @@
 //! marked. Every line starts with a bar, so that nothing a program printed can start a line of a CI log.
 
 use super::formatting::safe_line;
+use super::options::Reader;
+use super::student_summary;
 use crate::grade::model::results::{Evidence, Graded, Verdict};
 use crate::grade::model::visible;
-use crate::grade::reading::transcript::TYPED;
 
+const ERROR_MESSAGES: &str = "error messages";
 const MAX_LINES: usize = 24;
 /// Where no expected output stands beside it, the input is mostly replies that the output repeats.
 const MAX_LONE_INPUT_LINES: usize = 12;
@@ -71,51 +73,42 @@ impl Column {
 }
 
 /// The whole diagnosis, if there is one. A lab has one for each exercise that fails.
-pub fn diagnosis(graded: &Graded) -> Option<String> {
+pub fn diagnosis(graded: &Graded, reader: Reader) -> Option<String> {
     if !graded.is_lab() {
-        return diagnosis_under("What to fix", graded);
+        return diagnosis_of_program(graded, reader);
     }
-    let exercises = graded.about.exercises.iter();
-    let all: Vec<String> = exercises
-        .filter_map(|exercise| diagnosis_under(&format!("What to fix in {}", exercise.name), exercise))
-        .collect();
+    let of_exercise = |exercise: &Graded| {
+        Some(format!("Exercise {}\n{}", safe_line(&exercise.name), diagnosis_of_program(exercise, reader)?))
+    };
+    let all: Vec<String> = graded.about.exercises.iter().filter_map(of_exercise).collect();
     (!all.is_empty()).then(|| all.join("\n"))
 }
 
-fn diagnosis_under(title: &str, graded: &Graded) -> Option<String> {
+/// The failing run comes first, and then what to do about it.
+fn diagnosis_of_program(graded: &Graded, reader: Reader) -> Option<String> {
     let diagnosis = graded.diagnosis.as_ref()?;
-    let mut advice = format!("{title}: {}", diagnosis.message);
-    if let Some(id) = &diagnosis.mistake {
-        advice += &format!(" [{id}]");
-    }
-    advice = safe_line(&advice) + "\n";
-    if let Some(hint) = &diagnosis.hint {
-        advice += &format!("Hint: {}\n", safe_line(&hint.text));
-        // Only the teacher's own reports still have the fix.
-        if let Some(fix) = &hint.fix {
-            advice += &format!("With this change it passes: {}\n", safe_line(&fix.summary));
-        }
-    }
-
     let failed_to_build = graded.failures().any(|case| case.verdict == Verdict::BuildError);
-    let run = lay_out(&diagnosis.evidence, if failed_to_build { "the compiler says" } else { "stderr" });
+    let mut run = lay_out(&diagnosis.evidence, if failed_to_build { "the compiler says" } else { ERROR_MESSAGES });
+    run.extend(student_summary::legend(&diagnosis.evidence).map(|legend| format!("({legend})\n")));
 
-    let mut footer = String::new();
-    if !diagnosis.detail.is_empty() {
-        footer += &format!("First fault: {}\n", safe_line(&diagnosis.detail));
+    let mut advice = vec![format!("{}: {}", student_summary::advice_title(graded), diagnosis.message)];
+    if let Some(id) = diagnosis.mistake.as_ref().filter(|_| reader == Reader::Teacher) {
+        advice[0] += &format!(" [{id}]");
     }
-    if let Some(command) = &diagnosis.command {
-        footer += &format!("To repeat it: {}\n", safe_line(command));
+    advice.extend(student_summary::further_detail(diagnosis));
+    if let Some(hint) = &diagnosis.hint {
+        advice.push(format!("Hint: {}", hint.text));
+        // Only the teacher's own reports still have the fix.
+        advice.extend(hint.fix.as_ref().map(|fix| format!("With this change it passes: {}", fix.summary)));
     }
-
-    let mut sections = vec![advice, run, footer];
-    sections.retain(|section| !section.is_empty());
-    Some(sections.join("\n"))
+    advice.extend(student_summary::command(diagnosis, reader).map(|command| format!("To repeat this run: {command}")));
+    let advice: String = advice.iter().map(|line| safe_line(line) + "\n").collect();
+    Some(if run.is_empty() { advice } else { format!("{run}\n{advice}") })
 }
 
 /// The run, as lines of at most about 100 characters.
 pub fn evidence(evidence: &Evidence) -> String {
-    lay_out(evidence, "stderr")
+    lay_out(evidence, ERROR_MESSAGES)
 }
 
 fn lay_out(evidence: &Evidence, stderr_title: &'static str) -> String {
@@ -174,8 +167,7 @@ fn run_columns(evidence: &Evidence, window: Window) -> Vec<Column> {
         columns.push(Column::new("expected", expected, window));
     }
     if !columns.is_empty() || !evidence.actual.is_empty() {
-        let shows_typing = evidence.expected.is_none() && evidence.actual.contains(TYPED[1]);
-        columns.push(Column::new(if shows_typing { "yours (‹typed›)" } else { "yours" }, &evidence.actual, window));
+        columns.push(Column::new("your program", &evidence.actual, window));
     }
     columns
 }

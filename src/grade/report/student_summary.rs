@@ -1,12 +1,15 @@
 //! The sentences about one submission that several formats share.
 
 use super::formatting::{fraction, safe_line};
+use super::options::Reader;
 use super::{decision_text, lab_summary};
-use crate::grade::model::results::{Choice, Graded, Status, Verdict};
+use crate::grade::model::results::{AppliedDecision, Choice, Diagnosis, Evidence, Graded, Status, Verdict};
 use crate::grade::model::visible;
+use crate::grade::reading::transcript::TYPED;
 use crate::text::plural;
 
 const LONGEST_SHORT_DIAGNOSIS: usize = 300;
+const RIGHT_BUT_NOT_EXACT: &str = "The answers are right, but they are not printed exactly as the assignment asks.";
 const RULES_JUDGE_ACCEPTS: &str =
     "The exact judge fails it, but its outputs obey the assignment: the rules judge (--judge rules) accepts them.";
 const VALUES_JUDGE_ACCEPTS: &str =
@@ -16,14 +19,14 @@ const VALUES_JUDGE_ACCEPTS: &str =
 pub fn mark(graded: &Graded) -> String {
     match graded.score {
         Some(score) => fraction(score, graded.max_score),
-        None => format!("no mark ({})", graded.status),
+        None => "no mark yet".to_owned(),
     }
 }
 
-/// `3 of 10 cases accepted`.
+/// `3 of 10 cases passed`.
 pub fn cases_accepted(graded: &Graded) -> String {
     let accepted = graded.cases.len() - graded.failures().count();
-    format!("{accepted} of {} accepted", plural(graded.cases.len(), "case"))
+    format!("{accepted} of {} passed", plural(graded.cases.len(), "case"))
 }
 
 /// Whether it has cases whose verdicts say something about the program.
@@ -40,52 +43,90 @@ pub fn reason(graded: &Graded) -> Option<&str> {
     awaited.or(graded.about.reason.as_deref())
 }
 
-/// What a reader should know of a submission before its cases, most important first.
+/// What a student should know of a submission besides its cases, most important first.
 pub fn remarks(graded: &Graded) -> Vec<String> {
-    remarks_on_the_whole(graded).into_iter().chain(lab_summary::marks(graded)).collect()
+    let on_the_mark = remarks_on_the_mark(graded, Reader::Student).into_iter();
+    on_the_mark.chain(comments(graded)).chain(lab_summary::marks(graded)).chain(notes(graded)).collect()
 }
 
-/// The remarks for a report that goes through a lab's exercises one by one.
-pub fn remarks_on_the_whole(graded: &Graded) -> Vec<String> {
-    let mut remarks = Vec::new();
-    if let Some(notice) = no_mark_notice(graded) {
-        remarks.push(safe_line(&notice));
-    }
-    remarks.extend(decision_text::sentences(graded, |_| true));
-    if graded.about.rules_judge_accepts {
-        remarks.push(RULES_JUDGE_ACCEPTS.to_owned());
-    }
-    if graded.about.values_judge_accepts {
-        remarks.push(VALUES_JUDGE_ACCEPTS.to_owned());
-    }
-    remarks.extend(notes(graded));
-    remarks
+/// The teacher's comments on lines, for a report that does not show the source.
+pub fn comments(graded: &Graded) -> Vec<String> {
+    let comments =
+        decision_text::decisions_for_student(graded, |applied| matches!(applied.choice(), Choice::Comment { .. }));
+    comments.iter().map(|comment| safe_line(comment)).collect()
 }
 
-/// The remarks for the student's own page, which shows the comments on lines apart.
-pub fn remarks_for_student(graded: &Graded) -> Vec<String> {
+/// Why the mark is what it is, where the cases alone do not say.
+pub fn remarks_on_the_mark(graded: &Graded, reader: Reader) -> Vec<String> {
     let mut remarks = Vec::from_iter(no_mark_notice(graded).map(|notice| safe_line(&notice)));
-    remarks.extend(decision_text::sentences_for_student(graded, |applied| {
-        !matches!(applied.choice(), Choice::Comment { .. })
-    }));
-    if graded.about.rules_judge_accepts || graded.about.values_judge_accepts {
-        remarks.push("The answers are right, but they are not printed exactly as the assignment asks.".to_owned());
+    let is_no_comment = |applied: &AppliedDecision| !matches!(applied.choice(), Choice::Comment { .. });
+    let about = &graded.about;
+    if reader == Reader::Teacher {
+        remarks.extend(decision_text::sentences(graded, is_no_comment));
+        remarks.extend(about.rules_judge_accepts.then(|| RULES_JUDGE_ACCEPTS.to_owned()));
+        remarks.extend(about.values_judge_accepts.then(|| VALUES_JUDGE_ACCEPTS.to_owned()));
+    } else {
+        remarks.extend(decision_text::sentences_for_student(graded, is_no_comment));
+        remarks
+            .extend((about.rules_judge_accepts || about.values_judge_accepts).then(|| RIGHT_BUT_NOT_EXACT.to_owned()));
     }
-    remarks.extend(notes(graded));
     remarks
 }
 
-fn notes(graded: &Graded) -> impl Iterator<Item = String> {
-    graded.about.notes.iter().map(|note| safe_line(&format!("Note: {note}.")))
+/// What the grader has noticed or forgiven, unless the diagnosis says it already.
+pub fn notes(graded: &Graded) -> impl Iterator<Item = String> {
+    let is_new = |note: &&String| graded.diagnosis.as_ref().is_none_or(|diagnosis| !diagnosis.message.contains(*note));
+    graded.about.notes.iter().filter(is_new).map(|note| safe_line(&format!("Note: {note}.")))
 }
 
 fn no_mark_notice(graded: &Graded) -> Option<String> {
     let reason = reason(graded).unwrap_or("no reason is stored");
+    let is_told_below = |program: &Graded| {
+        program
+            .diagnosis
+            .as_ref()
+            .is_some_and(|diagnosis| !diagnosis.detail.is_empty() && reason.ends_with(&diagnosis.detail))
+    };
     match graded.status {
         Status::Graded => None,
+        Status::NeedsReview if is_told_below(graded) => {
+            Some("This is not a mark. A teacher must look at it first.".to_owned())
+        }
         Status::NeedsReview => Some(format!("This is not a mark. A teacher must look at it: {reason}")),
-        Status::GraderError => Some(format!("This is not a mark. The fault is the grader's: {reason}")),
+        Status::GraderError => Some(format!("This is not a mark. The fault is the grader's, and not yours: {reason}")),
     }
+}
+
+/// The heading of a diagnosis. A program that waits for a teacher may have nothing to fix.
+pub fn advice_title(graded: &Graded) -> &'static str {
+    let is_undecided = graded.failures().any(|case| case.verdict == Verdict::Unreadable);
+    if is_undecided { "What is unclear" } else { "What to fix" }
+}
+
+/// How to read the run in `evidence`, if that needs saying.
+pub fn legend(evidence: &Evidence) -> Option<String> {
+    let [open, close] = TYPED;
+    let typing = evidence.actual.contains(close).then(|| format!("What was typed stands between {open} and {close}."));
+    let wording = evidence.is_wording_free.then(|| "Your wording may differ from the expected one.".to_owned());
+    let sentences: Vec<String> = typing.into_iter().chain(wording).collect();
+    (!sentences.is_empty()).then(|| sentences.join(" "))
+}
+
+/// The first fault of the diagnosed run, unless the message of `diagnosis` has told it.
+pub fn further_detail(diagnosis: &Diagnosis) -> Option<String> {
+    let Diagnosis { detail, message, evidence, .. } = diagnosis;
+    // The last words of a crash, or a compiler's message, stand in the run.
+    let is_in_the_run = evidence.stderr.contains(detail.trim_start_matches("crashed with "));
+    let is_told = detail.is_empty() || message.to_lowercase().contains(&detail.to_lowercase()) || is_in_the_run;
+    let title = if detail.starts_with("The ") && detail.ends_with('?') { "The teacher is asked" } else { "In detail" };
+    (!is_told).then(|| format!("{title}: {detail}"))
+}
+
+/// The command that repeats the diagnosed run, if `reader` can run it.
+pub fn command(diagnosis: &Diagnosis, reader: Reader) -> Option<&str> {
+    let can_run =
+        |command: &&str| !command.contains(".zip/") && (reader != Reader::Student || !command.contains("grade replay"));
+    diagnosis.command.as_deref().filter(can_run)
 }
 
 /// What a student should fix, in a sentence or two for each exercise. The hidden cases must be out of `graded` already.
@@ -143,8 +184,8 @@ fn graders_findings(graded: &Graded) -> Vec<String> {
         findings.push(mistake.to_owned());
     } else if let Some(case) = graded.failures().next() {
         findings.push(match case.verdict {
-            Verdict::BuildError => case.verdict.to_string(),
-            verdict => format!("{verdict} on {}", case.name),
+            Verdict::BuildError => case.verdict.in_words().to_owned(),
+            verdict => format!("{} in case {}", verdict.in_words(), case.name),
         });
     }
     if graded.about.rules_judge_accepts {

@@ -5,6 +5,7 @@ use std::io::Write;
 use anyhow::Result;
 
 use super::formatting::safe_line;
+use super::options::Reader;
 use super::{class_summary, run_text, student_summary};
 use crate::grade::model::results::{CaseResult, Graded, Results, Verdict};
 
@@ -42,7 +43,7 @@ pub fn write(results: &Results, out: &mut dyn Write) -> Result<()> {
                 writeln!(out, "# {}", safe_line(&message))?;
             }
         }
-        for line in run_text::diagnosis(graded).unwrap_or_default().lines() {
+        for line in run_text::diagnosis(graded, Reader::Student).unwrap_or_default().lines() {
             writeln!(out, "{}", format!("# {line}").trim_end())?;
         }
     }

@@ -5,6 +5,7 @@ use std::io::Write;
 use anyhow::Result;
 
 use super::formatting::{number_or, safe_line};
+use super::options::{Options, Reader};
 use super::{attempt_text, class_summary, decision_text, lab_summary, run_text, student_summary};
 use crate::grade::model::results::{CaseResult, Graded, Results, Status};
 use crate::grade::model::visible;
@@ -20,17 +21,17 @@ const ANSI_RED: u8 = 31;
 const ANSI_GREEN: u8 = 32;
 const ANSI_YELLOW: u8 = 33;
 
-pub fn write(results: &Results, use_colour: bool, out: &mut dyn Write) -> Result<()> {
+pub fn write(results: &Results, options: &Options, out: &mut dyn Write) -> Result<()> {
     if class_summary::is_class(results) {
-        write_class(results, use_colour, out)?;
+        write_class(results, options.colour, out)?;
     } else {
-        write_submission(results, &results.submissions[0], use_colour, out)?;
+        write_submission(results, &results.submissions[0], options, out)?;
     }
     Ok(write!(out, "{}", class_summary::warning_lines(results))?)
 }
 
-fn write_submission(results: &Results, graded: &Graded, use_colour: bool, out: &mut dyn Write) -> Result<()> {
-    let mark = coloured(&student_summary::mark(graded), graded, use_colour);
+fn write_submission(results: &Results, graded: &Graded, options: &Options, out: &mut dyn Write) -> Result<()> {
+    let mark = coloured(&student_summary::mark(graded), graded, options.colour);
     write!(out, "Graded {} on {}: {mark}", safe_line(&graded.name), safe_line(&results.assignment))?;
     if student_summary::has_judged_cases(graded) {
         write!(out, ", {}", student_summary::cases_accepted(graded))?;
@@ -39,46 +40,56 @@ fn write_submission(results: &Results, graded: &Graded, use_colour: bool, out: &
     for sentence in attempt_text::sentences(graded, &results.run.policy) {
         writeln!(out, "{sentence}")?;
     }
-    Ok(write!(out, "{}", body(graded))?)
+    let reader = if options.is_for_teacher { Reader::Teacher } else { Reader::StudentAtATerminal };
+    Ok(write!(out, "{}", body(graded, reader))?)
+}
+
+fn as_lines(sentences: impl IntoIterator<Item = String>) -> String {
+    sentences.into_iter().map(|sentence| sentence + "\n").collect()
 }
 
 /// All that is said of one submission below its heading.
-pub fn body(graded: &Graded) -> String {
-    body_with(graded, student_summary::remarks_on_the_whole)
-}
-
-/// The same, with the remarks that `remarks_of` makes for its reader.
-pub fn body_with(graded: &Graded, remarks_of: fn(&Graded) -> Vec<String>) -> String {
-    let mut sections: Vec<String> = vec![remarks_of(graded).into_iter().map(|remark| remark + "\n").collect()];
+pub fn body(graded: &Graded, reader: Reader) -> String {
+    let on_the_mark = student_summary::remarks_on_the_mark(graded, reader);
+    let mut sections = vec![as_lines(on_the_mark), as_lines(student_summary::comments(graded))];
     if graded.is_lab() {
-        sections.extend(graded.about.exercises.iter().map(|exercise| exercise_section(graded, exercise, remarks_of)));
+        sections.extend(graded.about.exercises.iter().map(|exercise| exercise_section(graded, exercise, reader)));
     } else {
-        sections.extend(sections_on_cases(graded));
+        sections.extend(sections_on_cases(graded, reader));
     }
+    sections.push(as_lines(student_summary::notes(graded)));
     sections.iter().filter(|section| !section.is_empty()).map(|section| format!("\n{section}")).collect()
 }
 
-fn exercise_section(lab: &Graded, exercise: &Graded, remarks_of: fn(&Graded) -> Vec<String>) -> String {
+fn exercise_section(lab: &Graded, exercise: &Graded, reader: Reader) -> String {
     let heading = format!("Exercise {}\n", lab_summary::heading(lab, exercise));
-    if lab.has_nothing_to_show_for(exercise) { heading } else { heading + &body_with(exercise, remarks_of) }
+    if lab.has_nothing_to_show_for(exercise) { heading } else { heading + &body(exercise, reader) }
 }
 
-fn sections_on_cases(graded: &Graded) -> Vec<String> {
-    let mut sections = Vec::new();
+fn sections_on_cases(graded: &Graded, reader: Reader) -> Vec<String> {
+    let mut sections = Vec::from_iter(run_text::diagnosis(graded, reader));
     if graded.status != Status::GraderError {
         sections.push(failure_list(graded));
     }
-    if graded.status == Status::Graded && !graded.is_perfect() {
-        let rules = decision_text::points_by_rule(graded);
-        sections.push(rules.iter().map(|(rule, points)| format!("  rule {rule:<12} {points}\n")).collect());
+    let rules = decision_text::points_by_rule(graded);
+    if graded.status == Status::Graded && !graded.is_perfect() && !rules.is_empty() {
+        let width = rules.iter().map(|(rule, _)| rule.chars().count()).max().unwrap_or(0);
+        sections.push(format!(
+            "Points:\n{}",
+            as_lines(rules.iter().map(|(rule, points)| format!("  {rule:<width$}  {points}")))
+        ));
     }
-    sections.extend(run_text::diagnosis(graded));
     sections
 }
 
-/// The failing cases. Neighbours with the same verdict and message share a line.
+/// The failing cases, unless the diagnosis has said all. Neighbours with the same verdict and message share a line.
 fn failure_list(graded: &Graded) -> String {
     let failures: Vec<&CaseResult> = graded.failures().collect();
+    let is_told =
+        |case: &CaseResult| graded.diagnosis.as_ref().is_some_and(|diagnosis| diagnosis.detail == case.message);
+    if failures.iter().all(|case| is_told(case)) {
+        return String::new();
+    }
     let mut listed = Vec::new();
     let mut unlisted_names = Vec::new();
     for (index, alike) in failures.chunk_by(|a, b| a.verdict == b.verdict && a.message == b.message).enumerate() {
@@ -91,9 +102,10 @@ fn failure_list(graded: &Graded) -> String {
     }
 
     let width = listed.iter().map(|(label, _)| label.chars().count()).max().unwrap_or(0);
-    let mut text = String::new();
+    let mut text = "Cases that did not pass:\n".to_owned();
     for (label, case) in listed {
-        text += &format!("  {:<13} {label:<width$}  {}\n", case.verdict, safe_line(&case.message));
+        let message = if is_told(case) { "as above".to_owned() } else { safe_line(&case.message) };
+        text += &format!("  {label:<width$}  {}: {message}\n", case.verdict.in_words());
     }
     if !unlisted_names.is_empty() {
         text += &format!("  and also: {}\n", visible::line(&unlisted_names.join(", "), MAX_UNLISTED_NAMES_LENGTH));

@@ -97,7 +97,7 @@ fn fault(graded: &Graded) -> Option<Group> {
         return Some(group(Kind::Fault, "not-handed-in", "Not handed in"));
     }
     if graded.about.rules_judge_accepts || graded.about.values_judge_accepts {
-        return Some(group(Kind::OtherJudge, "other-judge", "Right, but not to the letter"));
+        return Some(group(Kind::OtherJudge, "other-judge", "Right answers, in other wording"));
     }
     let verdict = graded.failures().next()?.verdict;
     let title = match verdict {

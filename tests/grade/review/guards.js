@@ -10,7 +10,7 @@ async function tabs(browser) {
   simpleClass({ "class/s01.py": "print('no')" });
   await review(browser, async (open) => {
     const [first, second] = [await open(), await open()];
-    await second.page.getByLabel("Mark in all").fill("20");
+    await second.page.getByLabel("Total", { exact: true }).fill("20");
     await first.reach("m", "[name=total]");
     await first.enter("90");
     await second.shows("main .mark", ["90 / 100"]);

@@ -47,7 +47,7 @@ async function typeahead(browser) {
 
     // What follows a refused mark was meant for the next student, and goes to nobody.
     release = await stallSaves(tab);
-    await tab.page.getByLabel("Mark in all").fill("320");
+    await tab.page.getByLabel("Total", { exact: true }).fill("320");
     await keyboard.press("Control+Enter");
     await tab.enter("45");
     release();

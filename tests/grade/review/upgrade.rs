@@ -15,12 +15,17 @@ fn reviewed_class() -> Workspace {
     workspace
 }
 
+/// The stored `marks.csv`, with the one phrase of its notes that is worded otherwise today.
+fn stored_table() -> String {
+    read_fixture("reviewed-class/marks/marks.csv").replace("in place of needs-review", "in place of no mark")
+}
+
 #[test]
 fn it_opens_with_every_mark_comment_penalty_and_lesson() {
     let workspace = reviewed_class();
     let written: Value = serde_json::from_str(&read_fixture("reviewed-class/marks/results.json")).unwrap();
     assert_eq!(workspace.run("grade report marks --format json").code(0).json(), written);
-    assert_eq!(workspace.run("grade report marks --format csv").ok(), read_fixture("reviewed-class/marks/marks.csv"));
+    assert_eq!(workspace.run("grade report marks --format csv").ok(), stored_table());
     assert_eq!(scores(&workspace), MARKS.map(Some));
     workspace
         .run("grade review marks --list")
@@ -34,7 +39,7 @@ fn it_opens_with_every_mark_comment_penalty_and_lesson() {
 fn its_journal_alone_gives_the_same_marks() {
     let workspace = reviewed_class();
     workspace.run("rm marks/marks.json").code(0);
-    assert_eq!(workspace.run("grade report marks --format csv").ok(), read_fixture("reviewed-class/marks/marks.csv"));
+    assert_eq!(workspace.run("grade report marks --format csv").ok(), stored_table());
 }
 
 #[test]

@@ -40,7 +40,7 @@ const CPP_DIALECTS: [Dialect; 5] = [
     Dialect { flags: "-std=gnu++2b", note: "it builds only as C++23" },
     Dialect {
         flags: "-std=gnu++14 -include algorithm -include climits -include cmath -include cstdint -include cstdio -include cstdlib -include cstring -include ctime -include limits -include string -include vector -include functional -include iterator -include memory -include utility -include stdexcept",
-        note: "it needs standard headers that it does not include, and which other compilers bring in unasked",
+        note: "it needs standard headers that it does not include, and which some other compilers add by themselves",
     },
 ];
 

@@ -81,9 +81,14 @@ impl CallJudge<'_> {
 
     pub fn judge(&self, call: &Call, step: &Step) -> Finding {
         let answer = call.answer.as_ref().unwrap_or(&Value::Nothing);
-        let given = result_of(step);
+        let mut given = result_of(step);
         if step.failure.is_none() && self.is_right(answer, &given, step) {
             return Finding::right();
+        }
+        // A function that prints its result has that fault first, whatever it does to its arguments.
+        if matches!(given, Value::Changes(_)) && !matches!(answer, Value::Changes(_)) && !step.printed.trim().is_empty()
+        {
+            given = Value::Prints(step.printed.clone());
         }
         let has_ended = step.failure.is_none() && !matches!(given, Value::Raises(_));
         let fault = self
@@ -143,9 +148,10 @@ impl CallJudge<'_> {
         let misspelt = never_called.find(|defined| is_misspelling_of(name, defined));
         Some(CallFault {
             verdict: step.failure.as_ref().map_or(Verdict::RuntimeError, |fault| fault.verdict),
-            behaviour: format!("has no {name}"),
+            behaviour: format!("has nothing called {name}"),
             mistake: Some("missing-function"),
-            hint: misspelt.map(|misspelt| format!("Yours is called {misspelt}; the name must be spelt just so.")),
+            hint: misspelt
+                .map(|misspelt| format!("Yours is called {misspelt}; spell the name exactly as the assignment does.")),
         })
     }
 
@@ -156,19 +162,21 @@ impl CallJudge<'_> {
         let plain = CallFault::new(Verdict::WrongAnswer, behaviour);
         match given {
             Value::Prints(_) if !matches!(answer, Value::Prints(_) | Value::Raises(_) | Value::Changes(_)) => {
-                returning_nothing.explained("prints-not-returns", "To print a value is not to return it.")
+                returning_nothing.explained(
+                    "prints-not-returns",
+                    "Printing a value only shows it. Use return to give it to the caller.",
+                )
             }
             Value::Changes(_) if !matches!(answer, Value::Changes(_)) => {
                 returning_nothing.explained("changes-argument", "It should make a new value, and return that.")
             }
-            Value::Text(text) if Value::read(text).is_some_and(|meant| answer.is_met_by(&meant, self.leeway)) => {
-                plain.explained("text-for-number", "That is text, and not the value that it spells.")
-            }
+            Value::Text(text) if Value::read(text).is_some_and(|meant| answer.is_met_by(&meant, self.leeway)) => plain
+                .explained("text-for-number", "You return text that looks like the value. Return the value itself."),
             _ if call.checks_an_argument() => {
                 plain.explained("changes-argument", "It changes its argument, and should work on a copy.")
             }
             Value::Nothing => {
-                CallFault { hint: Some("Does every way through it end in a return?".to_owned()), ..plain }
+                CallFault { hint: Some("Does every path through your function end in a return?".to_owned()), ..plain }
             }
             _ => plain,
         }

@@ -51,9 +51,13 @@ impl Value {
             Self::Prints(text) => ("print", quoted(text.trim_end())),
             Self::Raises(name) => (if is_python { "raise" } else { "throw" }, name.clone()),
             Self::Changes(after) => {
-                let list = after.literal(is_python);
-                let (items, _) = list.trim_start_matches('[').rsplit_once(']').unwrap_or_default();
-                ("leave", format!("its arguments as {items}"))
+                let arguments = match after.as_ref() {
+                    Self::List(items) => {
+                        items.iter().map(|item| item.literal(is_python)).collect::<Vec<_>>().join(", ")
+                    }
+                    other => other.literal(is_python),
+                };
+                ("leave", format!("its arguments as {arguments}"))
             }
             Self::Object(class, text) if text.is_empty() => ("return", format!("a {class}")),
             Self::Object(class, text) => ("return", format!("the {class} {text}")),

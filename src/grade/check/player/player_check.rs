@@ -126,7 +126,7 @@ impl PlayerCheck<'_> {
         finding.evidence =
             Some(Evidence::new("", None, transcript.written().as_bytes(), &output.stderr, None, SHOWN_BYTES));
         if finding.verdict() == Verdict::WrongAnswer {
-            finding.advice = Some(format!("It goes wrong in game {} of the case {}.", number + 1, case.name));
+            finding.advice = Some(format!("It goes wrong in game {} of case {}.", number + 1, case.name));
         }
         finding.run = Some(RecordedRun {
             given: RunInput { input: transcript.typed(), ..given },

@@ -105,13 +105,13 @@ impl Source {
             if self.meets_requirement(demand, parsed) {
                 return Finding::right();
             }
-            return self.breach(demand, &format!("it must use {what}, and does not"), "");
+            return self.breach(&format!("it must use {what}, and does not"), "");
         }
         let Some(SourcePlace { file, line }) = first_forbidden_use(demand, parsed) else { return Finding::right() };
         let code = parsed.syntaxes[file].text.lines().nth(line - 1).unwrap_or_default().trim();
         let path = parsed.paths[file];
         let message = format!("it may not use {what}, and does on line {line} of {path}: {}", visible::line(code, 120));
-        self.breach(demand, &message, code)
+        self.breach(&message, code)
     }
 
     /// A name that the student defines meets a requirement, and a mere import does not.
@@ -127,13 +127,12 @@ impl Source {
         }
     }
 
-    fn breach(&self, demand: &Demand, message: &str, code: &str) -> Finding {
-        let verb = if demand.is_required { "must" } else { "may not" };
+    fn breach(&self, message: &str, code: &str) -> Finding {
         Finding {
             penalty: self.share,
             mistake: Some("source-rule"),
             evidence: Some(Evidence::new("", None, code.as_bytes(), "", None, 500)),
-            advice: Some(format!("The assignment says that it {verb} use {}.", demand.describe())),
+            advice: Some(format!("It breaks a rule of the assignment: {}", visible::line(message, 500))),
             ..Finding::wrong(Verdict::WrongAnswer, visible::line(message, 500))
         }
     }

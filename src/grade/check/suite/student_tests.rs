@@ -62,7 +62,7 @@ impl FaultyVersion {
         Finding {
             evidence: Some(Evidence::default()),
             advice: Some(format!(
-                "Your tests do not notice a bug{place}. Add tests for other kinds of input, and for values at the edges."
+                "All your tests pass on a version that has a bug{place}. Add tests for other kinds of input, and for values at the edges."
             )),
             ..Finding::wrong(Verdict::WrongAnswer, format!("all your tests pass on a version that has a bug{place}"))
         }

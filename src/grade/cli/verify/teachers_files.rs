@@ -92,7 +92,7 @@ fn check_values(exercise: &Exercise, cases: &[Case], settings: &Settings) -> Res
     if is_given_something && answers.len() < LEAST_ANSWERS {
         let count = plural(answers.len(), "different case");
         lines.push(Line::Warning(format!(
-            "{count} cannot tell values from wording; add cases, with each kind of answer among them"
+            "with only {count}, the grader cannot tell values from wording; add cases, with each kind of answer among them"
         )));
     } else if is_given_something && expected.is_all_alike() {
         lines.push(Line::Warning(

@@ -78,23 +78,19 @@ impl Conversation {
     fn completion(&self, ruling: &Ruling, failure: Option<Fault>) -> Outcome {
         if self.is_stopped_by_a_prompt(ruling) {
             let prompt = visible::line(&self.summary.question, 200);
-            let text = format!(
-                "it asks \"{prompt}\", and no reply was found that it takes; give one under Teach the grader on the review page"
-            );
+            let text = format!("it asks \"{prompt}\", and the grader found no reply that it accepts");
             return Outcome::Ask(Question::about_prompt(prompt, text));
         }
         if let Some(prompt) = &self.summary.made_up_at
             && (failure.is_some() || !is_right(ruling))
         {
             let prompt = visible::line(prompt, 200);
-            let text = format!(
-                "it asks \"{prompt}\", and went wrong after the grader made up a reply; [answers] in assignment.toml can give one"
-            );
+            let text = format!("it asks \"{prompt}\", and went wrong after the grader made up a reply");
             return Outcome::Ask(Question::about_prompt(prompt, text));
         }
         if !is_whole(ruling) && self.wants_arguments() {
             return Outcome::unclear(
-                "it expects something on its command line; `input` and `arguments` in assignment.toml can pass it",
+                "it expects something on its command line, and the assignment gives it nothing there",
             );
         }
         if !is_whole(ruling) && self.wants_a_file() {

@@ -111,13 +111,15 @@ impl ExpectedValues {
             text.name = settings.name_for(&text.name);
         }
         for quantity in self.quantities.iter_mut().filter(|quantity| quantity.need != Need::Echo) {
-            self.names.push(quantity.name.clone());
-            if settings.ignores(&quantity.name) {
+            let names: Vec<String> = quantity.quotation.iter().chain([&quantity.name]).cloned().collect();
+            if names.iter().any(|name| settings.ignores(name)) {
                 quantity.need = Need::Ignored;
             }
+            let has_decimals = quantity.precision.decimals.is_some();
             quantity.precision.required_decimals =
-                settings.decimals_of(&quantity.name, quantity.precision.decimals.is_some());
-            quantity.name = settings.name_for(&quantity.name);
+                names.iter().find_map(|name| settings.decimals_of(name, has_decimals));
+            quantity.name = names.iter().find_map(|name| settings.new_name(name)).unwrap_or(&names[0]).to_owned();
+            self.names.extend(names);
         }
         for answer in &mut self.answers.all {
             self.names.push(answer.statement.text.clone());

@@ -224,12 +224,9 @@ impl ValuesJudge {
             shared_question(format!("{what_happened}. It then fails. Is that the program's fault?"), Likely::Unknown);
         let (text, open_questions) = match self.teacher.get(&open_question.id) {
             Some(true) => return failure,
-            Some(false) => (
-                format!(
-                    "{what_happened}. Give it a reply under Teach the grader on the review page, or mark it yourself."
-                ),
-                Vec::new(),
-            ),
+            Some(false) => {
+                (format!("{what_happened}. It needs another reply, or a mark from the teacher."), Vec::new())
+            }
             None => (open_question.text.clone(), vec![open_question]),
         };
         let question = match misalignment.prompt() {
@@ -281,9 +278,9 @@ impl ValuesJudge {
             finding.evidence = Some(Evidence { is_wording_free: true, ..evidence });
         }
         finding.advice = match finding.verdict() {
-            Verdict::WrongAnswer => Some(format!("On the case {name}, {}.", finding.message())),
+            Verdict::WrongAnswer => Some(format!("In case {name}, {}.", finding.message())),
             Verdict::Unreadable => Some(format!(
-                "On the case {name}, the grader cannot tell whether this is right, so a teacher will decide. The expected output shows how the solution puts it."
+                "In case {name}, the grader cannot tell whether your output is right. Compare it with the expected output."
             )),
             _ => None,
         };

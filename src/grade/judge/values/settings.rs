@@ -38,7 +38,7 @@ pub fn is_same_name(written: &str, listed: &str) -> bool {
 
 impl ValueSettings {
     /// The teacher's name for the value that the judge calls `name`, if there is one.
-    fn new_name(&self, name: &str) -> Option<&str> {
+    pub fn new_name(&self, name: &str) -> Option<&str> {
         self.names.iter().find(|(listed, _)| is_same_name(listed, name)).map(|(_, new_name)| new_name.as_str())
     }
 

@@ -21,12 +21,30 @@ pub enum Verdict {
     OutputLimit,
     /// It does not compile.
     BuildError,
-    /// The rules judge could not find the answer.
+    /// The grader cannot tell whether it is right.
     Unreadable,
     /// It was not run, and earns nothing.
     Skipped,
     /// The fault is the grader's.
     GraderError,
+}
+
+impl Verdict {
+    /// What a report for a person calls it.
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Accepted => "passed",
+            Self::WrongAnswer => "wrong answer",
+            Self::RuntimeError => "crash",
+            Self::TimeLimit => "too slow",
+            Self::MemoryLimit => "too much memory",
+            Self::OutputLimit => "too much output",
+            Self::BuildError => "does not build",
+            Self::Unreadable => "not decided",
+            Self::Skipped => "not run",
+            Self::GraderError => "grader's fault",
+        }
+    }
 }
 
 /// Whether a submission has a mark.

@@ -9,6 +9,7 @@ use super::templates::render;
 use crate::grade::explain::hints::hint;
 use crate::grade::model::results::{Results, Status};
 use crate::grade::report::class_summary::{self, StudentGroup};
+use crate::grade::report::options::Reader;
 use crate::grade::report::{run_text, student_summary};
 
 /// In a larger class, the page shows the runs only of those who need review.
@@ -45,7 +46,7 @@ fn row(results: &Results, index: usize, student_pages: Option<&[String]>) -> Val
         is_flagged => graded.score.is_some() && graded.is_stale(),
         page => student_pages.map(|pages| &pages[index]),
         summary => student_summary::table_note(graded),
-        details => if shows_run { run_text::diagnosis(graded) } else { None },
+        details => if shows_run { run_text::diagnosis(graded, Reader::Teacher) } else { None },
         notes => graded.about.notes,
     }
 }

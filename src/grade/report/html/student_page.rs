@@ -10,6 +10,7 @@ use super::run_view::RunView;
 use super::templates::render;
 use crate::grade::fingerprint;
 use crate::grade::model::results::{CaseResult, Choice, Evidence, Graded, Results, Status, Verdict};
+use crate::grade::report::options::Reader;
 use crate::grade::report::{attempt_text, decision_text, lab_summary, student_summary};
 
 const MAX_FILE_STEM_LENGTH: usize = 60;
@@ -25,7 +26,8 @@ pub fn write_student(results: &Results, graded: &Graded, out: &mut dyn Write) ->
         title => format!("{}: {}", results.assignment, graded.name),
         mark => if graded.score.is_some() { student_summary::mark(&graded) } else { "No mark yet".to_owned() },
         is_full => graded.has_full_marks(),
-        remarks => student_summary::remarks_for_student(&graded),
+        remarks => student_summary::remarks_on_the_mark(&graded, Reader::Student),
+        notes => student_summary::notes(&graded).collect::<Vec<_>>(),
         attempts => attempt_text::sentences(&graded, &results.run.policy),
         comments,
         findings => if graded.is_lab() { None } else { Some(findings(&graded)) },
@@ -39,7 +41,7 @@ fn exercise_section(lab: &Graded, exercise: &Graded) -> Value {
     if lab.has_nothing_to_show_for(exercise) {
         return context! { heading };
     }
-    context! { heading, remarks => student_summary::remarks_for_student(exercise), findings => findings(exercise) }
+    context! { heading, remarks => student_summary::remarks_on_the_mark(exercise, Reader::Student), notes => student_summary::notes(exercise).collect::<Vec<_>>(), findings => findings(exercise) }
 }
 
 /// What the grader found in one program.
@@ -53,7 +55,15 @@ fn findings(graded: &Graded) -> Value {
     context! {
         passed => student_summary::cases_accepted(graded),
         rules => if do_rules_count { decision_text::points_by_rule(graded) } else { Vec::new() },
-        diagnosis => graded.diagnosis,
+        advice => graded.diagnosis.as_ref().map(|diagnosis| context! {
+            title => student_summary::advice_title(graded),
+            message => diagnosis.message,
+            detail => student_summary::further_detail(diagnosis),
+            hint => diagnosis.hint.as_ref().map(|hint| &hint.text),
+            command => student_summary::command(diagnosis, Reader::Student),
+            has_marks => diagnosis.evidence.place.is_some(),
+            is_wording_free => diagnosis.evidence.is_wording_free,
+        }),
         run => diagnosed_run.map(RunView::new),
         cases,
     }
@@ -64,7 +74,7 @@ fn case_row(case: &CaseResult, diagnosed_run: Option<&Evidence>) -> Value {
     let run = case.evidence.as_deref().filter(|&evidence| Some(evidence) != diagnosed_run);
     context! {
         name => case.name,
-        verdict => case.verdict,
+        verdict => case.verdict.in_words(),
         message => case.message,
         passed => case.verdict == Verdict::Accepted,
         run => run.map(RunView::new),

@@ -79,7 +79,7 @@ function fieldsOf({ student, isGroup }) {
     make(
       "table",
       {},
-      row("total", "Mark in all", `of ${figure(student.max_score)}`, { text: grader }),
+      row("total", "Total", `of ${figure(student.max_score)}`, { text: grader }),
       row("bonus", "Bonus", "+"),
       attempts === "best" &&
         !isGroup &&
@@ -118,7 +118,7 @@ function decisionsOf({ student, entries, isGroup }) {
       has("total") &&
       !student.decisions.some((decision) => decision.is_disputed) &&
       has("rule", "rubric") &&
-      make("p", { className: "notice" }, "The mark in all counts, and the single points do not."),
+      make("p", { className: "notice" }, "Your total counts, so the separate points do not."),
     isStale && actions(button("Keep my decisions", () => decide(entries(), ["confirm"]))),
   ];
 }

@@ -7,6 +7,7 @@ use super::label::Label;
 use super::table::{Content, Table};
 use crate::grade::judge::values::page;
 use crate::grade::judge::values::settings::ValueSettings;
+use crate::grade::judge::values::value_outcome::quoted;
 use crate::grade::reading::contrast::Slot;
 use crate::grade::reading::english;
 use crate::grade::reading::token::{self, Number, Token};
@@ -53,6 +54,8 @@ pub struct RowLayout {
 #[derive(Clone, Debug)]
 pub struct Quantity {
     pub name: String,
+    /// What messages call it if its label makes no good name: the solution's line, with `#` in its place.
+    pub quotation: Option<String>,
     pub need: Need,
     /// Its column in the solution's table.
     pub column: usize,
@@ -204,6 +207,43 @@ impl Learner<'_> {
         is_alone_on_its_line && has_another_input && is_named_anew && has_one_wording && first.numbers.len() == 1
     }
 
+    /// Such as `the number in "Leave $#"`. There is none for a number with no label, nor for one whose label names it, as
+    /// in "Total: 5" and "5 days". Whatever differs between the cases is left out, since a case may be secret.
+    fn quotation_of(&self, column: usize) -> Option<String> {
+        let table = self.table;
+        let cells: Vec<(usize, usize)> = table.columns[column]
+            .cells
+            .iter()
+            .enumerate()
+            .filter_map(|(run, cells)| Some((run, *cells.first()?)))
+            .collect();
+        let &(run, cell) = cells.first()?;
+        let (line, position) = (table.line(run, cell), table.rows[run][cell].token);
+        let before = &line.tokens[..position];
+        let lead = before.iter().rfind(|token| !token.is_mark_in("$€£"));
+        let is_led_up_to =
+            lead.is_some_and(|token| token.is_mark_in(":=") || ["is", "are", "was"].contains(&token.text.as_str()));
+        let words = &table.label(run, cell).words;
+        let has_a_word_after_it = words.iter().any(|word| word.span.start > line.tokens[position].span.start);
+        let starts_with_a_noun =
+            before.iter().find(|token| token.is_word()).is_some_and(|word| !english::is_preposition(&word.key));
+        if words.is_empty() || has_a_word_after_it || is_led_up_to && starts_with_a_noun {
+            return None;
+        }
+        let is_in_every_case = |token: &Token| {
+            cells.iter().all(|&(run, cell)| table.line(run, cell).tokens.iter().any(|other| other.text == token.text))
+        };
+        let mut text = line.text.clone();
+        for (at, token) in line.tokens.iter().enumerate().rev() {
+            if at == position {
+                text.replace_range(token.span.clone(), "#");
+            } else if token.number().is_some() || !is_in_every_case(token) {
+                text.replace_range(token.span.clone(), "…");
+            }
+        }
+        Some(format!("the number in {}", quoted(&text)))
+    }
+
     /// The words that every case's label has, without what follows "of" and, if possible, without the prompts' words.
     fn name_of(&self, shown: &[&Occurrence], is_list: bool) -> String {
         const MOST_WORDS: usize = 3;
@@ -260,6 +300,7 @@ pub fn learn(
             .any(|(run, cells)| cells.iter().any(|&at| table.line(run, at).is_before_more_input));
         quantities.push(Quantity {
             name: if need == Need::Counter { "the numbering".to_owned() } else { learner.name_of(&shown, is_list) },
+            quotation: learner.quotation_of(number).filter(|_| need != Need::Counter && !is_list),
             need,
             column: number,
             slots: column.slots.clone(),

@@ -209,7 +209,7 @@ impl<'a> Matching<'a> {
         let may_be_a_remark = answer.statement.is_before_more_input;
         if has_spare_numbers || may_be_a_remark || answer.is_beside_a_number || self.varies_by_echo(run) {
             let text = format!(
-                "The solution says {} where the program has no such words. Is that right too?",
+                "The solution says {}, and the program does not. Is that right too?",
                 self.left_out_with(number)
             );
             return ValueOutcome::ask(text, Likely::Unknown, fault);
@@ -315,7 +315,7 @@ impl<'a> Matching<'a> {
             None => "nothing more".to_owned(),
         };
         let message = format!(
-            "answer {} in words should be {}, and yours is {}",
+            "answer number {} should be {}, and yours is {}",
             at + 1,
             in_words(wanted.get(at)),
             in_words(shown.get(at))
