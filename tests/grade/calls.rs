@@ -19,8 +19,7 @@ fn every_template_verifies_in_at_most_ten_lines() {
         let workspace = Workspace::new();
         let verified = workspace.run(&format!("grade init a --template {kind} && grade verify a")).ok();
         assert!(
-            verified.contains("the reference keeps within")
-                && workspace.read("a/assignment.toml").lines().count() <= 10,
+            verified.contains("the solution keeps within") && workspace.read("a/assignment.toml").lines().count() <= 10,
             "{kind}"
         );
         let reference = "a/$(sed -n 's/^reference = \"\\(.*\\)\"/\\1/p' a/assignment.toml)";

@@ -44,7 +44,8 @@ fn files_are_matched_by_name_and_then_by_cases_and_a_doubt_goes_to_the_teacher()
     let workspace = lab();
     let mostly_square = "n = int(input())\nprint(n * n if n < 7 else 0)\n";
     let lucky_twice = "print(6)\n";
-    let cases: [(&[(&str, &str)], [&str; 2]); 17] = [
+    type Upload<'u> = &'u [(&'u str, &'u str)];
+    let cases: [(Upload<'_>, [&str; 2]); 17] = [
         (&[("My_Square_v2.py", SQUARE), ("TWICE.py", "print(")], ["My_Square_v2.py 50", "TWICE.py 0"]),
         (&[("square/main.py", SQUARE), ("twice/main.py", TWICE)], ["square/main.py 50", "twice/main.py 50"]),
         (&[("ex1.py", TWICE), ("ex2.py", mostly_square)], ["ex2.py 37.5", "ex1.py 50"]),

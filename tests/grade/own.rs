@@ -20,8 +20,8 @@ fn init_writes_an_assignment_that_verifies() {
 #[ignore = "slow: make test-long"]
 fn verify_finds_each_kind_of_fault() {
     let faults = [
-        ("echo 2.5 > a/cases/example.ans", "FAILED  the reference agrees with 1 stored answer: example"),
-        ("echo 'import os; print(os.urandom(8).hex())' >> a/solution.py", "FAILED  the reference is deterministic"),
+        ("echo 2.5 > a/cases/example.ans", "FAILED  the solution agrees with 1 stored answer: example"),
+        ("echo 'import os; print(os.urandom(8).hex())' >> a/solution.py", "FAILED  the solution is deterministic"),
         ("sed -i /random.seed/d a/generator.py", "FAILED  the generator is deterministic"),
         (
             "mv a/submissions/wrong_answer/* a/submissions/accepted",

@@ -222,3 +222,9 @@ fn a_null_byte_in_a_text_is_noticed() {
     let workspace = assignment("print(input().replace('e', ''))", &["green fields\n", "seven\n", "the street\n"], "");
     assert_mark(&graded(&workspace, "p.py", "print(input().replace('e', chr(0)))"), None, "null bytes");
 }
+
+#[test]
+fn the_handout_asks_for_the_decimals_that_are_required() {
+    let handout = assignment(CYLINDER, &["5.5\n12\n", "2\n3\n"], "[values]\ndecimals = 2").run("grade show a").ok();
+    assert!(handout.contains("Show exactly 2 decimals") && !handout.contains("three significant"), "{handout}");
+}

@@ -275,7 +275,7 @@ impl Recorder<'_> {
     fn why_it_is_useless(&self, transcript: &Transcript) -> &'static str {
         let defines_functions = regex(r"(?m)^\s*(?:def|class|function|public class|\(define)\s").is_match(&self.source);
         if transcript.turns.is_empty() && defines_functions && self.given.args.is_empty() {
-            "the solution reads and prints nothing, so it seems to be a file of functions. Those are graded by calling them; start with: grade init DIR --template function"
+            "the solution reads and prints nothing, so it seems to be a file of functions. Those are graded by calling them; start with `grade init DIR --template function`, put your file in the place of solution.py, and write your own calls in its two .calls files"
         } else {
             "the solution prints nothing after its input, so this run would test nothing. Start with an input that it answers, or name the file that it writes with --output"
         }

@@ -71,7 +71,7 @@ struct Editor<'f, 's> {
 
 impl Editor<'_, '_> {
     fn add(&mut self, node: Node<'_>, text: &str, weight: f64, is_a_likely_bug: bool) {
-        self.found.push(SmallEdit::replacing(self.file, node, text, weight).as_likely_bug(is_a_likely_bug));
+        self.found.push(SmallEdit::replacing(self.file, node, text, weight).with_likely_bug(is_a_likely_bug));
     }
 
     fn swap_token(&mut self, node: Node<'_>) {
@@ -211,7 +211,7 @@ impl Editor<'_, '_> {
             let weight = if is_unknown && strsim::jaro(name, other) > 0.7 { 2.0 * LIKELY } else { 1.0 };
             let is_a_likely_bug = Some(*other) == next && !introduces_a_variable(node) && !is_unknown;
             let edit = SmallEdit::replacing(self.file, node, other, weight);
-            self.found.push(edit.about(Topic::Variable).as_likely_bug(is_a_likely_bug));
+            self.found.push(edit.about(Topic::Variable).with_likely_bug(is_a_likely_bug));
         }
     }
 

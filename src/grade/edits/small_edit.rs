@@ -170,7 +170,7 @@ impl SmallEdit {
         Self { topic, ..self }
     }
 
-    pub(super) fn as_likely_bug(self, is_a_likely_bug: bool) -> Self {
+    pub(super) fn with_likely_bug(self, is_a_likely_bug: bool) -> Self {
         Self { is_a_likely_bug, ..self }
     }
 

@@ -35,7 +35,7 @@ fn neighbour(statement: Node<'_>, step: isize) -> Option<Node<'_>> {
 impl Editor<'_, '_> {
     fn add(&mut self, statement: Node<'_>, edits: Vec<Edit>, what: (Topic, &str), weight: f64, is_a_likely_bug: bool) {
         self.found
-            .push(SmallEdit::of_statement(self.file, statement, edits, what, weight).as_likely_bug(is_a_likely_bug));
+            .push(SmallEdit::of_statement(self.file, statement, edits, what, weight).with_likely_bug(is_a_likely_bug));
     }
 
     fn drop_statement(&mut self, statement: Node<'_>) {
@@ -48,7 +48,7 @@ impl Editor<'_, '_> {
         if !nodes::is_declaration(statement) && tokens != ["pass"] && !is_only_a_text {
             let is_a_likely_bug = !tokens.iter().any(|token| READERS.contains(token)) && !nodes::is_loop(statement);
             let weight = if nodes::is_compound(statement) { 1.0 } else { 1.4 };
-            self.found.push(SmallEdit::dropping(self.file, statement, weight).as_likely_bug(is_a_likely_bug));
+            self.found.push(SmallEdit::dropping(self.file, statement, weight).with_likely_bug(is_a_likely_bug));
         }
     }
 

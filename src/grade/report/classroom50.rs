@@ -7,6 +7,7 @@ use chrono::{SecondsFormat, Utc};
 use serde_json::{Value, json};
 
 use super::formatting::safe_line;
+use super::options::Reader;
 use super::student_summary;
 use crate::grade::marks::disk::write_json;
 use crate::grade::model::results::{CaseResult, Graded, Verdict};
@@ -90,7 +91,7 @@ fn cases_add_up_to(graded: &Graded, total: WholePoints) -> bool {
 }
 
 fn whole_mark_test(graded: &Graded, total: WholePoints) -> Value {
-    let remarks = student_summary::remarks(graded).join(" ");
+    let remarks = student_summary::remarks(graded, Reader::Student).join(" ");
     let name = if remarks.is_empty() { "Mark" } else { &remarks };
     test(name, graded.has_full_marks(), total, "")
 }

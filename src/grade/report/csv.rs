@@ -5,6 +5,7 @@ use std::io::Write;
 use anyhow::{Result, anyhow};
 
 use super::formatting::{number, number_or, safe_line};
+use super::options::Reader;
 use super::{class_summary, student_summary};
 use crate::grade::model::results::{Graded, Results};
 
@@ -48,7 +49,7 @@ pub fn has_our_headings(text: &str) -> bool {
 }
 
 fn cells(graded: &Graded, warnings: &[String]) -> Vec<String> {
-    let mut notes = student_summary::remarks(graded);
+    let mut notes = student_summary::remarks(graded, Reader::Teacher);
     notes.extend_from_slice(warnings);
     vec![
         text_cell(&graded.name),

@@ -15,7 +15,7 @@ pub fn write(results: &Results, graded: &Graded, out: &mut dyn Write) -> Result<
     let mut output = String::new();
     let mut tests = Vec::new();
     if graded.score.is_some() {
-        output = format!("Mark: {}\n", student_summary::mark(graded));
+        output = format!("Mark: {}\n{}.\n", student_summary::mark(graded), student_summary::cases_accepted(graded));
         tests = graded.cases.iter().map(test).collect();
     }
     output += &text::body(graded, Reader::Student);

@@ -61,7 +61,7 @@ fn case_tests(graded: &Graded) -> Vec<TestCase> {
 fn no_mark_test(graded: &Graded) -> TestCase {
     let verdict = if graded.status == Status::NeedsReview { Verdict::Unreadable } else { Verdict::GraderError };
     let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
-    describe(&mut status, verdict, &student_summary::remarks(graded).join(" "), "");
+    describe(&mut status, verdict, &student_summary::remarks(graded, Reader::Student).join(" "), "");
     status.set_type(graded.status.to_string());
     TestCase::new("submission", status)
 }

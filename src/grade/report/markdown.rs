@@ -38,7 +38,7 @@ fn write_class(results: &Results, out: &mut dyn Write) -> Result<()> {
 fn write_submission(results: &Results, graded: &Graded, out: &mut dyn Write) -> Result<()> {
     writeln!(out, "## {}: {}\n", escape(&results.assignment), student_summary::mark(graded))?;
     writeln!(out, "Submission: {}\n", escape(&graded.name))?;
-    for remark in student_summary::remarks(graded) {
+    for remark in student_summary::remarks(graded, Reader::Student) {
         writeln!(out, "> {}\n", escape(&remark))?;
     }
     if !student_summary::has_judged_cases(graded) {

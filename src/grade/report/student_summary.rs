@@ -43,10 +43,10 @@ pub fn reason(graded: &Graded) -> Option<&str> {
     awaited.or(graded.about.reason.as_deref())
 }
 
-/// What a student should know of a submission besides its cases, most important first.
-pub fn remarks(graded: &Graded) -> Vec<String> {
-    let on_the_mark = remarks_on_the_mark(graded, Reader::Student).into_iter();
-    on_the_mark.chain(comments(graded)).chain(lab_summary::marks(graded)).chain(notes(graded)).collect()
+/// What `reader` should know of a submission besides its cases, most important first.
+pub fn remarks(graded: &Graded, reader: Reader) -> Vec<String> {
+    let on_the_mark = remarks_on_the_mark(graded, reader).into_iter();
+    on_the_mark.chain(comments(graded)).chain(notes(graded)).chain(lab_summary::marks(graded)).collect()
 }
 
 /// The teacher's comments on lines, for a report that does not show the source.
@@ -106,8 +106,8 @@ pub fn advice_title(graded: &Graded) -> &'static str {
 /// How to read the run in `evidence`, if that needs saying.
 pub fn legend(evidence: &Evidence) -> Option<String> {
     let [open, close] = TYPED;
-    let typing = evidence.actual.contains(close).then(|| format!("What was typed stands between {open} and {close}."));
-    let wording = evidence.is_wording_free.then(|| "Your wording may differ from the expected one.".to_owned());
+    let typing = evidence.actual.contains(close).then(|| format!("Typed input is shown {open}like this{close}."));
+    let wording = evidence.is_wording_free.then(|| "Different wording costs no points.".to_owned());
     let sentences: Vec<String> = typing.into_iter().chain(wording).collect();
     (!sentences.is_empty()).then(|| sentences.join(" "))
 }

@@ -32,7 +32,7 @@ pub fn write(results: &Results, out: &mut dyn Write) -> Result<()> {
     let mut number = 0;
     for graded in &results.submissions {
         writeln!(out, "# {}: {}", safe_line(&graded.name), student_summary::mark(graded))?;
-        for remark in student_summary::remarks(graded) {
+        for remark in student_summary::remarks(graded, Reader::Student) {
             writeln!(out, "# {remark}")?;
         }
         for test in tests(graded) {

@@ -104,7 +104,7 @@ fn failure_list(graded: &Graded) -> String {
     let width = listed.iter().map(|(label, _)| label.chars().count()).max().unwrap_or(0);
     let mut text = "Cases that did not pass:\n".to_owned();
     for (label, case) in listed {
-        let message = if is_told(case) { "as above".to_owned() } else { safe_line(&case.message) };
+        let message = if is_told(case) { "see above".to_owned() } else { safe_line(&case.message) };
         text += &format!("  {label:<width$}  {}: {message}\n", case.verdict.in_words());
     }
     if !unlisted_names.is_empty() {

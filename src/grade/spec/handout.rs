@@ -14,6 +14,7 @@ use super::exercise::Exercise;
 use crate::grade::check::calls::Call;
 use crate::grade::check::source::Demand;
 use crate::grade::games::Game;
+use crate::grade::judge::values::RequiredDecimals;
 use crate::grade::model::case::{Case, Secrecy};
 use crate::grade::model::results::hundredths;
 use crate::grade::model::settings::{Flags, Judge, Settings};
@@ -79,7 +80,9 @@ impl Assignment {
             parts.push(text);
         }
         for (exercise, settings) in self.exercises.iter().zip(&settings) {
-            parts.push(exercise.handout(settings, flags.judge, workspace)?);
+            let text = exercise.handout(settings, flags.judge, workspace)?;
+            let needs_a_title = self.is_lab() && !text.starts_with("# ");
+            parts.push(if needs_a_title { format!("# {}\n\n{text}", exercise.name) } else { text });
         }
         Ok(parts.join("\n"))
     }
@@ -183,6 +186,7 @@ impl Exercise {
             suite.map(|suite| suite.tests.into_iter().map(|test| test.name).collect());
         let source_rules = self.source_check(&build_options);
         Ok(context! {
+            decimals => self.config.value_settings().decimals.as_ref().map(RequiredDecimals::describe),
             tolerance => self.config.tolerance().map(|tolerance| tolerance.to_string()),
             more_calls => calls.len() > shown_calls.len(),
             calls => shown_calls,

@@ -116,7 +116,7 @@ impl Calls<'_> {
             .map(|(number, _)| &self.calls[*number])
             .find(|call| !call.is_hidden && !matches!(call.answer, Some(Value::Changes(_) | Value::Nothing)))?;
         let expression = visible::line(&call.expression, QUOTED_LENGTH);
-        Some(format!("{expression} changes its argument, which its caller may not expect"))
+        Some(format!("{expression} changes its argument: the caller's own list or object is different afterwards"))
     }
 }
 

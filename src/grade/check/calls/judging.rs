@@ -107,7 +107,11 @@ impl CallJudge<'_> {
             advice += &format!(" {hint}");
         }
         let expected = answer.as_statement(self.is_python());
-        let actual = if has_ended { given.as_statement(self.is_python()) } else { step.printed.clone() };
+        let actual = match has_ended {
+            true => given.as_statement(self.is_python()),
+            false if step.printed.trim().is_empty() => "(stops before it returns)".to_owned(),
+            false => step.printed.clone(),
+        };
         let evidence = Evidence::new(&call.text, Some(&expected), actual.as_bytes(), &step.stderr, None, SHOWN_BYTES);
         Finding {
             evidence: Some(evidence),

@@ -89,6 +89,28 @@ fn unreadable_python(text: &str, salt: &str) -> String {
     format!("exec(compile(bytes.fromhex('{digits}'), '<solution>', 'exec'))  # {salt}\n")
 }
 
+/// `text` without a line that starts its own tests whenever it is loaded. The grader starts them.
+fn without_own_start(text: &str) -> String {
+    static START: LazyLock<Regex> =
+        LazyLock::new(|| regex(r"(?m)^(?:(?:unittest|pytest)\.)?main\(.*\)[ \t]*(?:#.*)?$"));
+    START.replace_all(text, "").into_owned()
+}
+
+/// Why a file of tests earns nothing if it could not be loaded with this `error`, or else why a teacher must look.
+fn cause_of_loading_error(error: anyhow::Error) -> Result<String, Problem> {
+    const OWN_MISTAKES: [&str; 5] = ["ImportError", "NameError", "AttributeError", "AssertionError", "TypeError"];
+    let text = error.to_string();
+    if let Ok(problem) = error.downcast::<Problem>() {
+        return Err(problem);
+    }
+    match OWN_MISTAKES.iter().find(|kind| text.contains(&format!("is broken: {kind}"))) {
+        Some(kind) => {
+            Ok(format!("your file stops with {kind} before any test runs. Check the lines outside your tests"))
+        }
+        None => Err(Problem::Review("its file of tests stops before any test runs".to_owned())),
+    }
+}
+
 /// The one file of tests among `files`.
 fn test_file_in(files: &Files) -> Result<TestFile, Problem> {
     static TEST: LazyLock<Regex> = LazyLock::new(|| regex(r"\bdef\s+test|@(?:[\w.]+\.)?\w*Test\b"));
@@ -97,7 +119,7 @@ fn test_file_in(files: &Files) -> Result<TestFile, Problem> {
         found.retain(|(path, _)| *path == chosen);
     }
     match found[..] {
-        [(path, text)] => TestFile::read(file_name(path), text.clone()).map_err(Problem::Review),
+        [(path, text)] => TestFile::read(file_name(path), without_own_start(text)).map_err(Problem::Review),
         [] => Err(Problem::Review("it has no file of tests for pytest, unittest or JUnit 5".to_owned())),
         _ => Err(Problem::Review("it has several files of tests; choose the one that counts".to_owned())),
     }
@@ -122,7 +144,7 @@ impl TestRuns<'_, '_> {
         };
         let mut files = Files::default();
         for (path, text) in &self.students_files.source {
-            if file.uses(language::stem(path)) && *text != file.text && !defines_what_is_tested(path, text) {
+            if file.uses(language::stem(path)) && file_name(path) != file.name && !defines_what_is_tested(path, text) {
                 files.source.insert(file_name(path).to_owned(), text.clone());
             }
         }
@@ -169,10 +191,7 @@ impl TestRuns<'_, '_> {
         }
         let steps = match self.on(solution, |suite, context| suite.find_and_run(context)) {
             Ok(steps) => steps,
-            Err(error) => {
-                let cause = "your file of tests stops with an error before any test runs. Check its imports and the names in them";
-                return error.downcast::<Problem>().map_or(Ok(Some(cause.to_owned())), Err);
-            }
+            Err(error) => return cause_of_loading_error(error).map(Some),
         };
         if self.suite.tests.is_empty() {
             return Ok(Some("no test was found in your file".to_owned()));

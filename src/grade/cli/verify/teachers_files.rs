@@ -136,11 +136,11 @@ fn check_reference_outputs(
         }
     }
 
-    let claim = format!("the reference is deterministic on {}", plural(cases.len(), "case"));
+    let claim = format!("the solution is deterministic on {}", plural(cases.len(), "case"));
     let mut lines = vec![Line::of(claim, variation)];
     let stored_answers = custom.answered().count();
     if stored_answers > 0 && !is_judged_by_values {
-        let claim = format!("the reference agrees with {}", plural(stored_answers, "stored answer"));
+        let claim = format!("the solution agrees with {}", plural(stored_answers, "stored answer"));
         let problem = if disagreements.is_empty() { None } else { Some(disagreements.join("; ")) };
         lines.push(Line::of(claim, problem));
     }
@@ -156,12 +156,12 @@ fn is_over_a_limit(case: &CaseResult) -> bool {
 pub fn check_graded_reference(graded: &Graded, is_plain: bool) -> Vec<Line> {
     let over_a_limit = graded.failures().find(|case| is_over_a_limit(case));
     let problem = over_a_limit.map(|case| format!("on {} it {}", case.name, case.message));
-    let mut lines = vec![Line::of("the reference keeps within the limits", problem)];
+    let mut lines = vec![Line::of("the solution keeps within the limits", problem)];
 
     let other_failure = graded.failures().find(|case| !is_over_a_limit(case));
     let problem = graded.about.reason.clone().or(other_failure.map(|case| format!("{}: {}", case.name, case.message)));
     if !is_plain || problem.is_some() {
-        lines.push(Line::of("the reference gets full marks", problem));
+        lines.push(Line::of("the solution gets full marks", problem));
     }
     lines
 }

@@ -28,8 +28,10 @@ fn sentence(topic: Topic, place: &str) -> String {
         Topic::LoopRange => format!("Check where the loop on {place} starts and stops."),
         Topic::ReturnValue => format!("Check what is returned on {place}."),
         Topic::Declaration => format!("Check the type and the first value of the variable on {place}."),
-        Topic::Branching => format!("Check how the test on {place} fits with the one before it."),
-        Topic::Statement => format!("Check what {place} does."),
+        Topic::Branching => format!("Check how the if on {place} works together with the one before it."),
+        Topic::Statement => {
+            format!("Follow {place} step by step with the failing input, and check that it does what you mean.")
+        }
         Topic::NeedlessStatement => format!("Check what {place} does, and when it runs."),
         Topic::MissingStatementAfter => format!("Check whether a step is missing after {place}."),
         Topic::MissingStatementBefore => format!("Check whether a step is missing before {place}."),

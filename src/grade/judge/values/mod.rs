@@ -28,4 +28,4 @@ mod words;
 
 pub use self::alignment::is_troubled;
 pub use self::judge::{ValuesJudge, is_piped, piped_answer};
-pub use self::settings::ValueSettings;
+pub use self::settings::{RequiredDecimals, ValueSettings};

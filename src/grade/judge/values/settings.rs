@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use crate::text::plural;
+
 /// The table `[values]` of an assignment. A value is known by the name that `grade verify` lists.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -27,6 +29,22 @@ pub enum RequiredDecimals {
     /// Of every value that the solution shows with decimals.
     OfAll(u8),
     ByName(BTreeMap<String, u8>),
+}
+
+impl RequiredDecimals {
+    /// What a handout asks students to show.
+    pub fn describe(&self) -> String {
+        let exactly = |count: u8| format!("exactly {}", plural(usize::from(count), "decimal"));
+        match self {
+            Self::OfAll(count) => format!("{} of each number that has decimals", exactly(*count)),
+            Self::ByName(counts) => {
+                let demands = counts
+                    .iter()
+                    .map(|(name, count)| format!("{} of the {}", exactly(*count), name.trim_start_matches("the ")));
+                demands.collect::<Vec<_>>().join(", and ")
+            }
+        }
+    }
 }
 
 /// Whether the teacher's name `written` is the one that is `listed`. Letter case and a leading "the" do not count.

@@ -109,7 +109,10 @@ impl<'a> Matching<'a> {
             let apart =
                 (0..self.pages.len()).filter(|&run| self.is_wanted(answer, run) != spoken.statement.is_in(run)).count();
             let fit = (together, std::cmp::Reverse(apart));
-            if together > 0 && best.is_none_or(|(best_fit, _)| fit > best_fit) {
+            // A prompt that also comes where the answer does not is the program's usual way to ask.
+            let is_a_usual_prompt =
+                spoken.statement.is_prompt && spoken.statement.runs().any(|run| !self.is_wanted(answer, run));
+            if together > 0 && !is_a_usual_prompt && best.is_none_or(|(best_fit, _)| fit > best_fit) {
                 best = Some((fit, answer));
             }
         }
