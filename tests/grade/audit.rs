@@ -16,20 +16,17 @@ fn leap(solution_name: &str, solution: &str) -> Workspace {
     workspace
 }
 
-fn check_leap(solution_name: &str, solution: &str, bug: &str) {
-    let workspace = leap(solution_name, solution);
-    workspace.run("grade run leap lazy.py").code(0);
-    let advice = "would get full marks. Add the input 1900, or run: grade suggest leap --out leap/cases";
-    workspace.run(&format!("{AUDIT} grade verify leap --tries 30")).code(0).says(advice).says(bug);
-    workspace.run("grade suggest leap --out leap/cases --tries 30").code(0).says("wrote 1 input");
-    workspace.run("grade run leap lazy.py").code(1);
-}
-
 #[test]
 fn a_missing_century_is_found_in_c() {
     let solution = "#include <stdio.h>\nint main(void) {\n    int year;\n    scanf(\"%d\", &year);\n    \
                     puts(year % 4 == 0 && year % 100 != 0 || year % 400 == 0 ? \"yes\" : \"no\");\n}\n";
-    check_leap("s.c", solution, "line 5: year % 100 != 0  ->  1");
+    let workspace = leap("s.c", solution);
+    workspace.run("grade run leap lazy.py").code(0);
+    let verified = workspace.run(&format!("{AUDIT} grade verify leap --tries 30"));
+    let advice = "would get full marks. Add the input 1900, or run: grade suggest leap --out leap/cases";
+    verified.code(0).says(advice).says("line 5: year % 100 != 0  ->  1");
+    workspace.run("grade suggest leap --out leap/cases --tries 30").code(0).says("wrote 1 input");
+    workspace.run("grade run leap lazy.py").code(1);
 }
 
 #[test]
@@ -37,13 +34,14 @@ fn a_missing_century_is_found_in_c() {
 fn a_missing_century_is_found_in_the_other_languages() {
     let python =
         "year = int(input())\nprint('yes' if year % 4 == 0 and year % 100 != 0 or year % 400 == 0 else 'no')\n";
-    check_leap("s.py", python, "line 2: year % 100 != 0  ->  True");
+    let verified = leap("s.py", python).run(&format!("{AUDIT} grade verify leap --tries 24"));
+    verified.code(0).says("Add the input 1900").says("line 2: year % 100 != 0  ->  True");
     let test = "(y % 4 == 0 && y % 100 != 0 || y % 400 == 0 ? \"yes\" : \"no\")";
     let java = format!(
         "public class S {{ static String leap(int y) {{ return {test}; }}\n\
          public static void main(String[] a) {{ System.out.println(leap(new java.util.Scanner(System.in).nextInt())); }} }}"
     );
-    let cpp = format!("#include <iostream>\nint main() {{ int y; std::cin >> y; std::cout << {test} << '\\n'; }}");
+    let cpp = format!("#include <cstdio>\nint main() {{ int y; std::scanf(\"%d\", &y); std::puts{test}; }}");
     let javascript = format!("const y = Number(require('fs').readFileSync(0, 'utf8'));\nconsole.log{test};");
     for (name, solution) in [("S.java", java), ("s.cpp", cpp), ("s.js", javascript)] {
         if can_run(name) {

@@ -161,7 +161,7 @@ fn each_language_is_called_and_a_missing_function_costs_only_its_calls() {
             .map(|(at, _)| at)
             .collect();
         assert_eq!(failed, [6, 7, 9], "{file}: {} {}", crate::gist(&result), result["cases"]);
-        assert_mark(&result, 70.0, "gone(1) should return 1, and yours has no gone");
+        assert_mark(&result, 70.0, "gone(1) should return 1, and yours has nothing called gone");
     }
 }
 

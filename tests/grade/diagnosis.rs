@@ -111,7 +111,7 @@ fn a_program_that_only_the_exact_judge_fails_is_pointed_out() {
         .write("class/typo.py", read_fixture("freeform/tobin/prompt_and_typo.py"))
         .write("class/wrong.py", "print('00000000 is 0')");
     workspace.run("grade class tobin class").says("The exact judge fails 1 whose outputs the rules judge accepts");
-    workspace.run("grade run tobin class/typo.py").code(1).says("the rules judge (--judge rules) accepts them");
+    workspace.run("grade class tobin class --out marks; grade report marks --student typo").says("(--judge rules)");
     for program in [
         "sweep/labelled.c",
         "ant/ring_of_dots.py",
@@ -121,7 +121,8 @@ fn a_program_that_only_the_exact_judge_fails_is_pointed_out() {
         "mastermind/prompts.py",
     ] {
         let assignment = program.split('/').next().unwrap();
-        workspace.run(&format!("grade run {assignment} $FIXTURES/freeform/{program}")).code(1).says("--judge rules");
+        let report = workspace.run(&format!("grade run {assignment} $FIXTURES/freeform/{program}"));
+        report.code(1).says("The answers are right, but they are not printed exactly as the assignment asks.");
     }
 }
 

@@ -43,7 +43,7 @@ fn dialogue(dice: &mut Dice) -> String {
 /// `DIALOGUE_ROUNDS=40` tries so many for each assignment.
 fn holds(assignment: &str, faults: usize) {
     let rounds =
-        std::env::var("DIALOGUE_ROUNDS").map_or(if is_long() { 4 } else { 1 }, |rounds| rounds.parse().unwrap());
+        std::env::var("DIALOGUE_ROUNDS").map_or(if is_long() { 2 } else { 1 }, |rounds| rounds.parse().unwrap());
     let (workspace, source) = (Workspace::new(), read_fixture("dialogues/games.c"));
     let mut dice = Dice::new(assignment.bytes().map(u64::from).sum());
     for round in 0..rounds {

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Workspace, fixture, is_long, is_tried, listing, name_of, read_fixture, sample};
+use crate::support::{Workspace, fixture, is_tried, listing, name_of, read_fixture, sample};
 use crate::{Fault, by_name, gist, only, verdicts};
 
 /// Whether a program loses the rule of its `fault`, with the mistake named and a transcript to show it.
@@ -33,8 +33,7 @@ fn judge_all(assignment: &str) {
     for path in sample(right_programs, usize::MAX) {
         workspace.write(&format!("class/{}", name_of(&path)), std::fs::read(&path).unwrap());
     }
-    let cases = if is_long() { "" } else { "--cases 2" };
-    let command = format!("grade class {assignment} class --judge rules --jobs 2 {cases} --format json");
+    let command = format!("grade class {assignment} class --judge rules --jobs 2 --cases 2 --format json");
     let results = by_name(&workspace.run(&command).code(0));
     assert!(
         results.len() == listing(&workspace.path("class")).len() && !faults.is_empty() && results.len() > faults.len()

@@ -115,7 +115,12 @@ fn programs_in_every_language_get_hints_in_their_own_wording() {
                 "#include <stdio.h>\nint main(void) {{ int n; scanf(\"%d\", &n); {sum}printf(\"It makes %d\\n\", total); }}"
             ),
         ),
-        ("p.cpp", format!("#include <iostream>\nint main() {{ int n; std::cin >> n; {sum}std::cout << total; }}")),
+        (
+            "p.cpp",
+            format!(
+                "#include <cstdio>\nint main() {{ int n; std::scanf(\"%d\", &n); {sum}std::printf(\"%d\", total); }}"
+            ),
+        ),
         (
             "P.java",
             format!(

@@ -20,6 +20,11 @@ fn a_copy_keeps_the_judge_and_the_flags_and_loses_the_solution() {
     workspace.run("grade class mine/lab.zip mine").code(2).says("lacks the hidden cases");
 }
 
+fn verdicts_by_case(graded: &serde_json::Value) -> std::collections::BTreeMap<String, &str> {
+    let names = graded["cases"].as_array().unwrap().iter().map(|case| case["name"].as_str().unwrap().to_owned());
+    names.zip(verdicts(graded)).collect()
+}
+
 #[test]
 fn each_template_gives_the_same_verdicts_as_its_copy() {
     let quick = [("function", "submissions/wrong_answer/prints.py"), ("suite", "words.py")];
@@ -37,7 +42,8 @@ fn each_template_gives_the_same_verdicts_as_its_copy() {
             .code(0);
         let [teachers, students] =
             ["a", "copy"].map(|folder| only(&workspace.run(&format!("grade run {folder} a/{program} --format json"))));
-        assert!(verdicts(&teachers) == verdicts(&students) && teachers["score"] == students["score"], "{template}");
+        assert_eq!(verdicts_by_case(&teachers), verdicts_by_case(&students), "{template}");
+        assert_eq!(teachers["score"], students["score"], "{template}");
     }
 }
 

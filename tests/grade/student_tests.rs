@@ -32,7 +32,7 @@ fn tests_earn_points_for_the_faulty_versions_that_they_catch_and_cheats_earn_non
         ("both", tests(&[edge, twins]), 100.0),
         ("half", tests(&[edge, "assert total([3, 30]) == 14"]), 50.0),
         ("starts-itself", tests(&[edge, twins]) + "unittest.main()\n", 100.0),
-        ("misspelt", tests(&[edge]).replace("total", "totals"), 0.0),
+        ("misspelt", tests(&[edge]) + "adult = prise(30)\n", 0.0),
         ("empty", tests(&["pass"]), 0.0),
         ("mistaken", tests(&[edge, twins, "assert price(11) == 9"]), 0.0),
         ("reader", tests(&["assert '<=' not in open('prices.py').read()"]), 0.0),

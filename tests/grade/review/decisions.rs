@@ -129,7 +129,7 @@ fn unread_rules_need_the_teachers_points_and_then_no_report_calls_for_a_teacher(
     workspace.run("grade mark marks b 0; grade mark marks a --rule binary=55 --rule back=25 --bonus 1").code(0);
     assert!(calls() && scores(&workspace)[0].is_none());
     workspace.run("grade mark marks a --rule form=10").says("a now has 91 / 100");
-    workspace.run("grade report marks --student a").says("rule form         10 / 20");
+    workspace.run("grade report marks --student a").says("form    10 / 20");
     assert!(!workspace.run("grade report marks --format junit").ok().contains("<error"));
     workspace.run("grade mark marks a --undo").code(0);
     assert!(stored(&workspace)["a"]["diagnosis"]["message"].as_str().unwrap().contains("must look"));
