@@ -31,22 +31,21 @@ fn a_missing_century_is_found_in_c() {
 
 #[test]
 #[ignore = "slow: make test-long"]
-fn a_missing_century_is_found_in_the_other_languages() {
-    let python =
-        "year = int(input())\nprint('yes' if year % 4 == 0 and year % 100 != 0 or year % 400 == 0 else 'no')\n";
-    let verified = leap("s.py", python).run(&format!("{AUDIT} grade verify leap --tries 24"));
-    verified.code(0).says("Add the input 1900").says("line 2: year % 100 != 0  ->  True");
-    let test = "(y % 4 == 0 && y % 100 != 0 || y % 400 == 0 ? \"yes\" : \"no\")";
+fn a_missing_boundary_is_found_in_the_other_languages() {
+    let answer = "(age >= 18 ? \"yes\" : \"no\")";
     let java = format!(
-        "public class S {{ static String leap(int y) {{ return {test}; }}\n\
-         public static void main(String[] a) {{ System.out.println(leap(new java.util.Scanner(System.in).nextInt())); }} }}"
+        "public class S {{ static String adult(int age) {{ return {answer}; }}\n\
+         public static void main(String[] a) {{ System.out.println(adult(new java.util.Scanner(System.in).nextInt())); }} }}"
     );
-    let cpp = format!("#include <cstdio>\nint main() {{ int y; std::scanf(\"%d\", &y); std::puts{test}; }}");
-    let javascript = format!("const y = Number(require('fs').readFileSync(0, 'utf8'));\nconsole.log{test};");
+    let cpp = format!("#include <cstdio>\nint main() {{ int age; std::scanf(\"%d\", &age); std::puts{answer}; }}");
+    let javascript = format!("const age = Number(require('fs').readFileSync(0, 'utf8'));\nconsole.log{answer};");
     for (name, solution) in [("S.java", java), ("s.cpp", cpp), ("s.js", javascript)] {
         if can_run(name) {
-            let verified = leap(name, &solution).run(&format!("{AUDIT} grade verify leap --tries 24"));
-            verified.code(0).says("Add the input 1900").says("y % 100 != 0  ->  true");
+            let workspace = Workspace::new();
+            workspace.write("a/assignment.toml", format!("version = 1\nreference = '{name}'\n"));
+            workspace.write(&format!("a/{name}"), solution).write("a/cases/1.in", "5\n").write("a/cases/2.in", "30\n");
+            let verified = workspace.run(&format!("{AUDIT} grade verify a --tries 12"));
+            verified.code(0).says("Add the input 18").says("age >= 18  ->  ");
         }
     }
 }

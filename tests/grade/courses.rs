@@ -52,7 +52,7 @@ fn judge_courses_of(base: &str) {
         let Course { settings, program, rule, mistake, edit, .. } = course;
         assert!(program.contains(&edit.0), "{settings}");
         workspace.write("c/right.py", &program).write("c/wrong.py", program.replace(&edit.0, &edit.1));
-        let results = by_name(&workspace.run("grade class own c --cases 1 --format json").code(0));
+        let results = by_name(&workspace.run("grade class own c --cases 2 --format json").code(0));
         let right = &results["right"];
         let wrong = &results["wrong"];
         assert!(right["score"] == 100.0 && right["diagnosis"].is_null(), "{settings}\n{}", gist(right));
