@@ -45,7 +45,7 @@ pub struct Audit {
 /// Such as `line 2: year % 100 != 0  ->  True`.
 fn describe(bug: &Candidate, solution: &Trials<'_>) -> String {
     let edit = &bug.parts[0];
-    let line = solution.files.source[edit.path()][..edit.offset].matches('\n').count() + 1;
+    let line = edit.line_in(&solution.files.source[edit.path()]);
     let file = if solution.files.source.len() > 1 { format!(" of {}", edit.path()) } else { String::new() };
     format!("line {line}{file}: {}  ->  {}", visible::line(&edit.before, 100), visible::line(&edit.after, 100))
 }
@@ -71,7 +71,10 @@ fn has_another_answer(before: &Finding, after: &Finding) -> bool {
     let (mut wanted, mut shown) = (answer_of(before), answer_of(after));
     let is_as_long = wanted.len() == shown.len();
     wanted.retain(|token| match shown.iter().position(|other| say_the_same(token, other)) {
-        Some(position) => shown.remove(position).is_empty(),
+        Some(position) => {
+            shown.remove(position);
+            false
+        }
         None => true,
     });
     is_as_long && !wanted.is_empty()

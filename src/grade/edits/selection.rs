@@ -111,7 +111,7 @@ pub fn planted_bugs(files: &Files, most: usize) -> Vec<Candidate> {
         edits.sort_by_key(|edit| edit.topic == Topic::Variable);
         let mut count_by_line = BTreeMap::<usize, usize>::new();
         for edit in edits {
-            let line = file.syntax.text[..edit.offset].matches('\n').count();
+            let line = edit.line_in(file.syntax.text);
             let is_a_swap = edit.topic == Topic::Variable;
             let bug = Candidate::new(&file, vec![edit], 0.0);
             if seen.insert(bug.key(&file)) {
@@ -148,7 +148,7 @@ pub fn possible_repairs(files: &Files, right: &RightPrograms, crashed_lines: &BT
         let borrowings = right.borrowings_for(&file);
         let text = file.syntax.text;
         let evidence_for = |edit: &SmallEdit| {
-            let has_crashed = crashed_lines.contains(&(text[..edit.offset].matches('\n').count() + 1));
+            let has_crashed = crashed_lines.contains(&edit.line_in(text));
             WEIGHT_OF_LIKENESS * borrowings.usual_phrases.gain(text, edit, file.is_python())
                 + WEIGHT_OF_A_CRASH * f64::from(has_crashed)
         };

@@ -178,6 +178,11 @@ impl SmallEdit {
         &self.edits[0].path
     }
 
+    /// The line at which a person should look, from 1, given the `text` of that file.
+    pub fn line_in(&self, text: &str) -> usize {
+        text.bytes().take(self.offset).filter(|byte| *byte == b'\n').count() + 1
+    }
+
     /// Where the byte at `offset` of the edited file was before this edit. New text counts as this edit's own place.
     pub fn earlier_offset(&self, offset: usize) -> usize {
         let mut changes: Vec<_> =

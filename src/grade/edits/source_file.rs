@@ -146,7 +146,7 @@ impl<'s> SourceFile<'s> {
     pub fn function_name_at(&self, offset: usize) -> Option<&'s str> {
         let node = self.syntax.root().descendant_for_byte_range(offset, offset)?;
         let outermost = ancestors(node).filter(|holder| nodes::is_named_function(*holder)).last();
-        self.syntax.name_text(outermost.or(function_around(node))?)
+        self.syntax.name_text(outermost?)
     }
 
     /// The spaces at the start of the line on which `node` starts.

@@ -28,6 +28,11 @@ pub struct Part {
 }
 
 impl Item {
+    /// Whether passing it earns anything.
+    pub fn earns_points(&self) -> bool {
+        self.parts.iter().any(|part| part.worth > 0.0)
+    }
+
     /// An item with a single part.
     pub fn whole(name: &str, is_hidden: bool, worth: f64) -> Self {
         Self { name: name.to_owned(), is_hidden, parts: vec![Part { rule: None, worth }] }

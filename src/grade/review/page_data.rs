@@ -174,10 +174,14 @@ pub fn student(class: &OpenClass, graded: &Graded, wanted_file: Option<&str>) ->
     })
 }
 
+/// The result of each exercise of a lab, or else `graded` alone.
+fn programs_of(graded: &Graded) -> &[Graded] {
+    if graded.is_lab() { &graded.about.exercises } else { std::slice::from_ref(graded) }
+}
+
 /// The hint of each program that has one, with its fix.
 fn hints(graded: &Graded) -> Vec<&Hint> {
-    let programs = if graded.is_lab() { &graded.about.exercises[..] } else { std::slice::from_ref(graded) };
-    programs.iter().filter_map(|program| program.diagnosis.as_ref()?.hint.as_ref()).collect()
+    programs_of(graded).iter().filter_map(|program| program.diagnosis.as_ref()?.hint.as_ref()).collect()
 }
 
 fn exercises(graded: &Graded) -> Vec<Value> {
@@ -222,9 +226,8 @@ fn decision(graded: &Graded, applied: &AppliedDecision) -> Value {
 
 /// The smallest failing run first, then each case that failed, and then each that passed.
 fn runs(graded: &Graded) -> Vec<ListedRun<'_>> {
-    let programs = if graded.is_lab() { &graded.about.exercises[..] } else { std::slice::from_ref(graded) };
     let mut runs = Vec::new();
-    for program in programs {
+    for program in programs_of(graded) {
         if let Some(diagnosis) = &program.diagnosis
             && diagnosis.evidence != Evidence::default()
         {

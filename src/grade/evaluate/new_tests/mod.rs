@@ -23,6 +23,7 @@ use crate::grade::model::problem::Problem;
 use crate::grade::model::results::Verdict;
 use crate::grade::model::settings::{Judge, Settings};
 use crate::grade::spec::CustomExercise;
+use crate::grade::syntax::Files;
 
 /// Which new tests are wanted.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -131,10 +132,15 @@ fn chosen<T>(mut all: Vec<(Strangeness, T)>, count: usize, variety: Variety) -> 
 }
 
 impl<'a> PreparedExercise<'a> {
+    /// The trials of the program in `files` on its checks. See [`Trials::start`].
+    pub fn trials(&self, files: &Files, runs_too_long: bool) -> Result<Trials<'_>, Problem> {
+        Trials::start(&self.builder, &self.stems, self.settings, self.checks(), files, runs_too_long)
+    }
+
     /// The trials of the solution, if there is one.
     pub fn solution_trials(&self) -> Result<Option<Trials<'_>>> {
         let Some(files) = self.exercise.solution_files()? else { return Ok(None) };
-        Ok(Some(Trials::start(&self.builder, &self.stems, self.settings, self.checks(), &files, false)?))
+        Ok(Some(self.trials(&files, false)?))
     }
 
     /// Whether it has inputs or calls that can be varied, and a solution to answer them.

@@ -59,9 +59,7 @@ fn id_of(edits: &[SmallEdit], files: &Files) -> String {
 
 /// The hint for `edits`, which turn `wrong` into `repaired`. Their offsets are in `wrong`.
 pub fn hint_for(edits: &[SmallEdit], wrong: &Files, repaired: &Files) -> Hint {
-    let line_of = |edit: &SmallEdit| {
-        wrong.source[edit.path()].bytes().take(edit.offset).filter(|byte| *byte == b'\n').count() + 1
-    };
+    let line_of = |edit: &SmallEdit| edit.line_in(&wrong.source[edit.path()]);
     let file = edits[0].path();
     let mut in_order: Vec<&SmallEdit> = edits.iter().collect();
     in_order.sort_by_key(|edit| (edit.path() != file, line_of(edit)));

@@ -84,8 +84,7 @@ impl<'f> HintFinder<'f> {
         let mut failures = vec![0; further.tests.len()];
         let witnesses = if trials.is_some() { &classmates[..classmates.len().min(MOST_WITNESSES)] } else { &[] };
         for files in witnesses {
-            let witness =
-                Trials::start(&prepared.builder, &prepared.stems, prepared.settings, prepared.checks(), files, false);
+            let witness = prepared.trials(files, false);
             let faults = witness.and_then(|witness| witness.with_context(files, |context| further.faults(context)));
             for (count, fault) in failures.iter_mut().zip(faults.unwrap_or_default()) {
                 *count += usize::from(fault.is_some());
@@ -160,13 +159,11 @@ impl<'f> HintFinder<'f> {
 
     /// The hint for the wrong program in `files`, if a repair is found. It `runs_too_long` if it fails by a time limit.
     pub fn hint(&self, files: &Files, runs_too_long: bool) -> Option<Hint> {
-        let PreparedExercise { builder, stems, settings, .. } = self.prepared;
-        let files = builder.build_options.students_files(files);
-        let trials = Trials::start(builder, stems, settings, self.prepared.checks(), &files, runs_too_long).ok()?;
+        let files = self.prepared.builder.build_options.students_files(files);
+        let trials = self.prepared.trials(&files, runs_too_long).ok()?;
         // A program that only breaks a rule of the source has been told which.
         let items = self.prepared.items();
-        let is_a_failed_test =
-            |(item, finding): (&Item, &Finding)| !finding.is_right() && item.parts.iter().any(|part| part.worth > 0.0);
+        let is_a_failed_test = |(item, finding): (&Item, &Finding)| !finding.is_right() && item.earns_points();
         if !items.iter().zip(trials.findings_before()).any(is_a_failed_test) {
             return None;
         }

@@ -42,7 +42,7 @@ pub fn count_passes(prepared: &PreparedExercise<'_>, files: &Files) -> Passes {
     let mut passes = Passes::default();
     for (check, result) in checks.iter().zip(evaluation.results) {
         for (at, item) in check.items().iter().enumerate() {
-            if item.parts.iter().any(|part| part.worth > 0.0) {
+            if item.earns_points() {
                 passes.total += 1;
                 passes.passed += usize::from(matches!(&result, CheckResult::Findings(found) if found[at].is_right()));
             }
