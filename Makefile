@@ -9,7 +9,7 @@ DIST := answerkey-$(VERSION)-$(HOST)
 STATIC := $(if $(filter /%,$(shell cc -print-file-name=libc.a 2>/dev/null)),-C target-feature=+crt-static)
 RELEASE := RUSTFLAGS="$(RUSTFLAGS) $(STATIC)"
 
-.PHONY: build test test-long lint install dist wheel bench fuzz
+.PHONY: build test test-long test-windows bench-windows lint install dist wheel bench fuzz
 
 build:
 	$(RELEASE) cargo build --release --locked --target $(HOST)
@@ -19,6 +19,13 @@ test:
 
 test-long:
 	ANSWERKEY_TEST_LONG=1 cargo test --locked -- --include-ignored
+
+# These two need Wine, MinGW and micromamba. They fetch the rest, and the first build takes ten minutes.
+test-windows:
+	bash scripts/wine.sh tests/systems/run.py --verbose
+
+bench-windows:
+	bash scripts/wine.sh benches/conversations.py
 
 # The other languages' linters are listed in .ci/run, which installs them.
 lint:
@@ -45,7 +52,7 @@ dist: build wheel
 	tar -C dist -czf dist/$(DIST).tar.gz $(DIST)
 
 # One part alone: make bench PARTS=filters (or any other of these).
-PARTS ?= filters grader cases labs games turns calls review gradebook fairness
+PARTS ?= filters grader cases labs games turns conversations calls review gradebook fairness
 bench: build
 	$(if $(filter filters,$(PARTS)),python3 benches/filters.py $(BIN))
 	$(if $(filter grader,$(PARTS)),python3 benches/grader.py $(BIN))
@@ -53,6 +60,7 @@ bench: build
 	$(if $(filter labs,$(PARTS)),python3 benches/labs.py $(BIN))
 	$(if $(filter games,$(PARTS)),python3 benches/games.py $(BIN))
 	$(if $(filter turns,$(PARTS)),python3 benches/turns.py $(BIN))
+	$(if $(filter conversations,$(PARTS)),python3 benches/conversations.py $(BIN))
 	$(if $(filter calls,$(PARTS)),python3 benches/calls.py $(BIN))
 	$(if $(filter review,$(PARTS)),python3 benches/review.py $(BIN))
 	$(if $(filter gradebook,$(PARTS)),python3 benches/gradebook.py $(BIN))

@@ -11,7 +11,7 @@ from pathlib import Path
 
 def start() -> tempfile.TemporaryDirectory[str]:
     """Puts the binaries in the folder named on the command line first on PATH, and moves to an empty folder."""
-    os.environ["PATH"] = f"{Path(sys.argv[1]).resolve()}:{os.environ['PATH']}"
+    os.environ["PATH"] = f"{Path(sys.argv[1]).resolve()}{os.pathsep}{os.environ['PATH']}"
     folder = tempfile.TemporaryDirectory()
     os.chdir(folder.name)
     print("| Work | Ours | Peer | Ratio |\n|---|---|---|---|")

@@ -8,18 +8,19 @@ use std::time::Duration;
 use regex::Regex;
 
 use super::disk::{make_executable, write_source};
+use super::input_hook;
 use super::language::versions::Version;
 use super::language::{LANGUAGES, Language, LanguageId};
 use super::options::BuildOptions;
 use super::other_versions;
 use super::program::Program;
 use super::recipe::{self, Attempt, ByHand, PROGRAM, RecipeInput};
-use super::shell::Shell;
-use super::toolchain::{Toolchain, ask, installation, on_path};
+use super::toolchain::{Toolchain, installation, on_path};
 use super::trial::Trial;
 use crate::grade::model::confinement::Limits;
 use crate::grade::model::problem::Problem;
 use crate::grade::model::run::{Ending, RunOutput};
+use crate::grade::model::shell::Shell;
 use crate::grade::regex;
 use crate::grade::sandbox::{Access, Command, Sandbox, Workspace};
 use crate::grade::syntax::Files;
@@ -56,7 +57,6 @@ struct KnownTools {
     usual: OnceLock<Result<Toolchain, String>>,
     /// The newest first.
     other_versions: OnceLock<Vec<OtherVersion>>,
-    has_zeroing_flag: OnceLock<bool>,
     self_test: OnceLock<Result<(), String>>,
 }
 
@@ -98,7 +98,11 @@ impl<'w> Builder<'w> {
     /// The tools of `language`, or what to install.
     pub fn toolchain(&self, language: &Language) -> Result<&Toolchain, Problem> {
         let usual = &self.tools[language.index()].usual;
-        let found = usual.get_or_init(|| Toolchain::find(language, |toolchain| self.can_use(toolchain)));
+        let found = usual.get_or_init(|| {
+            // Installers on Windows often leave a tool off the PATH.
+            let elsewhere = || if cfg!(windows) { other_versions::tools(language) } else { Vec::new() };
+            Toolchain::find(language, elsewhere, |toolchain| self.can_use(toolchain) && toolchain.can_build(language))
+        });
         found.as_ref().map_err(|cause| Problem::Grader(cause.clone()))
     }
 
@@ -137,12 +141,8 @@ impl<'w> Builder<'w> {
     }
 
     fn zeroing_flag(&self, language: &Language, toolchain: &Toolchain) -> Option<&'static str> {
-        if !self.build_options.zeroes || !language.is_c_or_cpp() {
-            return None;
-        }
-        let known = &self.tools[language.index()].has_zeroing_flag;
-        let has_flag = known.get_or_init(|| ask(&toolchain.tool, &[ZEROING_FLAG, "-E", "-x", "c", "-"]).is_ok());
-        has_flag.then_some(ZEROING_FLAG)
+        let is_wanted = self.build_options.zeroes && language.is_c_or_cpp();
+        (is_wanted && toolchain.knows_flag(language, ZEROING_FLAG)).then_some(ZEROING_FLAG)
     }
 
     pub(super) fn build_with(&self, request: &BuildRequest<'_>, toolchain: &Toolchain) -> Result<Program, Problem> {
@@ -151,7 +151,7 @@ impl<'w> Builder<'w> {
         let home = folder.path();
         let is_usual_toolchain = toolchain.tool == self.toolchain(language)?.tool;
         let libraries = &self.build_options.libraries;
-        let recipe = recipe::recipe(&RecipeInput {
+        let input = RecipeInput {
             files,
             language,
             entry,
@@ -162,7 +162,9 @@ impl<'w> Builder<'w> {
             libraries,
             zeroing_flag: self.zeroing_flag(language, toolchain),
             optimises: self.build_options.optimises,
-        });
+        };
+        let mut recipe = recipe::recipe(&input);
+        let hook = input_hook::add_to(&mut recipe, &input);
         write_source(home, &recipe.source)?;
 
         let mut access = self.system.clone();
@@ -180,8 +182,13 @@ impl<'w> Builder<'w> {
         if files.source.values().any(|text| calls_cmd(text)) {
             notes.push("its commands for the Windows console, such as cls, do nothing here".to_owned());
         }
-        let command =
-            Command { words: recipe.run, path: vec![toolchain.bin()], env: libraries.variables(), folder: None };
+        let command = Command {
+            words: recipe.run,
+            path: vec![toolchain.bin()],
+            env: libraries.clone().with_python_folder(hook.python_folder).variables(),
+            folder: None,
+            announces_reads: hook.announces_reads,
+        };
         let by_hand = ByHand { build: attempt.by_hand.or(recipe.by_hand.build), run: recipe.by_hand.run };
         let handed_in = if files.source.len() == 1 { Shell::HERE.word(entry) } else { ".".to_owned() };
         let mut program = Program {

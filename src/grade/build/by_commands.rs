@@ -1,5 +1,6 @@
 //! Builds and runs a submission by the teacher's own commands, in any language that is installed.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::{fs, io};
@@ -8,7 +9,7 @@ use regex::Regex;
 use walkdir::WalkDir;
 
 use super::builder::{BUILD_LIMITS, Builder};
-use super::commands::{Commands, first_word, in_shell};
+use super::commands::{Commands, first_word, in_shell, without_shell};
 use super::disk::{make_executable, unpacking_problem, write_file};
 use super::language::{self, LANGUAGES};
 use super::program::Program;
@@ -42,9 +43,9 @@ impl Builder<'_> {
         let (mut access, path) = self.tools_for(commands, &contents);
         access.read.push(home.to_owned());
         let env = self.build_options.libraries.variables();
-        let command = Command { words: in_shell(&commands.run), path, env, folder: None };
+        let command = Command { words: self.words_for(&commands.run)?, path, env, ..Command::default() };
         if let Some(line) = &commands.build {
-            let build = Command { words: in_shell(line), folder: Some(home.to_owned()), ..command.clone() };
+            let build = Command { words: self.words_for(line)?, folder: Some(home.to_owned()), ..command.clone() };
             let mut access = access.clone();
             access.write.push(home.to_owned());
             self.run_build(line, &build, &access)?;
@@ -59,6 +60,21 @@ impl Builder<'_> {
         let by_hand = ByHand { build: commands.build.clone(), run: commands.run.clone() };
         let handed_in = format!("-- {}", commands.run);
         Ok(Program { workdir_files, build: Some(folder.into()), ..Program::new(command, access, by_hand, handed_in) })
+    }
+
+    /// The words that run one of the commands, which are written for a Unix shell.
+    fn words_for(&self, line: &str) -> Result<Vec<OsString>, Problem> {
+        if !cfg!(windows) {
+            return Ok(in_shell(line));
+        }
+        let needs_shell = || Problem::Grader(format!("the assignment's command `{line}` needs a Unix shell; use WSL2"));
+        let words = without_shell(line).ok_or_else(needs_shell)?;
+        let program = match language::of_tool(&words[0]) {
+            Some(language) => self.toolchain(language)?.tool.clone(),
+            None if words[0].contains('/') => PathBuf::from(&words[0]),
+            None => on_path(&words[0]).ok_or_else(needs_shell)?,
+        };
+        Ok(std::iter::once(program.into()).chain(words[1..].iter().map(Into::into)).collect())
     }
 
     /// What the commands need to read, and where their tools are.

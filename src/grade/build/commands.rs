@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 
+use super::language;
 use super::toolchain::on_path;
 
 #[derive(Clone, Debug)]
@@ -28,7 +29,9 @@ impl Commands {
     }
 
     pub fn missing_tool(&self) -> Option<String> {
-        self.tools().into_iter().find(|tool| on_path(tool).is_none())
+        // On Windows, a language's tool is found under the name that it has there.
+        let is_found_later = |tool: &str| cfg!(windows) && language::of_tool(tool).is_some();
+        self.tools().into_iter().find(|tool| !is_found_later(tool) && on_path(tool).is_none())
     }
 }
 
@@ -40,12 +43,15 @@ pub fn first_word(line: &str) -> Option<String> {
     split(line).into_iter().next()
 }
 
+/// The words that run `line` on Windows, which has no such shell, if it is nothing but a program and its arguments.
+pub fn without_shell(line: &str) -> Option<Vec<String>> {
+    const SHELL_SIGNS: [char; 12] = [';', '&', '|', '(', '<', '>', '*', '?', '$', '`', '~', '\n'];
+    let words = split(line);
+    (!line.contains(SHELL_SIGNS) && !words.first()?.contains('=')).then_some(words)
+}
+
 /// The words that have a shell run `line`, with any further arguments after it.
 pub fn in_shell(line: &str) -> Vec<OsString> {
-    if cfg!(windows) {
-        let cmd = on_path("cmd").unwrap_or_else(|| "cmd".into());
-        return vec![cmd.into(), "/c".into(), line.into()];
-    }
     let is_one_command = !line.contains([';', '&', '|', '(', '=', '\n']);
     let exec = if is_one_command { "exec " } else { "" };
     ["/bin/sh", "-c", &format!("{exec}{line} \"$@\""), "sh"].map(OsString::from).to_vec()

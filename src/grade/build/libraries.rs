@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::toolchain::{ask, on_path};
+use crate::grade::model::system::for_this_system;
 
 /// Where Debian and Ubuntu keep Java's and Python's libraries, and where Node's are kept.
 const SYSTEM_JARS: &str = "/usr/share/java";
@@ -40,8 +41,10 @@ pub struct Libraries {
 fn python_folder(name: &str) -> Option<PathBuf> {
     const FIND: &str = "import importlib.util as u, os, sys; s = u.find_spec(sys.argv[1]); \
         print(os.path.dirname((list(s.submodule_search_locations or []) + [s.origin])[0]))";
-    let python = ["python3", "python", "py"].into_iter().find_map(on_path)?;
-    let answer = ask(&python, &["-c", FIND, name]).ok()?;
+    // On Windows, the first may be the stub that only opens the Microsoft Store.
+    let mut pythons =
+        ["python3", "python", "py"].into_iter().filter_map(on_path).take(if cfg!(windows) { 3 } else { 1 });
+    let answer = pythons.find_map(|python| ask(&python, &["-c", FIND, name]).ok())?;
     let folder = PathBuf::from(answer.lines().next()?);
     folder.is_dir().then_some(folder)
 }
@@ -103,9 +106,12 @@ impl Libraries {
             Some(packages) => packages,
             None if Path::new(SYSTEM_PYTHON).join("pytest").is_dir() => SYSTEM_PYTHON.into(),
             None => {
-                return Err(
-                    "pytest is not installed; run `apt install python3-pytest` or `pip install pytest`".to_owned()
+                let command = for_this_system(
+                    "`apt install python3-pytest` or `pip install pytest`",
+                    "`pip3 install pytest`",
+                    "`py -m pip install pytest`",
                 );
+                return Err(format!("pytest is not installed; run {command}"));
             }
         };
         self.python.push(packages);
@@ -119,13 +125,20 @@ impl Libraries {
         }
         let jars = JUNIT.map(system_jar);
         if !jars.iter().all(|jar| jar.is_file()) {
-            return Err("JUnit 5 is not installed; run `apt install junit5`, or list a \
-                junit-platform-console-standalone jar in `libraries`"
-                .to_owned());
+            let from_the_system = for_this_system("run `apt install junit5`, or ", "", "");
+            return Err(format!(
+                "JUnit 5 is not installed; {from_the_system}list a junit-platform-console-standalone jar in `libraries`"
+            ));
         }
         self.jars.extend(jars);
         self.jars.extend(JUNIT_EXTRAS.map(system_jar).into_iter().filter(|jar| jar.is_file()));
         Ok(())
+    }
+
+    /// The same libraries, and a `folder` that Python searches first.
+    pub fn with_python_folder(mut self, folder: Option<PathBuf>) -> Self {
+        self.python.splice(0..0, folder);
+        self
     }
 
     /// What a program must be able to read.

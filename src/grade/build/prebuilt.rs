@@ -6,12 +6,12 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::builder::Builder;
-use super::language::{self, LANGUAGES};
+use super::language;
 use super::program::Program;
 use super::recipe::ByHand;
-use super::shell::Shell;
 use super::toolchain::{Toolchain, installation};
 use crate::grade::model::problem::Problem;
+use crate::grade::model::shell::Shell;
 use crate::grade::sandbox::Command;
 
 impl Builder<'_> {
@@ -61,8 +61,12 @@ impl Builder<'_> {
     }
 
     fn is_secret(&self, path: &Path) -> bool {
-        let Ok(path) = path.canonicalize() else { return false };
-        self.system.deny.iter().filter_map(|denied| denied.canonicalize().ok()).any(|denied| path.starts_with(denied))
+        let Ok(path) = dunce::canonicalize(path) else { return false };
+        self.system
+            .deny
+            .iter()
+            .filter_map(|denied| dunce::canonicalize(denied).ok())
+            .any(|denied| path.starts_with(denied))
     }
 }
 
@@ -92,7 +96,7 @@ fn interpreter_line(path: &Path) -> Option<String> {
 fn named_toolchain(word: &str) -> Option<Result<Toolchain, String>> {
     let file_name = Path::new(word).file_name()?.to_str()?;
     let name = file_name.trim_end_matches(".exe").trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-    let language = LANGUAGES.iter().find(|language| language.tools.contains(&name))?;
+    let language = language::of_tool(name)?;
     Some(Toolchain::at(language, &locate(Path::new(word))?))
 }
 

@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use super::language::{LANGUAGES, Language, unrunnable};
 use super::recipe::ByHand;
-use super::shell::Shell;
 use super::trial::TrialLimits;
 use crate::grade::model::problem::Problem;
 use crate::grade::model::run::{Ending, RunOutput};
+use crate::grade::model::shell::Shell;
 use crate::grade::model::visible;
 use crate::grade::sandbox::{
     Access, Command, Folder, Invocation, Limits, Ran, Sandbox, WorkdirFile, WorkdirFiles, Workspace,
@@ -33,7 +33,7 @@ pub struct Program {
     pub access: Access,
     /// Its language, if one of our recipes built it.
     pub language: Option<&'static Language>,
-    /// Whether it may seed itself from a clock that we cannot move, because it came built.
+    /// Whether it may seed itself from a clock that we cannot move, as when it came built.
     pub reads_the_clock: bool,
     /// What was done to make it run here.
     pub notes: Vec<String>,
@@ -66,7 +66,7 @@ impl Program {
             by_hand,
             handed_in,
             language: None,
-            reads_the_clock: false,
+            reads_the_clock: !Sandbox::can_set_the_clock(),
             notes: Vec::new(),
             uses_usual_toolchain: false,
             starts_in_working_folder: false,

@@ -2,6 +2,7 @@
 //! in the sandbox's clean environment, so each tool is asked where it really lives.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{Mutex, PoisonError};
@@ -34,6 +35,8 @@ pub struct Toolchain {
     pub version: String,
     /// What it must be able to read.
     pub read: Vec<PathBuf>,
+    /// The name by which it was found on PATH, if it was.
+    pub name_on_path: Option<String>,
 }
 
 /// The first executable file called `name` on PATH.
@@ -60,7 +63,7 @@ pub fn is_executable(path: &Path) -> bool {
 /// The parts of the installation that holds `tool` in its `bin` folder, and the tool itself.
 pub fn installation(tool: &Path) -> Vec<PathBuf> {
     let mut paths = Vec::new();
-    for place in [tool.to_owned()].into_iter().chain(tool.canonicalize()) {
+    for place in [tool.to_owned()].into_iter().chain(dunce::canonicalize(tool)) {
         if let Some(bin) = place.parent()
             && bin.ends_with("bin")
         {
@@ -77,6 +80,7 @@ pub fn ask(tool: &Path, arguments: &[&str]) -> Result<String, String> {
     let output = Command::new(tool)
         .args(arguments)
         .current_dir(root)
+        .envs(path_with_own_folder(tool))
         .stdin(Stdio::null())
         .output()
         .map_err(|error| error.to_string())?;
@@ -86,6 +90,13 @@ pub fn ask(tool: &Path, arguments: &[&str]) -> Result<String, String> {
     } else {
         Err(text.lines().next().map_or(output.status.to_string(), str::to_owned))
     }
+}
+
+/// On Windows, a compiler's parts find their libraries only if its folder is on PATH.
+fn path_with_own_folder(tool: &Path) -> Option<(&'static str, OsString)> {
+    let folder = tool.parent().filter(|_| cfg!(windows))?.to_owned();
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    Some(("PATH", std::env::join_paths(std::iter::once(folder).chain(std::env::split_paths(&path))).ok()?))
 }
 
 /// The path that a line of a tool's answer names. Of the settings that Java lists, indented, only its home counts.
@@ -118,17 +129,39 @@ fn tool_at(language: &Language, shim: &Path, path: &Path) -> Option<PathBuf> {
     Some(path.join("bin").join(shim.file_name()?)).filter(|inner| is_executable(inner))
 }
 
+/// Whether `shim` is one of the Microsoft Store's. One that does not work only offers to install the real tool.
+fn is_store_alias(shim: &Path) -> bool {
+    shim.parent().is_some_and(|folder| folder.ends_with("WindowsApps"))
+}
+
+/// The compiler that Apple's `shim` in `/usr/bin` starts. The shim itself needs a cache that the sandbox closes.
+fn behind_apples_shim(language: &Language, shim: &Path) -> Option<PathBuf> {
+    if !cfg!(target_os = "macos") || !language.is_c_or_cpp() {
+        return None;
+    }
+    let name = shim.strip_prefix("/usr/bin").ok()?.to_str()?;
+    let answer = ask("/usr/bin/xcrun".as_ref(), &["--find", name]).ok()?;
+    answer.lines().find_map(path_in).map(Path::to_owned)
+}
+
 impl Toolchain {
-    /// The first tool of `language` on PATH that works and `is_fit`; else the first that works.
-    pub fn find(language: &Language, is_fit: impl Fn(&Self) -> bool) -> Result<Self, String> {
+    /// The first tool of `language`, on PATH or else `elsewhere`, that works and `is_fit`; else the first that works.
+    pub fn find(
+        language: &Language,
+        elsewhere: impl FnOnce() -> Vec<PathBuf>,
+        is_fit: impl Fn(&Self) -> bool,
+    ) -> Result<Self, String> {
+        let named = language.tools.iter().flat_map(|&name| all_on_path(name).map(move |shim| (Some(name), shim)));
+        let unnamed = std::iter::once_with(elsewhere).flatten().map(|tool| (None, tool));
         let mut first_working = None;
         let mut failure = None;
-        for shim in language.tools.iter().flat_map(|name| all_on_path(name)) {
-            match Self::at(language, &shim) {
+        for (name, shim) in named.chain(unnamed) {
+            match Self::at(language, &shim).map(|found| Self { name_on_path: name.map(str::to_owned), ..found }) {
                 Ok(found) if is_fit(&found) => return Ok(found),
                 Ok(found) => first_working = first_working.or(Some(found)),
-                // A broken tool is reported, since the next one may not be what the teacher means. But Windows has a
-                // `python3` that only opens its store.
+                Err(_) if is_store_alias(&shim) => {}
+                // A broken tool is reported, since the next one may not be what the teacher means. But on Windows, many
+                // programs put a tool of their own on PATH.
                 Err(cause) if first_working.is_none() && !cfg!(windows) => return Err(cause),
                 Err(cause) => failure = Some(cause),
             }
@@ -167,13 +200,28 @@ impl Toolchain {
                 None => read.push(path.to_owned()),
             }
         }
-        let tool = tool.unwrap_or_else(|| shim.to_owned());
+        let tool = tool.or_else(|| behind_apples_shim(language, shim)).unwrap_or_else(|| shim.to_owned());
         read.extend(installation(&tool));
         let version = match language.version_flag {
             Some(flag) => version_in(&ask(&tool, &[flag])?),
             None => version_in(&answer),
         };
-        Ok(Self { tool, version, read })
+        Ok(Self { tool, version, read, name_on_path: None })
+    }
+
+    /// Whether it has all that a build needs. A Java runtime has no compiler.
+    pub fn can_build(&self, language: &Language) -> bool {
+        let javac = self.bin().join("javac").with_extension(std::env::consts::EXE_EXTENSION);
+        language.id != LanguageId::Java || is_executable(&javac)
+    }
+
+    /// Whether this compiler of C or C++ takes `flag`. It is asked once.
+    pub fn knows_flag(&self, language: &Language, flag: &str) -> bool {
+        static KNOWN: Mutex<BTreeMap<(PathBuf, String), bool>> = Mutex::new(BTreeMap::new());
+        let source_kind = if language.id == LanguageId::Cpp { "c++" } else { "c" };
+        let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+        let answer = known.entry((self.tool.clone(), flag.to_owned()));
+        *answer.or_insert_with(|| ask(&self.tool, &[flag, "-E", "-x", source_kind, "-"]).is_ok())
     }
 
     /// The first two numbers of its version. Java 8 and those before it call themselves 1.8 and so on.

@@ -42,7 +42,7 @@ impl Check {
         if !assignment.is_lab() {
             return Ok(assignment);
         }
-        let input = self.input.canonicalize().unwrap_or_default();
+        let input = dunce::canonicalize(&self.input).unwrap_or_default();
         let mut exercises = assignment.exercises.iter();
         match exercises.find(|exercise| exercise.folder.as_ref().is_some_and(|folder| input.starts_with(folder))) {
             Some(exercise) => {

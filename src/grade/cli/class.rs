@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::arguments::{AssignmentArgs, ClassArgs};
 use super::exit::Exit;
 use super::grading::{GradingArgs, TeacherInput};
-use super::machine::open_workspace;
+use super::machine::{check_is_fit_for_a_class, open_workspace};
 use super::output::note;
 use crate::grade::fingerprint;
 use crate::grade::grader::{ClassRun, Grader, in_shard};
@@ -63,8 +63,8 @@ impl Class {
             note(&format!("warning: {warning}"));
         }
         let workspace = open_workspace()?;
-        if let Some(warning) = self.grading.confinement_warning(&workspace) {
-            bail!("{warning}; a submission could harm it, or cheat. Use --unconfined to grade anyway");
+        if !self.grading.unconfined {
+            check_is_fit_for_a_class(&workspace)?;
         }
 
         let mut submissions = self.find_submissions(&assignment)?;
@@ -98,8 +98,8 @@ impl Class {
     }
 
     fn find_submissions(&self, assignment: &Assignment) -> Result<Vec<Submission>> {
-        let out = self.grading.out.as_ref().and_then(|out| out.canonicalize().ok());
-        if out.is_some() && out == self.path.canonicalize().ok() {
+        let out = self.grading.out.as_ref().and_then(|out| dunce::canonicalize(out).ok());
+        if out.is_some() && out == dunce::canonicalize(&self.path).ok() {
             bail!("--out must not be the folder of submissions itself");
         }
         self.class.find(&self.path, assignment, out.as_deref())

@@ -54,9 +54,9 @@ fn print_test_frameworks() -> Result<()> {
 }
 
 fn print_protections(workspace: &Workspace) -> Result<()> {
-    print_text("\nProtections\n")?;
+    print_text("\nProtections (each tried just now)\n")?;
     for protection in Protection::ALL {
-        print_row(workspace.protections.contains(&protection), protection.name(), protection.describe())?;
+        print_row(workspace.protections.contains(&protection), protection.name(), &protection.describe())?;
     }
     if let Some(user) = workspace.unprivileged_user() {
         print_text(&format!(

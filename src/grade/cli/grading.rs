@@ -7,7 +7,6 @@ use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::arguments::{JobsArgs, is_set};
-use super::machine::lacking_protections;
 use super::output::{note, print_report};
 use super::remembered_flags;
 use super::storing::{announce_outdated, save_results};
@@ -20,7 +19,6 @@ use crate::grade::model::interruption::INTERRUPTED;
 use crate::grade::model::results::{Graded, Lesson, MarkingPolicy, Results};
 use crate::grade::model::settings::Flags;
 use crate::grade::report::Options;
-use crate::grade::sandbox::Workspace;
 use crate::grade::spec::Assignment;
 use crate::grade::spec::late::LateRules;
 
@@ -50,21 +48,12 @@ pub struct GradingArgs {
     no_hints: bool,
     /// Go on, without a warning, where the kernel lacks a protection
     #[arg(long)]
-    unconfined: bool,
+    pub unconfined: bool,
     #[command(flatten)]
     pub report: Options,
 }
 
 impl GradingArgs {
-    /// Says which protections are lacking, unless none is or the user has said to go on without them.
-    pub fn confinement_warning(&self, workspace: &Workspace) -> Option<String> {
-        let lacking = lacking_protections(workspace);
-        if lacking.is_empty() || self.unconfined {
-            return None;
-        }
-        Some(format!("this machine lacks these protections: {} (see `grade doctor`)", lacking.join(", ")))
-    }
-
     pub fn jobs(&self) -> usize {
         self.jobs.count()
     }
@@ -200,7 +189,7 @@ impl TeacherInput {
             let sources = store.folder().join(SOURCES);
             note(&format!("warning: {} is not the grader's, so no source is put there", sources.display()));
         }
-        let submissions = Vec::from_iter(path.and_then(|path| path.canonicalize().ok()));
+        let submissions = Vec::from_iter(path.and_then(|path| dunce::canonicalize(path).ok()));
         store.record_input_paths(InputPaths { submissions, ..InputPaths::of(assignment) })?;
         let marks = Marks::read(store.folder())?;
         store.recall_students(class, &marks, assignment.wanted_files());

@@ -10,7 +10,7 @@ use super::machine::open_workspace;
 use super::output::note;
 use super::recording::RecordingArgs;
 use crate::grade::authoring::infer;
-use crate::grade::model::visible;
+use crate::grade::model::shell::Shell;
 use crate::grade::spec::Assignment;
 use crate::grade::spec::templates::Template;
 
@@ -51,7 +51,7 @@ impl Init {
             Some(base) => self.write_variant_of(base)?,
             None => write_files(&self.dir, self.template.files())?,
         }
-        note(&format!("wrote {folder_name}; edit it, then run: grade verify {}", visible::shell_word(&folder_name)));
+        note(&format!("wrote {folder_name}; edit it, then run: grade verify {}", Shell::HERE.word(&folder_name)));
         Ok(Exit::Done)
     }
 

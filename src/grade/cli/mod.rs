@@ -28,6 +28,7 @@ mod machine;
 mod output;
 mod recording;
 mod storing;
+mod wsl;
 
 use std::process::ExitCode;
 use std::sync::atomic::Ordering;
@@ -37,6 +38,7 @@ use clap::Parser;
 use self::exit::Exit;
 use self::output::note;
 use crate::grade::model::interruption::INTERRUPTED;
+use crate::grade::sandbox;
 
 /// What a shell reports for a command that Ctrl-C has ended.
 const INTERRUPTED_EXIT_CODE: u8 = 130;
@@ -81,6 +83,10 @@ enum Command {
 
 /// The whole of `grade`'s `main`.
 pub fn main() -> ExitCode {
+    if let Some(findings) = sandbox::act_as_probe() {
+        println!("{findings}");
+        return ExitCode::SUCCESS;
+    }
     let outcome = match Grade::parse().command {
         Command::Run(command) => command.run(),
         Command::Class(command) => command.run(),

@@ -35,7 +35,9 @@ pub fn print_report(mut results: Results, options: &report::Options) -> Result<(
     if options.format.is_for_students(&results) {
         results.hide_from_students();
     }
-    let colour = io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let colour = io::stdout().is_terminal()
+        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && anstyle_query::windows::enable_ansi_colors().unwrap_or(true);
     let options = report::Options { colour, ..options.clone() };
     print(|out| report::write(&results, &options, out))
 }

@@ -17,8 +17,9 @@ use crate::grade::dialogue::FixedReplies;
 use crate::grade::intake::Submission;
 use crate::grade::judge::crash;
 use crate::grade::model::case::{Case, FileContents};
+use crate::grade::model::decode;
 use crate::grade::model::settings::{Flags, Judge, Settings};
-use crate::grade::model::{decode, visible};
+use crate::grade::model::shell::Shell;
 use crate::grade::reading::transcript::{END_OF_INPUT, End, Transcript};
 use crate::grade::regex;
 use crate::grade::sandbox::{Input, Invocation};
@@ -165,7 +166,7 @@ impl RecordingArgs {
             "{} has {}; check it with: grade verify {}",
             folder.display(),
             plural(cases.len(), "case"),
-            visible::shell_word(&folder.to_string_lossy())
+            Shell::HERE.word(&folder.to_string_lossy())
         ));
         Ok(())
     }

@@ -54,12 +54,13 @@ impl Replay {
         let program = built.map_err(|problem| anyhow!("cannot run it: {problem}"))?;
 
         let typed_lines = std::io::stdin().lines().map_while(Result::ok);
+        // PowerShell may start what it pipes with a byte order mark.
+        let typed_lines = typed_lines.map(|line| line.trim_start_matches('\u{FEFF}').to_owned());
         let mut recorder = TranscriptRecorder::new(LivePlayer(FixedReplies(typed_lines)));
         let input = Input::Terminal(&mut recorder, self.lines);
         let invocation =
             Invocation { args: &self.argument, randomness: Some(self.randomness), ..Invocation::of(input) };
-        let command = program.command_with_randomness(self.randomness);
-        let output = Sandbox::new(&workspace, &program.access)?.invoke(&command, invocation, &limits)?.outcome;
+        let output = program.run_fresh(&Sandbox::new(&workspace, &program.access)?, invocation, &limits)?.outcome;
         show_ending(&output);
 
         let Some(fault) = crash::failure(&output, &limits) else { return Ok(Exit::Done) };

@@ -9,7 +9,7 @@ use anyhow::{Result, bail};
 use super::arguments::AssignmentArgs;
 use super::exit::Exit;
 use super::grading::{GradingArgs, TeacherInput};
-use super::machine::open_workspace;
+use super::machine::{lack_of_protection, open_workspace};
 use super::output::note;
 use crate::grade::grader::Grader;
 use crate::grade::intake::Submission;
@@ -54,7 +54,7 @@ impl Run {
         let teacher =
             TeacherInput::gather(&mut assignment, submission.as_mut_slice(), self.path.as_deref(), store.as_ref())?;
         let workspace = open_workspace()?;
-        if let Some(warning) = self.grading.confinement_warning(&workspace) {
+        if let Some(warning) = lack_of_protection(&workspace).filter(|_| !self.grading.unconfined) {
             note(&format!("warning: {warning}"));
         }
 
@@ -102,6 +102,6 @@ impl Run {
     }
 
     fn is_submission_folder(&self, store: &Store) -> bool {
-        self.path.as_ref().and_then(|path| path.canonicalize().ok()).is_some_and(|path| path == store.folder())
+        self.path.as_ref().and_then(|path| dunce::canonicalize(path).ok()).is_some_and(|path| path == store.folder())
     }
 }

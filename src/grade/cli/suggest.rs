@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
 use super::arguments::{AssignmentArgs, ClassArgs, JobsArgs};
 use super::exit::Exit;
 use super::files::write_files;
-use super::machine::{lacking_protections, open_workspace};
+use super::machine::{check_is_fit_for_a_class, open_workspace};
 use super::output::{note, print_text};
 use crate::grade::authoring::audit::{Audit, Progress};
 use crate::grade::authoring::suggest::{Suggestion, Suggestions};
@@ -75,11 +75,8 @@ impl Suggest {
     pub fn run(self) -> Result<Exit> {
         let (assignment, settings) = self.assignment.open()?;
         let workspace = open_workspace()?;
-        if self.class.is_some() && !lacking_protections(&workspace).is_empty() && !self.unconfined {
-            bail!(
-                "this machine lacks some protections (see `grade doctor`), so a submission could harm it. Use \
-                 --unconfined to go on"
-            );
+        if self.class.is_some() && !self.unconfined {
+            check_is_fit_for_a_class(&workspace)?;
         }
         let class = self.class.as_ref().map(|path| self.reading.find(path, &assignment, None)).transpose()?;
         let grader = Grader::new(&assignment, &settings, &workspace, self.class.as_slice())?;

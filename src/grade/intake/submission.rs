@@ -44,7 +44,7 @@ pub struct Submission {
 impl Submission {
     /// The submission that a source file, a folder or a zip is, leaving out what lies under `skip`.
     pub fn at(path: &Path, skip: Option<&Path>) -> Result<Self> {
-        let real_path = path.canonicalize().with_context(|| format!("cannot read {}", path.display()))?;
+        let real_path = dunce::canonicalize(path).with_context(|| format!("cannot read {}", path.display()))?;
         let raw_name = path.file_name().or(real_path.file_name()).unwrap_or_default();
         let file_name = archive::decode_names(&[raw_name.as_encoded_bytes()]).concat();
         let owner = download_names::from_site(&file_name, real_path.is_dir());

@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::system::for_this_system;
+
 /// What one run may use.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -54,15 +56,26 @@ impl Protection {
         }
     }
 
-    /// What it stops, and what it needs.
-    pub fn describe(self) -> &'static str {
-        match self {
-            Self::Files => "no reading or writing of other files (needs Landlock, Linux 5.13)",
-            Self::Network => "no sockets (needs seccomp)",
-            Self::Signals => "no signals to other processes (needs seccomp)",
-            Self::Detach => "no child outlives its case (needs seccomp)",
-            Self::System => "no root powers, no changes to modes or the kernel (needs seccomp)",
-        }
+    /// Whether a class is refused without it. macOS cannot give `detach`, but a child that leaves stays confined there.
+    pub fn is_needed(self) -> bool {
+        self != Self::Detach || !cfg!(target_os = "macos")
+    }
+
+    /// What it stops, and what it needs on this system.
+    pub fn describe(self) -> String {
+        let stops = match self {
+            Self::Files => "no reading or writing of other files",
+            Self::Network => "no sockets",
+            Self::Signals => "no signals to other processes",
+            Self::Detach => "no child outlives its case",
+            Self::System => "no root powers, no changes to modes or the kernel",
+        };
+        let needs = match self {
+            Self::Files => for_this_system("Landlock, Linux 5.13", "sandbox-exec", "WSL2"),
+            Self::Detach => for_this_system("seccomp", "Linux; a class can be graded without it", "a job object"),
+            _ => for_this_system("seccomp", "sandbox-exec", "WSL2"),
+        };
+        format!("{stops} (needs {needs})")
     }
 }
 

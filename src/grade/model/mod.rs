@@ -11,6 +11,8 @@ pub mod results;
 pub mod rules;
 pub mod run;
 pub mod settings;
+pub mod shell;
+pub mod system;
 pub mod visible;
 
 pub use self::encoding::decode;

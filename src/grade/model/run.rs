@@ -5,7 +5,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::case::FileContents;
-use super::visible::{self, shell_word};
+use super::shell::Shell;
+use super::visible;
 
 /// A report cuts a longer line, and a command that is cut is of no use.
 const LONGEST_COMMAND: usize = 1900;
@@ -34,18 +35,17 @@ impl RunInput {
         if !self.is_typed || !self.files.is_empty() {
             return None;
         }
-        let lines: Vec<String> = self.input.lines().map(shell_word).collect();
-        let keys = match lines.len() {
-            0 => "true".to_owned(),
-            count if self.input.trim().is_empty() => format!("yes '' | head -n {count}"),
-            _ => format!("printf '%s\\n' {}", lines.join(" ")),
+        let keys = if self.input.trim().is_empty() {
+            Shell::HERE.printing_empty_lines(self.input.lines().count())
+        } else {
+            Shell::HERE.printing(&self.input)
         };
         let mut command = format!("{keys} | grade replay --randomness {}", self.randomness);
         if let Some(lines) = self.stopped_after_lines {
             command += &format!(" --lines {lines}");
         }
         for word in &self.args {
-            command += &format!(" --argument={}", shell_word(word));
+            command += &format!(" --argument={}", Shell::HERE.word(word));
         }
         command += &format!(" {program}");
         (command.len() <= LONGEST_COMMAND).then(|| visible::line(&command, LONGEST_COMMAND))

@@ -58,7 +58,7 @@ impl OpenClass {
         marks.adopt(&results);
         marks.apply(&mut results);
         results.submissions.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok(Self { folder: folder.canonicalize()?, results, marks, journal, epoch: 0, marker: None, stamps })
+        Ok(Self { folder: dunce::canonicalize(folder)?, results, marks, journal, epoch: 0, marker: None, stamps })
     }
 
     /// Takes in what others have done to the folder. If they have done nothing, no file is read.

@@ -194,8 +194,7 @@ impl PageTerminal<'_> {
             let randomness = std::hash::RandomState::new().hash_one(self.id) >> 32;
             let input = Input::Terminal(self, MOST_LINES);
             let invocation = Invocation { args: &args, randomness: Some(randomness), ..Invocation::of(input) };
-            let command = program.command_with_randomness(randomness);
-            let ran = program.sandbox(regrader.workspace)?.invoke(&command, invocation, &limits)?;
+            let ran = program.run_fresh(&program.sandbox(regrader.workspace)?, invocation, &limits)?;
 
             self.show(Piece::Printed, &decode(&ran.outcome.stdout));
             self.show(Piece::Error, &ran.outcome.stderr);

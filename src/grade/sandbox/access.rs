@@ -10,6 +10,12 @@ const SYSTEM: &str = "/bin /sbin /lib /lib32 /lib64 /usr/bin /usr/sbin /usr/lib 
     /usr/local/share /var/lib/ghc /nix/store /etc/ld.so.cache /etc/localtime /etc/passwd /etc/group \
     /etc/nsswitch.conf /etc/ssl/openssl.cnf /etc/crypto-policies /etc/terminfo /proc/cpuinfo /proc/meminfo \
     /sys/devices/system/cpu /dev/zero /dev/random /dev/urandom";
+/// What macOS, Apple's developer tools, Homebrew and MacPorts keep elsewhere.
+const SYSTEM_OF_MACOS: &str = "/System/Library /System/Cryptexes /System/Volumes/Preboot/Cryptexes /Library/Apple \
+    /Library/Developer/CommandLineTools /Library/Frameworks /Library/Java /Applications/Xcode.app \
+    /Library/Preferences/com.apple.dt.Xcode.plist /var/db/xcode_select_link/.. /var/db/timezone /var/db/dyld \
+    /var/select /opt/homebrew/Cellar /opt/homebrew/lib /opt/homebrew/etc/openssl@3 /usr/local/Cellar \
+    /usr/local/etc/openssl@3 /opt/local/lib /opt/local/libexec /opt/local/Library";
 /// Toolchains keep settings in the folders of `/etc` whose names start like this.
 const SETTINGS: [&str; 5] = ["java", "python", "racket", "perl", "alternatives"];
 
@@ -36,6 +42,9 @@ impl Access {
     /// The system's files, without those in `deny`.
     pub fn system(mut deny: Vec<PathBuf>) -> Self {
         let mut read: Vec<PathBuf> = SYSTEM.split_whitespace().map(PathBuf::from).collect();
+        if cfg!(target_os = "macos") {
+            read.extend(SYSTEM_OF_MACOS.split_whitespace().map(PathBuf::from));
+        }
         for entry in fs::read_dir("/etc").into_iter().flatten().flatten() {
             if SETTINGS.iter().any(|start| entry.file_name().to_string_lossy().starts_with(start)) {
                 read.push(entry.path());
@@ -56,8 +65,9 @@ impl Access {
     }
 }
 
-fn resolved(paths: &[PathBuf]) -> Vec<PathBuf> {
-    let mut real: Vec<PathBuf> = paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
+/// Those of `paths` that exist, with their links followed.
+pub(super) fn resolved(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let mut real: Vec<PathBuf> = paths.iter().filter_map(|path| dunce::canonicalize(path).ok()).collect();
     real.sort();
     real.dedup();
     real

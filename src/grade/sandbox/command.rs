@@ -17,4 +17,6 @@ pub struct Command {
     pub env: Vec<(&'static str, OsString)>,
     /// Where it starts; the scratch folder when `None`.
     pub folder: Option<PathBuf>,
+    /// Whether the program has a hook that prints the mark in `ANSWERKEY_READ_MARK` each time that it waits for a line.
+    pub announces_reads: bool,
 }

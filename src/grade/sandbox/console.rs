@@ -3,8 +3,7 @@
 use std::io;
 use std::path::Path;
 
-#[cfg(unix)]
-const CONSOLE_COMMANDS: [&str; 7] = ["clear", "cls", "pause", "color", "title", "chcp", "mode"];
+pub const CONSOLE_COMMANDS: [&str; 7] = ["clear", "cls", "pause", "color", "title", "chcp", "mode"];
 
 /// Puts the commands in `folder`, with a `cmd /c` that knows only them.
 #[cfg(unix)]
@@ -21,7 +20,7 @@ pub fn install(folder: &Path) -> io::Result<()> {
     write_script(folder, &["cmd", "cmd.exe", "CMD", "CMD.EXE"].map(str::to_owned), &cmd)
 }
 
-/// Windows has the real commands.
+/// Windows builds these into its shell, so there a program's input hook skips them.
 #[cfg(not(unix))]
 pub fn install(_folder: &Path) -> io::Result<()> {
     Ok(())

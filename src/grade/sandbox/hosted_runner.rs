@@ -12,7 +12,7 @@ use std::io;
 use super::command::Command;
 use super::invocation::{Input, Invocation, Ran};
 use super::runs::Sandbox;
-use super::switches::is_switched_off;
+use super::switches::{has_linux_facilities, is_switched_off};
 use super::{platform, steady};
 use crate::grade::model::confinement::Limits;
 
@@ -36,7 +36,8 @@ impl HostMode {
             _ => return None,
         };
         let is_steadied = invocation.randomness.is_some();
-        if invocation.needs_fresh_process || is_switched_off("host") || is_steadied && !steady::is_available() {
+        let has_hosts = has_linux_facilities() && !is_switched_off("host");
+        if invocation.needs_fresh_process || !has_hosts || is_steadied && !steady::is_available() {
             return None;
         }
         Some(Self { has_terminal, is_steadied })

@@ -1,11 +1,12 @@
 //! What a run is given, and what comes back from it.
 
-use std::io::{PipeReader, PipeWriter};
+use std::io::{self, PipeReader, PipeWriter};
 use std::sync::atomic::AtomicBool;
 
 use super::keyboard::Keyboard;
 use crate::grade::model::case::FileContents;
-use crate::grade::model::run::RunOutput;
+use crate::grade::model::confinement::Limits;
+use crate::grade::model::run::{Ending, Printed, RunOutput};
 
 /// Where a program's stdin comes from.
 pub enum Input<'a> {
@@ -64,6 +65,45 @@ pub enum Stopped {
     ByKeyboard,
     /// It had printed as many lines as are read.
     AtLastLine,
+}
+
+/// Why the watching of a run ended.
+pub(super) enum Watched {
+    /// The first process ended, or its host has something to say.
+    Ended,
+    OverLimit(Ending),
+    Stopped(Stopped),
+}
+
+impl Watched {
+    /// The reason to end a run that has `printed` this, if there is one.
+    pub fn of_output(printed: &Printed, limits: &Limits) -> Option<Self> {
+        if printed.total > limits.output {
+            Some(Self::OverLimit(Ending::Output))
+        } else {
+            printed.is_cut.then_some(Self::Stopped(Stopped::AtLastLine))
+        }
+    }
+
+    /// How the run ended, now that all of its output is read. `own_ending` is asked only of a run that ended by itself.
+    pub fn conclude(
+        self,
+        printed: &Printed,
+        stderr: &mut Vec<u8>,
+        limits: &Limits,
+        own_ending: impl FnOnce() -> io::Result<Ending>,
+    ) -> io::Result<(Ending, Option<Stopped>)> {
+        Ok(match (Self::of_output(printed, limits), self) {
+            // Output that goes on past its last line is cut there, however the program would have ended.
+            (Some(Self::Stopped(cause)), _) => {
+                stderr.clear();
+                (Ending::Exit(0), Some(cause))
+            }
+            (_, Self::OverLimit(ending)) | (Some(Self::OverLimit(ending)), Self::Ended) => (ending, None),
+            (_, Self::Stopped(cause)) => (Ending::Exit(0), Some(cause)),
+            (_, Self::Ended) => (own_ending()?, None),
+        })
+    }
 }
 
 /// What a run did.

@@ -1,6 +1,10 @@
 //! The runner of the system that this is built for.
 
-#[cfg(target_os = "linux")]
-pub use super::linux::{CleanupProcess, HostProcess, Runner, available, is_disk_full};
 #[cfg(not(target_os = "linux"))]
-pub use super::portable::{CleanupProcess, HostProcess, Runner, available, is_disk_full};
+pub use super::no_host::HostProcess;
+#[cfg(target_os = "linux")]
+pub use super::unix::HostProcess;
+#[cfg(unix)]
+pub use super::unix::{CleanupProcess, Runner, available, environment};
+#[cfg(windows)]
+pub use super::windows::{CleanupProcess, Runner, available, environment};

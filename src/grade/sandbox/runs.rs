@@ -5,8 +5,11 @@ use std::path::{Path, PathBuf};
 
 use super::access::Access;
 use super::command::Command;
+use super::disk_use::is_disk_full;
 use super::invocation::{Input, Invocation, Ran};
+use super::keyboard_session::{READ_MARK, READ_MARK_VARIABLE};
 use super::switches::is_switched_off;
+use super::unprivileged_user::UnprivilegedUser;
 use super::workdir_files::{self, WorkdirFiles};
 use super::workspace::{Folder, Workspace};
 use super::{platform, removal, steady};
@@ -15,18 +18,15 @@ use crate::grade::model::confinement::{Limits, Protection, Protections};
 use crate::grade::model::run::{Ending, RunOutput};
 
 /// The same for every program, so that no mark depends on the teacher's shell.
-const ENVIRONMENT: [(&str, &str); 7] = [
-    ("LANG", "C.UTF-8"),
-    ("LC_ALL", "C.UTF-8"),
-    ("TERM", "dumb"),
-    ("TZ", "UTC"),
-    ("PYTHONDONTWRITEBYTECODE", "1"),
-    ("PYTHONHASHSEED", "0"),
-    ("PYTHONUTF8", "1"),
-];
+const ENVIRONMENT: [(&str, &str); 5] =
+    [("TERM", "dumb"), ("TZ", "UTC"), ("PYTHONDONTWRITEBYTECODE", "1"), ("PYTHONHASHSEED", "0"), ("PYTHONUTF8", "1")];
+
+/// These name the scratch folder.
+const SCRATCH_VARIABLES: &[&str] =
+    if cfg!(windows) { &["HOME", "TMPDIR", "USERPROFILE", "TEMP", "TMP"] } else { &["HOME", "TMPDIR"] };
 
 impl Protection {
-    /// The protections that work here, less any that `ANSWERKEY_WITHOUT` names.
+    /// The protections that this system offers, less any that `ANSWERKEY_WITHOUT` names.
     pub fn available() -> Protections {
         platform::available().into_iter().filter(|protection| !is_switched_off(protection.name())).collect()
     }
@@ -45,6 +45,15 @@ pub struct Sandbox<'w> {
 impl<'w> Sandbox<'w> {
     /// A sandbox in `workspace`. Its programs get `access`, and the scratch folder.
     pub fn new(workspace: &'w Workspace, access: &Access) -> io::Result<Self> {
+        Self::for_user(workspace, access, workspace.unprivileged_user())
+    }
+
+    /// As [`new`](Self::new), with programs that run as `user`, or else as whoever grades.
+    pub(super) fn for_user(
+        workspace: &'w Workspace,
+        access: &Access,
+        user: Option<UnprivilegedUser>,
+    ) -> io::Result<Self> {
         let home = workspace.folder()?;
         let scratch = home.path().join("scratch");
         std::fs::create_dir(&scratch)?;
@@ -52,13 +61,18 @@ impl<'w> Sandbox<'w> {
         access.write.push(scratch.clone());
         access.read.push(workspace.stubs());
         access.deny.push(workspace.root().to_owned());
-        let runner = platform::Runner::new(home.path(), &access, &workspace.protections)?;
-        let user = match workspace.unprivileged_user() {
+        let runner = platform::Runner::new(home.path(), &access, &workspace.applied_protections)?;
+        let user = match user {
             Some(user) => user.admit(workspace.root(), home.path(), &access)?,
             None => None,
         };
         let runner = runner.running_as(user);
         Ok(Self { workspace, scratch, runner, workdir_files: WorkdirFiles::new(), _home: home })
+    }
+
+    /// Whether a run's randomness decides what the program's clock says.
+    pub fn can_set_the_clock() -> bool {
+        steady::is_available()
     }
 
     pub fn with_workdir_files(self, workdir_files: WorkdirFiles) -> Self {
@@ -89,9 +103,12 @@ impl<'w> Sandbox<'w> {
     /// As [`run`](Self::run), in any of the ways that a program can be run.
     pub fn invoke(&self, command: &Command, invocation: Invocation<'_>, limits: &Limits) -> io::Result<Ran> {
         let limits = self.prepare_scratch(invocation.files, limits)?;
-        let ready = self.complete_command(command, invocation.args, invocation.randomness)?;
+        let mut ready = self.complete_command(command, invocation.args, invocation.randomness)?;
+        if command.announces_reads && matches!(invocation.input, Input::Terminal(..)) {
+            ready.env.push((READ_MARK_VARIABLE, READ_MARK.into()));
+        }
         let ran = self.runner.run(&ready, invocation.input, &limits)?;
-        if ran.outcome.ending != Ending::Exit(0) && platform::is_disk_full(&self.scratch) {
+        if ran.outcome.ending != Ending::Exit(0) && is_disk_full(&self.scratch) {
             return Err(io::Error::other(format!("the disk that holds {} is full", self.workspace.root().display())));
         }
         Ok(self.finish(ran, invocation.outputs))
@@ -102,7 +119,7 @@ impl<'w> Sandbox<'w> {
         ran.outcome.stderr = self.workspace.scrub(&ran.outcome.stderr);
         for name in outputs {
             if let Some(bytes) = self.written(name) {
-                ran.written.insert(name.clone(), bytes);
+                ran.written.insert(name.clone(), with_plain_line_ends(bytes));
             }
         }
         ran
@@ -126,7 +143,8 @@ impl<'w> Sandbox<'w> {
         let mut ready = command.clone();
         ready.folder.get_or_insert_with(|| self.scratch.clone());
         ready.env.push(("PATH", std::env::join_paths(path).map_err(io::Error::other)?));
-        ready.env.extend(["HOME", "TMPDIR"].map(|name| (name, self.scratch.clone().into())));
+        ready.env.extend(SCRATCH_VARIABLES.iter().map(|&name| (name, self.scratch.clone().into())));
+        ready.env.extend(platform::environment());
         ready.env.extend(ENVIRONMENT.map(|(name, value)| (name, value.into())));
         ready.words.extend(args.iter().map(Into::into));
         if let Some(randomness) = randomness {
@@ -144,4 +162,14 @@ fn system_path() -> Vec<PathBuf> {
     } else {
         ["/usr/local/bin", "/usr/bin", "/bin"].map(PathBuf::from).to_vec()
     }
+}
+
+/// A text file that was written on Windows, as the same program would write it elsewhere.
+fn with_plain_line_ends(bytes: Vec<u8>) -> Vec<u8> {
+    if cfg!(windows)
+        && let Ok(text) = str::from_utf8(&bytes)
+    {
+        return text.replace("\r\n", "\n").into_bytes();
+    }
+    bytes
 }

@@ -87,7 +87,6 @@ pub(super) fn read_plain_file(folder: &Path, name: &str) -> Option<Vec<u8>> {
 
 /// A walk through a folder that a program could write in. However deeply the program has nested folders there, few
 /// are open at once, or else the grader could run out of files while it marks somebody else.
-#[cfg(target_os = "linux")]
 pub(super) fn walk(folder: &Path) -> walkdir::WalkDir {
     walkdir::WalkDir::new(folder).max_open(8)
 }

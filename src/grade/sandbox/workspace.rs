@@ -16,7 +16,9 @@ use crate::grade::regex;
 /// Holds every build and scratch folder.
 pub struct Workspace {
     root: PathBuf,
-    /// The protections that its sandboxes apply.
+    /// The protections that its sandboxes ask the system for.
+    pub(super) applied_protections: Protections,
+    /// Those of them that count, because a probe has shown that they hold.
     pub protections: Protections,
     folders_made: AtomicU64,
     unprivileged_user: Option<UnprivilegedUser>,
@@ -28,18 +30,23 @@ pub struct Workspace {
 pub struct Folder(PathBuf);
 
 impl Workspace {
-    /// Makes a private folder in the system's temporary one.
-    pub fn new(protections: Protections) -> io::Result<Self> {
+    /// Makes a private folder in the system's temporary one. None of `applied_protections` counts yet.
+    pub fn new(applied_protections: Protections) -> io::Result<Self> {
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let root = builder.prefix("answerkey-").tempdir()?.keep();
-        // On Windows a canonical path starts with `\\?\`, which compilers and Java do not take.
-        let root = if cfg!(windows) { std::path::absolute(root)? } else { root.canonicalize()? };
+        let root = dunce::canonicalize(root)?;
         let _cleanup = platform::CleanupProcess::start(&root)?;
-        let mut workspace =
-            Self { root, protections, folders_made: AtomicU64::new(0), unprivileged_user: None, _cleanup };
-        workspace.unprivileged_user = UnprivilegedUser::for_workspace(&workspace.root, &workspace.protections)?;
+        let mut workspace = Self {
+            root,
+            applied_protections,
+            protections: Protections::new(),
+            folders_made: AtomicU64::new(0),
+            unprivileged_user: None,
+            _cleanup,
+        };
+        workspace.unprivileged_user = UnprivilegedUser::for_workspace(&workspace.root, &workspace.applied_protections)?;
         fs::create_dir(workspace.stubs())?;
         steady::install(&workspace.stubs())?;
         console::install(&workspace.stubs())?;

@@ -63,7 +63,7 @@ impl Assignment {
     /// The assignment in `folder`.
     pub fn in_folder(folder: &Path) -> Result<Self> {
         let Some((config, exercises)) = lab::read(folder)? else { return Exercise::in_folder(folder).map(Self::of) };
-        let folder = folder.canonicalize()?;
+        let folder = dunce::canonicalize(folder)?;
         Ok(Self { name: config.name_in(&folder), folder: Some(folder), exercises, lab_config: Some(config), zip: None })
     }
 
@@ -72,7 +72,7 @@ impl Assignment {
         let folder = unpacked.path().join(path.file_stem().unwrap_or_default());
         zip::ZipArchive::new(File::open(path)?)?
             .extract_unwrapped_root_dir(&folder, zip::read::root_dir_common_filter)?;
-        Ok(Self { zip: Some((path.canonicalize()?, unpacked)), ..Self::in_folder(&folder)? })
+        Ok(Self { zip: Some((dunce::canonicalize(path)?, unpacked)), ..Self::in_folder(&folder)? })
     }
 
     /// The assignment in the folder or the zip at `path`.

@@ -29,7 +29,7 @@ fn is_of_a_case(path: &str) -> bool {
 /// Whether `folder` is a teacher's own assignment, or its folder of cases.
 pub fn is_teachers_folder(folder: &Path, assignment: &Assignment) -> bool {
     let is_an_original = |folder: &Path| {
-        let is_being_exported = folder.canonicalize().is_ok_and(|folder| Some(folder) == assignment.folder);
+        let is_being_exported = dunce::canonicalize(folder).is_ok_and(|folder| Some(folder) == assignment.folder);
         is_being_exported
             || folder.join(FILE).exists() && !Config::read(folder).is_ok_and(|config| config.is_students_copy())
     };
@@ -107,8 +107,8 @@ impl ExportFolder {
     /// The files whose names are those of cases that `settings` hide. The teacher's own files are no copies.
     fn hidden_files(&self, exercise: &Exercise, settings: &Settings) -> Vec<String> {
         let originals = exercise.custom().map(CustomExercise::secrets).unwrap_or_default();
-        let originals: Vec<PathBuf> = originals.iter().filter_map(|path| path.canonicalize().ok()).collect();
-        let Ok(folder) = self.folder.canonicalize() else { return Vec::new() };
+        let originals: Vec<PathBuf> = originals.iter().filter_map(|path| dunce::canonicalize(path).ok()).collect();
+        let Ok(folder) = dunce::canonicalize(&self.folder) else { return Vec::new() };
         let mut found = Vec::new();
         for entry in WalkDir::new(&folder).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
             let Ok(within) = entry.path().strip_prefix(&folder) else { continue };

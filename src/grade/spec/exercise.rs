@@ -66,7 +66,7 @@ impl Exercise {
 
     pub(super) fn in_folder(folder: &Path) -> Result<Self> {
         let mut config = Config::read(folder)?;
-        let folder = folder.canonicalize()?;
+        let folder = dunce::canonicalize(folder)?;
         let source = match &config.base {
             Some(base) => Source::BuiltIn(variant_of(base, &config)?),
             None => Source::Custom(Box::new(CustomExercise::read(&folder, &config)?)),

@@ -15,4 +15,4 @@ pub use self::headers::is_standard_header;
 pub use self::imports::{in_use, is_imported, is_test_or_script, parts_of};
 pub use self::java_outline::{JavaOutline, package_of};
 pub use self::paths::{extension, file_name, folder_of, stem, without_upload_number};
-pub use self::table::{LANGUAGES, Language, LanguageId, is_wanted, named, of};
+pub use self::table::{JAVA_UTF_8, LANGUAGES, Language, LanguageId, is_wanted, named, of, of_tool};

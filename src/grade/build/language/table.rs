@@ -7,6 +7,7 @@ use regex::Regex;
 use super::headers::missing_header;
 use super::paths::{extension, file_name};
 use crate::grade::model::problem::Problem;
+use crate::grade::model::system::for_this_system;
 use crate::grade::regex;
 use crate::grade::syntax::{self, Grammar, Syntax};
 
@@ -60,8 +61,12 @@ const C_MAIN: Option<&str> = Some(r"(?m)^\s*(?:(?:int|void|auto|signed)\s+)?(?:_
 const C_IMPORTS: &str = r#"(?m)^\s*#\s*include\s*".*\.(?:c|cc|cpp|cxx)""#;
 /// A library whose header is here may still not be linked.
 const C_NO_LIBRARY: &str = r"undefined reference to .((?:initscr|SDL_Init|glutInit))\b";
-/// Python 2 must understand it too.
-const LOCATE_PYTHON: &str = "import os, sys; print(sys.executable); print(os.path.dirname(os.__file__)); print('Python ' + sys.version.split()[0])";
+/// Python 2 must understand it too. It writes bytes, since `print` would use the code page of Windows.
+const LOCATE_PYTHON: &str = "import os, sys; \
+    lines = [sys.executable, os.path.dirname(os.__file__), 'Python ' + sys.version.split()[0]]; \
+    os.write(1, getattr(os, 'fsencode', str)(os.linesep.join(lines)))";
+/// Without these, Java would read and write in the code page of Windows.
+pub const JAVA_UTF_8: [&str; 3] = ["-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8", "-Dstderr.encoding=UTF-8"];
 
 /// Every language.
 pub static LANGUAGES: [Language; 8] = [
@@ -70,10 +75,14 @@ pub static LANGUAGES: [Language; 8] = [
         name: "python",
         title: "Python",
         extensions: &["py", "pyw"],
-        tools: &["python3", "python", "py"],
+        tools: if cfg!(windows) { &["python", "py", "python3"] } else { &["python3", "python", "py"] },
         packages: "python3",
         starter: include_str!("../../starter/dice.py"),
-        install: "Python 3 (apt install python3)",
+        install: for_this_system(
+            "Python 3 (apt install python3)",
+            "Python 3 (xcode-select --install, or from python.org)",
+            "Python 3 (winget install Python.Python.3.13, or from python.org)",
+        ),
         locate: &["-E", "-s", "-S", "-c", LOCATE_PYTHON],
         version_flag: None,
         self_test: ("main.py", "print(2 * int(input()))\n"),
@@ -90,8 +99,12 @@ pub static LANGUAGES: [Language; 8] = [
         tools: &["java"],
         packages: "default-jdk-headless",
         starter: include_str!("../../starter/Dice.java"),
-        install: "a JDK (apt install default-jdk-headless)",
-        locate: &["-XshowSettings:properties", "-version"],
+        install: for_this_system(
+            "a JDK (apt install default-jdk-headless)",
+            "a JDK (brew install --cask temurin, or from adoptium.net)",
+            "a JDK (winget install EclipseAdoptium.Temurin.21.JDK, or from adoptium.net)",
+        ),
+        locate: &[JAVA_UTF_8[0], JAVA_UTF_8[2], "-XshowSettings:properties", "-version"],
         version_flag: None,
         self_test: (
             "Main.java",
@@ -107,10 +120,14 @@ pub static LANGUAGES: [Language; 8] = [
         name: "c",
         title: "C",
         extensions: &["c"],
-        tools: &["cc", "gcc", "clang"],
+        tools: if cfg!(windows) { &["gcc", "cc", "clang"] } else { &["cc", "gcc", "clang"] },
         packages: "gcc libc6-dev",
         starter: include_str!("../../starter/dice.c"),
-        install: "a C compiler (apt install gcc libc6-dev)",
+        install: for_this_system(
+            "a C compiler (apt install gcc libc6-dev)",
+            "a C compiler (xcode-select --install)",
+            "GCC (from msys2.org or winlibs.com)",
+        ),
         locate: &["--version"],
         version_flag: None,
         self_test: (
@@ -127,10 +144,14 @@ pub static LANGUAGES: [Language; 8] = [
         name: "cpp",
         title: "C++",
         extensions: &["cpp", "cc", "cxx", "c++"],
-        tools: &["c++", "g++", "clang++"],
+        tools: if cfg!(windows) { &["g++", "c++", "clang++"] } else { &["c++", "g++", "clang++"] },
         packages: "g++",
         starter: include_str!("../../starter/dice.cpp"),
-        install: "a C++ compiler (apt install g++)",
+        install: for_this_system(
+            "a C++ compiler (apt install g++)",
+            "a C++ compiler (xcode-select --install)",
+            "GCC (from msys2.org or winlibs.com)",
+        ),
         locate: &["--version"],
         version_flag: None,
         self_test: ("main.cpp", "#include <iostream>\nint main() { int n; std::cin >> n; std::cout << 2 * n; }\n"),
@@ -147,7 +168,11 @@ pub static LANGUAGES: [Language; 8] = [
         tools: &["node", "nodejs"],
         packages: "nodejs",
         starter: include_str!("../../starter/dice.js"),
-        install: "Node.js (apt install nodejs)",
+        install: for_this_system(
+            "Node.js (apt install nodejs)",
+            "Node.js (brew install node, or from nodejs.org)",
+            "Node.js (winget install OpenJS.NodeJS.LTS, or from nodejs.org)",
+        ),
         locate: &["-p", r"[process.execPath, process.version].join('\n')"],
         version_flag: None,
         self_test: ("main.js", "console.log(String(2 * require('fs').readFileSync(0, 'utf8')));\n"),
@@ -184,7 +209,11 @@ pub static LANGUAGES: [Language; 8] = [
         tools: &["racket"],
         packages: "racket",
         starter: include_str!("../../starter/dice.rkt"),
-        install: "Racket (apt install racket)",
+        install: for_this_system(
+            "Racket (apt install racket)",
+            "Racket (brew install --cask racket)",
+            "Racket (from racket-lang.org)",
+        ),
         locate: &["-I", "racket/base", "-e", "(displayln (find-executable-path (find-system-path 'exec-file)))"],
         version_flag: Some("--version"),
         self_test: ("main.rkt", "#lang racket\n(displayln (* 2 (read)))\n"),
@@ -201,7 +230,7 @@ pub static LANGUAGES: [Language; 8] = [
         tools: &["ghc"],
         packages: "ghc",
         starter: include_str!("../../starter/Dice.hs"),
-        install: "GHC (apt install ghc)",
+        install: for_this_system("GHC (apt install ghc)", "GHC (brew install ghc)", "GHC (from haskell.org/ghcup)"),
         locate: &["--print-libdir"],
         version_flag: Some("--version"),
         self_test: ("Main.hs", "main :: IO ()\nmain = readLn >>= \\n -> print (2 * n :: Int)\n"),
@@ -218,11 +247,16 @@ pub fn of(path: &str) -> Option<&'static Language> {
     LANGUAGES.iter().find(|language| language.extensions.contains(&ending.as_str()))
 }
 
+/// The language whose compiler or interpreter is called `name`.
+pub fn of_tool(name: &str) -> Option<&'static Language> {
+    LANGUAGES.iter().find(|language| language.tools.contains(&name))
+}
+
 /// The language that a user means by `name`.
 pub fn named(name: &str) -> Option<&'static Language> {
     let name = name.to_lowercase();
-    let by_name = LANGUAGES.iter().find(|language| language.name == name || language.tools.contains(&name.as_str()));
-    by_name.or_else(|| of(&format!(".{name}")))
+    let by_name = LANGUAGES.iter().find(|language| language.name == name);
+    by_name.or_else(|| of_tool(&name)).or_else(|| of(&format!(".{name}")))
 }
 
 /// Whether a build could use this file.

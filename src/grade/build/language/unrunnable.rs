@@ -12,6 +12,7 @@ use crate::grade::regex;
 use crate::grade::syntax::Files;
 
 const DIALOG: &str = "it uses a dialog box or a window, and there is no screen here";
+const NO_CONSOLE: &str = "it reads straight from the console, and on Windows the grader cannot type there";
 
 /// Whether the source asks its questions in a box on the screen.
 fn asks_in_a_box(language: &Language, text: &str) -> bool {
@@ -59,6 +60,10 @@ pub fn before_building(files: &Files, language: &Language, entry: &str) -> Resul
     if texts.iter().any(|text| asks_in_a_box(language, text)) && !texts.iter().any(|text| reads_input(language, text)) {
         return Err(Problem::Review(DIALOG.to_owned()));
     }
+    // Elsewhere this library is missing, and the program goes to review for that.
+    if cfg!(windows) && texts.iter().any(|text| language.code_only(text).contains("msvcrt")) {
+        return Err(Problem::Review(NO_CONSOLE.to_owned()));
+    }
     Ok(())
 }
 
@@ -78,6 +83,8 @@ pub fn after_crashing(stderr: &str) -> Option<Problem> {
         Some(Problem::Review(DIALOG.to_owned()))
     } else if WINDOWS.is_match(stderr) {
         Some(Problem::Review("it uses something that only Windows has".to_owned()))
+    } else if cfg!(windows) && stderr.contains("NullPointerException") && stderr.contains("java.io.Console") {
+        Some(Problem::Review(NO_CONSOLE.to_owned()))
     } else {
         None
     }

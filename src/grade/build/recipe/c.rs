@@ -16,10 +16,13 @@ struct Dialect {
 struct Compiler {
     name: &'static str,
     flags: &'static str,
+    /// The first of these that it knows is used.
+    standards: &'static [&'static str],
     dialects: &'static [Dialect],
 }
 
-const C: Compiler = Compiler { name: "cc", flags: "-x c -std=gnu17 -fcommon", dialects: &C_DIALECTS };
+const C: Compiler =
+    Compiler { name: "cc", flags: "-x c -fcommon", standards: &["-std=gnu17", "-std=gnu11"], dialects: &C_DIALECTS };
 const C_DIALECTS: [Dialect; 3] = [
     // From version 14, GCC refuses what it once only warned of.
     Dialect {
@@ -32,7 +35,12 @@ const C_DIALECTS: [Dialect; 3] = [
     },
     Dialect { flags: "-std=gnu2x -include stdbool.h", note: "it builds only as C23" },
 ];
-const CPP: Compiler = Compiler { name: "c++", flags: "-x c++ -std=gnu++20", dialects: &CPP_DIALECTS };
+const CPP: Compiler = Compiler {
+    name: "c++",
+    flags: "-x c++",
+    standards: &["-std=gnu++20", "-std=gnu++17", "-std=gnu++14"],
+    dialects: &CPP_DIALECTS,
+};
 const CPP_DIALECTS: [Dialect; 5] = [
     Dialect { flags: "-std=gnu++17", note: "it builds only as C++17 or older" },
     Dialect { flags: "-std=gnu++14", note: "it builds only as C++14 or older" },
@@ -43,6 +51,9 @@ const CPP_DIALECTS: [Dialect; 5] = [
         note: "it needs standard headers that it does not include, and which some other compilers add by themselves",
     },
 ];
+
+/// On Windows, these give a program the stack and the `printf` that it would have elsewhere.
+const SYSTEM_FLAGS: &str = if cfg!(windows) { "-Wl,--stack,67108864 -D__USE_MINGW_ANSI_STDIO=1" } else { "-pthread" };
 
 /// The other source files that go into the program.
 fn other_sources(input: &RecipeInput<'_>) -> Vec<String> {
@@ -64,6 +75,7 @@ fn other_sources(input: &RecipeInput<'_>) -> Vec<String> {
 struct Planner<'a> {
     input: &'a RecipeInput<'a>,
     compiler: &'static Compiler,
+    standard: &'static str,
     other_sources: Vec<String>,
 }
 
@@ -79,7 +91,7 @@ impl Planner<'_> {
 
     fn attempt(&self, repaired: &Repaired, dialect: Option<&Dialect>, other_sources: &[String]) -> Attempt {
         let input = self.input;
-        let mut flags = vec![self.compiler.flags];
+        let mut flags = vec![self.compiler.flags, self.standard];
         let mut notes = repaired.notes.clone();
         let mut by_hand = input.tool_by_hand(self.compiler.name);
         if let Some(dialect) = dialect {
@@ -92,7 +104,7 @@ impl Planner<'_> {
         if input.optimises {
             flags.push("-O2");
         }
-        flags.extend(["-w -pthread -o", PROGRAM]);
+        flags.extend(["-w", SYSTEM_FLAGS, "-o", PROGRAM]);
 
         let mut arguments = repaired.flags.clone();
         arguments.extend(input.folder_flags("-iquote"));
@@ -111,7 +123,9 @@ impl Planner<'_> {
 
 pub fn recipe(input: &RecipeInput<'_>) -> Recipe {
     let compiler = if input.language.id == LanguageId::Cpp { &CPP } else { &C };
-    let planner = Planner { input, compiler, other_sources: other_sources(input) };
+    let is_known = |standard: &&str| input.toolchain.knows_flag(input.language, standard);
+    let standard = compiler.standards.iter().copied().find(is_known).unwrap_or(compiler.standards[0]);
+    let planner = Planner { input, compiler, standard, other_sources: other_sources(input) };
     let plain = Repaired::new(input.files, input.entry);
     let repaired = plain.for_another_system();
 

@@ -38,6 +38,9 @@ impl Repaired {
         repaired.mend(&edits, "its main returns no value, so it is taken to return 0");
         let edits = wide_format_edits(grammar, &repaired.files);
         repaired.mend(&edits, "Microsoft's %I64 was read as %ll");
+        if cfg!(windows) {
+            repaired.skip_pauses_for_a_key();
+        }
         repaired
     }
 
@@ -110,21 +113,48 @@ impl Repaired {
         }
     }
 
+    /// On Windows these functions build, and would then wait for ever at a console that nobody sees.
+    fn skip_pauses_for_a_key(&mut self) {
+        static CONIO: LazyLock<Regex> = LazyLock::new(|| regex(r#"(?i)[<"]conio\.h[>"]"#));
+        let code = self.code();
+        let mut used = self.names_to_supply(&code, &defined_names(&code));
+        used.retain(|name| name.contains("getch"));
+        if used.is_empty() {
+            return;
+        }
+        let mut edits = Vec::new();
+        for (path, text) in &self.files.source {
+            edits.extend(CONIO.find_iter(text).map(|name| Edit::replace(path, name.range(), "<stdio.h>")));
+        }
+        self.mend(&edits, "it was built without conio.h");
+        self.left_out = Some("conio.h".to_owned());
+        self.supply(&used);
+    }
+
+    /// All of the source, without its comments and quoted text.
+    fn code(&self) -> String {
+        let own = self.files.source.iter().filter(|(path, _)| *path != MICROSOFT_PATH);
+        own.map(|(_, text)| code_only(self.grammar, text) + "\n").collect()
+    }
+
     /// Supplies those of Microsoft's names that the program uses and does not define.
     fn supply_microsofts_library(&mut self) {
         /// How Microsoft names the functions that are its own.
         static MICROSOFT_CALL: LazyLock<Regex> =
             LazyLock::new(|| regex(r"(?:^|[^.>:\w])(_[a-z]\w+|[a-z]\w+_s|strn?set|strnicmp|kbhit|utoa)\s*\("));
-        let code: String = self.files.source.values().map(|text| code_only(self.grammar, text) + "\n").collect();
+        let code = self.code();
         let defined = defined_names(&code);
         let supplied = self.names_to_supply(&code, &defined);
         let lacking = captured(&MICROSOFT_CALL, &code).find(|name| !supplied.contains(name) && !defined.contains(name));
         if let Some(name) = lacking {
             self.left_out.get_or_insert_with(|| format!("Microsoft's {name}"));
         }
-        if supplied.is_empty() {
-            return;
+        if !supplied.is_empty() {
+            self.supply(&supplied);
         }
+    }
+
+    fn supply(&mut self, supplied: &[&str]) {
         self.flags.extend(supplied.iter().map(|name| format!("-DUSES_{name}")));
         self.flags.extend(["-include", MICROSOFT_PATH].map(str::to_owned));
         let note = format!("{} from Microsoft's C library had to be supplied", supplied.join(", "));

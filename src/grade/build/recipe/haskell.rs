@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::plan::{Attempt, PROGRAM, Recipe, RecipeInput};
-use crate::grade::build::shell::Shell;
+use crate::grade::model::shell::Shell;
 use crate::grade::regex;
 
 pub fn recipe(input: &RecipeInput<'_>) -> Recipe {

@@ -6,8 +6,8 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::plan::{Attempt, ByHand, Recipe, RecipeInput};
-use crate::grade::build::language::{JavaOutline, folder_of, is_test_or_script, stem};
-use crate::grade::build::shell::Shell;
+use crate::grade::build::language::{JAVA_UTF_8, JavaOutline, folder_of, is_test_or_script, stem};
+use crate::grade::model::shell::Shell;
 
 /// These make a JVM start sooner, and keep it from sizing itself by the machine.
 const QUICK_START: &str = "-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -XX:ActiveProcessorCount=2";
@@ -59,7 +59,7 @@ fn source_paths<'a>(input: &RecipeInput<'a>) -> Vec<&'a str> {
 }
 
 fn compile<'p>(input: &RecipeInput<'_>, paths: impl IntoIterator<Item = &'p String>) -> Attempt {
-    let jvm_flags = format!("-J{}", QUICK_START.replace(' ', " -J"));
+    let jvm_flags = QUICK_START.split(' ').chain(JAVA_UTF_8).map(|flag| format!("-J{flag} ")).collect::<String>();
     let flags = format!("{jvm_flags} -encoding UTF-8 -proc:none -nowarn -d .classes -sourcepath . -cp");
     let mut arguments = vec![class_path(input, ".".into())];
     arguments.extend(paths.into_iter().map(|path| format!("./{path}")));
@@ -72,9 +72,9 @@ fn run_words(input: &RecipeInput<'_>, entry: &JavaOutline) -> Vec<OsString> {
     // The heap leaves room for the JVM itself, so that garbage is collected before the limit is reached.
     let mebibytes = input.memory >> 20;
     let heap = mebibytes.saturating_sub(64).max(mebibytes / 2).max(8);
-    let flags = format!(
-        "{QUICK_START} -Xms8m -Xmx{heap}m -Xss64m -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -Djava.awt.headless=true -cp"
-    );
+    let utf_8 = JAVA_UTF_8.join(" ");
+    let flags =
+        format!("{QUICK_START} -Xms8m -Xmx{heap}m -Xss64m {utf_8} -Djava.io.tmpdir=. -Djava.awt.headless=true -cp");
     input.tool_words(&flags, [class_path(input, input.home.join(".classes")), entry.class_to_start()])
 }
 
@@ -85,7 +85,7 @@ fn class_path(input: &RecipeInput<'_>, folder: PathBuf) -> String {
 }
 
 fn tool_by_hand(input: &RecipeInput<'_>, name: &str) -> String {
-    if input.is_usual_toolchain {
+    if input.is_usual_toolchain && input.toolchain.name_on_path.is_some() {
         return name.to_owned();
     }
     Shell::HERE.program(&input.toolchain.bin().join(name).to_string_lossy())

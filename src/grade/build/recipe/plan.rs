@@ -6,8 +6,8 @@ use std::path::Path;
 
 use crate::grade::build::language::Language;
 use crate::grade::build::libraries::Libraries;
-use crate::grade::build::shell::Shell;
 use crate::grade::build::toolchain::Toolchain;
+use crate::grade::model::shell::Shell;
 use crate::grade::syntax::Files;
 
 /// The name of a compiler's output.
@@ -85,6 +85,10 @@ impl RecipeInput<'_> {
         format!("./{}", self.entry)
     }
 
+    pub fn is_python_2(&self) -> bool {
+        self.toolchain.number().is_some_and(|(major, _)| major == 2)
+    }
+
     pub fn entry_text(&self) -> &str {
         &self.files.source[self.entry]
     }
@@ -103,12 +107,10 @@ impl RecipeInput<'_> {
 
     /// How a student would call the tool that most systems know as `usual_name`.
     pub fn tool_by_hand(&self, usual_name: &str) -> String {
-        if !self.is_usual_toolchain {
-            return Shell::HERE.program(&self.toolchain.tool.to_string_lossy());
-        }
-        match self.toolchain.tool.file_stem() {
-            Some(name) if cfg!(windows) => name.to_string_lossy().into_owned(),
-            _ => usual_name.to_owned(),
+        match &self.toolchain.name_on_path {
+            Some(name) if self.is_usual_toolchain && cfg!(windows) => name.clone(),
+            Some(_) if self.is_usual_toolchain => usual_name.to_owned(),
+            _ => Shell::HERE.program(&self.toolchain.tool.to_string_lossy()),
         }
     }
 

@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::plan::{Attempt, ByHand, Recipe, RecipeInput};
 use crate::grade::build::language::parts_of;
-use crate::grade::build::shell::Shell;
+use crate::grade::model::shell::Shell;
 use crate::grade::regex;
 use crate::grade::syntax::{Edit, apply};
 
@@ -41,7 +41,7 @@ pub fn python(input: &RecipeInput<'_>) -> Recipe {
     let mut edits = Vec::new();
     for (path, text) in input.files.source.iter().filter(|(path, _)| input.language.owns(path)) {
         edits.extend(declare_utf8(path, text));
-        if is_python_2(input) && !text.is_ascii() {
+        if input.is_python_2() && !text.is_ascii() {
             // Python 2 takes source for ASCII unless it is told.
             edits.push(Edit::insert(path, 0, "\u{FEFF}"));
         }
@@ -49,13 +49,9 @@ pub fn python(input: &RecipeInput<'_>) -> Recipe {
     Script { usual_name: "python3", run_flags: "", checks, edits }.recipe(input)
 }
 
-fn is_python_2(input: &RecipeInput<'_>) -> bool {
-    input.toolchain.number().is_some_and(|(major, _)| major == 2)
-}
-
 fn python_check(input: &RecipeInput<'_>, paths: &[&str]) -> Attempt {
     const CHECK: &str = "import sys; sys.tracebacklimit = 0; [compile(open(name, 'rb').read(), name[2:], 'exec') for name in sys.argv[1:]]";
-    let flags = if is_python_2(input) { "-E -S -c" } else { "-I -S -c" };
+    let flags = if input.is_python_2() { "-E -S -c" } else { "-I -S -c" };
     let mut arguments = vec![CHECK.to_owned()];
     arguments.extend(paths.iter().map(|path| format!("./{path}")));
     Attempt::of(input.tool_words(flags, arguments))

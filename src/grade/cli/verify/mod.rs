@@ -18,7 +18,7 @@ use super::suggest::USUAL_TRIES;
 use crate::grade::grader::Grader;
 use crate::grade::intake::Submission;
 use crate::grade::model::settings::{Flags, Judge};
-use crate::grade::model::visible::shell_word;
+use crate::grade::model::shell::Shell;
 use crate::grade::sandbox::Workspace;
 use crate::grade::spec::Assignment;
 use crate::text::plural;
@@ -104,7 +104,7 @@ impl Verify {
         let is_sound = !lines.iter().any(|line| matches!(line, Line::Failed(..)));
         if is_sound && prepared.can_have_new_tests() && !self.no_audit && !is_set("ANSWERKEY_NO_AUDIT") {
             let [assignment, cases] =
-                [folder, &exercise.cases_folder_in(folder)].map(|path| shell_word(&path.to_string_lossy()));
+                [folder, &exercise.cases_folder_in(folder)].map(|path| Shell::HERE.word(&path.to_string_lossy()));
             lines.extend(planted_bugs::check(
                 prepared,
                 self.tries,

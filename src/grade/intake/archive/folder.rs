@@ -12,7 +12,7 @@ use super::file_names::decode_names;
 
 /// Everything under `folder`, but for what lies under `skip`.
 pub fn list_folder(folder: &Path, skip: Option<&Path>) -> io::Result<Vec<Entry>> {
-    let found = walk(&folder.canonicalize()?, skip)?;
+    let found = walk(&dunce::canonicalize(folder)?, skip)?;
     let names = names_by_path(found.iter().map(|(path, _)| path.as_path()));
     let mut entries = Vec::new();
     for (path, origin) in &found {

@@ -43,7 +43,7 @@ impl Store {
 
     fn open_within(folder: &Path, timeout: Duration) -> Result<Option<Self>> {
         let Some(lock) = lock_within(folder, "lock", timeout)? else { return Ok(None) };
-        Ok(Some(Self { folder: folder.canonicalize()?, _lock: lock }))
+        Ok(Some(Self { folder: dunce::canonicalize(folder)?, _lock: lock }))
     }
 
     /// The `--out` folder that `path` is, or whose results file it is.

@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 
 use super::command::Command;
-use super::switches::is_switched_off;
+use super::switches::{has_linux_facilities, is_switched_off};
 
 /// Empty where it cannot be built.
 const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/steady.so"));
@@ -24,14 +24,16 @@ pub(super) fn install(folder: &Path) -> io::Result<()> {
 }
 
 pub(super) fn is_available() -> bool {
-    !LIBRARY.is_empty() && !is_switched_off("steady")
+    !LIBRARY.is_empty() && has_linux_facilities() && !is_switched_off("steady")
 }
 
-/// Steadies `command` with the library in `folder`.
+/// Steadies `command` with the library in `folder`. Outside Linux, a program's input hook does what it can.
 pub(super) fn apply(command: &mut Command, folder: &Path, randomness: u64) {
     if is_available() {
         command.env.push(("LD_PRELOAD", folder.join(NAME).into()));
         command.env.push((VARIABLE, padded(randomness).into()));
+    } else if !has_linux_facilities() {
+        command.env.push((VARIABLE, randomness.to_string().into()));
     }
 }
 

@@ -11,13 +11,15 @@ use std::os::fd::{AsFd, AsRawFd, BorrowedFd, RawFd};
 use std::os::unix::ffi::OsStrExt;
 
 use rustix::io::fcntl_dupfd_cloexec;
-use rustix::process::{Pid, Resource, Rlimit};
+use rustix::process::{Pid, Resource};
 
 use super::confinement::Confinement;
 use super::filter::Filter;
-use super::reaping::reap_process;
 use crate::grade::model::confinement::Limits;
 use crate::grade::sandbox::command::{Command, SANITIZER_OPTIONS};
+use crate::grade::sandbox::switches::has_linux_facilities;
+use crate::grade::sandbox::unix::plain_spawn::{self, kernel_limits, set_limit};
+use crate::grade::sandbox::unix::reaping::reap_process;
 use crate::grade::sandbox::{steady, unprivileged_user};
 
 /// The size of the stack on which the child runs until it execs.
@@ -35,6 +37,9 @@ pub fn start(
     streams: &[BorrowedFd<'_>],
     limits: &Limits,
 ) -> io::Result<Pid> {
+    if !has_linux_facilities() {
+        return plain_spawn::start(&[], command, streams, limits);
+    }
     let words = command.words.iter().map(|word| CString::new(word.as_bytes())).collect::<Result<Vec<_>, _>>()?;
     let mut env = Vec::new();
     for (name, value) in &command.env {
@@ -79,17 +84,6 @@ pub fn start(
 
 fn null_terminated(texts: &[CString]) -> Vec<*const c_char> {
     texts.iter().map(|text| text.as_ptr()).chain([std::ptr::null()]).collect()
-}
-
-/// The meters enforce `limits`. The kernel's own lie a little beyond them, as a backstop.
-fn kernel_limits(limits: &Limits) -> [(Resource, u64); 5] {
-    [
-        (Resource::Cpu, limits.cpu.as_secs() + 3),
-        (Resource::Fsize, limits.disk + 1),
-        (Resource::Core, 0),
-        (Resource::Nofile, 512),
-        (Resource::Stack, 64 << 20),
-    ]
 }
 
 /// Returns once the child has execed, or has left its failure in `plan`.
@@ -183,8 +177,7 @@ impl Plan {
 
     fn set_limits(&self) -> Result<(), FailedStep> {
         for (resource, wanted) in self.limits {
-            let limit = Some(rustix::process::getrlimit(resource).maximum.map_or(wanted, |most| most.min(wanted)));
-            rustix::process::setrlimit(resource, Rlimit { current: limit, maximum: limit }).map_err(|_| "setrlimit")?;
+            set_limit(resource, wanted).map_err(|_| "setrlimit")?;
         }
         Ok(())
     }
@@ -273,7 +266,7 @@ mod tests {
     use crate::grade::model::confinement::Protection;
     use crate::grade::model::settings::Settings;
     use crate::grade::sandbox::access::Access;
-    use crate::grade::sandbox::linux::reaping::reap_group;
+    use crate::grade::sandbox::unix::reaping::reap_group;
 
     #[test]
     fn streams_may_take_the_numbers_of_the_ruleset_and_of_each_other() {

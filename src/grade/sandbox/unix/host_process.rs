@@ -7,21 +7,24 @@ use std::os::unix::net::UnixStream;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
+use rustix::event::{PollFd, PollFlags};
 use rustix::process::{Pid, PidfdFlags, Signal};
 
 use super::cleanup::GroupFile;
 use super::host_streams::HostStreams;
-use super::meter::{self, Usage};
+use super::linux;
 use super::reaping::{group_of, reap_group};
 use super::runner::Runner;
-use super::spawn;
 use super::streams::{Streams, drain_after_end};
-use super::watch::{self, TICK, Watched, Watcher};
+use super::watch::{wait_for_any, watch};
 use crate::grade::model::confinement::Limits;
 use crate::grade::model::interruption::INTERRUPTED;
 use crate::grade::model::run::{Ending, RunOutput};
 use crate::grade::sandbox::command::Command;
-use crate::grade::sandbox::invocation::{Input, Ran, Stopped};
+use crate::grade::sandbox::disk_use::is_disk_over;
+use crate::grade::sandbox::invocation::{Input, Ran, Stopped, Watched};
+use crate::grade::sandbox::keyboard_session::KeyboardSession;
+use crate::grade::sandbox::limit_meter::{LimitMeter, TICK};
 
 /// The CPU time after which the system ends a host. The run that it was in is then given up.
 const LIFETIME: Duration = Duration::from_secs(120);
@@ -72,7 +75,7 @@ impl HostProcess {
         let [stdin, stdout, stderr] = streams.hosts_ends();
         runner.lend_folders()?;
         let files = [stdin, stdout, stderr, hosts_socket.as_fd()];
-        let group = spawn::start(&runner.confinement, command, &files, &Limits { cpu: LIFETIME, ..*limits })?;
+        let group = linux::start(&runner.confinement, command, &files, &Limits { cpu: LIFETIME, ..*limits })?;
         drop(hosts_socket);
 
         let worker = Worker { id: group, process: None };
@@ -104,7 +107,7 @@ impl HostProcess {
                 Err(_) => Ok((None, None)),
             },
             (Input::Terminal(keyboard, most_lines), Ok(terminal)) => {
-                let (mut session, _) = terminal.start_session(keyboard, most_lines)?;
+                let (mut session, _) = terminal.start_session(KeyboardSession::new(keyboard, most_lines, false))?;
                 session.expect(self.worker.id);
                 self.run_on(session, runner, order, limits)
             }
@@ -126,8 +129,8 @@ impl HostProcess {
         }
         let cpu_before = self.cpu;
         let group_limits = Limits { cpu: cpu_before + limits.cpu, ..*limits };
-        let mut watcher = Watcher::new(self.group, &runner.writable_folders, &group_limits);
-        let watched = watcher.watch(&mut streams, &mut self.streams.stderr, Some(self.socket.as_fd()))?;
+        let mut meter = LimitMeter::new(&runner.writable_folders, &group_limits);
+        let watched = watch(self.group, &mut meter, &mut streams, &mut self.streams.stderr, Some(self.socket.as_fd()))?;
         let mut stopped = match watched {
             Watched::OverLimit(_) => return Ok((None, None)),
             Watched::Stopped(cause) => Some(cause),
@@ -149,12 +152,12 @@ impl HostProcess {
         let has_passed_a_limit = streams.printed().total > limits.output
             || cpu > limits.cpu
             || report.peak_memory > limits.memory
-            || meter::is_disk_over(&runner.writable_folders, limits.disk);
+            || is_disk_over(&runner.writable_folders, limits.disk);
         if exit_code == GIVEN_UP || has_passed_a_limit {
             return Ok((self.if_reusable(), None));
         }
         let stdout = streams.printed().take(limits.output);
-        let output = RunOutput { ending: Ending::Exit(exit_code), stdout, stderr, time: cpu + watcher.asleep };
+        let output = RunOutput { ending: Ending::Exit(exit_code), stdout, stderr, time: cpu + meter.asleep };
         Ok((self.if_reusable(), Some(Ran::new(output, stopped, streams.went_by_silence()))))
     }
 
@@ -188,7 +191,7 @@ impl HostProcess {
             return None;
         }
         self.worker = Worker { id, process: rustix::process::pidfd_open(id, PidfdFlags::empty()).ok() };
-        let usage = Usage::at_rest(self.group);
+        let usage = linux::usage_at_rest(self.group);
         self.cpu = usage.cpu;
         let expected_processes = if self.worker.process.is_some() { 2 } else { 1 };
         (usage.processes == expected_processes).then_some(Report { exit_code, peak_memory })
@@ -199,7 +202,7 @@ impl HostProcess {
         let mut line = Vec::new();
         while !line.ends_with(b"\n") {
             let wait = if pump() { Duration::ZERO } else { TICK / 10 };
-            if watch::is_readable(&self.socket, wait) {
+            if wait_for_any(&mut [PollFd::new(&self.socket, PollFlags::IN)], wait) {
                 let mut buffer = [0; LONGEST_REPORT];
                 let length = self.socket.read(&mut buffer).ok()?;
                 line.extend_from_slice(&buffer[..length]);

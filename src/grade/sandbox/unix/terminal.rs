@@ -5,19 +5,18 @@ use std::io::{self, Write};
 use std::os::fd::OwnedFd;
 use std::os::unix::ffi::OsStringExt;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Pid;
-use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
+use rustix::pty::{grantpt, ptsname, unlockpt};
 use rustix::termios::{self, InputModes, LocalModes, OptionalActions, OutputModes, QueueSelector, Termios, Winsize};
 
-use super::meter::Usage;
 use super::streams::{Stderr, Streams, drain, read_some};
-use super::waiting::{WaitDetector, WaitState};
+use super::system::{self, WaitDetector};
 use crate::grade::model::run::{Move, Printed};
-use crate::grade::sandbox::keyboard::Keyboard;
+use crate::grade::sandbox::keyboard_session::{END_OF_INPUT, KeyboardSession, typable};
 
 /// A program is looked at this soon after it prints or is answered, and then less and less often.
 const FIRST_LOOK: Duration = Duration::from_micros(20);
@@ -26,14 +25,14 @@ const LONGEST_LOOK: Duration = Duration::from_millis(2);
 const REST_AFTER_LOOK: u32 = 4;
 /// Where the system cannot tell, a program that is idle for this long is taken to be waiting.
 const SILENCE: Duration = Duration::from_millis(30);
-/// A terminal takes no longer line.
-const LONGEST_LINE: usize = 4000;
 /// This many reads take all that a terminal can hold.
 const READS_TO_EMPTY: usize = 64;
 
 pub struct Terminal {
     pub path: PathBuf,
     master: File,
+    /// On macOS, a terminal has modes and a size only while this end is open.
+    _slave: File,
     modes: Termios,
 }
 
@@ -41,41 +40,43 @@ pub struct Terminal {
 pub struct TerminalSession<'a> {
     master: &'a File,
     slave: File,
-    keyboard: &'a mut dyn Keyboard,
-    printed: Printed,
+    session: KeyboardSession<'a>,
     wait_detector: WaitDetector,
     /// The last reply, if it may come back as an echo.
     echo: Option<String>,
-    last_active: Instant,
     next_look: Instant,
-    went_by_silence: bool,
+}
+
+/// Opens an end of a terminal, without making it the grader's own.
+fn open_end(path: &Path) -> io::Result<File> {
+    File::options().read(true).write(true).custom_flags(libc::O_NOCTTY).open(path)
 }
 
 impl Terminal {
     pub fn open() -> io::Result<Self> {
-        let master = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC)?;
+        let master = open_end("/dev/ptmx".as_ref())?;
         grantpt(&master).and_then(|()| unlockpt(&master))?;
+        let path: PathBuf = std::ffi::OsString::from_vec(ptsname(&master, Vec::new())?.into_bytes()).into();
+        let slave = open_end(&path)?;
         rustix::io::ioctl_fionbio(&master, true)?;
-        termios::tcsetwinsize(&master, Winsize { ws_row: 50, ws_col: 200, ws_xpixel: 0, ws_ypixel: 0 })?;
+        termios::tcsetwinsize(&slave, Winsize { ws_row: 50, ws_col: 200, ws_xpixel: 0, ws_ypixel: 0 })?;
         // With no echo and no changed line ends, what is read here is just what the program wrote.
-        let mut modes = termios::tcgetattr(&master)?;
+        let mut modes = termios::tcgetattr(&slave)?;
         modes.local_modes.remove(LocalModes::ECHO | LocalModes::ISIG);
         modes.input_modes.remove(InputModes::IXON);
         modes.output_modes.remove(OutputModes::OPOST);
-        let path = std::ffi::OsString::from_vec(ptsname(&master, Vec::new())?.into_bytes()).into();
-        Ok(Self { path, master: master.into(), modes })
+        Ok(Self { path, master, _slave: slave, modes })
     }
 
     /// The program's end.
     pub fn slave(&self) -> io::Result<File> {
-        File::options().read(true).write(true).custom_flags(libc::O_NOCTTY).open(&self.path)
+        open_end(&self.path)
     }
 
     /// Clears away the last run, and gives our end and the program's.
     pub fn start_session<'a>(
         &'a self,
-        keyboard: &'a mut dyn Keyboard,
-        most_lines: usize,
+        session: KeyboardSession<'a>,
     ) -> io::Result<(TerminalSession<'a>, [OwnedFd; 2])> {
         let slave = self.slave()?;
         termios::tcsetattr(&slave, OptionalActions::Now, &self.modes)?;
@@ -86,12 +87,9 @@ impl Terminal {
             master: &self.master,
             wait_detector: WaitDetector::new(slave.metadata()?.rdev()),
             slave,
-            keyboard,
-            printed: Printed::new(most_lines),
+            session,
             echo: None,
-            last_active: Instant::now(),
             next_look: Instant::now(),
-            went_by_silence: false,
         };
         Ok((session, programs_ends))
     }
@@ -99,6 +97,7 @@ impl Terminal {
 
 impl TerminalSession<'_> {
     /// Says which thread or process will read.
+    #[cfg(target_os = "linux")]
     pub fn expect(&mut self, reader: Pid) {
         self.wait_detector.expect(reader);
     }
@@ -109,44 +108,35 @@ impl TerminalSession<'_> {
     }
 
     fn is_waiting(&mut self, group: Pid) -> bool {
+        if let Some(has_announced) = self.session.has_announced_read() {
+            return has_announced;
+        }
         if self.has_unread_input() {
             return false;
         }
-        match self.wait_detector.look(group) {
-            WaitState::Waiting => true,
-            WaitState::Busy => false,
-            WaitState::Hidden => {
-                self.went_by_silence = true;
-                if Usage::of(group).awake {
-                    self.last_active = Instant::now();
-                }
-                self.last_active.elapsed() >= SILENCE
-            }
+        self.wait_detector.look(group).unwrap_or_else(|| self.has_been_idle(group))
+    }
+
+    fn has_been_idle(&mut self, group: Pid) -> bool {
+        self.session.went_by_silence = true;
+        if system::usage(group, u64::MAX).awake {
+            self.session.last_active = Instant::now();
         }
+        self.session.last_active.elapsed() >= SILENCE
     }
 
     /// A program that reads key by key echoes for itself.
     fn drop_echo(&mut self) {
         let Some(typed) = self.echo.take() else { return };
-        let rest = self.printed.fresh.strip_prefix(typed.as_bytes());
+        let rest = self.session.printed.fresh.strip_prefix(typed.as_bytes());
         if let Some(rest) = rest.and_then(|rest| rest.strip_prefix(b"\r\n").or(rest.strip_prefix(b"\n"))) {
-            self.printed.fresh = rest.to_vec();
+            self.session.printed.fresh = rest.to_vec();
         }
-    }
-
-    /// Shows a busy program's output, and returns whether it may go on. An unfinished line waits for a silence, so that
-    /// no character is cut in two.
-    fn show_progress(&mut self) -> bool {
-        let fresh = &mut self.printed.fresh;
-        let whole_lines = fresh.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
-        let ready = if self.last_active.elapsed() >= SILENCE { fresh.len() } else { whole_lines };
-        let shown: Vec<u8> = fresh.drain(..ready).collect();
-        self.keyboard.watch(&shown)
     }
 
     pub fn type_line(&mut self, line: &str) -> io::Result<()> {
         let modes = termios::tcgetattr(&self.slave)?.local_modes;
-        let line = &line[..line.floor_char_boundary(LONGEST_LINE)];
+        let line = typable(line);
         self.echo = (modes.contains(LocalModes::ECHO) || !modes.contains(LocalModes::ICANON)).then(|| line.to_owned());
         self.master.write_all(format!("{line}\n").as_bytes())
     }
@@ -154,12 +144,9 @@ impl TerminalSession<'_> {
 
 impl Streams for TerminalSession<'_> {
     fn pump(&mut self) -> bool {
-        let has_read = read_some(&mut Some(self.master), |bytes| self.printed.add(bytes));
-        if has_read {
-            self.last_active = Instant::now();
-        }
+        let has_read = read_some(&mut Some(self.master), |bytes| self.session.add_output(bytes));
         if let Some(typed) = &self.echo
-            && self.printed.fresh.iter().skip(typed.len()).any(|&byte| byte == b'\n')
+            && self.session.printed.fresh.iter().skip(typed.len()).any(|&byte| byte == b'\n')
         {
             self.drop_echo();
         }
@@ -167,7 +154,7 @@ impl Streams for TerminalSession<'_> {
     }
 
     fn printed(&mut self) -> &mut Printed {
-        &mut self.printed
+        &mut self.session.printed
     }
 
     fn ends(&self) -> Vec<PollFd<'_>> {
@@ -178,39 +165,41 @@ impl Streams for TerminalSession<'_> {
         if Instant::now() < self.next_look {
             return Ok(Some(self.next_look.saturating_duration_since(Instant::now())));
         }
-        if self.keyboard.is_watching() && !self.show_progress() {
+        if !self.session.show_progress() {
             return Ok(None);
         }
         let looked = Instant::now();
         if !self.is_waiting(group) {
             let rest = (REST_AFTER_LOOK * looked.elapsed()).min(LONGEST_LOOK);
             self.next_look = Instant::now() + rest;
-            return Ok(Some((self.last_active.elapsed() / 2).clamp(FIRST_LOOK, LONGEST_LOOK).max(rest)));
+            return Ok(Some((self.session.last_active.elapsed() / 2).clamp(FIRST_LOOK, LONGEST_LOOK).max(rest)));
         }
         drain(self, stderr, READS_TO_EMPTY);
-        if self.printed.is_cut {
+        if self.session.printed.is_cut {
             return Ok(None);
         }
-        // Python and shells write their prompts on stderr.
-        let printed = [self.printed.take(usize::MAX), std::mem::take(&mut stderr.kept)].concat();
-        match self.keyboard.reply(&printed) {
+        match self.session.reply(&mut stderr.kept) {
             Move::Line(line) => self.type_line(&line)?,
-            Move::EndOfInput => self.master.write_all(b"\x04")?,
+            Move::EndOfInput => self.master.write_all(END_OF_INPUT)?,
             Move::Stop => return Ok(None),
         }
-        self.last_active = Instant::now();
         Ok(Some(FIRST_LOOK))
     }
 
     fn takes_errors(&self) -> bool {
-        self.keyboard.is_watching()
+        self.session.is_watched()
     }
 
+    fn end_output(&mut self) {
+        self.session.end_output();
+    }
+
+    #[cfg(target_os = "linux")]
     fn wake_reader(&mut self) {
         let _ = self.type_line("");
     }
 
     fn went_by_silence(&self) -> bool {
-        self.went_by_silence
+        self.session.went_by_silence
     }
 }

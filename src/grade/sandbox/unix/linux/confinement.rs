@@ -2,6 +2,7 @@
 
 use std::io;
 use std::os::fd::OwnedFd;
+use std::path::PathBuf;
 
 use super::filter::{Filter, LandlockCover};
 use super::landlock_rules;
@@ -49,5 +50,15 @@ impl Confinement {
             drops_capabilities: protections.contains(&Protection::System),
             user: None,
         })
+    }
+
+    /// Lets the user whom programs run as write in `folders`.
+    pub fn lend(&self, folders: &[PathBuf]) -> io::Result<()> {
+        let Some(user) = self.user else { return Ok(()) };
+        folders.iter().try_for_each(|folder| user.lend(folder))
+    }
+
+    pub fn run_as(&mut self, user: Option<UnprivilegedUser>) {
+        self.user = user;
     }
 }

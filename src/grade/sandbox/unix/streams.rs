@@ -30,7 +30,11 @@ pub trait Streams {
     }
 
     /// Makes a program that waits for input return from its read.
+    #[cfg(target_os = "linux")]
     fn wake_reader(&mut self) {}
+
+    /// Takes note that the program has printed all that it will.
+    fn end_output(&mut self) {}
 
     fn went_by_silence(&self) -> bool {
         false
@@ -94,4 +98,5 @@ pub fn drain(streams: &mut impl Streams, stderr: &mut Stderr, most_reads: usize)
 /// Reads what an ended run has left, which is no more than its pipes hold.
 pub fn drain_after_end(streams: &mut impl Streams, stderr: &mut Stderr) {
     drain(streams, stderr, 128);
+    streams.end_output();
 }

@@ -1,6 +1,6 @@
 //! Lines for a person to type, in the shell of the system that grades.
 
-use crate::grade::model::visible::shell_word;
+use super::visible::shell_word;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shell {
@@ -42,18 +42,26 @@ impl Shell {
         if self == Self::PowerShell && word != path { format!("& {word}") } else { word }
     }
 
+    /// A command that prints the lines of `text`.
+    pub fn printing(self, text: &str) -> String {
+        match self {
+            Self::Posix => format!("printf '%s\\n' {}", text.lines().map(shell_word).collect::<Vec<_>>().join(" ")),
+            Self::PowerShell => format!("@({})", text.lines().map(Self::quoted).collect::<Vec<_>>().join(", ")),
+        }
+    }
+
+    /// A command that prints `count` empty lines.
+    pub fn printing_empty_lines(self, count: usize) -> String {
+        match self {
+            Self::Posix if count == 0 => "true".to_owned(),
+            Self::Posix => format!("yes '' | head -n {count}"),
+            Self::PowerShell => format!("@('') * {count}"),
+        }
+    }
+
     /// A line that builds a program, if that is needed, and runs it on `input`.
     pub fn line(self, build: Option<&str>, run: &str, input: &str) -> String {
-        let fed = match self {
-            Self::Posix => {
-                let lines: Vec<String> = input.lines().map(shell_word).collect();
-                format!("printf '%s\\n' {} | {run}", lines.join(" "))
-            }
-            Self::PowerShell => {
-                let lines: Vec<String> = input.lines().map(Self::quoted).collect();
-                format!("@({}) | {run}", lines.join(", "))
-            }
-        };
+        let fed = format!("{} | {run}", self.printing(input));
         match (self, build) {
             (_, None) => fed,
             (Self::Posix, Some(build)) => format!("{build} && {fed}"),

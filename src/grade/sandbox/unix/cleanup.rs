@@ -24,6 +24,7 @@ pub struct CleanupProcess(Child);
 impl CleanupProcess {
     pub fn start(root: &Path) -> io::Result<Self> {
         // Orphans then become the grader's own children, so that it can wait until the last is gone.
+        #[cfg(target_os = "linux")]
         let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
         let mut command = Command::new("/bin/sh");
         command

@@ -9,17 +9,10 @@ use libc::c_long;
 use rustix::process::Pid;
 
 use super::meter;
-use crate::grade::sandbox::switches::is_switched_off;
+use crate::grade::sandbox::switches::{has_linux_facilities, is_switched_off};
 
 /// More files than a first program ever watches at once.
 const MOST_WATCHED: u64 = 64;
-
-pub enum WaitState {
-    Waiting,
-    Busy,
-    /// The system does not say.
-    Hidden,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Activity {
@@ -159,7 +152,7 @@ impl Thread {
 
 impl WaitDetector {
     pub fn new(device: u64) -> Self {
-        Self { device, reader: None, is_switched_off: is_switched_off("waits") }
+        Self { device, reader: None, is_switched_off: is_switched_off("waits") || !has_linux_facilities() }
     }
 
     pub fn expect(&mut self, reader: Pid) {
@@ -197,18 +190,16 @@ impl WaitDetector {
         Ok(is_at_rest && self.activities(&threads)? == activities)
     }
 
-    pub fn look(&mut self, group: Pid) -> WaitState {
+    /// Whether the program waits, or `None` if the system does not say.
+    pub fn look(&mut self, group: Pid) -> Option<bool> {
         if self.is_switched_off {
-            return WaitState::Hidden;
+            return None;
         }
         match self.is_waiting(group) {
-            Ok(true) => WaitState::Waiting,
-            Ok(false) => WaitState::Busy,
+            Ok(is_waiting) => Some(is_waiting),
             // The files of a process that is ending close before it is gone.
-            Err(_) if meter::members(group).any(|member| member.stat().is_ok_and(|stat| stat.rss == 0)) => {
-                WaitState::Busy
-            }
-            Err(_) => WaitState::Hidden,
+            Err(_) if meter::members(group).any(|member| member.stat().is_ok_and(|stat| stat.rss == 0)) => Some(false),
+            Err(_) => None,
         }
     }
 }

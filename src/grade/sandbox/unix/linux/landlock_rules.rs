@@ -33,8 +33,11 @@ pub fn can_stop_truncating() -> bool {
     version() == Some(ABI::V3)
 }
 
+/// This came after the third version. `ANSWERKEY_WITHOUT=landlock-4` shows how things go with that one, as in WSL2.
 pub fn can_scope_signals() -> bool {
-    can_stop_truncating() && strict().scope(Scope::Signal).and_then(Ruleset::create).is_ok()
+    can_stop_truncating()
+        && !is_switched_off("landlock-4")
+        && strict().scope(Scope::Signal).and_then(Ruleset::create).is_ok()
 }
 
 pub fn ruleset(access: &Access, scope_signals: bool) -> Result<Option<OwnedFd>, RulesetError> {
