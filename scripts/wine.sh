@@ -43,9 +43,9 @@ mkdir -p "$WINEPREFIX/drive_c/Program Files/Java"
 ln -sfn "$tools/java/Library/lib/jvm" "$WINEPREFIX/drive_c/Program Files/Java/jdk-21"
 # Wine would pass these on, and they name the tools of Linux.
 unset JAVA_HOME PYENV_ROOT
-# Wine's own processes may outlive the script. They get a file to write to, so that they hold no pipe of the caller's open.
+# Wine's own processes may outlive the script. Its output goes through a file, so that they hold no pipe of the caller's open.
 : > "$built/output"
-wine python -B -u -X utf8 "$1" "$built/$target/debug" "${@:2}" < /dev/null &>> "$built/output" &
+wine python -B -u -X utf8 "$1" "$built/$target/debug" "${@:2}" < /dev/null &> >(exec cat &>> "$built/output") &
 script=$!
 tail --pid="$script" --lines=+1 --follow "$built/output"
 wait "$script"

@@ -91,7 +91,7 @@ fn converse<P: Player>(player: P, run: &str) -> (P, Transcript) {
     recorder.leave(&Ran {
         outcome: RunOutput::printing(last_words),
         stopped: None,
-        went_by_silence: false,
+        timing: Default::default(),
         written: Default::default(),
         was_hosted: false,
     })

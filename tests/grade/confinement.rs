@@ -152,10 +152,12 @@ fn no_other_process_can_be_signalled_or_slowed() {
     let (workspace, mut other) = (one_case(), Command::new("sleep").arg("60").spawn().unwrap());
     // Signal 0 only asks whether a signal would be allowed.
     is_stopped_by("signals", &workspace, &format!("os.kill({}, 0)", other.id()));
-    assert!(
-        !is_available("signals") || !succeeds(&workspace, "files", "p.py"),
-        "seccomp must stop it where Landlock does not"
-    );
+    for without in ["files", "landlock-4"] {
+        assert!(
+            !is_available("signals") || !succeeds(&workspace, without, "p.py"),
+            "seccomp must stop it where Landlock does not"
+        );
+    }
     is_stopped_by(
         "system",
         &workspace,

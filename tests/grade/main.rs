@@ -48,6 +48,7 @@ mod student_reports;
 mod student_tests;
 mod suite_runners;
 mod suites;
+mod systems;
 mod transcripts;
 mod values;
 mod values_corpus;

@@ -11,6 +11,7 @@ from pathlib import Path
 BIN = Path(os.environ["ANSWERKEY_BIN"])
 FIXTURES = Path(__file__).resolve().parents[2] / "fixtures"
 IS_WINDOWS = sys.platform == "win32"
+HAS_LINUX_FACILITIES = sys.platform == "linux" and "linux" not in os.environ.get("ANSWERKEY_WITHOUT", "")
 PATIENCE = 900
 
 

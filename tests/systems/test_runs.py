@@ -5,7 +5,7 @@ import sys
 import time
 import unittest
 
-from support import IS_WINDOWS, GradeTest
+from support import HAS_LINUX_FACILITIES, IS_WINDOWS, GradeTest
 
 START_CHILD = "import subprocess, sys\ndef child(code): return subprocess.Popen([sys.executable, '-S', '-c', code])\n"
 # Each pauses between two halves of a prompt, for far longer than any silence.
@@ -14,7 +14,7 @@ SLOW_PROMPTS = {
     "Slow.java": """class Slow {
         static java.util.Scanner in = new java.util.Scanner(System.in);
         public static void main(String[] a) throws Exception {
-            System.out.print("First"); Thread.sleep(1000); System.out.print(" é? ");
+            System.out.print("First"); Thread.currentThread().join(1000); System.out.print(" é? ");
             String word = in.nextLine(); System.out.println(word + word);
         }
     }""",
@@ -105,7 +105,7 @@ class Limits(GradeTest):
         self.assertIn("segmentation fault", self.one_case("p.c", source)["cases"][0]["message"])
 
 
-@unittest.skipIf(IS_WINDOWS or "linux" in os.environ.get("ANSWERKEY_WITHOUT", ""), "there is no sandbox")
+@unittest.skipUnless(HAS_LINUX_FACILITIES or sys.platform == "darwin", "there is no sandbox")
 class Sandbox(GradeTest):
     def test_a_class_is_graded_and_cannot_read_the_answers(self):
         self.write("one/only.in", "")

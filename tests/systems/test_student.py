@@ -35,7 +35,8 @@ class Student(GradeTest):
         for part in ["66.67 / 100", "Bill: ‹20›", "The tip is 30.00 €", "should be 3.00"]:
             self.assertIn(part, report)
         self.assertNotIn("\r", report)
-        self.assertIn("The tip is 30.00 €", (self.folder / "my marks/students/my wörk.html").read_text(encoding="utf-8"))
+        [page] = self.folder.glob("my marks/students/*.html")
+        self.assertIn("should be 3.00", page.read_text(encoding="utf-8"))
 
         self.write("my wörk/tip.py", TIP)
         self.assertIn("100 / 100", self.grade("run", "lab 1.zip", "my wörk", code=0).stdout)

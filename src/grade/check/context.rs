@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::runner::ProgramRunner;
 use crate::grade::build::{Builder, Program};
 use crate::grade::intake::Files;
+use crate::grade::judge::finding::Finding;
 use crate::grade::model::confinement::Limits;
 use crate::grade::model::problem::Problem;
 use crate::grade::model::run::RunInput;
@@ -118,6 +119,16 @@ impl<'a> CheckContext<'a> {
         let notes = std::mem::take(&mut runner.notes);
         self.note(notes);
         result
+    }
+
+    /// Gives `findings` back, unless one of them is a failure that the grader's own timing may have caused.
+    pub fn excuse_failures(&self, findings: Vec<Finding>) -> Result<Vec<Finding>, Problem> {
+        if let Some(Ok(runner)) = &self.runner
+            && !findings.iter().all(Finding::is_right)
+        {
+            runner.excuse_failure()?;
+        }
+        Ok(findings)
     }
 
     /// Lets `try_out` make runs that do not count, and drops what is noticed in them.

@@ -1,19 +1,23 @@
 //! The one way for a check to run a program.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::io;
 use std::sync::Arc;
 
 use super::host::Hosts;
 use crate::grade::build::Program;
 use crate::grade::model::confinement::Limits;
-use crate::grade::sandbox::{Invocation, Ran, Sandbox, Workspace};
+use crate::grade::model::problem::Problem;
+use crate::grade::model::run::Ending;
+use crate::grade::sandbox::{Invocation, Ran, Sandbox, Timing, Workspace};
 
 /// Runs one program, as often as is wanted.
 pub struct ProgramRunner<'a> {
     pub program: Arc<Program>,
     /// What was forgiven or noticed.
     pub notes: Vec<String>,
+    /// The least certain timing of any run so far.
+    timing: Cell<Timing>,
     // Declared before the sandbox, so that the hosts end before their folders are removed.
     hosts: RefCell<Hosts>,
     sandbox: Sandbox<'a>,
@@ -22,7 +26,7 @@ pub struct ProgramRunner<'a> {
 impl<'a> ProgramRunner<'a> {
     pub fn new(workspace: &'a Workspace, program: Arc<Program>) -> io::Result<Self> {
         let sandbox = program.sandbox(workspace)?;
-        Ok(Self { notes: program.notes.clone(), program, hosts: RefCell::default(), sandbox })
+        Ok(Self { notes: program.notes.clone(), program, timing: Cell::default(), hosts: RefCell::default(), sandbox })
     }
 
     /// Runs the program once. An error is the grader's, never the program's.
@@ -33,7 +37,25 @@ impl<'a> ProgramRunner<'a> {
         let limits = self.program.limits_within(limits);
         let ran = self.hosts.borrow_mut().run(&self.program, &self.sandbox, invocation, &limits)?;
         self.program.count_run(&ran.outcome);
+        self.timing.set(self.timing.get().max(ran.timing));
         Ok(ran)
+    }
+
+    /// Gives the reason if a conversation failed through no fault of the program, and notes how it was timed.
+    pub fn excuse_conversation(&mut self, ran: &Ran) -> Result<(), Problem> {
+        self.program.excuse(&ran.outcome)?;
+        if ran.timing != Timing::WhenItWaited {
+            self.note("this system cannot tell when a program waits, so replies were typed after a silence");
+        }
+        if ran.outcome.ending == Ending::Asleep { self.excuse_failure() } else { Ok(()) }
+    }
+
+    /// Gives the reason if a failure may come from a reply that was typed too early.
+    pub fn excuse_failure(&self) -> Result<(), Problem> {
+        if self.timing.get() != Timing::DuringAPause {
+            return Ok(());
+        }
+        Err(Problem::Review("it pauses, and on this system the grader cannot tell a pause from a question".to_owned()))
     }
 
     /// Makes every later run in a fresh process.

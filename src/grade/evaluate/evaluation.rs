@@ -51,7 +51,7 @@ pub fn evaluate(checks: &[&dyn Check], context: &mut CheckContext<'_>, stop: Sto
     context.stop = stop;
     let mut results = Vec::new();
     for check in checks {
-        let result = match check.run(context) {
+        let result = match check.run(context).and_then(|findings| context.excuse_failures(findings)) {
             Ok(findings) => CheckResult::Findings(findings),
             Err(Problem::Build(log)) => CheckResult::DoesNotBuild(log),
             Err(problem) => return Err(problem),

@@ -67,6 +67,17 @@ pub enum Stopped {
     AtLastLine,
 }
 
+/// When the replies of a run were typed, from the most certain to the least.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Timing {
+    #[default]
+    WhenItWaited,
+    /// Silence had to stand for waiting, since the system could not tell.
+    AfterSilence,
+    /// The program left such a reply unread, so it had only paused.
+    DuringAPause,
+}
+
 /// Why the watching of a run ended.
 pub(super) enum Watched {
     /// The first process ended, or its host has something to say.
@@ -114,14 +125,13 @@ pub struct Ran {
     pub stopped: Option<Stopped>,
     /// Those of the invocation's `outputs` that it left as plain files.
     pub written: FileContents,
-    /// Whether silence had to stand for waiting, since the system could not tell.
-    pub went_by_silence: bool,
+    pub timing: Timing,
     pub was_hosted: bool,
 }
 
 impl Ran {
     /// A run in a fresh process, before its files are collected.
-    pub(super) fn new(outcome: RunOutput, stopped: Option<Stopped>, went_by_silence: bool) -> Self {
-        Self { outcome, stopped, written: FileContents::new(), went_by_silence, was_hosted: false }
+    pub(super) fn new(outcome: RunOutput, stopped: Option<Stopped>, timing: Timing) -> Self {
+        Self { outcome, stopped, written: FileContents::new(), timing, was_hosted: false }
     }
 }

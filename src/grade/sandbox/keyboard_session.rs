@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::invocation::Timing;
 use super::keyboard::Keyboard;
 use super::replacer::Replacer;
 use crate::grade::model::run::{Move, Printed};
@@ -13,6 +14,9 @@ pub const READ_MARK_VARIABLE: &str = "ANSWERKEY_READ_MARK";
 pub const END_OF_INPUT: &[u8] = b"\x04";
 /// A terminal takes no longer line.
 const LONGEST_LINE: usize = if cfg!(target_os = "macos") { 1000 } else { 4000 };
+/// Where nothing else tells, a program that has been idle for this long is taken to be waiting.
+const SILENCE: Duration = Duration::from_millis(if cfg!(windows) { 80 } else { 30 });
+const SILENCE_AT_FIRST_START: Duration = Duration::from_secs(2);
 /// A person is shown an unfinished line after this long.
 const PAUSE_TO_SHOW: Duration = Duration::from_millis(30);
 
@@ -29,8 +33,9 @@ pub struct KeyboardSession<'a> {
     replies: usize,
     /// When the program last printed, was answered, or was seen to work.
     pub last_active: Instant,
-    /// Whether silence has had to stand for waiting.
-    pub went_by_silence: bool,
+    pub timing: Timing,
+    /// Whether the system may still be checking the program, as it does before a new one first starts.
+    is_first_start: bool,
 }
 
 impl<'a> KeyboardSession<'a> {
@@ -41,8 +46,29 @@ impl<'a> KeyboardSession<'a> {
             read_marks: announces_reads.then(|| Replacer::new(READ_MARK.as_bytes(), b"")),
             replies: 0,
             last_active: Instant::now(),
-            went_by_silence: false,
+            timing: Timing::WhenItWaited,
+            is_first_start: false,
         }
+    }
+
+    /// The same session, for a program that may never have run before.
+    pub fn with_first_start(self, is_first_start: bool) -> Self {
+        Self { is_first_start, ..self }
+    }
+
+    /// Whether the program seems to wait, going by whether it `is_awake` now and has been before.
+    pub fn seems_to_wait(&mut self, is_awake: bool, has_unread_input: bool) -> bool {
+        self.timing = self.timing.max(Timing::AfterSilence);
+        if is_awake {
+            self.last_active = Instant::now();
+        }
+        let may_not_have_started = self.is_first_start && self.printed.total == 0 && self.replies == 0;
+        let is_silent =
+            self.last_active.elapsed() >= if may_not_have_started { SILENCE_AT_FIRST_START } else { SILENCE };
+        if is_silent && has_unread_input {
+            self.timing = Timing::DuringAPause;
+        }
+        is_silent && !has_unread_input
     }
 
     pub fn add_output(&mut self, bytes: &[u8]) {

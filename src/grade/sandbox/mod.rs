@@ -30,7 +30,7 @@ mod workspace;
 pub use self::access::Access;
 pub use self::command::{Command, SANITIZER_OPTIONS};
 pub use self::hosted_runner::{HostMode, HostedRunner};
-pub use self::invocation::{Input, Invocation, Ran, Stopped};
+pub use self::invocation::{Input, Invocation, Ran, Stopped, Timing};
 pub use self::keyboard::{Keyboard, Restartable};
 pub use self::probe::{act_as_probe, proved_protections};
 pub use self::runs::Sandbox;

@@ -10,6 +10,13 @@ public final class InputHook extends ClassLoader {
         }
     }
 
+    /** Stands for the program's pauses, which are skipped where a run has a number for its randomness. */
+    public static void pause(java.util.concurrent.TimeUnit unit, long length) throws InterruptedException {
+        if (System.getenv("ANSWERKEY_RANDOMNESS") == null) {
+            unit.sleep(length);
+        }
+    }
+
     /** Standard input, which prints the read mark each time that it needs a new line. */
     private static final class AnnouncedInput extends java.io.FilterInputStream {
         private static final byte END_OF_INPUT = 4;

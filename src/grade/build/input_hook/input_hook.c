@@ -1,11 +1,9 @@
-/* The input hook for C and C++ on Windows. It is linked into the program, and before main it takes the place of a few
-   functions that the program and its C library import. It is C of any standard, and C++ too. */
+/* The hook for C and C++, which is linked into the program. It is C of any standard, and C++ too.
+   On Windows it also announces reads: before main, it takes the place of a few functions that are imported. */
+#include "clock.h"
+
 #ifdef _WIN32
-#define WIN32_LEAN_AND_MEAN
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <windows.h>
 
 #define END_OF_INPUT 4
 
@@ -14,32 +12,6 @@ static int is_within_line;
 static BOOL(WINAPI *true_read)(HANDLE, void *, DWORD, DWORD *, OVERLAPPED *);
 static int (*true_system)(const char *);
 static int (*true_flush)(FILE *);
-
-/* Makes `module` call `ours` in place of the function `name`. It returns the true one, if the module imports it. */
-static void *replace_import(HMODULE module, const char *name, void *ours)
-{
-    char *base = (char *)module;
-    IMAGE_NT_HEADERS *headers;
-    IMAGE_IMPORT_DESCRIPTOR *library;
-    if (!module) return NULL;
-    headers = (IMAGE_NT_HEADERS *)(base + ((IMAGE_DOS_HEADER *)base)->e_lfanew);
-    library = (IMAGE_IMPORT_DESCRIPTOR *)(base + headers->OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_IMPORT].VirtualAddress);
-    for (; library->OriginalFirstThunk; library++) {
-        IMAGE_THUNK_DATA *entry = (IMAGE_THUNK_DATA *)(base + library->OriginalFirstThunk);
-        void **address = (void **)(base + library->FirstThunk);
-        for (; entry->u1.AddressOfData; entry++, address++) {
-            void *theirs = *address;
-            DWORD protection;
-            if (IMAGE_SNAP_BY_ORDINAL(entry->u1.Ordinal)) continue;
-            if (strcmp((char *)((IMAGE_IMPORT_BY_NAME *)(base + entry->u1.AddressOfData))->Name, name)) continue;
-            if (!VirtualProtect(address, sizeof *address, PAGE_READWRITE, &protection)) return NULL;
-            *address = ours;
-            VirtualProtect(address, sizeof *address, protection, &protection);
-            return theirs;
-        }
-    }
-    return NULL;
-}
 
 /* Shows the prompt and prints the read mark, each time that standard input needs a new line. */
 static BOOL WINAPI announced_read(HANDLE file, void *buffer, DWORD most, DWORD *count, OVERLAPPED *overlapped)
@@ -65,11 +37,6 @@ static LONG WINAPI flush_before_crash(EXCEPTION_POINTERS *exception)
     return EXCEPTION_CONTINUE_SEARCH;
 }
 
-static void WINAPI skipped_pause(DWORD milliseconds)
-{
-    (void)milliseconds;
-}
-
 /* A command such as `pause` would print, and take some of the input. */
 static int system_without_console_commands(const char *command)
 {
@@ -93,7 +60,7 @@ __attribute__((constructor(101))) static void install_hook(void)
     HMODULE program = GetModuleHandleA(NULL);
     true_system = (int (*)(const char *))replace_import(program, "system", (void *)system_without_console_commands);
     true_flush = (int (*)(FILE *))replace_import(program, "fflush", (void *)flush_only_output);
-    if (getenv("ANSWERKEY_RANDOMNESS")) replace_import(program, "Sleep", (void *)skipped_pause);
+    steady_the_clock(program);
     read_mark = getenv("ANSWERKEY_READ_MARK");
     if (read_mark) {
         true_read = ReadFile;

@@ -5,10 +5,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 
 use super::language::LanguageId;
-use super::recipe::{Recipe, RecipeInput};
+use super::recipe::{Attempt, Recipe, RecipeInput};
 use crate::grade::regex;
 use crate::grade::sandbox::has_linux_facilities;
 
@@ -42,14 +42,18 @@ pub fn add_to(recipe: &mut Recipe, input: &RecipeInput<'_>) -> InputHook {
         }
         LanguageId::Java => {
             compile_too(recipe, "InputHook.java", include_str!("InputHook.java"));
+            skip_java_pauses(recipe);
             recipe.run.splice(1..1, JAVA_FLAGS.map(Into::into));
         }
-        LanguageId::C | LanguageId::Cpp if cfg!(windows) => {
+        LanguageId::C | LanguageId::Cpp => {
+            add_source(recipe, "clock.h", include_str!("clock.h"));
+            add_source(recipe, "imports.h", include_str!("imports.h"));
             compile_too(recipe, "input_hook.c", include_str!("input_hook.c"));
         }
         _ => return InputHook::default(),
     }
-    let announces_reads = !input.files.source.values().any(|text| may_read_past_the_hook(text));
+    let can_announce = cfg!(windows) || !input.language.is_c_or_cpp();
+    let announces_reads = can_announce && !input.files.source.values().any(|text| may_read_past_the_hook(text));
     InputHook { announces_reads, python_folder }
 }
 
@@ -62,6 +66,28 @@ fn compile_too(recipe: &mut Recipe, name: &str, text: &str) {
     for attempt in &mut recipe.attempts {
         attempt.words.push(Path::new(FOLDER).join(name).into());
     }
+}
+
+/// Tries first to build the program with its pauses sent to the hook. Any error is reported from its own source.
+fn skip_java_pauses(recipe: &mut Recipe) {
+    static PAUSE: LazyLock<Regex> =
+        LazyLock::new(|| regex(r"\b(?:Thread|(?<unit>(?:java\.util\.concurrent\.)?TimeUnit\.\w+))\.sleep\s*\("));
+    let call_of_hook = |pause: &Captures<'_>| {
+        let unit = pause.name("unit").map_or("java.util.concurrent.TimeUnit.MILLISECONDS", |unit| unit.as_str());
+        format!("answerkey.InputHook.pause({unit}, ")
+    };
+    let mut edited = recipe.source.clone();
+    for text in edited.values_mut() {
+        *text = PAUSE.replace_all(text, call_of_hook).into_owned();
+    }
+    if edited == recipe.source {
+        return;
+    }
+    let with_edits = |attempt: &Attempt| Attempt { source: Some(edited.clone()), ..Attempt::of(attempt.words.clone()) };
+    let first_attempts: Vec<Attempt> = recipe.attempts.iter().map(with_edits).collect();
+    recipe.attempts[0].source = Some(recipe.source.clone());
+    recipe.attempts[0].is_reported = true;
+    recipe.attempts.splice(0..0, first_attempts);
 }
 
 /// Whether `source` names a way to the keyboard other than its language's standard input.

@@ -146,10 +146,7 @@ impl<'a> Session<'a> {
             ..Invocation::of(Input::Terminal(&mut keyboard, spec.most_lines))
         };
         let ran = runner.run(invocation, &limits)?;
-        runner.program.excuse(&ran.outcome)?;
-        if ran.went_by_silence {
-            runner.note("this system cannot tell when a program waits, so replies were typed after a silence");
-        }
+        runner.excuse_conversation(&ran)?;
         let (talker, shown) = keyboard.into_inner().leave(&ran);
         let conversation = Conversation {
             summary: talker.conclude(&shown),
@@ -242,6 +239,11 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
+    /// Drops the runs that were played ahead, so that each run is played when it is asked for.
+    pub fn forget_samples(&mut self) {
+        self.samples.clear();
+    }
+
     /// Whether a run came to a prompt that other replies might get past.
     fn is_worth_learning_from(&self, conversation: &Conversation, judged: &JudgedRun) -> bool {
         let summary = &conversation.summary;
@@ -268,7 +270,7 @@ impl<'a> Session<'a> {
         self.time_spent += conversation.output.time;
         let judged = conversation.judge(self.rules, self.referee.as_ref(), trial);
         if self.is_worth_learning_from(&conversation, &judged) && self.learn_dialogue(runner, trial, run)? {
-            self.samples.clear();
+            self.forget_samples();
             return self.play_and_judge(runner, trial, run);
         }
         // The first hosted run that shows a kind of fault is played again in a fresh process.

@@ -18,7 +18,7 @@ const MOST_SLOW_RUNS: usize = 60;
 const ENOUGH_OF_THE_SAME: usize = 5;
 /// One draw comes again by chance far more often than a whole game does, so this many draws must repeat.
 const DRAWS_TO_BE_THE_SAME: usize = 16;
-/// A program that came built and repeats itself this often may follow a clock that we cannot move.
+/// A program that repeats itself this often may follow a clock that we cannot move.
 const REPEATS_TO_SLOW_DOWN: usize = 2;
 
 /// Runs the trials of one submission.
@@ -65,6 +65,7 @@ impl TrialRunner<'_> {
                 break;
             }
             if self.draws.follows_the_clock {
+                self.session.forget_samples();
                 wait_for_the_next_second();
             }
         }

@@ -67,10 +67,7 @@ fn has_timed_out(run: &RecordedRun) -> bool {
 impl Typist<'_, '_> {
     fn start(&mut self, invocation: Invocation<'_>, case: usize) -> Result<Ran, Problem> {
         let ran = self.runner.run(invocation, &self.judge.limits(case))?;
-        self.runner.program.excuse(&ran.outcome)?;
-        if ran.went_by_silence {
-            self.runner.note("this system cannot tell when a program waits, so replies were typed after a silence");
-        }
+        self.runner.excuse_conversation(&ran)?;
         Ok(ran)
     }
 

@@ -158,7 +158,7 @@ impl HostProcess {
         }
         let stdout = streams.printed().take(limits.output);
         let output = RunOutput { ending: Ending::Exit(exit_code), stdout, stderr, time: cpu + meter.asleep };
-        Ok((self.if_reusable(), Some(Ran::new(output, stopped, streams.went_by_silence()))))
+        Ok((self.if_reusable(), Some(Ran::new(output, stopped, streams.timing()))))
     }
 
     /// If this fails, no report comes, and the host is dropped.

@@ -3,6 +3,7 @@
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::cleanup::GroupFile;
 use super::pipes::{Linked, Pipes};
@@ -27,6 +28,7 @@ pub struct Runner {
     /// The folders whose contents count towards the disk limit.
     pub(super) writable_folders: Vec<PathBuf>,
     group_file: GroupFile,
+    has_run: AtomicBool,
     /// The sandbox's own folder, which its programs cannot see.
     #[cfg(target_os = "linux")]
     pub(super) home: PathBuf,
@@ -47,6 +49,8 @@ impl Runner {
             confinement: Confinement::new(&access, protections)?,
             writable_folders: access.write.iter().filter(|path| path.is_dir()).cloned().collect(),
             group_file: GroupFile::create(home)?,
+            // Linux does not check a new program before it starts.
+            has_run: AtomicBool::new(cfg!(target_os = "linux")),
             #[cfg(target_os = "linux")]
             home: home.to_owned(),
         })
@@ -64,6 +68,7 @@ impl Runner {
 
     pub fn run(&self, command: &Command, input: Input<'_>, limits: &Limits) -> io::Result<Ran> {
         self.lend_folders()?;
+        let is_first_run = !self.has_run.swap(true, Ordering::Relaxed);
         match (input, &self.terminal) {
             (Input::Piped(text), _) => {
                 let (pipes, programs_ends) = Pipes::open(text)?;
@@ -75,7 +80,7 @@ impl Runner {
             }
             (Input::Terminal(keyboard, most_lines), Ok(terminal)) => {
                 let session = KeyboardSession::new(keyboard, most_lines, command.announces_reads);
-                let (session, programs_ends) = terminal.start_session(session)?;
+                let (session, programs_ends) = terminal.start_session(session.with_first_start(is_first_run))?;
                 self.run_on(session, programs_ends, command, limits)
             }
             (Input::Terminal(..), Err(error)) => Err(io::Error::other(format!("cannot open a terminal: {error}"))),
@@ -116,7 +121,7 @@ impl Runner {
             stderr: String::from_utf8_lossy(&stderr.kept).into_owned(),
             time: end.cpu + meter.asleep,
         };
-        Ok(Ran::new(output, stopped, streams.went_by_silence()))
+        Ok(Ran::new(output, stopped, streams.timing()))
     }
 
     /// How a program that the grader did not stop has ended. It may have passed a limit between two looks at the meters.

@@ -7,6 +7,7 @@ use rustix::event::{PollFd, PollFlags};
 use rustix::process::Pid;
 
 use crate::grade::model::run::Printed;
+use crate::grade::sandbox::invocation::Timing;
 use crate::grade::sandbox::long_stderr::keep_ends;
 
 /// Our ends of a program's stdin and stdout.
@@ -36,8 +37,8 @@ pub trait Streams {
     /// Takes note that the program has printed all that it will.
     fn end_output(&mut self) {}
 
-    fn went_by_silence(&self) -> bool {
-        false
+    fn timing(&self) -> Timing {
+        Timing::WhenItWaited
     }
 }
 

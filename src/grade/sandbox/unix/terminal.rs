@@ -16,6 +16,7 @@ use rustix::termios::{self, InputModes, LocalModes, OptionalActions, OutputModes
 use super::streams::{Stderr, Streams, drain, read_some};
 use super::system::{self, WaitDetector};
 use crate::grade::model::run::{Move, Printed};
+use crate::grade::sandbox::invocation::Timing;
 use crate::grade::sandbox::keyboard_session::{END_OF_INPUT, KeyboardSession, typable};
 
 /// A program is looked at this soon after it prints or is answered, and then less and less often.
@@ -23,8 +24,6 @@ const FIRST_LOOK: Duration = Duration::from_micros(20);
 const LONGEST_LOOK: Duration = Duration::from_millis(2);
 /// A look at many threads is costly, so the next waits at least this many times as long as it took.
 const REST_AFTER_LOOK: u32 = 4;
-/// Where the system cannot tell, a program that is idle for this long is taken to be waiting.
-const SILENCE: Duration = Duration::from_millis(30);
 /// This many reads take all that a terminal can hold.
 const READS_TO_EMPTY: usize = 64;
 
@@ -111,18 +110,14 @@ impl TerminalSession<'_> {
         if let Some(has_announced) = self.session.has_announced_read() {
             return has_announced;
         }
-        if self.has_unread_input() {
+        let has_unread_input = self.has_unread_input();
+        if has_unread_input && self.session.timing == Timing::WhenItWaited {
             return false;
         }
-        self.wait_detector.look(group).unwrap_or_else(|| self.has_been_idle(group))
-    }
-
-    fn has_been_idle(&mut self, group: Pid) -> bool {
-        self.session.went_by_silence = true;
-        if system::usage(group, u64::MAX).awake {
-            self.session.last_active = Instant::now();
+        match self.wait_detector.look(group) {
+            Some(is_waiting) => is_waiting && !has_unread_input,
+            None => self.session.seems_to_wait(system::usage(group, u64::MAX).awake, has_unread_input),
         }
-        self.session.last_active.elapsed() >= SILENCE
     }
 
     /// A program that reads key by key echoes for itself.
@@ -199,7 +194,7 @@ impl Streams for TerminalSession<'_> {
         let _ = self.type_line("");
     }
 
-    fn went_by_silence(&self) -> bool {
-        self.session.went_by_silence
+    fn timing(&self) -> Timing {
+        self.session.timing
     }
 }

@@ -10,6 +10,7 @@ use std::ptr::null_mut;
 use std::time::{Duration, Instant};
 
 use windows_sys::Win32::Foundation::{HANDLE, NTSTATUS};
+use windows_sys::Win32::System::Diagnostics::Debug::{SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode};
 use windows_sys::Win32::System::JobObjects::{
     JOB_OBJECT_LIMIT_ACTIVE_PROCESS, JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION, JOB_OBJECT_LIMIT_JOB_MEMORY,
     JOB_OBJECT_LIMIT_JOB_TIME, JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE, JOBOBJECT_BASIC_ACCOUNTING_INFORMATION,
@@ -43,6 +44,8 @@ pub struct Job {
 impl Job {
     /// Starts `command` suspended, so that it can do nothing before it is in the job.
     pub fn start(mut command: Command, limits: &Limits) -> io::Result<Self> {
+        // SAFETY: the call takes a plain number. Programs inherit the mode, and so open no dialog box when they fail.
+        unsafe { SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX) };
         let job = win32job::Job::create()?;
         set_backstops(&job, limits)?;
         let first_process = command

@@ -16,15 +16,11 @@ use crate::grade::model::interruption::INTERRUPTED;
 use crate::grade::model::run::{Ending, Move, Printed, RunOutput};
 use crate::grade::sandbox::access::Access;
 use crate::grade::sandbox::command::Command;
-use crate::grade::sandbox::invocation::{Input, Ran, Stopped, Watched};
+use crate::grade::sandbox::invocation::{Input, Ran, Stopped, Timing, Watched};
 use crate::grade::sandbox::keyboard_session::{END_OF_INPUT, KeyboardSession, typable};
 use crate::grade::sandbox::limit_meter::LimitMeter;
 use crate::grade::sandbox::unprivileged_user::UnprivilegedUser;
 
-/// A program that does not announce its reads is taken to be waiting once it has been idle for this long. It gets
-/// longer to start.
-const SILENCE: Duration = Duration::from_millis(80);
-const FIRST_SILENCE: Duration = Duration::from_millis(600);
 /// The output of a job that has ended closes within this time.
 const TIME_TO_CLOSE: Duration = Duration::from_secs(5);
 /// Stderr takes room on the disk here, so it cannot be endless.
@@ -36,6 +32,7 @@ pub struct Runner {
     home: PathBuf,
     /// The folders whose contents count towards the disk limit.
     writable_folders: Vec<PathBuf>,
+    has_run: AtomicBool,
 }
 
 /// Who attends to a program's stdin and stdout.
@@ -59,7 +56,7 @@ struct Run<'i, 'a> {
 impl Runner {
     pub fn new(home: &Path, access: &Access, _protections: &Protections) -> io::Result<Self> {
         let writable_folders = access.write.iter().filter(|path| path.is_dir()).cloned().collect();
-        Ok(Self { home: home.to_owned(), writable_folders })
+        Ok(Self { home: home.to_owned(), writable_folders, has_run: AtomicBool::new(false) })
     }
 
     pub fn running_as(self, _user: Option<UnprivilegedUser>) -> Self {
@@ -71,7 +68,7 @@ impl Runner {
         let (stderr, programs_stderr) = Stderr::open(&self.home.join("stderr"))?;
         let mut process = self.process_for(command);
         process.stdout(programs_stdout.try_clone()?).stderr(programs_stderr);
-        let partner = connect(input, command, &mut process)?;
+        let partner = connect(input, command, !self.has_run.swap(true, Ordering::Relaxed), &mut process)?;
         if matches!(&partner, Partner::Keyboard(session, _) if session.is_watched()) {
             process.stderr(programs_stdout);
         } else {
@@ -94,8 +91,8 @@ impl Runner {
             stderr: String::from_utf8_lossy(&run.stderr.kept).into_owned(),
             time: totals.cpu + run.meter.asleep,
         };
-        let went_by_silence = matches!(run.partner, Partner::Keyboard(session, _) if session.went_by_silence);
-        Ok(Ran::new(output, stopped, went_by_silence))
+        let timing = if let Partner::Keyboard(session, _) = run.partner { session.timing } else { Timing::default() };
+        Ok(Ran::new(output, stopped, timing))
     }
 
     fn process_for(&self, command: &Command) -> std::process::Command {
@@ -107,7 +104,12 @@ impl Runner {
 }
 
 /// Gives `process` its stdin, and its stdout too if that is someone else's to read.
-fn connect<'a>(input: Input<'a>, command: &Command, process: &mut std::process::Command) -> io::Result<Partner<'a>> {
+fn connect<'a>(
+    input: Input<'a>,
+    command: &Command,
+    is_first_run: bool,
+    process: &mut std::process::Command,
+) -> io::Result<Partner<'a>> {
     Ok(match input {
         Input::Piped(text) => {
             let (stdin, programs_stdin) = Stdin::open()?;
@@ -118,7 +120,8 @@ fn connect<'a>(input: Input<'a>, command: &Command, process: &mut std::process::
         Input::Terminal(keyboard, most_lines) => {
             let (stdin, programs_stdin) = Stdin::open()?;
             process.stdin(programs_stdin);
-            Partner::Keyboard(KeyboardSession::new(keyboard, most_lines, command.announces_reads), Some(stdin))
+            let session = KeyboardSession::new(keyboard, most_lines, command.announces_reads);
+            Partner::Keyboard(session.with_first_start(is_first_run), Some(stdin))
         }
         Input::Linked(reader, writer, stop) => {
             process.stdin(reader).stdout(writer);
@@ -186,7 +189,7 @@ impl Run<'_, '_> {
                 return Err(io::ErrorKind::Interrupted.into());
             }
 
-            let mut is_idle = false;
+            let mut is_awake = None;
             if self.meter.time_to_next_reading().is_zero() {
                 let usage = job.usage()?;
                 // A child may hold the output open after the program has ended.
@@ -198,28 +201,19 @@ impl Run<'_, '_> {
                 if let Some(ending) = self.meter.measure(&usage)?.or(too_many_errors) {
                     return Ok(Watched::OverLimit(ending));
                 }
-                is_idle = self.has_been_idle(usage.awake);
+                is_awake = Some(usage.awake);
             }
             let attended = Instant::now();
-            if !self.attend(is_idle)? {
+            if !self.attend(is_awake)? {
                 return Ok(Watched::Stopped(Stopped::ByKeyboard));
             }
             self.meter.leave_out(attended.elapsed());
         }
     }
 
-    /// Whether a program at a keyboard has done nothing for so long that it seems to wait.
-    fn has_been_idle(&mut self, is_awake: bool) -> bool {
-        let Partner::Keyboard(session, _) = &mut self.partner else { return false };
-        if is_awake {
-            session.last_active = Instant::now();
-        }
-        let has_started = session.printed.total > 0 || session.went_by_silence;
-        session.last_active.elapsed() >= if has_started { SILENCE } else { FIRST_SILENCE }
-    }
-
-    /// Replies to the program, if it waits. It returns whether the program may go on.
-    fn attend(&mut self, is_idle: bool) -> io::Result<bool> {
+    /// Replies to the program, if it waits. `is_awake` is known just after a reading. It returns whether the program
+    /// may go on.
+    fn attend(&mut self, is_awake: Option<bool>) -> io::Result<bool> {
         let (session, stdin) = match &mut self.partner {
             Partner::FixedInput(_) => return Ok(true),
             Partner::Linked(_, stop) => return Ok(!stop.load(Ordering::SeqCst)),
@@ -229,8 +223,12 @@ impl Run<'_, '_> {
             return Ok(false);
         }
         let announced = session.has_announced_read();
-        let Some(open_stdin) = stdin.as_ref().filter(|_| announced.unwrap_or(is_idle)) else { return Ok(true) };
-        session.went_by_silence |= announced.is_none();
+        let Some(open_stdin) = stdin else { return Ok(true) };
+        let seems_to_wait =
+            || is_awake.is_some_and(|is_awake| session.seems_to_wait(is_awake, open_stdin.has_unread()));
+        if !announced.unwrap_or_else(seems_to_wait) {
+            return Ok(true);
+        }
         self.stderr.catch_up()?;
         match session.reply(&mut self.stderr.kept) {
             Move::Line(line) => open_stdin.write(format!("{}\n", typable(&line)).into_bytes()),

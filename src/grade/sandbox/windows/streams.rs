@@ -2,7 +2,10 @@
 
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::os::windows::io::OwnedHandle;
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
@@ -42,20 +45,40 @@ impl Stdout {
 }
 
 /// It is closed when it is dropped.
-pub struct Stdin(Sender<Vec<u8>>);
+pub struct Stdin {
+    pieces: Sender<Vec<u8>>,
+    /// How many pieces the program has not read to their end.
+    unread: Arc<AtomicUsize>,
+}
 
 impl Stdin {
     /// Our end and the program's.
     pub fn open() -> io::Result<(Self, PipeReader)> {
-        let (reader, mut writer) = io::pipe()?;
-        let (lines, received) = mpsc::channel::<Vec<u8>>();
-        std::thread::Builder::new().spawn(move || received.iter().try_for_each(|line| writer.write_all(&line)))?;
-        Ok((Self(lines), reader))
+        let (reader, writer) = io::pipe()?;
+        let mut writer = File::from(OwnedHandle::from(writer));
+        let (pieces, received) = mpsc::channel::<Vec<u8>>();
+        let stdin = Self { pieces, unread: Arc::default() };
+        let unread = Arc::clone(&stdin.unread);
+        std::thread::Builder::new().spawn(move || {
+            for piece in received {
+                writer.write_all(&piece)?;
+                // On a pipe, this returns once all of it has been read.
+                writer.sync_all()?;
+                unread.fetch_sub(1, Ordering::SeqCst);
+            }
+            io::Result::Ok(())
+        })?;
+        Ok((stdin, reader))
     }
 
     pub fn write(&self, bytes: Vec<u8>) {
+        self.unread.fetch_add(1, Ordering::SeqCst);
         // A program is free to ignore its input.
-        let _ = self.0.send(bytes);
+        let _ = self.pieces.send(bytes);
+    }
+
+    pub fn has_unread(&self) -> bool {
+        self.unread.load(Ordering::SeqCst) > 0
     }
 }
 
