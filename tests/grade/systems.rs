@@ -1,7 +1,7 @@
 //! What Linux can show of the other systems. The tests in `tests/systems` run on those systems too.
 
 use crate::support::{Workspace, binaries, can_run};
-use crate::{one_case, only};
+use crate::{TWICE, one_case, only};
 
 /// Runs those of the tests in `tests/systems` whose names hold one of `parts`.
 fn run_tests_of_every_system(without: &str, parts: &[&str]) {
@@ -29,6 +29,20 @@ fn the_runner_of_macos_talks_and_keeps_its_limits() {
 #[ignore = "slow: make test-long"]
 fn a_class_is_confined_by_the_landlock_of_wsl2() {
     run_tests_of_every_system("landlock-4", &["Sandbox"]);
+}
+
+#[test]
+fn a_failure_of_node_that_may_come_from_a_pause_is_no_mark() {
+    let workspace = Workspace::new();
+    workspace.write("a/assignment.toml", "version = 1\nreference = 'twice.py'\njudge = 'values'\n");
+    workspace.write("a/twice.py", TWICE).write("a/cases/1.in", "21\n");
+    let wrong = "process.stdin.once('data', n => { console.log(2 * n + 1); process.exit(); });";
+    for (pause, status) in [("", "graded"), ("setTimeout(() => {}, 50);", "needs-review")] {
+        if can_run("p.js") {
+            let grade = "ANSWERKEY_WITHOUT=linux grade run a p.js --format json";
+            assert_eq!(only(&workspace.write("p.js", format!("{pause}{wrong}")).run(grade))["status"], status);
+        }
+    }
 }
 
 #[test]

@@ -194,6 +194,7 @@ impl<'w> Builder<'w> {
         let mut program = Program {
             language: Some(language),
             uses_usual_toolchain: is_usual_toolchain,
+            may_pause_unseen: hook.may_pause_unseen,
             notes,
             is_partial: attempt.is_partial,
             workdir_files: self.build_options.workdir_files(),

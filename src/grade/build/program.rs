@@ -35,6 +35,8 @@ pub struct Program {
     pub language: Option<&'static Language>,
     /// Whether it may seed itself from a clock that we cannot move, as when it came built.
     pub reads_the_clock: bool,
+    /// Whether a reply that is typed after a silence may come too early, with no sign of that.
+    pub may_pause_unseen: bool,
     /// What was done to make it run here.
     pub notes: Vec<String>,
     /// Whether it was built with the usual version of its language.
@@ -67,6 +69,7 @@ impl Program {
             handed_in,
             language: None,
             reads_the_clock: !Sandbox::can_set_the_clock(),
+            may_pause_unseen: false,
             notes: Vec::new(),
             uses_usual_toolchain: false,
             starts_in_working_folder: false,

@@ -52,7 +52,12 @@ impl<'a> ProgramRunner<'a> {
 
     /// Gives the reason if a failure may come from a reply that was typed too early.
     pub fn excuse_failure(&self) -> Result<(), Problem> {
-        if self.timing.get() != Timing::DuringAPause {
+        let may_be_early = match self.timing.get() {
+            Timing::WhenItWaited => false,
+            Timing::AfterSilence => self.program.may_pause_unseen,
+            Timing::DuringAPause => true,
+        };
+        if !may_be_early {
             return Ok(());
         }
         Err(Problem::Review("it pauses, and on this system the grader cannot tell a pause from a question".to_owned()))

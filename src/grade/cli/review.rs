@@ -84,7 +84,7 @@ fn queue_as_text(class: &OpenClass) -> String {
             question.text
         ));
     }
-    lines.extend(class.marks.lessons.iter().map(|lesson| format!("Lesson: {lesson}.")));
+    lines.extend(class.marks.lessons.iter().map(|lesson| format!("You told the grader to {lesson}.")));
     lines.extend(class.marks.lesson_disputes().iter().map(|dispute| format!("Warning: {dispute}.")));
     lines.iter().map(|line| formatting::safe_line(line) + "\n").collect()
 }

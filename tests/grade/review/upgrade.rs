@@ -30,8 +30,8 @@ fn it_opens_with_every_mark_comment_penalty_and_lesson() {
     workspace
         .run("grade review marks --list")
         .says("- decided (9)")
-        .says("Lesson: type \"blue\" when asked \"favourite colour\".")
-        .says("Lesson: read \"binaer\" as \"binary\".");
+        .says("You told the grader to type \"blue\" when asked \"favourite colour\".")
+        .says("You told the grader to read \"binaer\" as \"binary\".");
     assert_eq!(workspace.run("diff -r marks $FIXTURES/reviewed-class/marks").ok(), "");
 }
 

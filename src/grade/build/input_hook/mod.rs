@@ -27,6 +27,8 @@ const JAVA_FLAGS: [&str; 4] = [
 pub struct InputHook {
     /// Whether the hook sees all of the program's reads. If not, the grader must go by silence.
     pub announces_reads: bool,
+    /// Whether it may pause, and take a reply all the same, so that nothing shows that the reply came too early.
+    pub may_pause_unseen: bool,
     /// The folder from which Python loads it.
     pub python_folder: Option<PathBuf>,
 }
@@ -50,11 +52,15 @@ pub fn add_to(recipe: &mut Recipe, input: &RecipeInput<'_>) -> InputHook {
             add_source(recipe, "imports.h", include_str!("imports.h"));
             compile_too(recipe, "input_hook.c", include_str!("input_hook.c"));
         }
+        LanguageId::JavaScript => {
+            let has_timer = |text: &String| text.contains("setTimeout") || text.contains("setInterval");
+            return InputHook { may_pause_unseen: input.files.source.values().any(has_timer), ..InputHook::default() };
+        }
         _ => return InputHook::default(),
     }
     let can_announce = cfg!(windows) || !input.language.is_c_or_cpp();
     let announces_reads = can_announce && !input.files.source.values().any(|text| may_read_past_the_hook(text));
-    InputHook { announces_reads, python_folder }
+    InputHook { announces_reads, may_pause_unseen: false, python_folder }
 }
 
 fn add_source(recipe: &mut Recipe, name: &str, text: &str) {

@@ -99,7 +99,11 @@ fn first_character(rest: &[u8]) -> Character {
         return Character { name: "the end of the line".to_owned(), is_hard_to_see: true };
     };
     let name = match chunk.valid().chars().next() {
-        Some(plain) if plain.is_ascii_graphic() => return Character { name: plain.to_string(), is_hard_to_see: false },
+        Some(plain) if plain.is_ascii_graphic() => {
+            // A sign without quotes would be taken for the message's own punctuation.
+            let name = if plain.is_ascii_alphanumeric() { plain.to_string() } else { quoted(&rest[..1]) };
+            return Character { name, is_hard_to_see: false };
+        }
         Some(' ') => "a space".to_owned(),
         Some('\t') => "a tab".to_owned(),
         Some('\n') => "a newline".to_owned(),

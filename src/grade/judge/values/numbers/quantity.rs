@@ -266,7 +266,7 @@ impl Learner<'_> {
         }
         match (name.join(" "), words.last()) {
             (name, _) if is_list && name.is_empty() => "the list".to_owned(),
-            (name, _) if is_list => format!("the list ({name})"),
+            (name, _) if is_list => format!("the list labelled \"{name}\""),
             (name, Some(unit)) if name.is_empty() => format!("the value in {}", unit.text),
             (name, None) if name.is_empty() => "the answer".to_owned(),
             (name, _) => format!("the {name}"),
