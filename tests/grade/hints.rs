@@ -36,7 +36,11 @@ fn each_kind_of_slip_is_found_on_its_line() {
         (own.replace("<=", "<"), vec![4], "Look at the comparison on line 4."),
         (own.replace("= 0", "= 1"), vec![2], "Look at the numbers on line 2."),
         (own.replace("    return", "        return"), vec![6], "Look at the indentation of line 6."),
-        (own.replace("return found", "print(found)"), vec![6], "Check whether the caller gets the result of line 6."),
+        (
+            own.replace("return found", "print(found)"),
+            vec![6],
+            "Check what the function gives back at line 6, and whether it should end there.",
+        ),
         (own.replace("    found = 0\n", ""), vec![2], "Check whether a step is missing before line 2."),
         (own.replace("item <= limit", "item % 2"), vec![4], "Look at the condition on line 4."),
         (

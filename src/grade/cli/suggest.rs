@@ -199,7 +199,7 @@ fn summary(start: &str, tried: usize, found: &[Suggestion]) -> String {
         1 => format!("One input exposes {} of them.", failing.len()),
         count => format!("{count} inputs expose {} of them.", failing.len()),
     };
-    format!("{start}. They were tried on {}. {conclusion}\n", plural(tried, "new input"))
+    format!("{start}. Those that pass were tried on {}. {conclusion}\n", plural(tried, "new input"))
 }
 
 /// The lines of `text`, indented, with `title` in the margin of the first.

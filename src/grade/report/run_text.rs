@@ -89,7 +89,12 @@ fn diagnosis_of_program(graded: &Graded, reader: Reader) -> Option<String> {
     let diagnosis = graded.diagnosis.as_ref()?;
     let failed_to_build = graded.failures().any(|case| case.verdict == Verdict::BuildError);
     let mut run = lay_out(&diagnosis.evidence, if failed_to_build { "the compiler says" } else { ERROR_MESSAGES });
-    run.extend(student_summary::legend(&diagnosis.evidence).map(|legend| format!("({legend})\n")));
+    let has_caret = run.lines().any(|line| line.trim_matches([' ', '|']) == "^");
+    let caret = has_caret.then(|| "The ^ marks the place to look at.".to_owned());
+    let legend: Vec<String> = student_summary::legend(&diagnosis.evidence).into_iter().chain(caret).collect();
+    if !legend.is_empty() {
+        run += &format!("({})\n", legend.join(" "));
+    }
 
     let mut advice = vec![format!("{}: {}", student_summary::advice_title(graded), diagnosis.message)];
     if let Some(id) = diagnosis.mistake.as_ref().filter(|_| reader == Reader::Teacher) {

@@ -87,7 +87,9 @@ fn failure_list(graded: &Graded) -> String {
     let failures: Vec<&CaseResult> = graded.failures().collect();
     let is_told =
         |case: &CaseResult| graded.diagnosis.as_ref().is_some_and(|diagnosis| diagnosis.detail == case.message);
-    if failures.iter().all(|case| is_told(case)) {
+    // Where only some cases have lost points, a reader wants to know which.
+    let are_only_some = graded.score.is_some() && (2..graded.cases.len()).contains(&failures.len());
+    if !are_only_some && failures.iter().all(|case| is_told(case)) {
         return String::new();
     }
     let mut listed = Vec::new();

@@ -37,7 +37,9 @@ fn sentence(topic: Topic, place: &str) -> String {
         Topic::MissingStatementBefore => format!("Check whether a step is missing before {place}."),
         Topic::Order => format!("Check whether {place} is in the right place."),
         Topic::Indentation => format!("Look at the indentation of {place}."),
-        Topic::PrintForReturn => format!("Check whether the caller gets the result of {place}."),
+        Topic::PrintForReturn => {
+            format!("Check what the function gives back at {place}, and whether it should end there.")
+        }
     }
 }
 

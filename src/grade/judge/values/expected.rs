@@ -1,6 +1,7 @@
 //! All the values that the solution shows in one output: on the screen, or in one file.
 
 use super::boards::{self, Board};
+use super::input_order::InputOrder;
 use super::numbers;
 use super::numbers::places::Places;
 use super::numbers::quantity::{self, Echoes, Need, Quantity};
@@ -29,6 +30,7 @@ pub struct ExpectedValues {
     texts: Vec<Text>,
     quantities: Vec<Quantity>,
     answers: Answers,
+    input_order: Option<InputOrder>,
     fixed_text: Option<FixedText>,
     /// Whether the solution itself ever prints something like "NaN".
     prints_non_numbers: bool,
@@ -91,6 +93,7 @@ impl ExpectedValues {
         let quantities = quantity::learn(&table, echoes, &lines_with_text, settings);
         let mut expected =
             Self { board, texts, quantities, has_contrast, constants: constant_lines(&table), ..Self::default() };
+        expected.input_order = InputOrder::learn(&pages);
         expected.prints_non_numbers = pages.iter().any(|page| numbers::line_with_non_number(page).is_some());
         if has_contrast || !expected.describe().is_empty() {
             expected.answers = Answers::learn(&table, &expected.quantities, has_contrast);
@@ -171,8 +174,9 @@ impl ExpectedValues {
         let worded_pages = numbers::with_choices_as_words(&places, self.answers.all.len());
         let words = Matching::new(&self.answers, &worded_pages, teacher);
         for (run, outcomes) in all.iter_mut().enumerate() {
-            outcomes.values.extend(numbers::outcomes(&places, run, teacher));
+            outcomes.values.extend(numbers::outcomes(&places, run, teacher, words.gives_another_answer(run)));
             outcomes.objections.extend(numbers::objections(&places, run));
+            outcomes.objections.extend(self.input_order.as_ref().map(|order| order.outcome(&pages[run])));
             if !self.prints_non_numbers
                 && let Some(line) = numbers::line_with_non_number(&pages[run])
             {

@@ -10,6 +10,7 @@
 //! |---|---|
 //! | `page` | One run's output as lines |
 //! | `boards`, `texts/`, `numbers/`, `words/` | One kind of value each, in the order in which they are taken out |
+//! | `input_order` | The order in which inputs are repeated, where that changes |
 //! | `expected`, `outputs` | All the values of one output; of the screen and each written file |
 //! | `alignment` | Whether a program's dialogue lines up with the solution's |
 //! | `judge` | Recorded runs to findings |
@@ -17,6 +18,7 @@
 mod alignment;
 mod boards;
 mod expected;
+mod input_order;
 mod judge;
 mod numbers;
 mod outputs;

@@ -49,8 +49,8 @@ impl RequiredDecimals {
 
 /// Whether the teacher's name `written` is the one that is `listed`. Letter case and a leading "the" do not count.
 pub fn is_same_name(written: &str, listed: &str) -> bool {
-    let written = written.trim().to_lowercase();
-    let listed = listed.to_lowercase();
+    let written = written.trim().to_lowercase().replace('"', "");
+    let listed = listed.to_lowercase().replace('"', "");
     written.trim_start_matches("the ") == listed.trim_start_matches("the ")
 }
 

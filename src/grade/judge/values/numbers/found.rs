@@ -8,6 +8,7 @@ use crate::grade::judge::values::page::spans_of;
 use crate::grade::judge::values::value_outcome::{Likely, ValueOutcome, fault, is_that_the_same, quoted};
 use crate::grade::model::outcome::Fault;
 use crate::grade::model::results::TeacherAnswers;
+use crate::grade::reading::token::Number;
 use crate::text::plural;
 
 /// A list of this many items does not agree by chance, so single numbers beside it are no rivals.
@@ -50,7 +51,13 @@ impl Found<'_> {
             return ValueOutcome::Right;
         };
         let mismatch = format!("{name} should be {}, and yours is {}", wanted.short(), shown.text);
-        match precision.compare(wanted, shown) {
+        let agreement = precision.compare(wanted, shown);
+        if matches!(agreement, Agreement::FewerDigits | Agreement::LastDigitOff)
+            && let Some(outcome) = self.as_two_parts(wanted, shown)
+        {
+            return outcome;
+        }
+        match agreement {
             Agreement::Same => ValueOutcome::Right,
             Agreement::FewerDigits => {
                 let decimals = plural(self.most_decimals_shown(), "decimal");
@@ -99,6 +106,28 @@ impl Found<'_> {
             }
             Agreement::NoLeadingZeros | Agreement::Different => ValueOutcome::Wrong(self.fault(mismatch)),
         }
+    }
+
+    /// The question, if the whole part of `wanted` is followed by a spare number, as in "2 dollars and 75 cents".
+    fn as_two_parts(&self, wanted: &Number, whole: &Number) -> Option<ValueOutcome> {
+        let &[cell] = self.cells() else { return None };
+        let row = &self.places.table.rows[self.run];
+        let next = row.get(cell + 1).filter(|next| next.line == row[cell].line && next.number.is_whole())?;
+        if !whole.is_whole() || !self.places.unclaimed(self.run, &[Content::Computed]).contains(&(cell + 1)) {
+            return None;
+        }
+        let name = &self.wanted().name;
+        let line = self.places.table.line(self.run, cell);
+        let is_in_hundredths = (whole.value.abs() + next.number.value / 100.0 - wanted.value.abs()).abs() < 0.0051;
+        let (how, likely) = if is_in_hundredths {
+            ("as a whole part and hundredths", Likely::Yes)
+        } else {
+            ("without its decimals, and the next number is not its hundredths", Likely::No)
+        };
+        let text =
+            format!("In {}, the program shows {name} {how}. Is that right too?", quoted(&line.without_numbers()));
+        let message = format!("{name} should be {}, and yours says {}", wanted.short(), quoted(&line.text));
+        Some(ValueOutcome::ask(text, likely, self.fault(message)))
     }
 
     /// The most decimals at this place in any run, so that all its cases raise one question.

@@ -2,12 +2,13 @@
 
 use super::places::{Candidate, Places, Shape};
 use super::quantity::{Need, Occurrence, Quantity, listed};
-use super::table::{Content, share_a_side};
+use super::table::{Column, Content, share_a_side};
 use crate::grade::judge::values::page::{Line, numbers_in};
 use crate::grade::judge::values::value_outcome::{Likely, ValueOutcome, fault, is_that_the_same, quoted};
 use crate::grade::model::outcome::{Fault, Place};
 use crate::grade::reading::english;
 use crate::grade::reading::token::{Number, Token};
+use crate::text::plural;
 
 /// Whether `shown` is `wanted`, to as many decimals as it has.
 fn is_near(wanted: &Number, shown: &Number) -> bool {
@@ -49,13 +50,13 @@ impl Missing<'_> {
         if self.wanted().is_list || free.len() == 1 { free } else { Vec::new() }
     }
 
-    pub fn outcome(&self) -> ValueOutcome {
+    pub fn outcome(&self, may_be_in_words: bool) -> ValueOutcome {
         let fault = self.fault();
         let name = &self.wanted().name;
         if let Some((form, likely)) = self.other_form() {
             return ValueOutcome::ask(format!("The program shows {name} {form}. Is that right too?"), likely, fault);
         }
-        if let Some(outcome) = self.in_words(&fault) {
+        if may_be_in_words && let Some(outcome) = self.in_words(&fault) {
             return outcome;
         }
         if self.wanted().need == Need::PossibleAnswer && !self.usual_place().is_some_and(Candidate::is_labelled) {
@@ -99,6 +100,9 @@ impl Missing<'_> {
             return Some(("with the same digits, but spaced differently".to_owned(), Likely::Unknown));
         }
         if let [number] = &wanted[..] {
+            if shown_cells.first().is_some_and(|&cell| self.is_in_pieces_from(cell, number)) {
+                return Some(("in pieces".to_owned(), Likely::Unknown));
+            }
             let cells = if shown_cells.is_empty() { &free } else { &shown_cells };
             if let Some(form) = cells.iter().find_map(|&cell| self.scaled_form(number, cell)) {
                 return Some((form.to_owned(), Likely::Yes));
@@ -139,6 +143,24 @@ impl Missing<'_> {
             return Some(("in another order, and in wording of its own".to_owned(), Likely::Unknown));
         }
         None
+    }
+
+    /// Whether the digits of `wanted` start in `cell`, and go on in those after it, with no word between.
+    fn is_in_pieces_from(&self, cell: usize, wanted: &Number) -> bool {
+        let table = self.places.table;
+        let row = &table.rows[self.run];
+        let mut digits = row[cell].number.text.clone();
+        for at in cell + 1..row.len() {
+            let before = &table.line(self.run, at).tokens[..row[at].token];
+            let first_between = if row[at].line == row[at - 1].line { row[at - 1].token } else { 0 };
+            digits += &row[at].number.text;
+            if before[first_between..].iter().any(Token::is_word) || !wanted.text.starts_with(&digits) {
+                return false;
+            } else if digits == wanted.text {
+                return true;
+            }
+        }
+        false
     }
 
     /// Whether one of the `free` cells holds the number under all the words that the solution has for it in this case.
@@ -285,6 +307,16 @@ impl Missing<'_> {
         if shown.is_empty() {
             return fault(format!("{name} should be {}, and yours does not show it", listed(wanted)), None);
         }
+        if let (false, [number], [_, _, ..]) = (is_list, &wanted[..], &shown[..]) {
+            let other = shown.iter().position(|other| !precision.is_met(number, other)).unwrap_or(1);
+            let message = format!(
+                "{name} should be {}, and yours shows {} numbers there: {}",
+                number.short(),
+                shown.len(),
+                listed(shown.iter().copied())
+            );
+            return fault(message, Some(row[cells[other]].place));
+        }
         if !is_list {
             let message = format!("{name} should be {}, and yours is {}", listed(wanted), listed(shown));
             return fault(message, Some(row[cells[0]].place));
@@ -298,7 +330,12 @@ impl Missing<'_> {
                 format!("item {} of {name} should be {}, and yours is {}", at + 1, item.short(), other.short())
             }
             (Some(item), None) => {
-                format!("{name} should have {} items, and yours stops before the {}", wanted.len(), item.short())
+                format!(
+                    "{name} should have {} items, and yours lacks item {}, which is {}",
+                    wanted.len(),
+                    at + 1,
+                    item.short()
+                )
             }
             (None, _) => format!(
                 "{name} should be {}, and yours goes on with {}",
@@ -313,9 +350,22 @@ impl Missing<'_> {
     pub fn counter_outcome(&self) -> ValueOutcome {
         let table = self.places.table;
         let wanted = &self.occurrence().numbers;
-        let counters =
-            table.columns.iter().filter(|column| column.content == Content::Counter && !column.is_in_prompts);
-        let Some(other) = counters.into_iter().find(|column| column.cells[self.run].len() == wanted.len()) else {
+        let mut columns =
+            table.columns.iter().filter(|column| !column.is_in_prompts && !column.cells[self.run].is_empty());
+        let has_same_wording = |column: &Column| column.slots.iter().any(|slot| self.wanted().slots.contains(slot));
+        let is_as_long =
+            |column: &&Column| column.content == Content::Counter && column.cells[self.run].len() == wanted.len();
+        let Some(other) = columns.clone().find(is_as_long) else {
+            let numbering = columns.find(|column| column.content == Content::Counter || has_same_wording(column));
+            if let Some(cells) =
+                numbering.map(|column| &column.cells[self.run]).filter(|cells| cells.len() != wanted.len())
+            {
+                let text =
+                    "The program has more or fewer numbered lines than the solution. Is that right too?".to_owned();
+                let message =
+                    format!("it should have {}, and yours has {}", plural(wanted.len(), "numbered line"), cells.len());
+                return ValueOutcome::ask(text, Likely::No, fault(message, Some(table.rows[self.run][cells[0]].place)));
+            }
             let text = "The solution numbers its lines, and the program does not. Is that right too?".to_owned();
             return ValueOutcome::ask(
                 text,
@@ -327,7 +377,7 @@ impl Missing<'_> {
         let message =
             format!("the numbering should start at {}, and yours starts at {}", wanted[0].text, first.number.text);
         let fault = fault(message, Some(first.place));
-        if other.slots.iter().any(|slot| self.wanted().slots.contains(slot)) {
+        if has_same_wording(other) {
             return ValueOutcome::Wrong(fault);
         }
         let text = format!(

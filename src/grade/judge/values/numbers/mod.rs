@@ -24,8 +24,14 @@ use crate::grade::reading::token::TokenKind;
 /// What languages print for a calculation that has no result.
 const NON_NUMBERS: [&str; 4] = ["NaN", "nan", "Infinity", "inf"];
 
-/// The outcome of each quantity that earns points in the case of `run`.
-pub fn outcomes(places: &Places<'_>, run: usize, answers: &TeacherAnswers) -> Vec<ValueOutcome> {
+/// The outcome of each quantity that earns points in the case of `run`. Words that are the solution's answer to
+/// other cases cannot stand for a number.
+pub fn outcomes(
+    places: &Places<'_>,
+    run: usize,
+    answers: &TeacherAnswers,
+    gives_another_answer: bool,
+) -> Vec<ValueOutcome> {
     let case = places.case_of(run);
     let is_in_step = has_only_the_solutions_numbers(places, run);
     let mut outcomes = Vec::new();
@@ -36,7 +42,7 @@ pub fn outcomes(places: &Places<'_>, run: usize, answers: &TeacherAnswers) -> Ve
         outcomes.push(match places.locations[quantity].found_in(run) {
             Some(candidate) => Found { places, quantity, run, candidate }.outcome(answers),
             None if is_in_step => ValueOutcome::Right,
-            None => Missing { places, quantity, run }.outcome(),
+            None => Missing { places, quantity, run }.outcome(!gives_another_answer),
         });
     }
     outcomes

@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::text::{Text, TextKind};
 use crate::grade::judge::values::page::{Line, Page, spans_of};
 use crate::grade::judge::values::value_outcome::{Likely, ValueOutcome, fault, quoted};
+use crate::grade::judge::values::words::statement::quotable;
 use crate::grade::model::outcome::Fault;
 use crate::grade::reading::token::naming_words;
 
@@ -152,13 +153,31 @@ impl<'a> Search<'a> {
         self.changing_lines(run).find_map(|line| Some((line, frame.content(page, line)?)))
     }
 
+    /// The lines of `run` that stand for the text. For a list, those are the ones that repeat some of the input.
+    fn lines_to_quote(&self, run: usize) -> Vec<&'a Line> {
+        let mut lines: Vec<&Line> = self.changing_lines(run).collect();
+        let repeats_input = |line: &&Line| !self.pages[run].echoes_on(line).is_empty();
+        if self.text.is_a_list() && lines.iter().any(repeats_input) {
+            lines.retain(repeats_input);
+        }
+        lines.truncate(8);
+        lines
+    }
+
+    /// The wordings of those lines, each once. Programs that word a list alike share a question about it.
+    fn quoted_wordings(&self, run: usize) -> String {
+        let wordings: BTreeSet<String> =
+            self.lines_to_quote(run).iter().map(|line| quotable(&self.pages[run], line)).collect();
+        quoted(&Vec::from_iter(wordings).join(" / "))
+    }
+
     fn fault(&self, run: usize) -> Fault {
-        let wanted = self.text.by_case[self.pages[run].case].join(" ");
+        let wanted = self.text.by_case[self.pages[run].case].join(" / ");
         let should = format!("{} should be \"{wanted}\"", self.text.name);
         if let Some((line, content)) = self.in_usual_frame(run).filter(|_| !self.text.is_a_list()) {
             return fault(format!("{should}, and yours is \"{content}\""), Some(line.place(0)));
         }
-        let lines: Vec<&Line> = self.changing_lines(run).take(8).collect();
+        let lines = self.lines_to_quote(run);
         let Some(first) = lines.first() else { return fault(format!("{should}, and yours does not show it"), None) };
         let texts: Vec<&str> = lines.iter().map(|line| line.text.trim()).collect();
         fault(format!("{should}, and yours says {}", quoted(&texts.join(" / "))), Some(first.place(0)))
@@ -287,7 +306,7 @@ impl<'a> Search<'a> {
             None => false,
         });
         let outcome = if is_there_in_order {
-            self.ask(run, "among other text", Likely::Unknown)
+            self.ask(run, &format!("among other text, in {}", self.quoted_wordings(run)), Likely::Unknown)
         } else {
             ValueOutcome::Wrong(self.fault(run))
         };

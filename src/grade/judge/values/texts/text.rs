@@ -22,7 +22,11 @@ pub struct Text {
 impl Text {
     pub fn describe(&self) -> String {
         let example = self.by_case.iter().flatten().find(|text| !text.is_empty()).map_or("", String::as_str);
-        let place = if self.lead.is_empty() { String::new() } else { format!(" after \"{}\"", self.lead) };
+        let place = if !self.lead.contains(char::is_alphanumeric) {
+            String::new()
+        } else {
+            format!(" after \"{}\"", self.lead)
+        };
         format!("{}{place}, such as \"{example}\"", self.name)
     }
 }

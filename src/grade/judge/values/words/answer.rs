@@ -37,6 +37,8 @@ pub struct Answers {
     pub all: Vec<Answer>,
     /// The words of the solution's prompts, which name the task's subject and not an answer.
     pub prompt_words: BTreeSet<String>,
+    /// The words of all the answers.
+    pub vocabulary: BTreeSet<String>,
     /// The sentences that the solution says in every case.
     pub steady: Vec<Statement>,
     /// For each case, the [`sequence`](Self::sequence_in) of the solution's run.
@@ -169,7 +171,8 @@ impl Answers {
                 most_numbers(sentence) == 0 && !sentence.words().is_empty() && !sentence.text.contains('…');
             sentence.is_steady() && is_only_words && !sentence.is_prompt && !sentence.is_before_more_input
         });
-        let mut answers = Self { all, prompt_words, steady, sequences: Vec::new() };
+        let vocabulary = statements.iter().flat_map(Statement::words).map(str::to_owned).collect();
+        let mut answers = Self { all, prompt_words, vocabulary, steady, sequences: Vec::new() };
         answers.sequences = table.pages.iter().map(|page| answers.sequence_in(page)).collect();
         answers
     }

@@ -181,6 +181,13 @@ impl<'a> Matching<'a> {
         unwanted
     }
 
+    /// Whether `run` ends in just what the solution says in other cases, and not in this one.
+    pub fn gives_another_answer(&self, run: usize) -> bool {
+        self.unwanted(run).iter().any(|(Spoken { statement, .. }, reading)| {
+            *reading == Reading::Plain && !statement.is_steady() && !statement.is_before_more_input
+        })
+    }
+
     /// The outcome of an answer that no statement of `run` makes in a closed form.
     fn of_missing(&self, number: usize, run: usize, has_spare_numbers: bool) -> ValueOutcome {
         let answer = &self.answers.all[number];
@@ -208,6 +215,9 @@ impl<'a> Matching<'a> {
             return as_other.unwrap_or_else(|| self.ask_if_same(number, &spoken.statement, fault));
         }
         let fault = fault(format!("it should say {}, and yours does not", answer.quoted()), None);
+        if let Some(signs) = self.changing_signs(run) {
+            return ValueOutcome::ask(is_that_the_same(&answer.quoted(), &quoted(signs)), Likely::Unknown, fault);
+        }
         // A remark between two inputs may be one that the task does not ask for.
         let may_be_a_remark = answer.statement.is_before_more_input;
         if has_spare_numbers || may_be_a_remark || answer.is_beside_a_number || self.varies_by_echo(run) {
@@ -218,6 +228,24 @@ impl<'a> Matching<'a> {
             return ValueOutcome::ask(text, Likely::Unknown, fault);
         }
         ValueOutcome::Wrong(fault)
+    }
+
+    /// A line of `run` that has no word and no number, such as "???", and that not every run has.
+    fn changing_signs(&self, run: usize) -> Option<&str> {
+        let is_in_every_run =
+            |text: &str| self.pages.iter().all(|page| page.lines.iter().any(|line| line.text.trim() == text));
+        let mut texts = self.pages[run].statements().map(|line| line.text.trim());
+        texts.find(|text| !text.is_empty() && !text.contains(char::is_alphanumeric) && !is_in_every_run(text))
+    }
+
+    /// Whether `statement` is in every run, and is the start of an answer that another line of `run` completes.
+    fn starts_a_wanted_answer(&self, statement: &Statement, run: usize) -> bool {
+        let is_completed = |number: usize| {
+            let Some(rest) = self.making(number, run) else { return false };
+            [statement.words(), rest.statement.words()].concat() == self.answers.all[number].statement.words()
+        };
+        statement.is_steady()
+            && (0..self.answers.all.len()).any(|number| self.is_wanted(number, run) && is_completed(number))
     }
 
     /// The answer with this `number`. If the program leaves out its rivals too, they are one question.
@@ -265,7 +293,12 @@ impl<'a> Matching<'a> {
                 quoted(&spoken.statement.text)
             );
             objections.push(match reading {
-                Reading::Plain if !spoken.statement.is_before_more_input => ValueOutcome::Wrong(fault),
+                Reading::Plain
+                    if !spoken.statement.is_before_more_input
+                        && !self.starts_a_wanted_answer(&spoken.statement, run) =>
+                {
+                    ValueOutcome::Wrong(fault)
+                }
                 _ => ValueOutcome::ask(text, Likely::No, fault),
             });
         }

@@ -45,13 +45,9 @@ impl<'a> Reader<'a> {
             > self.background.get(word).copied().unwrap_or(0)
     }
 
-    fn is_a_word_of_the_solution(&self, word: &str) -> bool {
-        self.answers.all.iter().any(|answer| answer.statement.words().contains(&word))
-    }
-
     /// Whether the program's `word` is the solution's `wanted`, or a slip for it. A small letter may be an article.
     fn stands_for(&self, word: &str, wanted: &str) -> bool {
-        word == wanted || !self.is_a_word_of_the_solution(word) && english::is_same(word, wanted)
+        word == wanted || !self.answers.vocabulary.contains(word) && english::is_same(word, wanted)
     }
 
     fn has(&self, statement: &Statement, wanted: &str) -> bool {
@@ -99,6 +95,9 @@ impl<'a> Reader<'a> {
             is_meaningful(tokens, *at) && answer.required.iter().any(|wanted| self.stands_for(&tokens[*at].key, wanted))
         };
         let positions: Vec<usize> = (0..tokens.len()).filter(is_required).collect();
+        if positions.is_empty() {
+            return None;
+        }
         let unknown = self.unknown_words(statement, answer);
         let has_changing_unknown = unknown.iter().any(|&at| self.is_changing(statement, &tokens[at].key));
         let has_all_words = self.has_all_words(statement, answer);
@@ -106,8 +105,7 @@ impl<'a> Reader<'a> {
         let is_told_apart = positions.iter().any(|&at| self.is_changing(statement, &tokens[at].key));
         let has_all_required = answer.required.iter().all(|wanted| self.has(statement, wanted));
         let may_lack_words = unknown.is_empty() || answer.has_words_of_its_own && !has_changing_unknown;
-        if positions.is_empty()
-            || answer.has_words_of_its_own && !is_told_apart && !is_verbatim
+        if answer.has_words_of_its_own && !is_told_apart && !is_verbatim
             || !has_all_required && !may_lack_words
             || !self.has_each_part(statement, answer)
             || answer.forbidden.iter().any(|word| self.is_changing(statement, word))
@@ -164,8 +162,8 @@ impl<'a> Reader<'a> {
     /// Reads any statement with "invalid" or "error" as the solution's, if only one of its answers has such a word.
     fn as_refusal(&self, statement: &Statement, answer: &Answer) -> Option<Reading> {
         let is_a_refusal = |statement: &Statement| statement.words().contains(&english::REFUSAL);
-        let refusals = self.answers.all.iter().filter(|answer| is_a_refusal(&answer.statement)).count();
         let position = statement.tokens.iter().position(|token| token.key == english::REFUSAL)?;
+        let refusals = self.answers.all.iter().filter(|answer| is_a_refusal(&answer.statement)).count();
         let is_alike =
             refusals == 1 && is_a_refusal(&answer.statement) && self.is_changing(statement, english::REFUSAL);
         if is_alike && !negation::is_denied(&statement.tokens, position) {

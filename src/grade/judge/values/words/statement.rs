@@ -59,7 +59,8 @@ pub fn spoken_tokens(page: &Page, line: &Line) -> Vec<Token> {
     line.tokens.iter().filter(is_spoken).cloned().collect()
 }
 
-fn quotable(page: &Page, line: &Line) -> String {
+/// `line` with `#` for each number and `…` for each echo.
+pub fn quotable(page: &Page, line: &Line) -> String {
     let mut parts: Vec<_> = page.echoes_on(line).into_iter().map(|echo| (echo.span, "…")).collect();
     for token in line.tokens.iter().filter(|token| token.number().is_some()) {
         if parts.iter().all(|(span, _)| span.end <= token.span.start || token.span.end <= span.start) {
