@@ -116,8 +116,13 @@ fn failure_list(graded: &Graded) -> String {
 }
 
 fn label(alike: &[&CaseResult]) -> String {
-    let first = safe_line(&alike[0].name);
-    if alike.len() == 1 { first } else { format!("{first} and {} more", alike.len() - 1) }
+    const MOST_NAMED: usize = 2;
+    let names: Vec<String> = alike.iter().map(|case| safe_line(&case.name)).collect();
+    if names.len() <= MOST_NAMED {
+        names.join(", ")
+    } else {
+        format!("{} and {} other cases", names[0], names.len() - 1)
+    }
 }
 
 fn write_class(results: &Results, use_colour: bool, out: &mut dyn Write) -> Result<()> {

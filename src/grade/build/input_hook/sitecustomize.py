@@ -11,6 +11,7 @@ import time
 # Importing `typing` for this flag would cost every start some time.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 END_OF_INPUT = b"\x04"
@@ -63,9 +64,12 @@ def skip_pauses() -> None:
         true_sleep(0 if isinstance(seconds, (int, float)) and seconds >= 0 else seconds)
         skipped += seconds
 
+    def moved_on(clock: Callable[[], float]) -> Callable[[], float]:
+        return lambda: clock() + skipped
+
     replace(time, "sleep", sleep)
     for name in ("time", "monotonic", "perf_counter"):
-        replace(time, name, lambda clock=getattr(time, name): clock() + skipped)
+        replace(time, name, moved_on(getattr(time, name)))
 
 
 def seed_generators(randomness: int) -> None:
@@ -92,6 +96,7 @@ def skip_console_commands(names: list[str]) -> None:
 
 
 def replace(module: object, name: str, value: object) -> None:
+    """Sets an attribute that a type checker takes to be fixed."""
     setattr(module, name, value)
 
 

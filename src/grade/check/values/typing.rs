@@ -214,7 +214,11 @@ impl Typist<'_, '_> {
         let mut adapted = Typing::Adapted { order: Vec::new(), layouts: self.distinct_layouts() };
         if self.may_try_more(&best) && self.suggests_other_replies(&best, &adapted)? {
             let attempt = self.attempt(adapted.clone(), ReplyChoices::default())?;
-            if attempt.cases_without_fault() >= best.cases_without_fault() {
+            // A program that takes every line as it is written, and gets some case right, needs no made-up reply.
+            let takes_lines_as_written =
+                self.troubled_cases(&best).is_empty() && best.findings.iter().any(Finding::is_right);
+            let wins_a_tie = !(takes_lines_as_written && attempt.has_made_up_replies());
+            if (attempt.cases_without_fault(), wins_a_tie) > (best.cases_without_fault(), false) {
                 best = attempt;
             }
         }

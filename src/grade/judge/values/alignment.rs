@@ -156,8 +156,11 @@ impl Dialogue<'_> {
         if let Some(prompt) = self.last_prompt() {
             let key = Prompt::read(&prompt).key;
             let was_asked_before = self.moves().any(|turn| Prompt::read(&turn.said).key == key);
-            let has_tried_a_way_out =
-                self.transcript.turns.iter().any(|turn| turn.role == Role::Leave && turn.typed != END_OF_INPUT);
+            // A way out that the case itself has taken is part of the task, and must work.
+            let last_move = self.moves().next_back().map(|turn| turn.typed.as_str());
+            let has_tried_a_way_out = self.transcript.turns.iter().any(|turn| {
+                turn.role == Role::Leave && turn.typed != END_OF_INPUT && Some(turn.typed.as_str()) != last_move
+            });
             return (prompt.is_empty() || was_asked_before) && !has_tried_a_way_out;
         }
         let was_told_the_end =

@@ -244,7 +244,7 @@ impl<'a> Places<'a> {
             match self.table.columns[candidate.column].content {
                 _ if matches!(candidate.naming, Naming::Other(_)) => false,
                 _ if candidate.shape == Shape::Spread => agrees_somewhere,
-                Content::Echo if self.is_beside_a_computed_number(candidate) => false,
+                Content::Echo | Content::Wording if self.is_beside_a_computed_number(candidate) => false,
                 Content::Echo | Content::Wording => candidate.is_labelled(),
                 _ => candidate.is_labelled() || agrees_somewhere && !self.is_taken(candidate),
             }
