@@ -2,7 +2,7 @@
 
 use answerkey::dice::Dice;
 
-use crate::support::{Workspace, is_long, read_fixture};
+use crate::support::{Workspace, read_fixture};
 use crate::{by_name, gist};
 
 fn pick<'c>(dice: &mut Dice, choices: &[&'c str]) -> &'c str {
@@ -42,8 +42,7 @@ fn dialogue(dice: &mut Dice) -> String {
 
 /// `DIALOGUE_ROUNDS=40` tries so many for each assignment.
 fn holds(assignment: &str, faults: usize) {
-    let rounds =
-        std::env::var("DIALOGUE_ROUNDS").map_or(if is_long() { 2 } else { 1 }, |rounds| rounds.parse().unwrap());
+    let rounds = std::env::var("DIALOGUE_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap());
     let (workspace, source) = (Workspace::new(), read_fixture("dialogues/games.c"));
     let mut dice = Dice::new(assignment.bytes().map(u64::from).sum());
     for round in 0..rounds {

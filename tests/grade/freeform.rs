@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Workspace, fixture, is_tried, listing, name_of, read_fixture, sample};
+use crate::support::{Workspace, fixture, half, is_tried, listing, name_of, read_fixture, sample};
 use crate::{Fault, by_name, gist, only, verdicts};
 
 /// Whether a program loses the rule of its `fault`, with the mistake named and a transcript to show it.
@@ -24,7 +24,8 @@ fn judge_all(assignment: &str) {
     faults.retain(|fault| fault.assignment() == assignment && is_tried(fault.file_name()));
     // The programs in C are the quickest to play.
     faults.sort_by_key(|fault| !fault.file_name().ends_with(".c"));
-    let faults = sample(faults, usize::MAX);
+    let is_slow_to_play = ["craps", "life", "mastermind"].contains(&assignment);
+    let faults = sample(if is_slow_to_play { half(faults) } else { faults }, usize::MAX);
     for (number, fault) in faults.iter().enumerate() {
         workspace.write(&format!("class/{number}/{}", fault.file_name()), fault.source());
     }

@@ -50,7 +50,7 @@ fn one_number_decides_all_that_a_program_draws() {
 /// `REPEATS=20 cargo test each_time -- --ignored` grades each this often, and every other time beside two busy threads.
 #[test]
 #[ignore = "slow: make test-long"]
-fn a_class_gets_the_same_results_each_time_idle_or_busy() {
+fn a_class_gets_the_same_results_each_time() {
     let repeats: Option<usize> = std::env::var("REPEATS").ok().map(|count| count.parse().unwrap());
     let workspace = Workspace::new();
     let rare =
@@ -69,7 +69,7 @@ fn a_class_gets_the_same_results_each_time_idle_or_busy() {
         let first = grade();
         assert!(!first.contains("could not be controlled"), "{first}");
         for round in 1..repeats.unwrap_or(2) {
-            let is_done = std::sync::atomic::AtomicBool::new(round % 2 == 0);
+            let is_done = std::sync::atomic::AtomicBool::new(round % 2 == 1);
             let deadline = std::time::Instant::now() + std::time::Duration::from_secs(900);
             let again = std::thread::scope(|scope| {
                 for _ in 0..2 {

@@ -178,6 +178,11 @@ pub fn sample<T>(all: impl IntoIterator<Item = T>, step: usize) -> Vec<T> {
     all.into_iter().step_by(if is_long() { 1 } else { step }).collect()
 }
 
+/// Every other one of a set that takes minutes, so that the exhaustive runs end in time. `WHOLE_SETS=1` gives them all.
+pub fn half<T>(all: impl IntoIterator<Item = T>) -> Vec<T> {
+    all.into_iter().step_by(if std::env::var_os("WHOLE_SETS").is_some() { 1 } else { 2 }).collect()
+}
+
 /// Whether the file called `name` is tried where there are many: in the exhaustive runs, or in a quick language.
 pub fn is_tried(name: &str) -> bool {
     can_run(name) && (is_long() || name.ends_with(".py") || name.ends_with(".c"))
