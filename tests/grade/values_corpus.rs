@@ -184,6 +184,6 @@ fn a_planted_bug_that_changes_an_answer_is_not_accepted() {
     }
     assert!(3 * audited > 2 * tasks.len(), "{audited}");
     // A word that only repeats the input is not looked for, so another may stand in its place.
-    holes.retain(|hole| hole != "solution-fails-itself: line 10: {c}  ->  {cups}");
-    assert!(holes.is_empty(), "{holes:?}");
+    let is_tried = tasks.iter().any(|(name, _)| name == "solution-fails-itself");
+    assert_eq!(holes, Vec::from_iter(is_tried.then_some("solution-fails-itself: line 10: {c}  ->  {cups}")));
 }

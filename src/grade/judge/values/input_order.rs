@@ -14,14 +14,18 @@ pub struct InputOrder {
     by_case: Vec<(Vec<String>, String)>,
 }
 
+fn lines_after_input(page: &Page) -> impl Iterator<Item = &Line> {
+    page.statements().filter(|line| !line.is_before_more_input)
+}
+
 /// The lines that follow the last input, and repeat a word of it.
 fn repeating_lines(page: &Page) -> impl Iterator<Item = &Line> {
-    page.statements().filter(|line| !line.is_before_more_input && !page.echoes_on(line).is_empty())
+    lines_after_input(page).filter(|line| !page.echoes_on(line).is_empty())
 }
 
 /// The numbers of the inputs that `page` repeats, in its order.
 fn repeated_inputs(page: &Page) -> Vec<usize> {
-    repeating_lines(page).flat_map(|line| page.echoes_on(line)).map(|echo| echo.given).collect()
+    lines_after_input(page).flat_map(|line| page.echoes_on(line)).map(|echo| echo.given).collect()
 }
 
 fn repeated_words(page: &Page) -> Vec<String> {
@@ -56,7 +60,8 @@ impl InputOrder {
         if wanted.iter().all(|word| shown.any(|other| other == *word)) {
             return ValueOutcome::Right;
         }
-        let text = if repeating_lines(page).next().is_none() {
+        let place = repeating_lines(page).next().map(|line| line.place(0));
+        let text = if place.is_none() {
             format!(
                 "The solution says {solution_says}, and the program repeats none of those inputs. Is that right too?"
             )
@@ -66,7 +71,6 @@ impl InputOrder {
                 "The solution says {solution_says} where the program says {program_says}, with the inputs in another order. Is that the same?"
             )
         };
-        let place = repeating_lines(page).next().map(|line| line.place(0));
         ValueOutcome::ask(text, Likely::Unknown, fault(format!("the order should be {}", wanted.join(", ")), place))
     }
 }
