@@ -96,13 +96,15 @@ pub struct Fixed<'a> {
     pub spec: DialogueSpec,
     /// All the moves, in each form.
     pub moves: Vec<Vec<String>>,
+    /// The form to try first at a prompt, which is in lower case.
+    pub likeliest_form: fn(&str) -> usize,
     pub is_enough: Box<dyn Fn(&Transcript) -> bool + 'a>,
 }
 
 impl Fixed<'_> {
     /// A script that has seen enough as soon as its values are typed.
     pub fn of(spec: DialogueSpec) -> Self {
-        Self { spec, moves: Vec::new(), is_enough: Box::new(|_| true) }
+        Self { spec, moves: Vec::new(), likeliest_form: |_| 0, is_enough: Box::new(|_| true) }
     }
 }
 
@@ -111,8 +113,11 @@ impl Script for Fixed<'_> {
         &self.spec
     }
 
-    fn forms(&self, _prompt: &str) -> Vec<usize> {
-        (0..self.moves.len().max(1)).collect()
+    fn forms(&self, prompt: &str) -> Vec<usize> {
+        let likeliest = (self.likeliest_form)(prompt);
+        let mut forms: Vec<usize> = (0..self.moves.len().max(1)).collect();
+        forms.sort_by_key(|&form| form != likeliest);
+        forms
     }
 
     fn make_move(&mut self, number: usize, form: usize, _seen: &Transcript) -> Option<String> {

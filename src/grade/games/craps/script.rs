@@ -28,19 +28,18 @@ pub fn script(game: &Craps, trial: &Trial, run: usize) -> Fixed<'static> {
     };
     if !game.money {
         return Fixed {
-            // A program may play more games than are worth reading.
-            spec: DialogueSpec { may_be_endless: true, ..spec },
-            moves: Vec::new(),
             is_enough: Box::new(|transcript| {
                 transcript.count(Role::GoOn) >= MOST_ROUNDS || transcript.turns.len() > 10 * MOST_ROUNDS
             }),
+            // A program may play more games than are worth reading.
+            ..Fixed::of(DialogueSpec { may_be_endless: true, ..spec })
         };
     }
     // Each run starts at another place in the list, so that a program which stops at a bad bet is still seen to play.
     let bets = trial.input.lines().skip(run).take(MOST_BETS).map(str::to_owned).collect();
     Fixed {
-        spec: DialogueSpec { move_words: BET.1, moves: Moves::Answered, ..spec },
         moves: vec![bets],
         is_enough: Box::new(|transcript| transcript.count(Role::Move(MOST_BETS - 1)) > 0),
+        ..Fixed::of(DialogueSpec { move_words: BET.1, moves: Moves::Answered, ..spec })
     }
 }

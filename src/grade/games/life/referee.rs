@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::script::script;
 use super::settings::{Life, SMALLEST_SIDE};
-use super::start_check::starts_as_typed;
+use super::start_check::position_of_typed_start;
 use super::{free_size, run_check};
 use crate::board::Board;
 use crate::grade::dialogue::Script;
@@ -61,7 +61,7 @@ fn check_reading(game: &Life, reading: &Reading, stop: Stop) -> Ruling {
     if game.has_typed_start() && boards.iter().all(|board| board.count() == 0) {
         return ask_teacher("it shows none of the cells that were typed; it may want them in another form");
     }
-    if game.has_typed_start() && observed.breaches.is_empty() && !starts_as_typed(game, &boards) {
+    if game.has_typed_start() && observed.breaches.is_empty() && position_of_typed_start(game, &boards).is_none() {
         return ask_teacher("its steps are right, but it does not start from the cells that were typed");
     }
     Ok(observed)

@@ -12,12 +12,15 @@ use crate::text::plural;
 /// Where no end is set, fewer frames than this do not show a run.
 const LEAST_FRAMES: usize = 3;
 
-/// Which of `boards` are generations. The grid may be shown before its cells are placed, and the first and the last
-/// frame may be shown twice.
+/// Which of `boards` are generations. The grid may be shown before its cells are placed and while they are typed, and
+/// the first and the last frame may be shown twice.
 fn generations_among(game: &Life, boards: &[Board]) -> Range<usize> {
     let later_frames = game.later_frames();
     let mut range = 0..boards.len();
-    if boards.len() > 1 && boards[0].count() == 0 && boards[1].count() > 0 {
+    let typed_start = if game.has_typed_start() { start_check::position_of_typed_start(game, boards) } else { None };
+    if let Some(position) = typed_start.filter(|&position| position > 1) {
+        range.start = position;
+    } else if boards.len() > 1 && boards[0].count() == 0 && boards[1].count() > 0 {
         range.start += 1;
     }
     if range.len() > later_frames.max(1) && boards[range.start] == boards[range.start + 1] {

@@ -6,8 +6,8 @@ use crate::board::Board;
 use crate::grade::dialogue::{DialogueSpec, Fixed, Moves, Value};
 use crate::grade::games::asked_values::{Asked, COLS, DENSITY, ROWS, SIZE, asked_values};
 use crate::grade::games::boards::ways_to_type;
-use crate::grade::reading::drawn_boards;
-use crate::grade::reading::transcript::{Transcript, row_count};
+use crate::grade::reading::transcript::{Role, Transcript, row_count};
+use crate::grade::reading::{Screen, drawn_boards, english};
 
 const FILE_NAME: Asked = ("file", "file|path");
 /// Where no end is set, this many frames are looked at after the start.
@@ -62,23 +62,31 @@ fn ways_to_type_start(game: &Life, start: &Board) -> Vec<Vec<String>> {
     ways
 }
 
+/// Which of [`ways_to_type_start`] to try first. A prompt that names both parts of a place wants them on one line.
+fn likeliest_form(prompt: &str) -> usize {
+    let names_both = |first: &str, second: &str| english::mentions(prompt, first) && english::mentions(prompt, second);
+    usize::from(names_both("row", "col") || names_both("x ", "y |y:"))
+}
+
 /// There is room for a ruled line between every two rows, and for a few frames too many. Where the end matters, there
-/// is room too for rows that are wrapped, as Node wraps an array.
-fn most_lines(game: &Life) -> usize {
+/// is room too for rows that are wrapped, as Node wraps an array. The grid may be shown after each of `typed_cells`.
+fn most_lines(game: &Life, typed_cells: usize) -> usize {
     let lines_a_row = if game.generations == 0 { 2 } else { 6 };
     let lines_a_frame = if game.has_free_size() { LARGEST_SIDE } else { game.rows * lines_a_row };
-    (generations_to_see(game) + 4) * (lines_a_frame + 6) + 300
+    (generations_to_see(game) + typed_cells + 4) * (lines_a_frame + 6) + 300
 }
 
 /// Whether every frame has been shown, either one after each reply or all at once.
 fn has_shown_enough(game: &Life, transcript: &Transcript) -> bool {
     let generations = generations_to_see(game);
+    let last_cell = transcript.turns.iter().rposition(|turn| matches!(turn.role, Role::Move(_)));
+    let since_the_start: Vec<&str> = transcript.said().skip(last_cell.map_or(0, |turn| turn + 1)).collect();
+    let row_counts: Vec<usize> = since_the_start.iter().copied().map(row_count).collect();
     if game.has_free_size() {
-        let replies_with_a_frame = transcript.said().filter(|said| row_count(said) >= SMALLEST_SIDE).count();
-        let frames = drawn_boards(&transcript.screen()).len().max(replies_with_a_frame);
+        let replies_with_a_frame = row_counts.iter().filter(|&&rows| rows >= SMALLEST_SIDE).count();
+        let frames = drawn_boards(&Screen::new(since_the_start.join("\n").as_bytes())).len().max(replies_with_a_frame);
         return frames > generations / game.show_every;
     }
-    let row_counts: Vec<usize> = transcript.said().map(row_count).collect();
     let replies_with_a_frame = row_counts.iter().filter(|&&rows| rows >= game.rows).count();
     replies_with_a_frame > generations / game.show_every
         || row_counts.iter().any(|&rows| rows >= game.rows * generations.max(3))
@@ -88,7 +96,7 @@ pub fn script(game: &Life, run: usize) -> Fixed<'_> {
     let mut spec = DialogueSpec {
         values: values(game, game.cells),
         topic: "random",
-        most_lines: most_lines(game),
+        most_lines: most_lines(game, 0),
         may_be_endless: true,
         ..DialogueSpec::default()
     };
@@ -100,10 +108,11 @@ pub fn script(game: &Life, run: usize) -> Fixed<'_> {
     if game.has_typed_start() {
         let start = given_starts::to_type(game, run);
         spec.values = values(game, start.count());
+        spec.most_lines = most_lines(game, start.count());
         spec.move_words = "coordinate|position|cell |cell?|row |x |y |location";
         spec.moves = Moves::List(None);
         spec.topic = "enter|manual|custom|own";
         moves = ways_to_type_start(game, &start);
     }
-    Fixed { spec, moves, is_enough: Box::new(|transcript| has_shown_enough(game, transcript)) }
+    Fixed { spec, moves, likeliest_form, is_enough: Box::new(|transcript| has_shown_enough(game, transcript)) }
 }

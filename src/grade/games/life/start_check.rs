@@ -115,9 +115,17 @@ fn readings_of_places(start: &Board) -> Vec<Board> {
     boards
 }
 
-/// Whether one of the first `boards` is a start that was typed, or the frame after it.
-pub fn starts_as_typed(game: &Life, boards: &[Board]) -> bool {
-    let first_boards = &boards[..boards.len().min(3)];
-    let mut starts = (0..GIVEN_STARTS).flat_map(|run| readings_of_places(&given_starts::to_type(game, run)));
-    starts.any(|start| first_boards.contains(&start) || first_boards.contains(&game.next_frame(&start)))
+/// Where among `boards` the run begins, with a start that was typed or the frame after it. The grid may be shown before
+/// that, as the cells are typed. It is `None` if no run begins so.
+pub fn position_of_typed_start(game: &Life, boards: &[Board]) -> Option<usize> {
+    /// This many boards may come first whatever they show, as an example does.
+    const MOST_OTHER_BOARDS: usize = 2;
+    let starts = (0..GIVEN_STARTS).flat_map(|run| readings_of_places(&given_starts::to_type(game, run)));
+    let position_of = |start: Board| {
+        let is_a_part = |board: &&Board| board.full_squares().all(|(row, col)| start.at(row as isize, col as isize));
+        let parts = boards.iter().take_while(is_a_part).count();
+        let following = game.next_frame(&start);
+        boards.iter().take(parts.max(MOST_OTHER_BOARDS) + 1).position(|board| *board == start || *board == following)
+    };
+    starts.filter_map(position_of).min()
 }

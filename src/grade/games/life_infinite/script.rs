@@ -27,10 +27,10 @@ pub fn script<'a>(_game: &'a LifeInfinite, trial: &Trial) -> Fixed<'a> {
         ..DialogueSpec::default()
     };
     Fixed {
-        spec,
         moves: ways_to_type(&start, &[('*', '.')]),
         is_enough: Box::new(move |transcript| {
             transcript.said().filter(|said| row_count(said) > 1).count() > generations
         }),
+        ..Fixed::of(spec)
     }
 }

@@ -24,8 +24,8 @@ pub fn script<'a>(game: &'a Sweep, trial: &Trial) -> Fixed<'a> {
     };
     let last_row = Role::Move(field.rows() - 1);
     Fixed {
-        spec,
         moves: ways_to_type(&field, &[(game.mine, '.')]),
         is_enough: Box::new(move |transcript| transcript.count(last_row) > 0),
+        ..Fixed::of(spec)
     }
 }
