@@ -74,6 +74,71 @@ fn a_faulty_test_is_named_before_a_step_that_would_make_up_for_it() {
     assert_eq!(hint["text"], "Check whether a step is missing between lines 2 and 3.");
 }
 
+/// The hint for the function `f`, which is `right` with `slip` made in it.
+fn hint_for_slip(right: &str, calls: &str, slip: (&str, &str)) -> Value {
+    let workspace = Workspace::new();
+    workspace.write("a/assignment.toml", "version = 1\nreference = 's.py'\n");
+    // The solution has nothing to lend, so only a general edit can repair the program.
+    workspace.write("a/s.py", format!("exec({right:?})\n")).write("a/cases/c.calls", calls);
+    assert!(right.contains(slip.0));
+    hint_for(&workspace, "p.py", &right.replace(slip.0, slip.1))["text"].clone()
+}
+
+#[test]
+fn common_slips_are_named_where_they_are_made() {
+    let slips = [
+        (
+            "def f(day):\n    if day == 6 or day == 7 or day == 0:\n        return 'rest'\n    return 'work'\n",
+            "f(6)\nf(7)\nf(0)\nf(3)\n",
+            ("or day == 7 or day == 0", "or 7 or 0"),
+            "Look at the condition on line 2.",
+        ),
+        (
+            "def f(items):\n    items.reverse()\n    return items\n",
+            "f([3, 1, 2])\nf([5, 9])\n",
+            ("reverse()", "reverse"),
+            "Follow line 2 step by step with some inputs, and check that the code does what you mean.",
+        ),
+        (
+            "def f(items):\n    total = 0\n    for item in items:\n        total += item\n        total *= item\n    return total\n",
+            "f([3, 1, 2])\nf([5, 9])\n",
+            ("for item in", "for itme in"),
+            "Check that line 3 uses the right variables.",
+        ),
+        (
+            "def f(items):\n    total = 0\n    for item in items:\n        total *= 10\n        total += item\n    return total\n",
+            "f([3, 1, 2])\nf([5, 9])\n",
+            ("*= 10\n        total += item", "+= item\n        total *= 10"),
+            "Check whether lines 4 and 5 are in the right order.",
+        ),
+        (
+            "def f(items):\n    if len(items) == 0: return 'none'\n    for item in items:\n        return item\n",
+            "f([3, 1, 2])\nf([])\n",
+            (
+                "if len(items) == 0: return 'none'\n    for item in items:\n        return item",
+                "for item in items:\n        if len(items) == 0: return 'none'\n        else: return item",
+            ),
+            "Check whether line 3 is in the right place.",
+        ),
+        (
+            "def f(a, b, c):\n    if b <= a <= c or c <= a <= b: return a\n    elif a <= b <= c or c <= b <= a: return b\n    \
+             elif a <= c <= b or b <= c <= a: return c\n",
+            "f(1, 2, 3)\nf(2, 2, 3)\nf(3, 1, 1)\nf(4, 1, 4)\nf(1, 5, 3)\n",
+            ("<=", "<"),
+            "Look at the comparisons on lines 2, 3 and 4.",
+        ),
+    ];
+    for (right, calls, slip, text) in slips {
+        assert_eq!(hint_for_slip(right, calls, slip), text, "{right}");
+    }
+}
+
+#[test]
+fn a_function_that_needs_some_time_gets_a_hint() {
+    let right = "def f(n):\n    sum(range(3000000))\n    return n + 1\n";
+    assert_eq!(hint_for_slip(right, "f(1)\nf(5)\n", ("n + 1", "n - 1")), "Check what is returned on line 3.");
+}
+
 #[test]
 fn a_last_branch_that_should_take_every_other_case_is_named() {
     let workspace = Workspace::new();

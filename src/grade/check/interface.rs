@@ -5,6 +5,7 @@ use crate::grade::judge::finding::{Finding, Item};
 use crate::grade::judge::recorded::RecordedRun;
 use crate::grade::model::case::Case;
 use crate::grade::model::problem::Problem;
+use crate::grade::syntax::Files;
 
 /// Some tests, and the way to put a program through them.
 pub trait Check: Send + Sync {
@@ -18,6 +19,12 @@ pub trait Check: Send + Sync {
     /// failed. A program that passes must still be [run](Self::run) to be sure of it.
     fn screen(&self, context: &mut CheckContext<'_>, _before: &[Finding]) -> Result<Vec<Finding>, Problem> {
         self.run(context)
+    }
+
+    /// Tries many `versions` of the program in `context` in one run, where that is much quicker than to
+    /// [screen](Self::screen) each. It gives the findings of as many as it got through, which are none if it cannot.
+    fn screen_together(&self, _context: &CheckContext<'_>, _versions: &[Files]) -> Vec<Vec<Finding>> {
+        Vec::new()
     }
 
     /// The findings from the stored run of each item, with no program run. It is `None` if those runs are not

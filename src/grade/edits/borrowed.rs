@@ -83,7 +83,7 @@ fn edits_with_pieces(own: &Routine<'_, '_>, counts: BTreeMap<(PieceKind, String)
         for (rank, ((kind, text), _)) in of_one_kind.iter().take(MOST_PIECES).enumerate() {
             let weight = WEIGHT_OF_A_PIECE * (1.0 - rank as f64 / MOST_PIECES as f64);
             for (_, node) in own_pieces.iter().filter(|(own_kind, _)| own_kind == kind) {
-                edits.push(SmallEdit::replacing(own.file, *node, text, weight));
+                edits.push(SmallEdit::borrowing(own.file, *node, text, weight));
             }
             let is_new = own_pieces.iter().all(|(_, node)| own.file.text_of(*node) != text);
             if *kind == PieceKind::Return || *kind == PieceKind::SimpleStatement && is_new {

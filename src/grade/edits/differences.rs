@@ -80,7 +80,7 @@ impl<'c, 's, 'r> Comparison<'c, 's, 'r> {
 
     fn replace(&self, own: Node<'_>, right: Node<'_>, found: &mut Differences) {
         if line_count(own) <= MOST_LINES && self.can_borrow(right) && !is_block(right) {
-            found.edits.push(SmallEdit::replacing(self.own, own, &self.borrowed_text(right, own), 0.0));
+            found.edits.push(SmallEdit::borrowing(self.own, own, &self.borrowed_text(right, own), 0.0));
         } else {
             found.large_count += 1;
         }

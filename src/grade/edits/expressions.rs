@@ -5,7 +5,7 @@ use tree_sitter::Node;
 use super::nodes::{self, children, condition_of, function_around, is_field, parts};
 use super::small_edit::{SmallEdit, Topic};
 use super::source_file::{SourceFile, introduces_a_variable, may_be_a_variable};
-use crate::grade::syntax::{Grammar, ancestors, descendants};
+use crate::grade::syntax::{Edit, Grammar, ancestors, descendants, line_of};
 
 /// The weight of the edit that beginners most often need at a place, and that of the others there.
 const LIKELY: f64 = 2.5;
@@ -89,6 +89,7 @@ impl Editor<'_, '_> {
         if ["and", "or", "&&", "||"].contains(&operator_text) {
             self.add(operation, left_text, POSSIBLE, false);
             self.add(operation, right_text, POSSIBLE, false);
+            self.compare_each_constant(operation, operator_text);
             // The part then no longer counts.
             let neutral = self.truth(["and", "&&"].contains(&operator_text));
             for side in [left, right] {
@@ -118,6 +119,26 @@ impl Editor<'_, '_> {
         {
             let [first, sign, second] = [inner_left, inner_operator, inner_right].map(|node| self.file.text_of(*node));
             self.add(operation, &format!("({left_text} {operator_text} {first}) {sign} {second}"), POSSIBLE, false);
+        }
+    }
+
+    /// Makes `x == 1 or x == 2` of `x == 1 or 2`, where `joiner` is the `or`.
+    fn compare_each_constant(&mut self, operation: Node<'_>, joiner: &str) {
+        let mut constants = Vec::new();
+        let mut first = operation;
+        while let [left, sign, right] = children(first)[..] {
+            let sign = self.file.text_of(sign);
+            if ["==", "!=", "===", "!=="].contains(&sign) && !constants.is_empty() {
+                let compared = self.file.text_of(left);
+                let others = constants.iter().rev().map(|constant| format!(" {joiner} {compared} {sign} {constant}"));
+                let text = format!("{}{}", self.file.text_of(first), others.collect::<String>());
+                return self.add(operation, &text, 2.0 * LIKELY, false);
+            }
+            if sign != joiner || descendants(right).into_iter().any(may_be_a_variable) {
+                return;
+            }
+            constants.push(self.file.text_of(right));
+            first = left;
         }
     }
 
@@ -159,16 +180,41 @@ impl Editor<'_, '_> {
             self.add(sign, "==", 2.0 * LIKELY, false);
         }
         // A beginner who forgets ties forgets them throughout a condition.
-        let mut strict = descendants(condition);
-        strict.retain(|node| {
-            ["<", ">"].contains(&self.file.text_of(*node)) && node.parent().is_some_and(nodes::is_operation)
-        });
+        let strict = self.strict_signs_in(condition);
         if strict.len() > 1 {
             let mut with_ties = text.to_owned();
             for sign in strict.iter().rev() {
                 with_ties.insert(sign.end_byte() - condition.start_byte(), '=');
             }
             self.found.push(SmallEdit::replacing(self.file, condition, &with_ties, LIKELY).about(Topic::Comparison));
+        }
+    }
+
+    /// Each `<` and `>` that compares two values in `condition`.
+    fn strict_signs_in<'t>(&self, condition: Node<'t>) -> Vec<Node<'t>> {
+        let mut signs = descendants(condition);
+        signs.retain(|node| {
+            ["<", ">"].contains(&self.file.text_of(*node)) && node.parent().is_some_and(nodes::is_operation)
+        });
+        signs
+    }
+
+    /// Allows for ties in every branch of an `if` that has several.
+    fn allow_ties_in_all_branches(&mut self, statement: Node<'_>) {
+        let conditions = nodes::branches_of(statement).into_iter().filter_map(condition_of);
+        let signs: Vec<Node<'_>> = conditions.flat_map(|condition| self.strict_signs_in(condition)).collect();
+        let Some(&first) = signs.first() else { return };
+        let mut further_lines: Vec<usize> = signs.iter().map(|sign| line_of(*sign) - line_of(first)).collect();
+        further_lines.retain(|&distance| distance > 0);
+        further_lines.dedup();
+        if !further_lines.is_empty() {
+            self.found.push(SmallEdit {
+                edits: signs.iter().map(|sign| Edit::insert(self.file.path, sign.end_byte(), "=")).collect(),
+                further_lines,
+                before: "< and > in every branch".to_owned(),
+                after: "<= and >=".to_owned(),
+                ..SmallEdit::replacing(self.file, first, "", 2.0 * LIKELY)
+            });
         }
     }
 
@@ -226,10 +272,24 @@ impl Editor<'_, '_> {
         }
         let next = variables.iter().find(|other| **other > name).or(variables.first()).copied();
         for other in variables.iter().filter(|other| **other != name) {
-            let weight = if is_unknown && strsim::jaro(name, other) > 0.7 { 2.0 * LIKELY } else { 1.0 };
+            let is_alike = is_unknown && strsim::jaro(name, other) > 0.7;
+            let weight = if is_alike { 2.0 * LIKELY } else { 1.0 };
             let is_a_likely_bug = Some(*other) == next && !introduces_a_variable(node) && !is_unknown;
             let edit = SmallEdit::replacing(self.file, node, other, weight);
             self.found.push(edit.about(Topic::Variable).with_likely_bug(is_a_likely_bug));
+            if is_alike {
+                self.rename_where_made(node, other);
+            }
+        }
+    }
+
+    /// Gives the name of `unknown` to the variable `known`, at the place that first makes it.
+    fn rename_where_made(&mut self, unknown: Node<'_>, known: &str) {
+        let scope = function_around(unknown).unwrap_or(self.file.syntax.root());
+        let makes_it = |node: &Node<'_>| introduces_a_variable(*node) && self.file.text_of(*node) == known;
+        if let Some(made) = descendants(scope).into_iter().find(makes_it) {
+            let edit = SmallEdit::replacing(self.file, made, self.file.text_of(unknown), LIKELY);
+            self.found.push(edit.about(Topic::Variable));
         }
     }
 
@@ -270,6 +330,7 @@ impl Editor<'_, '_> {
         let declarators: Vec<_> = declaration.children_by_field_name("declarator", &mut declaration.walk()).collect();
         for unset in declarators.into_iter().filter(|declarator| declarator.kind() == "identifier") {
             self.add(unset, &format!("{} = 0", self.file.text_of(unset)), 2.0, false);
+            self.add(unset, &format!("{} = 1", self.file.text_of(unset)), POSSIBLE, false);
         }
         let Some(kind) = declaration.child_by_field_name("type") else { return };
         let others: &[&str] = match self.file.text_of(kind) {
@@ -296,6 +357,11 @@ impl Editor<'_, '_> {
             self.edit_declaration(node);
         } else if ["true", "false"].contains(&node.kind()) {
             self.swap_token(node);
+        } else if node.kind() == "attribute" && !is_field(node, "function") && !is_field(node, "left") {
+            // The brackets of a call may be missing.
+            self.add(node, &format!("{}()", self.file.text_of(node)), LIKELY, false);
+        } else if node.kind() == "if_statement" && !nodes::is_a_later_branch(node) {
+            self.allow_ties_in_all_branches(node);
         } else if may_be_a_variable(node) {
             self.swap_variable(node);
         } else if let ("not_operator" | "unary_operator" | "unary_expression", [_, operand]) =

@@ -5,6 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::LazyLock;
 
 use regex::Regex;
+use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::small_edit::SmallEdit;
 use crate::grade::regex;
@@ -48,6 +49,13 @@ fn phrases_in(tokens: &[&str]) -> Phrases {
 pub fn phrases_without_names(code: &str, variables: &BTreeSet<&str>) -> Phrases {
     let all = tokens(code, false).into_iter();
     phrases_in(&all.map(|token| if variables.contains(token) { "variable" } else { token }).collect::<Vec<_>>())
+}
+
+/// How many words and signs are taken out, put in or replaced to turn `old` into `new`.
+pub fn tokens_changed(old: &str, new: &str) -> usize {
+    let steps = capture_diff_slices(Algorithm::Myers, &tokens(old, false), &tokens(new, false));
+    let changes = steps.iter().filter(|step| step.tag() != DiffTag::Equal);
+    changes.map(|step| step.old_range().len().max(step.new_range().len())).sum()
 }
 
 /// From 0 for nothing in common to 1 for the same.

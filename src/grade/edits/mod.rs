@@ -15,5 +15,5 @@ mod switch;
 
 pub use self::borrowed::RightPrograms;
 pub use self::selection::{Candidate, Constants, constants_in, planted_bugs, possible_repairs, variables_in};
-pub use self::small_edit::{SmallEdit, Topic};
-pub use self::switch::{MOST_VERSIONS, Switched, can_be_switched, cannot_build, switch_variable};
+pub use self::small_edit::{Directness, SmallEdit, Topic};
+pub use self::switch::{MOST_VERSIONS, Switched, can_be_switched, sure_not_to_build, switch_variable};

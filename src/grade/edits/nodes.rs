@@ -98,6 +98,22 @@ pub fn condition_of(node: Node<'_>) -> Option<Node<'_>> {
     }
 }
 
+/// Whether it is an `if` that follows an `else`.
+pub fn is_a_later_branch(node: Node<'_>) -> bool {
+    is_field(node, "alternative") || node.parent().is_some_and(|parent| parent.kind() == "else_clause")
+}
+
+/// An `if`, and each `elif` and `else if` that follows it.
+pub fn branches_of(statement: Node<'_>) -> Vec<Node<'_>> {
+    let mut branches = vec![statement];
+    for alternative in statement.children_by_field_name("alternative", &mut statement.walk()) {
+        let inner = if alternative.kind() == "else_clause" { parts(alternative).pop() } else { Some(alternative) };
+        let further = inner.filter(|inner| ["if_statement", "elif_clause"].contains(&inner.kind()));
+        branches.extend(further.into_iter().flat_map(branches_of));
+    }
+    branches
+}
+
 /// Whether it is a function with a name and a body of its own.
 pub fn is_named_function(node: Node<'_>) -> bool {
     is_function(&node) && node.child_by_field_name("body").is_some_and(is_block)

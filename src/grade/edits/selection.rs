@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::borrowed::RightPrograms;
 use super::differences::Differences;
-use super::small_edit::{SmallEdit, Topic};
+use super::small_edit::{Directness, SmallEdit, Topic};
 use super::source_file::SourceFile;
 use super::{expressions, nodes, statements};
 use crate::grade::fingerprint;
@@ -42,6 +42,10 @@ impl Candidate {
     /// The same candidate with just one `part` of it.
     pub fn with_only(&self, part: &SmallEdit) -> Self {
         Self { parts: vec![part.clone()], ..self.clone() }
+    }
+
+    pub fn directness(&self) -> Directness {
+        if let [only] = &self.parts[..] { only.directness() } else { Directness::MayHideTheFault }
     }
 
     pub fn edits(&self) -> Vec<Edit> {

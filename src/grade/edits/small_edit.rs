@@ -2,11 +2,14 @@
 
 use tree_sitter::Node;
 
+use super::likeness::tokens_changed;
 use super::nodes::{self, condition_of, is_field};
 use super::source_file::SourceFile;
 use crate::grade::syntax::{Edit, ancestors};
 
 const COMPARISONS: [&str; 10] = ["<", "<=", ">", ">=", "==", "!=", "===", "!==", "is", "is not"];
+/// Borrowed code that changes more words and signs than this is a rewrite.
+const MOST_TOKENS_OF_A_SLIP: usize = 2;
 
 /// The kind of thing that an edit changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +34,17 @@ pub enum Topic {
     PrintForReturn,
 }
 
+/// How surely a repair lies at the fault, from the least sure to the most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Directness {
+    /// It may only make up for a fault elsewhere: it adds a statement, does more to a value as that is returned, or takes
+    /// two edits.
+    MayHideTheFault,
+    /// It replaces some code, which may have been as right as the new code is.
+    Rewrites,
+    MendsASlip,
+}
+
 #[derive(Clone, Debug)]
 pub struct SmallEdit {
     /// They are all in one file.
@@ -38,6 +52,8 @@ pub struct SmallEdit {
     pub topic: Topic,
     /// The byte of that file at which a person should look.
     pub offset: usize,
+    /// The further lines that it changes, counted from the line of that byte.
+    pub further_lines: Vec<usize>,
     /// The code before and after, on one line each.
     pub before: String,
     pub after: String,
@@ -45,6 +61,8 @@ pub struct SmallEdit {
     pub weight: f64,
     /// Whether it makes a bug of a kind that beginners write, when it is made in a right program.
     pub is_a_likely_bug: bool,
+    /// Whether it puts borrowed code of another shape in the place of the student's own.
+    pub(super) is_a_rewrite: bool,
 }
 
 pub fn one_line(code: &str) -> String {
@@ -113,11 +131,19 @@ impl SmallEdit {
             edits: vec![file.replacing(node, text)],
             topic: Topic::of_replacing(node, file),
             offset: node.start_byte(),
+            further_lines: (1..nodes::line_count(node)).collect(),
             before: one_line(file.text_of(around)),
             after: one_line(&format!("{start}{text}{end}")),
             weight,
             is_a_likely_bug: false,
+            is_a_rewrite: false,
         }
+    }
+
+    /// Puts `text` from a right program in the place of `node`.
+    pub(super) fn borrowing(file: &SourceFile<'_>, node: Node<'_>, text: &str, weight: f64) -> Self {
+        let is_a_rewrite = tokens_changed(file.text_of(node), text) > MOST_TOKENS_OF_A_SLIP;
+        Self { is_a_rewrite, ..Self::replacing(file, node, text, weight) }
     }
 
     /// Makes `edits` to `statement`. `outcome` says in words what becomes of it.
@@ -129,8 +155,17 @@ impl SmallEdit {
         weight: f64,
     ) -> Self {
         let before = one_line(file.text_of(statement).lines().next().unwrap_or_default());
-        let offset = statement.start_byte();
-        Self { edits, topic, offset, before, after: format!("({outcome})"), weight, is_a_likely_bug: false }
+        Self {
+            edits,
+            topic,
+            offset: statement.start_byte(),
+            further_lines: Vec::new(),
+            before,
+            after: format!("({outcome})"),
+            weight,
+            is_a_likely_bug: false,
+            is_a_rewrite: false,
+        }
     }
 
     pub(super) fn dropping(file: &SourceFile<'_>, statement: Node<'_>, weight: f64) -> Self {
@@ -149,10 +184,12 @@ impl SmallEdit {
             edits: vec![file.adding_after(neighbour, text)],
             topic: Topic::MissingStatementAfter,
             offset: neighbour.end_byte() - 1,
+            further_lines: Vec::new(),
             before: "(nothing)".to_owned(),
             after: one_line(text),
             weight,
             is_a_likely_bug: false,
+            is_a_rewrite: false,
         }
     }
 
@@ -174,12 +211,12 @@ impl SmallEdit {
         Self { is_a_likely_bug, ..self }
     }
 
-    /// Whether it may only make up for a fault elsewhere: it adds a statement, or does more to a value as that is returned.
-    pub fn may_hide_the_fault(&self) -> bool {
+    pub fn directness(&self) -> Directness {
         match self.topic {
-            Topic::MissingStatementAfter | Topic::MissingStatementBefore => true,
-            Topic::ReturnValue => self.after.starts_with(&self.before),
-            _ => false,
+            Topic::MissingStatementAfter | Topic::MissingStatementBefore => Directness::MayHideTheFault,
+            Topic::ReturnValue if self.after.starts_with(&self.before) => Directness::MayHideTheFault,
+            _ if self.is_a_rewrite => Directness::Rewrites,
+            _ => Directness::MendsASlip,
         }
     }
 

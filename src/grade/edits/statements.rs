@@ -5,7 +5,7 @@ use tree_sitter::Node;
 use super::nodes::{self, function_around, is_block, parts, statements_around, statements_of};
 use super::small_edit::{SmallEdit, Topic};
 use super::source_file::SourceFile;
-use crate::grade::syntax::{Edit, descendants};
+use crate::grade::syntax::{Edit, descendants, line_of};
 
 /// A statement is moved out of, or into, at most this many others.
 const MOST_LEVELS: usize = 3;
@@ -109,7 +109,15 @@ impl Editor<'_, '_> {
             self.file.replacing(next, self.file.text_of(statement)),
         ];
         let is_in_a_loop = statements_around(statement).any(nodes::is_loop);
-        self.add(statement, edits, (Topic::Order, "swapped with the next statement"), 1.2, is_in_a_loop);
+        let swap = SmallEdit::of_statement(
+            self.file,
+            statement,
+            edits,
+            (Topic::Order, "swapped with the next statement"),
+            1.2,
+        );
+        let further_lines = Vec::from_iter(Some(line_of(next) - line_of(statement)).filter(|&distance| distance > 0));
+        self.found.push(SmallEdit { further_lines, ..swap.with_likely_bug(is_in_a_loop) });
     }
 
     /// Makes an `if` an alternative to the one before it.
@@ -142,6 +150,29 @@ impl Editor<'_, '_> {
         if let Some(condition) = branch.child_by_field_name("condition").filter(|_| is_last) {
             let edit = Edit::replace(self.file.path, keyword.start_byte()..condition.end_byte(), "else");
             self.add(branch, vec![edit], (Topic::Condition, "made a plain else"), 2.5, false);
+        }
+    }
+
+    /// Makes the test of `branch` before the loop that holds it, if it only returns and the loop does not affect it. A loop
+    /// that never starts does not come to the test.
+    fn test_before_the_loop(&mut self, branch: Node<'_>) {
+        let outermost_loop = statements_around(branch).filter(|holder| nodes::is_loop(*holder)).last();
+        let body = branch.child_by_field_name("consequence").map(statements_of).unwrap_or_default();
+        let (Some(outermost_loop), Some(condition), &[exit]) = (outermost_loop, nodes::condition_of(branch), &body[..])
+        else {
+            return;
+        };
+        let changing = self.file.variables_made_in(outermost_loop);
+        let is_steady = self.file.tokens(condition).iter().all(|token| !changing.contains(token));
+        if is_steady && exit.kind() == "return_statement" && is_in_a_block(outermost_loop) {
+            let [condition, exit] = [condition, exit].map(|node| self.file.text_of(node));
+            let text = if self.file.is_python() {
+                format!("if {condition}: {exit}")
+            } else {
+                format!("if ({condition}) {exit}")
+            };
+            let edits = vec![self.file.adding_before(outermost_loop, &text)];
+            self.add(branch, edits, (Topic::Order, "tested before the loop"), 3.0, false);
         }
     }
 
@@ -199,6 +230,9 @@ impl Editor<'_, '_> {
 pub fn edits_in(file: &SourceFile<'_>) -> Vec<SmallEdit> {
     let mut editor = Editor { file, found: Vec::new() };
     for node in file.syntax.nodes() {
+        if ["if_statement", "elif_clause"].contains(&node.kind()) {
+            editor.test_before_the_loop(node);
+        }
         let is_in_a_heading = ["initializer", "init", "condition"].iter().any(|field| nodes::is_field(node, field));
         if nodes::is_statement(node) && !is_in_a_heading && outermost_in_block(node).is_some() {
             editor.edit(node);

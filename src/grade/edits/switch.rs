@@ -1,6 +1,7 @@
 //! Puts many edited versions of a compiled program into one source, so that one build serves them all. Each function
 //! that is edited holds a copy of its body for each version, and a variable of the environment picks among them.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -63,14 +64,20 @@ pub fn can_be_switched(files: &Files, versions: &[Vec<Edit>]) -> Vec<bool> {
     versions.iter().map(|edits| edits.iter().all(is_inside)).collect()
 }
 
-/// Whether a compiler would surely refuse `files` with `edits` made. It names an undeclared variable only once in each
-/// function, so each such version would cost another build.
-pub fn cannot_build(files: &Files, edits: &[Edit]) -> bool {
+/// Those of `numbers` for whose version a compiler would surely refuse `files`. It names an undeclared variable only once
+/// in each function, so each such version would cost another build.
+pub fn sure_not_to_build(files: &Files, versions: &[Vec<Edit>], numbers: impl Iterator<Item = usize>) -> Vec<usize> {
     let faults = |files: &Files, path: &str| {
         let file = SourceFile::parse(path, files.source.get(path)?)?;
         Some(file.count_undeclared_uses() + usize::from(file.syntax.root().has_error()))
     };
-    edits.first().is_some_and(|edit| faults(&apply(files, edits), &edit.path) > faults(files, &edit.path))
+    let mut faults_before = BTreeMap::new();
+    let adds_a_fault = |number: &usize| {
+        let edits = &versions[*number];
+        let Some(Edit { path, .. }) = edits.first() else { return false };
+        faults(&apply(files, edits), path) > *faults_before.entry(path).or_insert_with(|| faults(files, path))
+    };
+    numbers.filter(adds_a_fault).collect()
 }
 
 /// The text of `body` with those of `edits` that lie in it, if any do.

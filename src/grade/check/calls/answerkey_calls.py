@@ -9,6 +9,7 @@ from answerkey_loader import ENTRY, ORDERS, describe, load, report, statements
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from types import CodeType
     from typing import Any
 
 
@@ -71,15 +72,13 @@ def call(names: dict[str, Any], setup: str, callee: str, rest: str) -> None:
         report("changed", after)
 
 
-def main() -> None:
-    report("ready")
+def make_calls(code: list[CodeType], orders: list[str]) -> None:
     getattr(sys, "set_int_max_str_digits", int)(0)
-    code, folder = statements(ENTRY), os.path.dirname(ENTRY)
-    for order in ORDERS:
+    folder, harness_modules = os.path.dirname(ENTRY), set(sys.modules)
+    for order in orders:
         report("begin")
-        for name, module in list(sys.modules.items()):
-            path = str(getattr(module, "__file__", ""))
-            if path.startswith(folder) and "answerkey_" not in os.path.basename(path):
+        for name in sys.modules.keys() - harness_modules:
+            if str(getattr(sys.modules[name], "__file__", "")).startswith(folder):
                 del sys.modules[name]
         names = vars(load("submission", ENTRY, code))
         report("loaded")
@@ -90,5 +89,7 @@ def main() -> None:
         report("end")
 
 
-main()
-os._exit(0)
+if __name__ == "__main__":
+    report("ready")
+    make_calls(statements(ENTRY), ORDERS)
+    os._exit(0)

@@ -7,15 +7,18 @@ use super::drivers::{self, NumberedCalls};
 use super::judging::{CallJudge, QUOTED_LENGTH, result_of};
 use super::line::Call;
 use super::value::Value;
+use super::versions::{self, VersionsSteps};
 use crate::grade::build::language::LanguageId;
 use crate::grade::check::context::{CheckContext, HarnessRuns};
 use crate::grade::check::harness::{self, SEPARATOR, Step, Subject};
 use crate::grade::check::interface::Check;
 use crate::grade::judge::finding::{Finding, Item, keep_little_evidence};
 use crate::grade::model::problem::Problem;
+use crate::grade::model::results::Verdict;
 use crate::grade::model::run::RunInput;
 use crate::grade::model::settings::Settings;
 use crate::grade::model::visible;
+use crate::grade::syntax::Files;
 
 /// The errors of a call that its language cannot make sense of.
 const UNREADABLE_CALL_ERRORS: [&str; 3] = ["SyntaxError", "NameError", "ReferenceError"];
@@ -109,6 +112,19 @@ impl Calls<'_> {
         Ok(steps)
     }
 
+    fn are_written_for(&self, subject: &Subject) -> bool {
+        self.language.is_none_or(|name| name == subject.language.name)
+    }
+
+    fn judge_of<'j>(&'j self, subject: &'j Subject) -> CallJudge<'j> {
+        let leeway = Leeway {
+            tolerance: self.tolerance,
+            has_tuples: subject.language.id == LanguageId::Python && self.are_written_for(subject),
+            is_c: subject.language.is_c_or_cpp(),
+        };
+        CallJudge { subject, calls: &self.calls, leeway }
+    }
+
     /// A note on the first public call that changes its argument, though it is meant to return something.
     fn changed_argument_note(&self, steps: &[NumberedStep]) -> Option<String> {
         let changing = steps.iter().filter(|(_, step)| step.report("changed").is_some());
@@ -129,23 +145,33 @@ impl Check for Calls<'_> {
         let subject = self.subject(context)?;
         let language = subject.language;
         let steps = self.make(context, &subject, &self.calls.iter().enumerate().collect())?;
-        let is_in_the_calls_language = self.language.is_none_or(|name| name == language.name);
-        if !is_in_the_calls_language && steps.iter().any(|(_, step)| was_not_understood(step)) {
+        if !self.are_written_for(&subject) && steps.iter().any(|(_, step)| was_not_understood(step)) {
             let reason = format!("it is in {}, and the calls are written for another language", language.title);
             return Err(Problem::Review(reason));
         }
         context.note(self.changed_argument_note(&steps));
 
-        let leeway = Leeway {
-            tolerance: self.tolerance,
-            has_tuples: language.id == LanguageId::Python && is_in_the_calls_language,
-            is_c: language.is_c_or_cpp(),
-        };
-        let judge = CallJudge { subject: &subject, calls: &self.calls, leeway };
+        let judge = self.judge_of(&subject);
         let mut findings: Vec<Finding> =
             steps.iter().map(|(number, step)| judge.judge(&self.calls[*number], step)).collect();
         keep_little_evidence(&mut findings);
         Ok(findings)
+    }
+
+    fn screen_together(&self, context: &CheckContext<'_>, versions: &[Files]) -> Vec<Vec<Finding>> {
+        let Ok(subject) = self.subject(context) else { return Vec::new() };
+        let orders = self.calls.iter().enumerate().map(|(number, call)| order(number, call)).collect();
+        let judge = self.judge_of(&subject);
+        let findings_of = |steps: VersionsSteps| {
+            let unfinished = if steps.is_too_slow { Verdict::TimeLimit } else { Verdict::RuntimeError };
+            let finding_of = |(number, call): (usize, &Call)| match steps.finished.get(number) {
+                Some(step) => judge.judge(call, step),
+                None => Finding::wrong(unfinished, "did not finish"),
+            };
+            self.calls.iter().enumerate().map(finding_of).collect()
+        };
+        let made = versions::make_calls(context, &subject, versions, orders, &self.settings.limits(0));
+        made.unwrap_or_default().into_iter().map(findings_of).collect()
     }
 }
 

@@ -25,32 +25,46 @@ pub struct Built {
     pub refused: BTreeMap<usize, String>,
 }
 
+impl Built {
+    fn of_script(program: Program) -> Self {
+        Self { program: Some(program), refused: BTreeMap::new() }
+    }
+}
+
 pub fn build(context: &CheckContext<'_>, subject: &Subject, calls: &NumberedCalls<'_>) -> Result<Built, Problem> {
     let folder = folder_of(&subject.entry);
     match subject.language.id {
-        LanguageId::Python => {
-            let driver = Edit::write(&format!("{folder}answerkey_calls.py"), include_str!("answerkey_calls.py"));
-            let (loader_name, loader) = PYTHON_LOADER;
-            build_script(context, subject, driver, Edit::write(&format!("{folder}{loader_name}"), loader))
-        }
+        LanguageId::Python => build_script(context, subject, &python_driver(folder)).map(Built::of_script),
         LanguageId::JavaScript => {
             let driver = Edit::write(&format!("{folder}answerkey_calls.cjs"), include_str!("answerkey_calls.cjs"));
             let guarded = driver_javascript::guarded(&subject.files.source[&subject.entry]);
-            build_script(context, subject, driver, Edit::write(&format!("{}.guarded", subject.entry), guarded))
+            let guarded = Edit::write(&format!("{}.guarded", subject.entry), guarded);
+            build_script(context, subject, &[driver, guarded]).map(Built::of_script)
         }
         LanguageId::Java | LanguageId::C | LanguageId::Cpp => CompiledDriver::new(subject, calls).build(context),
         _ => Err(Problem::Review(format!("it is in {}, whose functions cannot be called", subject.language.title))),
     }
 }
 
-/// A script's `driver` reads its calls as it runs. It needs one more file, `helper`.
-fn build_script(context: &CheckContext<'_>, subject: &Subject, driver: Edit, helper: Edit) -> Result<Built, Problem> {
-    let driver_path = driver.path.clone();
-    let files = apply(&subject.files, &[driver, helper]);
+/// Builds a Python submission with the driver that calls many versions of it.
+pub fn build_for_versions(context: &CheckContext<'_>, subject: &Subject) -> Result<Program, Problem> {
+    let folder = folder_of(&subject.entry);
+    let driver = Edit::write(&format!("{folder}answerkey_versions.py"), include_str!("answerkey_versions.py"));
+    build_script(context, subject, &[&[driver][..], &python_driver(folder)].concat())
+}
+
+fn python_driver(folder: &str) -> [Edit; 2] {
+    [("answerkey_calls.py", include_str!("answerkey_calls.py")), PYTHON_LOADER]
+        .map(|(name, text)| Edit::write(&format!("{folder}{name}"), text))
+}
+
+/// A script's driver reads its calls as it runs. It starts in the first of its `driver_files`.
+fn build_script(context: &CheckContext<'_>, subject: &Subject, driver_files: &[Edit]) -> Result<Program, Problem> {
+    let files = apply(&subject.files, driver_files);
     let mut program = context.builder.build_entry(&files, subject.language, &subject.entry, context.memory)?;
     program.place_beside_its_data(&files, &subject.entry)?;
-    program.start_in(&driver_path);
-    Ok(Built { program: Some(program), refused: BTreeMap::new() })
+    program.start_in(&driver_files[0].path);
+    Ok(program)
 }
 
 /// A driver that has each call compiled in, on a line of its own. A call that the compiler refuses is left out, and the

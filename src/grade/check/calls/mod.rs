@@ -12,6 +12,7 @@ mod line;
 mod literal;
 mod scanning;
 mod value;
+mod versions;
 
 pub use self::calls_check::Calls;
 pub use self::comparison::Leeway;

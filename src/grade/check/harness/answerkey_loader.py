@@ -18,7 +18,7 @@ ANNOTATIONS = 0x1000000
 MOST_QUESTIONS = 20
 
 SECRET, *ORDERS = sys.stdin.read().rstrip("\n").split("\n")
-OUT = os.dup(1)
+OUT = os.fdopen(os.dup(1), "wb")
 ENTRY = os.path.abspath(sys.argv.pop(1))
 STUDENTS_FOLDERS = (os.path.dirname(ENTRY), os.getcwd())
 
@@ -32,13 +32,14 @@ def report(kind: str, text: str = "") -> None:
         if stream is not None and not getattr(stream, "closed", False):
             stream.flush()
     line = f"\n{SECRET} {kind} " + text.replace("\n", " ").replace("\r", " ") + "\n"
-    with open(OUT, "wb", closefd=False) as out:
-        out.write(line.encode(errors="replace"))
+    OUT.write(line.encode(errors="replace"))
+    OUT.flush()
 
 
-def statements(path: str) -> list[CodeType]:
+def statements(path: str, source: str | None = None) -> list[CodeType]:
+    """The statements of the file at `path`, or of a `source` that stands in for it."""
     with open(path, "rb") as file:
-        tree: Any = compile(file.read(), path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
+        tree: Any = compile(source or file.read(), path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
     whole, compiled, flags = tree.body, [], 0
     for statement in whole:
         tree.body = [statement]

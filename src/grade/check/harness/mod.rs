@@ -11,7 +11,7 @@ mod subject;
 
 pub use self::compiler_log::{CompilerFault, compiler_faults};
 pub use self::run::{input_for, run};
-pub use self::step::{SEPARATOR, Step};
+pub use self::step::{SEPARATOR, Step, read_steps};
 pub use self::subject::Subject;
 
 /// The module that Python's harnesses share.

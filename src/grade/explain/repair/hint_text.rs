@@ -27,17 +27,22 @@ fn lines_of(edit: &SmallEdit, text: &str) -> Vec<usize> {
         {
             vec![line, next_line]
         }
-        _ => vec![line],
+        _ => std::iter::once(line).chain(edit.further_lines.iter().map(|further| line + further)).collect(),
     }
+}
+
+/// Such as "line 7" or "lines 7, 9 and 11".
+fn in_words(lines: &[usize]) -> String {
+    let mut numbers: Vec<String> = lines.iter().map(usize::to_string).collect();
+    let last = numbers.pop().unwrap_or_default();
+    if numbers.is_empty() { format!("line {last}") } else { format!("lines {} and {last}", numbers.join(", ")) }
 }
 
 /// `of_file` is empty, or such as " of main.py".
 fn sentence(topic: Topic, lines: &[usize], of_file: &str) -> String {
-    if let [before, after] = lines {
-        return format!("Check whether a step is missing between lines {before} and {after}{of_file}.");
-    }
-    let place = format!("line {}{of_file}", lines[0]);
+    let place = format!("{}{of_file}", in_words(lines));
     match topic {
+        Topic::Comparison if lines.len() > 1 => format!("Look at the comparisons on {place}."),
         Topic::Comparison => format!("Look at the comparison on {place}."),
         Topic::Condition => format!("Look at the condition on {place}."),
         Topic::Operator => format!("Look at the operators on {place}."),
@@ -50,11 +55,13 @@ fn sentence(topic: Topic, lines: &[usize], of_file: &str) -> String {
         Topic::Declaration => format!("Check the type and the first value of the variable on {place}."),
         Topic::Branching => format!("Check how the if on {place} works together with the one before it."),
         Topic::Statement => {
-            format!("Follow {place} step by step with some inputs, and check that it does what you mean.")
+            format!("Follow {place} step by step with some inputs, and check that the code does what you mean.")
         }
         Topic::NeedlessStatement => format!("Check what {place} does, and when it runs."),
+        Topic::MissingStatementAfter if lines.len() > 1 => format!("Check whether a step is missing between {place}."),
         Topic::MissingStatementAfter => format!("Check whether a step is missing after {place}."),
         Topic::MissingStatementBefore => format!("Check whether a step is missing before {place}."),
+        Topic::Order if lines.len() > 1 => format!("Check whether {place} are in the right order."),
         Topic::Order => format!("Check whether {place} is in the right place."),
         Topic::Indentation => format!("Look at the indentation of {place}."),
         Topic::PrintForReturn => {

@@ -8,7 +8,7 @@ use anyhow::Result;
 use regex::Regex;
 
 use super::hint_text::hint_for;
-use crate::grade::edits::{Candidate, RightPrograms, SmallEdit, possible_repairs};
+use crate::grade::edits::{Candidate, Directness, RightPrograms, SmallEdit, possible_repairs};
 use crate::grade::evaluate::{Flow, NewTests, PreparedExercise, Trials, Variety};
 use crate::grade::judge::finding::{Finding, Item};
 use crate::grade::model::results::{Hint, Verdict};
@@ -18,7 +18,7 @@ use crate::grade::syntax::{Files, apply};
 /// What the builds and runs of one search may count for, and how much of that goes to first edits if one has helped.
 const BOUND: Duration = Duration::from_secs(12);
 const BOUND_OF_FIRST_EDITS: Duration = Duration::from_secs(6);
-/// After a repair that takes two edits or may only hide the fault, this much more is spent on looking for another.
+/// After a repair that may not lie at the fault, this much more is spent on looking for one that does.
 const BOUND_FOR_A_BETTER_REPAIR: Duration = Duration::from_millis(1500);
 /// No search tries more candidates than this in one round.
 const MOST_CANDIDATES: usize = 1000;
@@ -53,6 +53,10 @@ fn progress(before: &[&Finding], after: &[Finding]) -> Progress {
         answered += usize::from(has_no_answer(old) && !has_no_answer(new));
     }
     (gained, answered)
+}
+
+fn has_no_failure(screened: &[Finding]) -> bool {
+    screened.iter().all(|finding| finding.is_right() || finding.verdict() == Verdict::Skipped)
 }
 
 /// The lines that the messages of crashes name.
@@ -114,15 +118,15 @@ impl<'f> HintFinder<'f> {
         candidates.truncate(MOST_CANDIDATES);
         let before: Vec<&Finding> = trials.findings_before().collect();
         let mut round = Round::default();
-        trials.try_each(&candidates.iter().map(Candidate::edits).collect::<Vec<_>>(), bound, |number, context| {
-            let (candidate, after) = (&candidates[number], trials.screen(context)?);
-            let passes = after.iter().all(Finding::is_right);
+        trials.screen_each(&candidates.iter().map(Candidate::edits).collect::<Vec<_>>(), bound, |number, after| {
+            let candidate = &candidates[number];
+            let passes = has_no_failure(after);
             if passes && self.is_repaired_by(trials, candidate) {
                 round.repair = Some(candidate.clone());
                 round.untried = candidates[number + 1..].to_vec();
-                return Ok(Flow::Stop);
+                return Flow::Stop;
             }
-            let progress = progress(&before, &after);
+            let progress = progress(&before, after);
             if let [only] = &candidate.parts[..]
                 && progress > (0, 0)
                 && !passes
@@ -131,23 +135,27 @@ impl<'f> HintFinder<'f> {
             }
             let leaves_room_for_second_edits =
                 most_edits > 1 && !round.helpful.is_empty() && trials.spent() > BOUND_OF_FIRST_EDITS;
-            Ok(if leaves_room_for_second_edits { Flow::Stop } else { Flow::GoOn })
+            if leaves_room_for_second_edits { Flow::Stop } else { Flow::GoOn }
         });
         round.helpful.sort_by_key(|(progress, _)| std::cmp::Reverse(*progress));
         round
     }
 
-    /// The first of `candidates` that repairs the program by one edit, other than those that may only hide the fault.
-    fn repair_at_the_fault(&self, trials: &Trials<'_>, mut candidates: Vec<Candidate>) -> Option<Candidate> {
-        candidates.retain(|candidate| matches!(&candidate.parts[..], [only] if !only.may_hide_the_fault()));
-        let versions: Vec<_> = candidates.iter().map(Candidate::edits).collect();
-        let mut repair = None;
-        trials.try_each(&versions, trials.spent() + BOUND_FOR_A_BETTER_REPAIR, |number, context| {
-            let passes = trials.screen(context)?.iter().all(Finding::is_right);
-            repair = (passes && self.is_repaired_by(trials, &candidates[number])).then(|| candidates[number].clone());
-            Ok(if repair.is_some() { Flow::Stop } else { Flow::GoOn })
+    /// The most direct repair among the one that was `found` and the `untried` candidates. Of two alike, the earlier stands.
+    fn most_direct_repair(&self, trials: &Trials<'_>, mut found: Candidate, mut untried: Vec<Candidate>) -> Candidate {
+        untried.retain(|candidate| candidate.directness() > found.directness());
+        if untried.is_empty() {
+            return found;
+        }
+        let versions: Vec<_> = untried.iter().map(Candidate::edits).collect();
+        trials.screen_each(&versions, trials.spent() + BOUND_FOR_A_BETTER_REPAIR, |number, after| {
+            let other = &untried[number];
+            if other.directness() > found.directness() && has_no_failure(after) && self.is_repaired_by(trials, other) {
+                found = other.clone();
+            }
+            if found.directness() == Directness::MendsASlip { Flow::Stop } else { Flow::GoOn }
         });
-        repair
+        found
     }
 
     /// The edits that repair the program of `trials`, with their offsets in it, and the program after them.
@@ -158,10 +166,7 @@ impl<'f> HintFinder<'f> {
             // Of two edits that were borrowed together, one may be enough.
             let halves = found.parts.iter().filter(|_| found.parts.len() > 1).map(|part| found.with_only(part));
             let enough = halves.into_iter().find(|half| self.is_repaired_by(trials, half));
-            let found = enough.unwrap_or(found);
-            let may_hide_the_fault = found.parts.len() > 1 || found.parts[0].may_hide_the_fault();
-            let better = if may_hide_the_fault { self.repair_at_the_fault(trials, first_round.untried) } else { None };
-            return Some(with_files(better.unwrap_or(found)));
+            return Some(with_files(self.most_direct_repair(trials, enough.unwrap_or(found), first_round.untried)));
         }
         let helpful = &first_round.helpful[..first_round.helpful.len().min(MOST_HELPFUL_EDITS)];
         for (turn, (_, first)) in helpful.iter().enumerate() {

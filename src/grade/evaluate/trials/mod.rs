@@ -1,5 +1,7 @@
 //! Runs many edited versions of one program, each in the sandbox, with short limits and as few builds as it can.
 
+mod together;
+
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -9,7 +11,7 @@ use super::evaluation::evaluate;
 use crate::grade::build::language::{self, LanguageId};
 use crate::grade::build::{Builder, SharedBuilds, Trial, TrialLimits};
 use crate::grade::check::{Check, CheckContext, Stop, SubmissionInput};
-use crate::grade::edits::{MOST_VERSIONS, Switched, can_be_switched, cannot_build, switch_variable};
+use crate::grade::edits::{MOST_VERSIONS, Switched, can_be_switched, sure_not_to_build, switch_variable};
 use crate::grade::judge::finding::Finding;
 use crate::grade::model::interruption::INTERRUPTED;
 use crate::grade::model::problem::Problem;
@@ -50,6 +52,10 @@ impl Costs {
 pub enum Flow {
     GoOn,
     Stop,
+}
+
+fn not_run() -> Finding {
+    Finding::wrong(Verdict::Skipped, "not run")
 }
 
 /// One program, ready to have edits tried on it.
@@ -169,7 +175,7 @@ impl<'t> Trials<'t> {
         let mut has_got_worse = false;
         for (check, before) in self.checks.iter().zip(&self.before) {
             let found = match has_got_worse {
-                true => vec![Finding::wrong(Verdict::Skipped, "not run"); before.len()],
+                true => vec![not_run(); before.len()],
                 false => check.screen(context, before)?,
             };
             has_got_worse |= before.iter().zip(&found).any(|(old, new)| old.is_right() && !new.is_right());
@@ -181,6 +187,10 @@ impl<'t> Trials<'t> {
     /// Whether the program in `context` passes every check, when it is run as a submission is.
     pub fn passes(&self, context: &mut CheckContext<'_>) -> bool {
         evaluate(&self.checks, context, Stop::AtFirstFailure).is_ok_and(|evaluation| evaluation.passes())
+    }
+
+    fn may_go_on(&self, bound: Duration) -> bool {
+        self.spent() < bound && !INTERRUPTED.load(Ordering::Relaxed)
     }
 
     /// Calls `try_version` on each of `versions` that builds, with its number, until it says to stop or `bound` is spent.
@@ -195,7 +205,7 @@ impl<'t> Trials<'t> {
         if self.builder.build_options.commands.is_some() {
             can_share.fill(false);
         }
-        let may_go_on = || self.spent() < bound && !INTERRUPTED.load(Ordering::Relaxed);
+        let may_go_on = || self.may_go_on(bound);
         let mut pending: Vec<usize> = (0..versions.len()).collect();
         let mut checked = BTreeSet::new();
         // A search that is bounded has its likeliest versions first, and few of them are less likely to spoil the build.
@@ -212,8 +222,8 @@ impl<'t> Trials<'t> {
             }
             let batch: Vec<usize> =
                 pending.iter().copied().filter(|&number| can_share[number]).take(batch_size).collect();
-            let mut hopeless = batch.clone();
-            hopeless.retain(|&number| checked.insert(number) && cannot_build(&self.files, &versions[number]));
+            let unchecked = batch.iter().copied().filter(|&number| checked.insert(number));
+            let hopeless = sure_not_to_build(&self.files, versions, unchecked);
             if !hopeless.is_empty() {
                 pending.retain(|number| !hopeless.contains(number));
                 continue;
