@@ -351,3 +351,11 @@ while money:
         workspace.run(&format!("grade run a p.py --judge rules --seed {seed}")).code(0);
     }
 }
+
+#[test]
+fn a_life_whose_list_of_cells_cannot_be_ended_goes_to_review() {
+    let course = courses().into_iter().find(|course| course.program.contains("'done' to stop")).unwrap();
+    let program = course.program.replace("('done' to stop)", "").replace("[\"done\"]", "[\"fertig\"]");
+    let ran = workspace_with(&course).write("p.py", program).run("grade run own p.py --format json");
+    assert!(crate::only(&ran)["score"].is_null(), "{}", gist(&crate::only(&ran)));
+}

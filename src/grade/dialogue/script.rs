@@ -47,6 +47,8 @@ pub struct DialogueSpec {
     pub has_rounds: bool,
     /// The most lines, not counting blank ones, that a right program could need.
     pub most_lines: usize,
+    /// How many squares of boards a right program must print, where that can be very many.
+    pub squares_to_print: usize,
     /// Whether a program that never stops printing can still be judged in full.
     pub may_be_endless: bool,
     /// What lies in the program's working folder.
@@ -62,6 +64,7 @@ impl Default for DialogueSpec {
             moves: Moves::None,
             has_rounds: false,
             most_lines: 2000,
+            squares_to_print: 0,
             may_be_endless: false,
             files: FileContents::new(),
         }

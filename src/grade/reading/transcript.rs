@@ -153,6 +153,12 @@ impl Transcript {
         self.turns.iter().map(|turn| turn.said.as_str()).chain([self.tail.as_str()])
     }
 
+    /// What was [`said`](Self::said) once the last move had been typed, or all of it if none was.
+    pub fn said_after_the_moves(&self) -> impl Iterator<Item = &str> {
+        let last_move = self.turns.iter().rposition(|turn| matches!(turn.role, Role::Move(_)));
+        self.said().skip(last_move.map_or(0, |turn| turn + 1))
+    }
+
     /// All that the program printed, on the lines where a terminal would have it.
     pub fn printed(&self) -> String {
         self.said().collect::<Vec<_>>().join("\n")

@@ -11,6 +11,8 @@ use crate::grade::sandbox::{HostedRunner, Input, Invocation, Keyboard, Ran, Sand
 
 /// To repeat a longer run would cost more time than a host saves.
 const LONGEST: Duration = Duration::from_secs(1);
+/// A host gathers what is printed character by character, so it also saves up to this much for each byte.
+const SAVED_FOR_A_BYTE: Duration = Duration::from_micros(4);
 
 /// What a program printed before it waited, and the reply.
 struct Exchange {
@@ -104,7 +106,8 @@ fn is_fit_to_repeat(ran: &Ran, limits: &Limits) -> bool {
         Ending::Exit(_) => ran.outcome.stderr.is_empty(),
         _ => false,
     };
-    ended_well && ran.outcome.time <= LONGEST.min(limits.cpu / 2)
+    let longest = LONGEST + SAVED_FOR_A_BYTE * ran.outcome.stdout.len() as u32;
+    ended_well && ran.outcome.time <= longest.min(limits.cpu / 2)
 }
 
 /// Passes on the replies of another keyboard, and keeps them.

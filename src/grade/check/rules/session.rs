@@ -23,6 +23,8 @@ use crate::grade::sandbox::{Input, Invocation, Restartable};
 const SAMPLES: usize = 24;
 /// A prompt may first come in a later run, as after a win. So the dialogue is learnt again, this often at most.
 const MOST_LEARNING_ROUNDS: usize = 3;
+/// To print at a terminal takes time, most of all in Java. A run gets one more second for this many squares.
+const SQUARES_A_SECOND: usize = 150_000;
 
 pub struct Session<'a> {
     rules: &'a dyn Rules,
@@ -139,7 +141,11 @@ impl<'a> Session<'a> {
             let script = self.referee.script(trial, run);
             TranscriptRecorder::new(Talker::new(script, replies, self.io_options, randomness))
         });
-        let limits = Limits { output: self.limits.output.min(BYTES_A_LINE * spec.most_lines), ..self.limits };
+        let limits = Limits {
+            cpu: self.limits.cpu + Duration::from_secs((spec.squares_to_print / SQUARES_A_SECOND) as u64),
+            output: self.limits.output.min(BYTES_A_LINE * spec.most_lines),
+            ..self.limits
+        };
         let invocation = Invocation {
             args: &args,
             files: &spec.files,

@@ -57,11 +57,18 @@ fn check_reading(game: &Life, reading: &Reading, stop: Stop) -> Ruling {
     }
     let nearest = attempts.into_iter().min_by_key(|(observed, _)| (observed.distance, observed.breaches.len()));
     let (observed, boards) = nearest.unwrap_or_default();
+    let typed_start = position_of_typed_start(game, &boards);
+    let stays_at = |start: usize| boards[start..].iter().all(|board| *board == boards[start]);
+    if typed_start.is_some_and(stays_at) && !observed.breaches.is_empty() {
+        return ask_teacher(
+            "it shows no generation after the typed cells; it may want their list ended in another way",
+        );
+    }
     // The cells may have been typed in a form that it misreads.
     if game.has_typed_start() && boards.iter().all(|board| board.count() == 0) {
         return ask_teacher("it shows none of the cells that were typed; it may want them in another form");
     }
-    if game.has_typed_start() && observed.breaches.is_empty() && position_of_typed_start(game, &boards).is_none() {
+    if game.has_typed_start() && observed.breaches.is_empty() && typed_start.is_none() {
         return ask_teacher("its steps are right, but it does not start from the cells that were typed");
     }
     Ok(observed)

@@ -17,8 +17,7 @@ const LEAST_FRAMES: usize = 3;
 fn generations_among(game: &Life, boards: &[Board]) -> Range<usize> {
     let later_frames = game.later_frames();
     let mut range = 0..boards.len();
-    let typed_start = if game.has_typed_start() { start_check::position_of_typed_start(game, boards) } else { None };
-    if let Some(position) = typed_start.filter(|&position| position > 1) {
+    if let Some(position) = start_check::position_of_typed_start(game, boards).filter(|&position| position > 1) {
         range.start = position;
     } else if boards.len() > 1 && boards[0].count() == 0 && boards[1].count() > 0 {
         range.start += 1;

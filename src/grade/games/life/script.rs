@@ -6,7 +6,7 @@ use crate::board::Board;
 use crate::grade::dialogue::{DialogueSpec, Fixed, Moves, Value};
 use crate::grade::games::asked_values::{Asked, COLS, DENSITY, ROWS, SIZE, asked_values};
 use crate::grade::games::boards::ways_to_type;
-use crate::grade::reading::transcript::{Role, Transcript, row_count};
+use crate::grade::reading::transcript::{Transcript, row_count};
 use crate::grade::reading::{Screen, drawn_boards, english};
 
 const FILE_NAME: Asked = ("file", "file|path");
@@ -79,8 +79,7 @@ fn most_lines(game: &Life, typed_cells: usize) -> usize {
 /// Whether every frame has been shown, either one after each reply or all at once.
 fn has_shown_enough(game: &Life, transcript: &Transcript) -> bool {
     let generations = generations_to_see(game);
-    let last_cell = transcript.turns.iter().rposition(|turn| matches!(turn.role, Role::Move(_)));
-    let since_the_start: Vec<&str> = transcript.said().skip(last_cell.map_or(0, |turn| turn + 1)).collect();
+    let since_the_start: Vec<&str> = transcript.said_after_the_moves().collect();
     let row_counts: Vec<usize> = since_the_start.iter().copied().map(row_count).collect();
     if game.has_free_size() {
         let replies_with_a_frame = row_counts.iter().filter(|&&rows| rows >= SMALLEST_SIDE).count();
@@ -97,6 +96,7 @@ pub fn script(game: &Life, run: usize) -> Fixed<'_> {
         values: values(game, game.cells),
         topic: "random",
         most_lines: most_lines(game, 0),
+        squares_to_print: game.rows * game.cols * (generations_to_see(game) / game.show_every + 1),
         may_be_endless: true,
         ..DialogueSpec::default()
     };

@@ -120,6 +120,9 @@ fn readings_of_places(start: &Board) -> Vec<Board> {
 pub fn position_of_typed_start(game: &Life, boards: &[Board]) -> Option<usize> {
     /// This many boards may come first whatever they show, as an example does.
     const MOST_OTHER_BOARDS: usize = 2;
+    if !game.has_typed_start() {
+        return None;
+    }
     let starts = (0..GIVEN_STARTS).flat_map(|run| readings_of_places(&given_starts::to_type(game, run)));
     let position_of = |start: Board| {
         let is_a_part = |board: &&Board| board.full_squares().all(|(row, col)| start.at(row as isize, col as isize));
