@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::page::spans_of;
 use super::value_outcome::quoted;
 use crate::grade::dialogue::fields::{self, Field};
 use crate::grade::dialogue::order::Order;
@@ -242,4 +243,32 @@ impl Dialogue<'_> {
         }
         None
     }
+}
+
+/// A prompt at which the grader made up a reply in `transcript`, though it takes the case's own input in
+/// some of `all` runs. The program then asks for a value in a case where the solution does not.
+pub fn needless_prompt(transcript: &Transcript, all: &[&Transcript], teachers: &Answers) -> Option<String> {
+    let takes_input_in = |other: &Transcript, turn: &Turn| {
+        let typed = naming_words(&[other.typed(), transcript.typed()].concat());
+        let words_of = |turn: &Turn| -> Vec<String> {
+            naming_words(&prompt_of(turn)).into_iter().filter(|word| !typed.contains(word)).collect()
+        };
+        let words = words_of(turn);
+        !words.is_empty() && other.turns.iter().any(|other| is_a_move(other) && words_of(other) == words)
+    };
+    let is_needless = |turn: &&Turn| {
+        let is_made_up =
+            !is_a_move(turn) && turn.typed != END_OF_INPUT && !teachers_replies::is_teachers(teachers, turn);
+        is_made_up
+            && !english::offers_again(&english::plain(&prompt_of(turn)))
+            && !takes_input_in(transcript, turn)
+            && all.iter().any(|other| takes_input_in(other, turn))
+    };
+    let mut prompt = prompt_of(transcript.turns.iter().find(is_needless)?);
+    for typed in transcript.turns.iter().map(|turn| turn.typed.trim()).filter(|typed| typed.chars().count() > 1) {
+        for span in spans_of(typed, &prompt).into_iter().rev() {
+            prompt.replace_range(span, "…");
+        }
+    }
+    Some(prompt)
 }

@@ -1,5 +1,6 @@
 //! All the values that the solution shows in one output: on the screen, or in one file.
 
+use super::altered_lines::SolutionsLines;
 use super::boards::{self, Board};
 use super::input_order::{self, InputOrder};
 use super::numbers;
@@ -32,6 +33,7 @@ pub struct ExpectedValues {
     answers: Answers,
     input_order: Option<InputOrder>,
     fixed_text: Option<FixedText>,
+    lines: SolutionsLines,
     /// Whether the solution itself ever prints something like "NaN".
     prints_non_numbers: bool,
     /// Whether what is the same in every case is taken for wording.
@@ -93,6 +95,7 @@ impl ExpectedValues {
         let quantities = quantity::learn(&table, echoes, &lines_with_text, settings);
         let mut expected =
             Self { board, texts, quantities, has_contrast, constants: constant_lines(&table), ..Self::default() };
+        expected.lines = SolutionsLines::learn(&table);
         expected.input_order = InputOrder::learn(&pages);
         expected.prints_non_numbers = pages.iter().any(|page| numbers::line_with_non_number(page).is_some());
         if has_contrast || !expected.describe().is_empty() {
@@ -183,6 +186,7 @@ impl ExpectedValues {
             outcomes.values.extend(numbers::outcomes(&places, run, teacher, words.gives_another_answer(run)));
             outcomes.objections.extend(numbers::objections(&places, run));
             outcomes.objections.extend(self.input_order.as_ref().map(|order| order.outcome(&pages[run])));
+            outcomes.objections.extend(self.lines.question_about(&pages[run]));
             if !self.prints_non_numbers
                 && let Some(line) = numbers::line_with_non_number(&pages[run])
             {

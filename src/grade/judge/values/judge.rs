@@ -1,6 +1,6 @@
 //! Turns the recorded runs of one program into a finding for each case.
 
-use super::alignment::{Dialogue, Misalignment};
+use super::alignment::{Dialogue, Misalignment, needless_prompt};
 use super::outputs::{ExpectedOutputs, Shown};
 use super::settings::ValueSettings;
 use super::value_outcome::{Likely, ValueOutcome, count_faults, fault, quoted, shared_question};
@@ -220,6 +220,14 @@ impl ValuesJudge {
         }
     }
 
+    /// The question, or the fault, if the program asks for a value in `transcript` that only other cases have.
+    fn objection_to_a_prompt(&self, transcript: &Transcript, all: &[&Transcript]) -> Option<ValueOutcome> {
+        let prompt = quoted(&needless_prompt(transcript, all, &self.io_options.answers)?);
+        let text = format!("The program asks {prompt} in cases where the solution does not. Is that right too?");
+        let outcome = ValueOutcome::ask(text, Likely::No, fault(format!("it should not ask {prompt} here"), None));
+        Some(outcome.settled(&self.teacher)).filter(|outcome| !outcome.is_right())
+    }
+
     /// A failure stands only if the teacher says that what was typed is not to blame.
     fn unless_misaligned(&self, failure: Finding, misalignment: &Misalignment) -> Finding {
         let what_happened = misalignment.describe();
@@ -310,6 +318,9 @@ impl ValuesJudge {
         };
         for (case, outcomes) in outcomes.iter_mut().enumerate() {
             self.beside_the_solution(case, transcripts[case], outcomes);
+            if outcomes.iter().all(ValueOutcome::is_right) {
+                outcomes.extend(self.objection_to_a_prompt(transcripts[case], &transcripts));
+            }
         }
         // One right case in many may be luck, as when two values are equal and so may come in either order.
         let right_cases = outcomes.iter().filter(|of_case| !of_case.is_empty() && share(of_case) == 1.0).count();

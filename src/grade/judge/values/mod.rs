@@ -11,11 +11,13 @@
 //! | `page` | One run's output as lines |
 //! | `boards`, `texts/`, `numbers/`, `words/` | One kind of value each, in the order in which they are taken out |
 //! | `input_order` | The order in which inputs are repeated, where that changes |
+//! | `altered_lines` | The fixed numbers and repeated inputs of lines in the solution's own wording |
 //! | `expected`, `outputs` | All the values of one output; of the screen and each written file |
 //! | `alignment` | Whether a program's dialogue lines up with the solution's |
 //! | `judge` | Recorded runs to findings |
 
 mod alignment;
+mod altered_lines;
 mod boards;
 mod expected;
 mod input_order;

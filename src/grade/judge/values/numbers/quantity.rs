@@ -39,6 +39,8 @@ pub struct Occurrence {
     pub positions: Vec<usize>,
     /// For each of its numbers, its [`Table::owners`].
     pub owners: Vec<BTreeSet<String>>,
+    /// For each of its numbers, its [`Table::number_in_front`].
+    pub numbers_in_front: Vec<Option<f64>>,
     /// How many of its numbers stand on each line, and how far that line is indented.
     pub layout: Vec<RowLayout>,
     /// The first line that holds it.
@@ -105,6 +107,7 @@ fn occurrence(table: &Table<'_>, column: usize, run: usize) -> Occurrence {
         label: table.label(run, first).clone(),
         positions: cells.clone(),
         owners: cells.iter().map(|&cell| table.owners(run, cell)).collect(),
+        numbers_in_front: cells.iter().map(|&cell| table.number_in_front(run, cell)).collect(),
         layout: layout_of(table, run, cells),
         line: table.line(run, first).text.trim().to_owned(),
     }
@@ -199,7 +202,9 @@ impl Learner<'_> {
         let typed_words = table.pages[run].given.iter().flat_map(|line| line.split_whitespace());
         let mut holding_it =
             typed_words.filter(|word| page::numbers_in(word).iter().any(|part| part.value == number.value));
-        !line.is_prompt && holding_it.all(|word| page::numbers_in(word).len() > 1 && !line.text.contains(word))
+        table.columns[column].is_made_of_inputs
+            && !line.is_prompt
+            && holding_it.all(|word| page::numbers_in(word).len() > 1 && !line.text.contains(word))
     }
 
     /// Whether a counter stands beside something else that changes.

@@ -277,6 +277,13 @@ impl<'a> Table<'a> {
         names.map(|name| name.text.to_lowercase()).collect()
     }
 
+    /// The number of another column that comes just before a `cell` on its line, and may say whose it is: 20 in
+    /// "$20 bills: 4".
+    pub fn number_in_front(&self, run: usize, cell: usize) -> Option<f64> {
+        let (before, cell) = (&self.rows[run][cell.checked_sub(1)?], &self.rows[run][cell]);
+        (before.line == cell.line && before.column != cell.column).then_some(before.number.value)
+    }
+
     pub fn content(&self, cell: &Cell) -> Content {
         self.columns[cell.column].content
     }
@@ -296,7 +303,9 @@ impl<'a> Table<'a> {
         let is_one_number = held.iter().flatten().all(|number| number.text == held[0][0].text);
         let is_unchanging = has_contrast && (is_one_number || held.len() > 1 && held.iter().all(|row| *row == held[0]));
         let is_in_prompts = self.columns[column].is_in_prompts;
-        let content = if is_made_of_inputs && self.repeats_the_input(column, &runs, inputs) {
+        let is_an_echo = is_made_of_inputs && self.repeats_the_input(column, &runs, inputs)
+            || self.is_one_input_beside_fixed_numbers(column, &runs, &held, inputs);
+        let content = if is_an_echo {
             Content::Echo
         } else if is_a_counter(&held, is_in_prompts) {
             Content::Counter
@@ -332,6 +341,28 @@ impl<'a> Table<'a> {
             })
         };
         (0..LATEST_START).any(is_a_stretch_from) || runs.iter().all(|&run| follows_each_reply(run))
+    }
+
+    /// Whether a column that `held` these numbers in its `runs` is like "January 1, 2024", where only the year is typed.
+    fn is_one_input_beside_fixed_numbers(
+        &self,
+        column: usize,
+        runs: &[usize],
+        held: &[Vec<&Number>],
+        inputs: &[Vec<Number>],
+    ) -> bool {
+        let is_in_one_sentence = runs.iter().all(|&run| {
+            let cells = &self.columns[column].cells[run];
+            let line = self.line(run, cells[0]);
+            line.tokens.iter().any(Token::is_word) && cells.iter().all(|&at| self.line(run, at).row == line.row)
+        });
+        let Some(&[changing]) = changing_positions(held).as_deref() else { return false };
+        let is_the_input = |number: usize| {
+            runs.iter()
+                .zip(held)
+                .all(|(&run, row)| inputs[run].get(number).is_some_and(|input| is_equal(input, row[changing])))
+        };
+        is_in_one_sentence && held[0].len() > 1 && (0..inputs[runs[0]].len()).any(is_the_input)
     }
 
     fn add_labels(&mut self, run: usize) {
@@ -373,6 +404,13 @@ impl<'a> Table<'a> {
             }
         }
     }
+}
+
+/// The positions at which `lists` differ, if they are all as long.
+pub fn changing_positions<N: PartialEq>(lists: &[impl AsRef<[N]>]) -> Option<Vec<usize>> {
+    let first = lists.first()?.as_ref();
+    let changes = |at: &usize| lists.iter().any(|list| list.as_ref()[*at] != first[*at]);
+    lists.iter().all(|list| list.as_ref().len() == first.len()).then(|| (0..first.len()).filter(changes).collect())
 }
 
 /// Whether each run's numbers count up in ones from the same start. A prompt's first number comes before any input and

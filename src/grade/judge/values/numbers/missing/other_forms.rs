@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Missing;
 use crate::grade::judge::values::numbers::places::{Candidate, Shape};
 use crate::grade::judge::values::numbers::quantity::{Occurrence, joined};
-use crate::grade::judge::values::numbers::table::Content;
+use crate::grade::judge::values::numbers::table::{Column, Content, changing_positions};
 use crate::grade::judge::values::page::{Line, numbers_in, spans_of};
 use crate::grade::judge::values::value_outcome::{Likely, quoted};
 use crate::grade::reading::token::{Number, Token};
@@ -33,6 +33,12 @@ impl Missing<'_> {
         }
         if self.has_each_item_beside_its_owner(&shown_cells) {
             return Some(("in another order, with each number beside the right word".to_owned(), Likely::Unknown));
+        }
+        if self.has_each_item_after_its_number(&shown_cells) {
+            return Some(("in another order, with each item after the right number".to_owned(), Likely::Unknown));
+        }
+        if self.lacks_only_fixed_items() {
+            return Some(("without the numbers in it that never change".to_owned(), Likely::Unknown));
         }
         if let [number] = &wanted[..] {
             if shown_cells.first().is_some_and(|&cell| self.is_in_pieces_from(cell, number)) {
@@ -111,6 +117,22 @@ impl Missing<'_> {
         }
     }
 
+    /// Whether it has items that are the same in every case, and a column holds just the others: "New Year 2025" for
+    /// "January 1, 2025".
+    fn lacks_only_fixed_items(&self) -> bool {
+        let table = self.places.table;
+        let wanted = &self.occurrence().numbers;
+        let by_case = self.wanted().by_case.iter().map(|case| &case.numbers);
+        let lists: Vec<_> = by_case.filter(|numbers| !numbers.is_empty()).collect();
+        let changing = changing_positions(&lists).unwrap_or_default();
+        let holds_those = |column: &Column| {
+            let shown = table.numbers(self.run, &column.cells[self.run]);
+            shown.len() == changing.len()
+                && changing.iter().zip(shown).all(|(&at, number)| self.wanted().precision.is_met(&wanted[at], number))
+        };
+        (1..wanted.len()).contains(&changing.len()) && table.columns.iter().any(holds_those)
+    }
+
     /// Whether it is a time or a date, and stands whole on one of several lines that hold `cells`.
     fn is_whole_on_one_line_of(&self, cells: &[usize]) -> bool {
         let table = self.places.table;
@@ -133,6 +155,22 @@ impl Missing<'_> {
         owners.iter().any(|other| *other != owners[0])
             && cells.len() == numbers.len()
             && numbers.iter().zip(owners).all(is_shown)
+    }
+
+    /// Whether it is a list whose items each follow a number of their own, and `cells` have the same pairs.
+    fn has_each_item_after_its_number(&self, cells: &[usize]) -> bool {
+        let table = self.places.table;
+        let Occurrence { numbers, numbers_in_front, .. } = self.occurrence();
+        let is_shown = |(number, in_front): (&Number, &Option<f64>)| {
+            in_front.is_some()
+                && cells.iter().any(|&cell| {
+                    self.wanted().precision.is_met(number, &table.rows[self.run][cell].number)
+                        && table.number_in_front(self.run, cell) == *in_front
+                })
+        };
+        numbers_in_front.iter().any(|other| *other != numbers_in_front[0])
+            && cells.len() == numbers.len()
+            && numbers.iter().zip(numbers_in_front).all(is_shown)
     }
 
     /// Whether the digits of `wanted` start in `cell`, and go on in those after it, with no word between.
