@@ -5,7 +5,7 @@ mod inferred;
 use serde::Deserialize;
 
 use crate::support::{Workspace, read_fixture, sample};
-use crate::{by_name, by_the_rules, gist, points_of};
+use crate::{by_name, by_the_rules, gist, only, points_of};
 
 #[derive(Deserialize)]
 struct Course {
@@ -353,9 +353,21 @@ while money:
 }
 
 #[test]
-fn a_life_whose_list_of_cells_cannot_be_ended_goes_to_review() {
+fn a_right_life_that_wants_its_cells_in_an_unknown_form_goes_to_review() {
     let course = courses().into_iter().find(|course| course.program.contains("'done' to stop")).unwrap();
-    let program = course.program.replace("('done' to stop)", "").replace("[\"done\"]", "[\"fertig\"]");
-    let ran = workspace_with(&course).write("p.py", program).run("grade run own p.py --format json");
-    assert!(crate::only(&ran)["score"].is_null(), "{}", gist(&crate::only(&ran)));
+    let unprompted = course.program.replace("('done' to stop)", "");
+    let programs = [
+        unprompted.replace("[\"done\"]", "[\"fertig\"]"),
+        // This one crashes at every form that the grader knows.
+        course.program.replace("if len(words) == 2:", "if words.pop(2) == 'alive':"),
+        // This one takes each place for a command that turns a row on.
+        course.program.replace(
+            "alive.add((int(words[0]), int(words[1])))",
+            "alive.update((int(words[0]), c) for c in range(cols))",
+        ),
+    ];
+    for program in programs {
+        let ran = workspace_with(&course).write("p.py", &program).run("grade run own p.py --format json");
+        assert!(only(&ran)["score"].is_null(), "{program}\n{}", gist(&only(&ran)));
+    }
 }

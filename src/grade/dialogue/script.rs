@@ -43,6 +43,8 @@ pub struct DialogueSpec {
     /// The words of the menu's entry that leads to the task, the best first.
     pub topic: &'static str,
     pub moves: Moves,
+    /// Whether the assignment leaves open how the moves are written and ended, so that the grader has to guess.
+    pub has_open_form: bool,
     /// Whether "play again?" carries the same game on.
     pub has_rounds: bool,
     /// The most lines, not counting blank ones, that a right program could need.
@@ -62,6 +64,7 @@ impl Default for DialogueSpec {
             move_words: "",
             topic: "",
             moves: Moves::None,
+            has_open_form: false,
             has_rounds: false,
             most_lines: 2000,
             squares_to_print: 0,

@@ -10,7 +10,7 @@ use crate::board::Board;
 use crate::grade::dialogue::Script;
 use crate::grade::judge::rules::Referee;
 use crate::grade::model::outcome::ask_teacher;
-use crate::grade::model::rules::{Observations, Ruling, Trial};
+use crate::grade::model::rules::{Ruling, Trial};
 use crate::grade::reading::transcript::{End, Transcript, row_count, whole_boards};
 use crate::grade::reading::{BLANK, Frame, Reading, Screen, Search};
 
@@ -44,33 +44,28 @@ fn check_reading(game: &Life, reading: &Reading, stop: Stop) -> Ruling {
     if stop == Stop::AtAQuestion && reading.frames.len() == 1 && game.later_frames() != 1 {
         return ask_teacher("it stops after one frame, at a question; the reply may not have been understood");
     }
-    let is_cut = stop == Stop::Cut;
-    let mut attempts = Vec::new();
-    if symbols.len() == 2 {
-        for alive in symbols.into_iter().filter(|&symbol| symbol != BLANK) {
-            let boards = boards_in(game, reading, Some(alive));
-            attempts.push((run_check::check(game, reading, &boards, is_cut), boards));
-        }
+    let mut ways_to_read: Vec<Vec<Board>> = if symbols.len() == 2 {
+        symbols.iter().filter(|&&symbol| symbol != BLANK).map(|alive| boards_in(game, reading, Some(alive))).collect()
     } else {
-        let boards = boards_in(game, reading, None);
-        attempts.push((Observations { is_void: true, ..run_check::check(game, reading, &boards, is_cut) }, boards));
+        vec![boards_in(game, reading, None)]
+    };
+    if game.has_typed_start() {
+        ways_to_read.retain(|boards| position_of_typed_start(game, boards).is_some());
     }
-    let nearest = attempts.into_iter().min_by_key(|(observed, _)| (observed.distance, observed.breaches.len()));
-    let (observed, boards) = nearest.unwrap_or_default();
-    let typed_start = position_of_typed_start(game, &boards);
+    let attempts =
+        ways_to_read.iter().map(|boards| (run_check::check(game, reading, boards, stop == Stop::Cut), boards));
+    let Some((mut observed, boards)) =
+        attempts.min_by_key(|(observed, _)| (observed.distance, observed.breaches.len()))
+    else {
+        return ask_teacher("it does not start from the cells that were typed; it may want them in another form");
+    };
     let stays_at = |start: usize| boards[start..].iter().all(|board| *board == boards[start]);
-    if typed_start.is_some_and(stays_at) && !observed.breaches.is_empty() {
+    if position_of_typed_start(game, boards).is_some_and(stays_at) && !observed.breaches.is_empty() {
         return ask_teacher(
             "it shows no generation after the typed cells; it may want their list ended in another way",
         );
     }
-    // The cells may have been typed in a form that it misreads.
-    if game.has_typed_start() && boards.iter().all(|board| board.count() == 0) {
-        return ask_teacher("it shows none of the cells that were typed; it may want them in another form");
-    }
-    if game.has_typed_start() && observed.breaches.is_empty() && typed_start.is_none() {
-        return ask_teacher("its steps are right, but it does not start from the cells that were typed");
-    }
+    observed.is_void |= symbols.len() < 2;
     Ok(observed)
 }
 

@@ -111,6 +111,7 @@ pub fn script(game: &Life, run: usize) -> Fixed<'_> {
         spec.most_lines = most_lines(game, start.count());
         spec.move_words = "coordinate|position|cell |cell?|row |x |y |location";
         spec.moves = Moves::List(None);
+        spec.has_open_form = true;
         spec.topic = "enter|manual|custom|own";
         moves = ways_to_type_start(game, &start);
     }

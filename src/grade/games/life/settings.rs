@@ -80,9 +80,17 @@ pub struct Life {
     pub has_found_size: bool,
     #[serde(skip)]
     pub rules_off: RulesOff,
-    /// With this many lone cells, a frame looks like a random start. It is measured when it is first needed.
     #[serde(skip)]
+    pub measured: Measured,
+}
+
+/// What is worked out for one size of grid, when it is first needed.
+#[derive(Clone, Debug, Default)]
+pub struct Measured {
+    /// With this many lone cells, a frame looks like a random start.
     pub lone_cells_of_a_start: OnceLock<usize>,
+    /// Each board that a program could make of the typed places, with the frame that follows it.
+    pub typed_starts: OnceLock<Vec<(Board, Board)>>,
 }
 
 impl Default for Life {
@@ -101,7 +109,7 @@ impl Default for Life {
             show_every: 1,
             has_found_size: false,
             rules_off: RulesOff::default(),
-            lone_cells_of_a_start: OnceLock::new(),
+            measured: Measured::default(),
         }
     }
 }
@@ -155,7 +163,7 @@ impl Life {
 
     /// The same game on the grid that a program has chosen.
     pub fn with_found_size(&self, (rows, cols): Shape) -> Self {
-        Self { rows, cols, has_found_size: true, lone_cells_of_a_start: OnceLock::new(), ..self.clone() }
+        Self { rows, cols, has_found_size: true, measured: Measured::default(), ..self.clone() }
     }
 
     pub fn has_typed_start(&self) -> bool {
@@ -200,7 +208,7 @@ impl Life {
         if self.rows != self.cols || !self.is_given("rows") || !self.is_given("cols") || !has_room {
             return None;
         }
-        Some(Self { rows, lone_cells_of_a_start: OnceLock::new(), ..self.clone() })
+        Some(Self { rows, measured: Measured::default(), ..self.clone() })
     }
 
     /// How many frames follow the start; 0 if no end is set.

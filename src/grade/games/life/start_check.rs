@@ -23,7 +23,7 @@ fn lone_cells(game: &Life, board: &Board) -> usize {
 
 /// A random scatter has many lone cells, and the generation after it few.
 fn looks_scattered(game: &Life, board: &Board) -> bool {
-    let threshold = game.lone_cells_of_a_start.get_or_init(|| {
+    let threshold = game.measured.lone_cells_of_a_start.get_or_init(|| {
         let first_generations = (0..STARTS_MEASURED).map(|seed| game.stepper().next(&start_of(game, seed)));
         first_generations.map(|board| lone_cells(game, &board)).max().unwrap_or(0).max(2)
     });
@@ -123,12 +123,14 @@ pub fn position_of_typed_start(game: &Life, boards: &[Board]) -> Option<usize> {
     if !game.has_typed_start() {
         return None;
     }
-    let starts = (0..GIVEN_STARTS).flat_map(|run| readings_of_places(&given_starts::to_type(game, run)));
-    let position_of = |start: Board| {
-        let is_a_part = |board: &&Board| board.full_squares().all(|(row, col)| start.at(row as isize, col as isize));
-        let parts = boards.iter().take_while(is_a_part).count();
-        let following = game.next_frame(&start);
-        boards.iter().take(parts.max(MOST_OTHER_BOARDS) + 1).position(|board| *board == start || *board == following)
+    let starts = game.measured.typed_starts.get_or_init(|| {
+        let starts = (0..GIVEN_STARTS).flat_map(|run| readings_of_places(&given_starts::to_type(game, run)));
+        starts.map(|start| (start.clone(), game.next_frame(&start))).collect()
+    });
+    let position_of = |(start, following): &(Board, Board)| {
+        let is_a_part = |board: &Board| board.full_squares().all(|(row, col)| start.get(row, col));
+        let position = boards.iter().position(|board| board == start || board == following)?;
+        (position <= MOST_OTHER_BOARDS || boards[..position].iter().all(is_a_part)).then_some(position)
     };
-    starts.filter_map(position_of).min()
+    starts.iter().filter_map(position_of).min()
 }

@@ -96,6 +96,14 @@ impl Conversation {
         if !is_whole(ruling) && self.wants_a_file() {
             return Outcome::unclear("it reads a file that the assignment does not give it");
         }
+        if let Some(failure) = failure.as_ref().filter(|_| self.spec.has_open_form && !is_whole(ruling))
+            && !self.transcript.turns.is_empty()
+        {
+            return Outcome::unclear(format!(
+                "it may want its input in a form that the grader did not find: it {}",
+                failure.message
+            ));
+        }
         match (failure, ruling) {
             (Some(failure), _) => self.doubt_about_a_reply.clone().map_or(Outcome::Wrong(failure), Outcome::Ask),
             (None, _) if !self.has_printed() => Outcome::wrong_answer("printed nothing"),

@@ -58,7 +58,8 @@ impl Frame {
     pub fn symbols(&self) -> BTreeSet<&str> {
         // `collect` would sort all the cells first, which is slow when they have only a few texts.
         let mut symbols = BTreeSet::new();
-        symbols.extend(self.rows.iter().flatten().map(|cell| cell.text.as_str()));
+        let alike_cells = self.rows.iter().flat_map(|row| row.chunk_by(|one, next| one.text == next.text));
+        symbols.extend(alike_cells.map(|cells| cells[0].text.as_str()));
         symbols
     }
 }

@@ -16,6 +16,8 @@ use crate::grade::reading::screen::Screen;
 
 /// An output of up to this many bytes is read in every way before it is failed.
 const SHORT_OUTPUT: usize = 2000;
+/// Once the readings of a long output have had this many cells and raised a question, no more are tried.
+const MOST_CELLS_IN_DOUBT: usize = 1 << 20;
 
 /// What to look for.
 pub struct Search<'a> {
@@ -40,10 +42,11 @@ struct Evidence {
     has_unexplained_rows: bool,
     /// The shape of boards that are regular, but of the wrong size.
     wrong_shape: Option<Shape>,
+    cells_read: usize,
 }
 
 impl Evidence {
-    /// Takes in the ruling on one reading, and breaks with it if it passes.
+    /// Takes in the ruling on one reading, and breaks with it if it passes. It also breaks with a question that has cost too much.
     fn add(&mut self, reading: &Reading, ruling: Ruling) -> ControlFlow<Ruling> {
         match ruling {
             Err(question) => {
@@ -59,7 +62,11 @@ impl Evidence {
                 }
             }
         }
-        ControlFlow::Continue(())
+        self.cells_read += reading.frames.iter().map(Frame::shape).map(|(rows, cols)| rows * cols).sum::<usize>();
+        match &self.question {
+            Some(question) if self.cells_read > MOST_CELLS_IN_DOUBT => ControlFlow::Break(Err(question.clone())),
+            _ => ControlFlow::Continue(()),
+        }
     }
 
     /// The nearest failure, unless some reading left a question open.
