@@ -283,14 +283,14 @@ impl<'a> Matching<'a> {
         texts.find(|text| !text.is_empty() && !text.contains(char::is_alphanumeric) && !is_in_every_run(text))
     }
 
-    /// Whether `statement` is in every run, and is the start of an answer that another line of `run` completes.
-    fn starts_a_wanted_answer(&self, statement: &Statement, run: usize) -> bool {
-        let is_completed = |number: usize| {
-            let Some(rest) = self.making(number, run) else { return false };
-            [statement.words(), rest.statement.words()].concat() == self.answers.all[number].statement.words()
-        };
-        statement.is_steady()
-            && (0..self.answers.all.len()).any(|number| self.is_wanted(number, run) && is_completed(number))
+    /// Whether `statement` is a piece of an answer that `run` must give, and that no other line of it has. A program may
+    /// spread "Eaten by beasts. Game over." over two lines.
+    fn is_a_piece_of_a_wanted_answer(&self, statement: &Statement, run: usize) -> bool {
+        let piece = statement.words();
+        let holds_it = |other: &Statement| other.words().windows(piece.len().max(1)).any(|words| words == piece);
+        let mut answers = self.answers.all.iter().enumerate();
+        answers.any(|(number, answer)| self.is_wanted(number, run) && holds_it(&answer.statement))
+            && self.spoken_in(run).filter(|spoken| holds_it(&spoken.statement)).count() == 1
     }
 
     /// The answer with this `number`. If the program leaves out its rivals too, they are one question.
@@ -326,6 +326,9 @@ impl<'a> Matching<'a> {
     fn objections(&self, run: usize) -> Vec<ValueOutcome> {
         let mut objections = Vec::new();
         for (spoken, reading) in self.unwanted(run) {
+            if self.is_a_piece_of_a_wanted_answer(&spoken.statement, run) {
+                continue;
+            }
             // "9 is greater than 3" for "3 is less than 9" has been asked about already.
             let mut unmade = (0..self.answers.all.len())
                 .filter(|&answer| self.is_wanted(answer, run) && self.making(answer, run).is_none());
@@ -338,12 +341,7 @@ impl<'a> Matching<'a> {
                 quoted(&spoken.statement.text)
             );
             objections.push(match reading {
-                Reading::Plain
-                    if !spoken.statement.is_before_more_input
-                        && !self.starts_a_wanted_answer(&spoken.statement, run) =>
-                {
-                    ValueOutcome::Wrong(fault)
-                }
+                Reading::Plain if !spoken.statement.is_before_more_input => ValueOutcome::Wrong(fault),
                 _ => ValueOutcome::ask(text, Likely::No, fault),
             });
         }

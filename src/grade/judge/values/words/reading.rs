@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use super::answer::{Answer, Answers};
 use super::negation;
 use super::statement::{Statement, is_meaningful};
+use crate::grade::judge::values::page::spans_of;
 use crate::grade::reading::english;
 
 /// How surely a statement makes an answer.
@@ -20,6 +21,7 @@ pub enum Reading {
 /// Reads the statements of one program.
 pub struct Reader<'a> {
     answers: &'a Answers,
+    statements: &'a [Statement],
     /// How often every run has each word, at the least. Only further uses of it can be an answer.
     background: BTreeMap<&'a str, usize>,
 }
@@ -37,7 +39,7 @@ impl<'a> Reader<'a> {
             }
             background.extend(counts.into_iter().map(|(word, by_run)| (word, by_run.into_iter().min().unwrap_or(0))));
         }
-        Self { answers, background }
+        Self { answers, statements, background }
     }
 
     fn is_changing(&self, statement: &Statement, word: &str) -> bool {
@@ -52,6 +54,12 @@ impl<'a> Reader<'a> {
 
     fn has(&self, statement: &Statement, wanted: &str) -> bool {
         statement.words().iter().any(|word| self.stands_for(word, wanted))
+    }
+
+    /// Whether another line has the word `wanted` in every run that has `statement`.
+    fn is_always_said_with(&self, statement: &Statement, wanted: &str) -> bool {
+        let mut others = self.statements.iter().filter(|other| !other.is_prompt && self.has(other, wanted));
+        others.any(|other| statement.runs().all(|run| other.is_in(run)))
     }
 
     /// The positions of the words of `statement` that neither the answer nor the solution's prompts have.
@@ -75,16 +83,31 @@ impl<'a> Reader<'a> {
         })
     }
 
+    /// Whether `statement` can lack the answer's `word` and still mean the same: it has the word on another line, writes
+    /// "zero" as 0, or only leaves out a word of the solution's prompts. Any other word may be a result, as both are in
+    /// "Monday, July 4".
+    fn can_do_without(&self, statement: &Statement, answer: &Answer, word: &str) -> bool {
+        let has_the_digit = || statement.first.iter().flatten().all(|first| !spans_of("0", &first.text).is_empty());
+        let is_the_answers = |own: &str| answer.statement.words().iter().any(|wanted| self.stands_for(own, wanted));
+        let has_replaced_it =
+            statement.words().into_iter().any(|own| self.is_changing(statement, own) && !is_the_answers(own));
+        self.is_always_said_with(statement, word)
+            || word == "zero" && has_the_digit()
+            || self.answers.prompt_words.contains(word) && !has_replaced_it
+    }
+
     /// Whether `statement` has each part of the answer, in order. A part may lack a word only if another of its words
     /// is the answer's alone.
     fn has_each_part(&self, statement: &Statement, answer: &Answer) -> bool {
         let words = statement.words();
         let mut rest = words.iter();
         answer.parts.iter().all(|part| {
-            let is_whole = part.iter().all(|wanted| self.has(statement, wanted));
             let has_a_unique_word = answer.has_words_of_its_own
                 && part.iter().any(|wanted| answer.required.contains(wanted) && self.has(statement, wanted));
-            (is_whole || has_a_unique_word) && rest.any(|word| part.iter().any(|wanted| self.stands_for(word, wanted)))
+            let is_whole = part.iter().all(|wanted| {
+                self.has(statement, wanted) || has_a_unique_word && self.can_do_without(statement, answer, wanted)
+            });
+            is_whole && rest.any(|word| part.iter().any(|wanted| self.stands_for(word, wanted)))
         })
     }
 
