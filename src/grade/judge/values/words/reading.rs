@@ -84,16 +84,17 @@ impl<'a> Reader<'a> {
     }
 
     /// Whether `statement` can lack the answer's `word` and still mean the same: it has the word on another line, writes
-    /// "zero" as 0, or only leaves out a word of the solution's prompts. Any other word may be a result, as both are in
-    /// "Monday, July 4".
+    /// "zero" as 0, or only leaves out a word of prompts that list no rival's. Any other word may be a result, as both
+    /// are in "Monday, July 4".
     fn can_do_without(&self, statement: &Statement, answer: &Answer, word: &str) -> bool {
+        let prompt_words = &self.answers.prompt_words;
         let has_the_digit = || statement.first.iter().flatten().all(|first| !spans_of("0", &first.text).is_empty());
         let is_the_answers = |own: &str| answer.statement.words().iter().any(|wanted| self.stands_for(own, wanted));
         let has_replaced_it =
             statement.words().into_iter().any(|own| self.is_changing(statement, own) && !is_the_answers(own));
         self.is_always_said_with(statement, word)
             || word == "zero" && has_the_digit()
-            || self.answers.prompt_words.contains(word) && !has_replaced_it
+            || prompt_words.contains(word) && prompt_words.is_disjoint(&answer.forbidden) && !has_replaced_it
     }
 
     /// Whether `statement` has each part of the answer, in order. A part may lack a word only if another of its words
