@@ -245,24 +245,24 @@ impl Dialogue<'_> {
     }
 }
 
-/// A prompt at which the grader made up a reply in `transcript`, though it takes the case's own input in
-/// some of `all` runs. The program then asks for a value in a case where the solution does not.
+/// A prompt at which the grader made up a reply in `transcript`, though the case's own input is enough for it in another
+/// of `all` runs. The program then asks for a value at a point where the solution does not.
 pub fn needless_prompt(transcript: &Transcript, all: &[&Transcript], teachers: &Answers) -> Option<String> {
-    let takes_input_in = |other: &Transcript, turn: &Turn| {
+    let takes_only_input_in = |other: &Transcript, turn: &Turn| {
         let typed = naming_words(&[other.typed(), transcript.typed()].concat());
         let words_of = |turn: &Turn| -> Vec<String> {
             naming_words(&prompt_of(turn)).into_iter().filter(|word| !typed.contains(word)).collect()
         };
         let words = words_of(turn);
-        !words.is_empty() && other.turns.iter().any(|other| is_a_move(other) && words_of(other) == words)
+        let alike: Vec<&Turn> = other.turns.iter().filter(|other| words_of(other) == words).collect();
+        !words.is_empty() && !alike.is_empty() && alike.into_iter().all(is_a_move)
     };
     let is_needless = |turn: &&Turn| {
         let is_made_up =
             !is_a_move(turn) && turn.typed != END_OF_INPUT && !teachers_replies::is_teachers(teachers, turn);
         is_made_up
             && !english::offers_again(&english::plain(&prompt_of(turn)))
-            && !takes_input_in(transcript, turn)
-            && all.iter().any(|other| takes_input_in(other, turn))
+            && all.iter().any(|other| takes_only_input_in(other, turn))
     };
     let mut prompt = prompt_of(transcript.turns.iter().find(is_needless)?);
     for typed in transcript.turns.iter().map(|turn| turn.typed.trim()).filter(|typed| typed.chars().count() > 1) {

@@ -5,6 +5,7 @@ use super::numbers::table::{Content, Table};
 use super::page::{Line, Page};
 use super::value_outcome::{Likely, ValueOutcome, fault, quoted};
 use super::words::statement::quotable;
+use crate::grade::reading::english;
 use crate::grade::reading::token::Token;
 
 /// Only this many lines of a run are compared.
@@ -49,7 +50,7 @@ impl SolutionsLine {
     fn has_the_wording_of(&self, parts: &[Part]) -> bool {
         self.parts.len() == parts.len()
             && self.parts.iter().zip(parts).all(|pair| match pair {
-                (Part::Number(_), Part::Number(_)) | (Part::Input(_), Part::Input(_)) => true,
+                (Part::Number(_), Part::Number(_)) | (Part::Input(_), Part::Input(_) | Part::Word(_)) => true,
                 (wanted, shown) => wanted == shown,
             })
     }
@@ -57,7 +58,12 @@ impl SolutionsLine {
     /// The first of its parts that is another in `parts`, which have its wording.
     fn altered_in(&self, parts: &[Part]) -> Option<&Part> {
         let mut pairs = self.parts.iter().zip(parts);
-        pairs.find(|(wanted, shown)| **wanted != Part::Number(None) && wanted != shown).map(|(wanted, _)| wanted)
+        let is_altered = |pair: &(&Part, &Part)| match pair {
+            (Part::Number(None), _) => false,
+            (Part::Input(input), Part::Word(key)) => english::key(input) != *key,
+            (wanted, shown) => wanted != shown,
+        };
+        pairs.find(is_altered).map(|(wanted, _)| wanted)
     }
 }
 
@@ -95,7 +101,7 @@ impl SolutionsLines {
             let (line, parts) = alike[twins.iter().position(|twin| std::ptr::eq(*twin, wanted))?];
             let difference = match wanted.altered_in(parts)? {
                 Part::Number(Some(number)) => format!("has another number where the solution always has {number}"),
-                _ => "repeats another input than the solution does".to_owned(),
+                _ => "has another word than the input that the solution repeats there".to_owned(),
             };
             let text = format!("In {}, the program {difference}. Is that right too?", quoted(&wanted.quotable));
             let message = format!("it should say {}, and yours says {}", quoted(&wanted.text), quoted(&line.text));

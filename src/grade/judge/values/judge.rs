@@ -223,7 +223,7 @@ impl ValuesJudge {
     /// The question, or the fault, if the program asks for a value in `transcript` that only other cases have.
     fn objection_to_a_prompt(&self, transcript: &Transcript, all: &[&Transcript]) -> Option<ValueOutcome> {
         let prompt = quoted(&needless_prompt(transcript, all, &self.io_options.answers)?);
-        let text = format!("The program asks {prompt} in cases where the solution does not. Is that right too?");
+        let text = format!("The program asks {prompt} at a point where the solution does not. Is that right too?");
         let outcome = ValueOutcome::ask(text, Likely::No, fault(format!("it should not ask {prompt} here"), None));
         Some(outcome.settled(&self.teacher)).filter(|outcome| !outcome.is_right())
     }

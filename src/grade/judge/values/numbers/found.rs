@@ -122,6 +122,10 @@ impl Found<'_> {
                 );
                 ValueOutcome::ask(text, Likely::Unknown, self.fault(mismatch))
             }
+            Agreement::NoLeadingZeros if part == 1 && self.occurrence().joining_sign() == Some(":") => {
+                let text = "The program writes the hour without a zero in front. Is that right too?".to_owned();
+                ValueOutcome::ask(text, Likely::Unknown, self.fault(mismatch))
+            }
             Agreement::ExtraLeadingZeros => {
                 let text = format!("The program writes {name} with zeros in front. Is that right too?");
                 ValueOutcome::ask(text, Likely::Yes, self.fault(mismatch))

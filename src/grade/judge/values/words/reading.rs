@@ -112,6 +112,21 @@ impl<'a> Reader<'a> {
         })
     }
 
+    /// Whether a line of `answer` comes in `statement` with another of the solution's words in the place of one of its
+    /// own: "March: Friday" for "March: Thursday". The lost word may well stand on another line.
+    fn pairs_words_otherwise(&self, statement: &Statement, answer: &Answer) -> bool {
+        let lines = statement.words_by_line();
+        let is_paired_otherwise = |wanted: &Vec<&str>| {
+            let is_on = |line: &[&str], word: &str| line.iter().any(|own| self.stands_for(own, word));
+            let count_shared = |line: &&Vec<&str>| wanted.iter().filter(|word| is_on(line, word)).count();
+            let Some(nearest) = lines.iter().max_by_key(count_shared) else { return false };
+            let is_lost = |word: &&str| !is_on(nearest, word) && self.has(statement, word);
+            let is_in_its_place = |own: &&str| self.answers.vocabulary.contains(*own) && !wanted.contains(own);
+            wanted.iter().any(is_lost) && nearest.iter().any(is_in_its_place)
+        };
+        lines.len() > 1 && answer.statement.words_by_line().iter().any(is_paired_otherwise)
+    }
+
     /// Whether `statement` has the words of `answer`, and the positions of those that it must have.
     fn has_words_of(&self, statement: &Statement, answer: &Answer) -> Option<(Reading, Vec<usize>)> {
         let tokens = &statement.tokens;
@@ -132,6 +147,7 @@ impl<'a> Reader<'a> {
         if answer.has_words_of_its_own && !is_told_apart && !is_verbatim
             || !has_all_required && !may_lack_words
             || !self.has_each_part(statement, answer)
+            || self.pairs_words_otherwise(statement, answer)
             || answer.forbidden.iter().any(|word| self.is_changing(statement, word))
         {
             return None;

@@ -175,6 +175,19 @@ impl Statement {
             .collect()
     }
 
+    /// Its [`words`](Self::words) on each of its lines, which are several if it is [`merged`].
+    pub fn words_by_line(&self) -> Vec<Vec<&str>> {
+        let mut lines = vec![Vec::new()];
+        for (at, token) in self.tokens.iter().enumerate() {
+            match lines.last_mut() {
+                Some(line) if is_meaningful(&self.tokens, at) => line.push(token.key.as_str()),
+                _ if token.span.is_empty() => lines.push(Vec::new()),
+                _ => {}
+            }
+        }
+        lines
+    }
+
     pub fn ever_comes_with(&self, other: &Self) -> bool {
         self.runs().any(|run| other.is_in(run))
     }
