@@ -41,7 +41,7 @@ fn each_kind_of_slip_is_found_on_its_line() {
             vec![6],
             "Check what the function gives back at line 6, and whether it should end there.",
         ),
-        (own.replace("    found = 0\n", ""), vec![2], "Check whether a step is missing before line 2."),
+        (own.replace("    found = 0\n", ""), vec![2], "Check that every variable has a first value before line 2."),
         (own.replace("item <= limit", "item % 2"), vec![4], "Look at the condition on line 4."),
         (
             own.replace("<=", "<").replace("= 0", "= 1"),
@@ -72,6 +72,10 @@ fn a_faulty_test_is_named_before_a_step_that_would_make_up_for_it() {
     workspace.write("a/s.py", &guarded);
     let hint = hint_for(&workspace, "p.py", &guarded.replace(guard, ""));
     assert_eq!(hint["text"], "Check whether a step is missing between lines 2 and 3.");
+    let sorting = "def first(items):\n    items = sorted(items)\n    return items[0] if items else 0\n";
+    workspace.write("a/s.py", sorting);
+    let hint = hint_for(&workspace, "p.py", &sorting.replace("    items = sorted(items)\n", ""));
+    assert_eq!(hint["text"], "Check whether a step is missing before line 2.");
 }
 
 /// The hint for the function `f`, which is `right` with `slip` made in it.
@@ -119,6 +123,12 @@ fn common_slips_are_named_where_they_are_made() {
                 "for item in items:\n        if len(items) == 0: return 'none'\n        else: return item",
             ),
             "Check whether line 3 is in the right place.",
+        ),
+        (
+            "def f(items):\n    last = 0\n    for item in items:\n        last = item\n    return last\n",
+            "f([3, 1, 2])\nf([])\n",
+            ("    last = 0\n", ""),
+            "Check that every variable has a first value before line 2.",
         ),
         (
             "def f(a, b, c):\n    if b <= a <= c or c <= a <= b: return a\n    elif a <= b <= c or c <= b <= a: return b\n    \

@@ -330,7 +330,7 @@ impl Editor<'_, '_> {
         let declarators: Vec<_> = declaration.children_by_field_name("declarator", &mut declaration.walk()).collect();
         for unset in declarators.into_iter().filter(|declarator| declarator.kind() == "identifier") {
             self.add(unset, &format!("{} = 0", self.file.text_of(unset)), 2.0, false);
-            self.add(unset, &format!("{} = 1", self.file.text_of(unset)), POSSIBLE, false);
+            self.add(unset, &format!("{} = 1", self.file.text_of(unset)), 2.0, false);
         }
         let Some(kind) = declaration.child_by_field_name("type") else { return };
         let others: &[&str] = match self.file.text_of(kind) {

@@ -45,7 +45,7 @@ impl Candidate {
     }
 
     pub fn directness(&self) -> Directness {
-        if let [only] = &self.parts[..] { only.directness() } else { Directness::MayHideTheFault }
+        if let [only] = &self.parts[..] { only.directness } else { Directness::MayHideTheFault }
     }
 
     pub fn edits(&self) -> Vec<Edit> {

@@ -24,6 +24,7 @@ pub enum Topic {
     LoopRange,
     ReturnValue,
     Declaration,
+    UnsetVariable,
     Branching,
     Statement,
     NeedlessStatement,
@@ -37,7 +38,7 @@ pub enum Topic {
 /// How surely a repair lies at the fault, from the least sure to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Directness {
-    /// It may only make up for a fault elsewhere: it adds a statement, does more to a value as that is returned, or takes
+    /// It may only make up for a fault elsewhere: it adds a statement, takes one out of its branch, does more to a value as that is returned, or takes
     /// two edits.
     MayHideTheFault,
     /// It replaces some code, which may have been as right as the new code is.
@@ -61,8 +62,8 @@ pub struct SmallEdit {
     pub weight: f64,
     /// Whether it makes a bug of a kind that beginners write, when it is made in a right program.
     pub is_a_likely_bug: bool,
-    /// Whether it puts borrowed code of another shape in the place of the student's own.
-    pub(super) is_a_rewrite: bool,
+    /// How surely it lies at the fault, if it repairs a program.
+    pub directness: Directness,
 }
 
 pub fn one_line(code: &str) -> String {
@@ -127,23 +128,27 @@ impl SmallEdit {
         let source = file.syntax.text;
         let start = &source[around.start_byte()..node.start_byte()];
         let end = &source[node.end_byte()..around.end_byte()];
+        let topic = Topic::of_replacing(node, file);
+        let (before, after) = (one_line(file.text_of(around)), one_line(&format!("{start}{text}{end}")));
+        let does_more_to_a_result = topic == Topic::ReturnValue && after.starts_with(&before);
         Self {
             edits: vec![file.replacing(node, text)],
-            topic: Topic::of_replacing(node, file),
+            topic,
             offset: node.start_byte(),
             further_lines: (1..nodes::line_count(node)).collect(),
-            before: one_line(file.text_of(around)),
-            after: one_line(&format!("{start}{text}{end}")),
+            before,
+            after,
             weight,
             is_a_likely_bug: false,
-            is_a_rewrite: false,
+            directness: if does_more_to_a_result { Directness::MayHideTheFault } else { Directness::MendsASlip },
         }
     }
 
     /// Puts `text` from a right program in the place of `node`.
     pub(super) fn borrowing(file: &SourceFile<'_>, node: Node<'_>, text: &str, weight: f64) -> Self {
+        let edit = Self::replacing(file, node, text, weight);
         let is_a_rewrite = tokens_changed(file.text_of(node), text) > MOST_TOKENS_OF_A_SLIP;
-        Self { is_a_rewrite, ..Self::replacing(file, node, text, weight) }
+        if is_a_rewrite { edit.at_most(Directness::Rewrites) } else { edit }
     }
 
     /// Makes `edits` to `statement`. `outcome` says in words what becomes of it.
@@ -164,7 +169,7 @@ impl SmallEdit {
             after: format!("({outcome})"),
             weight,
             is_a_likely_bug: false,
-            is_a_rewrite: false,
+            directness: Directness::MendsASlip,
         }
     }
 
@@ -189,7 +194,7 @@ impl SmallEdit {
             after: one_line(text),
             weight,
             is_a_likely_bug: false,
-            is_a_rewrite: false,
+            directness: Directness::MayHideTheFault,
         }
     }
 
@@ -207,17 +212,12 @@ impl SmallEdit {
         Self { topic, ..self }
     }
 
-    pub(super) fn with_likely_bug(self, is_a_likely_bug: bool) -> Self {
-        Self { is_a_likely_bug, ..self }
+    pub(super) fn at_most(self, directness: Directness) -> Self {
+        Self { directness: self.directness.min(directness), ..self }
     }
 
-    pub fn directness(&self) -> Directness {
-        match self.topic {
-            Topic::MissingStatementAfter | Topic::MissingStatementBefore => Directness::MayHideTheFault,
-            Topic::ReturnValue if self.after.starts_with(&self.before) => Directness::MayHideTheFault,
-            _ if self.is_a_rewrite => Directness::Rewrites,
-            _ => Directness::MendsASlip,
-        }
+    pub(super) fn with_likely_bug(self, is_a_likely_bug: bool) -> Self {
+        Self { is_a_likely_bug, ..self }
     }
 
     pub fn path(&self) -> &str {

@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use super::nodes::{self, function_around, is_block, parts, statements_around, statements_of};
-use super::small_edit::{SmallEdit, Topic};
+use super::small_edit::{Directness, SmallEdit, Topic};
 use super::source_file::SourceFile;
 use crate::grade::syntax::{Edit, descendants, line_of};
 
@@ -60,6 +60,7 @@ impl Editor<'_, '_> {
 
     fn move_out(&mut self, statement: Node<'_>) {
         let holders = statements_around(statement).filter(|holder| is_in_a_block(*holder));
+        let first_move = self.found.len();
         for (level, holder) in holders.take(MOST_LEVELS).enumerate() {
             let text = self.file.text_indented(statement, self.file.indentation_of(holder));
             let is_last = statement.end_byte() == holder.end_byte();
@@ -77,6 +78,12 @@ impl Editor<'_, '_> {
             let before = vec![self.file.adding_before(holder, &text), self.file.removing(statement)];
             let weight = if nodes::is_loop(holder) && neighbour(statement, -1).is_none() { 1.5 } else { 0.4 };
             self.add(statement, before, (Topic::Order, "moved before its block"), weight, false);
+        }
+        // To take the only step out of a branch is much the same as to add a statement.
+        let is_all_of_a_branch = statements_around(statement).next().is_some_and(|holder| !nodes::is_loop(holder))
+            && statement.parent().is_some_and(|parent| statements_of(parent).len() == 1);
+        for edit in self.found[first_move..].iter_mut().filter(|_| is_all_of_a_branch) {
+            edit.directness = Directness::MayHideTheFault;
         }
     }
 
@@ -176,6 +183,24 @@ impl Editor<'_, '_> {
         }
     }
 
+    /// Sets a variable of Python to 0 before `statement`, if only that makes it and the next statement uses it.
+    fn give_first_values(&mut self, statement: Node<'_>) {
+        let Some(next) = neighbour(statement, 1).filter(|_| self.file.is_python() && nodes::is_compound(statement))
+        else {
+            return;
+        };
+        let scope = function_around(statement).unwrap_or(self.file.syntax.root());
+        let earlier: Vec<Node<'_>> =
+            descendants(scope).into_iter().filter(|node| node.end_byte() <= statement.start_byte()).collect();
+        for variable in self.file.variables_made_in(statement) {
+            let is_new = earlier.iter().all(|node| self.file.text_of(*node) != variable);
+            if is_new && self.file.tokens(next).contains(&variable) {
+                let edit = SmallEdit::adding_before(self.file, statement, &format!("{variable} = 0"), 5.0);
+                self.found.push(SmallEdit { directness: Directness::MendsASlip, ..edit.about(Topic::UnsetVariable) });
+            }
+        }
+    }
+
     fn make_it_return(&mut self, statement: Node<'_>) {
         let (Some(_), "expression_statement", &[expression]) =
             (function_around(statement), statement.kind(), &parts(statement)[..])
@@ -219,6 +244,7 @@ impl Editor<'_, '_> {
         self.move_in(statement);
         self.swap_with_next(statement);
         self.join_branches(statement);
+        self.give_first_values(statement);
         let ends_its_block = ["return_statement", "break_statement", "continue_statement"].contains(&statement.kind());
         if neighbour(statement, 1).is_none() && !ends_its_block {
             self.add_an_exit(statement);

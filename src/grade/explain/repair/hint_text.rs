@@ -53,6 +53,9 @@ fn sentence(topic: Topic, lines: &[usize], of_file: &str) -> String {
         Topic::LoopRange => format!("Check where the loop on {place} starts and stops."),
         Topic::ReturnValue => format!("Check what is returned on {place}."),
         Topic::Declaration => format!("Check the type and the first value of the variable on {place}."),
+        Topic::UnsetVariable => {
+            format!("Check that every variable has a first value before {place}.")
+        }
         Topic::Branching => format!("Check how the if on {place} works together with the one before it."),
         Topic::Statement => {
             format!("Follow {place} step by step with some inputs, and check that the code does what you mean.")
