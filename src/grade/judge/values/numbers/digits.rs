@@ -11,6 +11,10 @@ const MOST_CHOSEN_DECIMALS: i32 = 4;
 const DEFAULT_DIGITS: usize = 6;
 /// How far single precision takes a value, as a share of it.
 const FLOAT_NOISE: f64 = 1e-6;
+/// A calculation that should give 0 may give this much.
+const NOISE_AROUND_ZERO: f64 = 1e-12;
+/// A value that never reaches this is meant to be so small, as the mass of an atom is.
+const TINY: f64 = 1e-6;
 /// How far 3.14 in place of π takes a value, as a share of it.
 const SHORT_PI: f64 = 6e-4;
 /// How far 3.14 is below π, as a share of it.
@@ -42,6 +46,7 @@ pub struct Precision {
     pub decimals: Option<i32>,
     /// Whether the solution rounds it on purpose.
     is_chosen: bool,
+    is_tiny: bool,
     pub required_decimals: Option<u8>,
     tolerance: Option<f64>,
     allows_for_short_pi: bool,
@@ -62,6 +67,8 @@ impl Precision {
         Self {
             decimals,
             is_chosen: decimals.is_some_and(|most| most <= if is_fixed { MOST_CHOSEN_DECIMALS } else { 2 }),
+            is_tiny: with_decimals.iter().all(|number| number.value.abs() < TINY)
+                && with_decimals.iter().any(|number| number.value != 0.0),
             required_decimals: None,
             tolerance: settings.tolerance,
             allows_for_short_pi: settings.pi == Some(true),
@@ -106,11 +113,11 @@ impl Precision {
             let is_within = gap <= tolerance * size.max(1.0) * (1.0 + 1e-9);
             return if is_within { Agreement::Same } else { Agreement::Different };
         }
-        if gap <= 1e-9 * size.max(1e-3) {
+        if gap <= 1e-9 * size || gap <= NOISE_AROUND_ZERO && !self.is_tiny {
             return Agreement::Same;
         }
-        let known_decimals =
-            if wanted.significant_digits() >= DEFAULT_DIGITS { wanted.decimals() } else { most_decimals };
+        let has_its_own_decimals = wanted.significant_digits() >= DEFAULT_DIGITS || wanted.text.contains(['e', 'E']);
+        let known_decimals = if has_its_own_decimals { wanted.decimals() } else { most_decimals };
         // Only a program that shows more decimals than the solution can show what the solution has rounded away.
         let rounded_away = if shown.decimals() > known_decimals { step(known_decimals) / 2.0 } else { 0.0 };
         let last_digit = step(shown.decimals());
@@ -158,9 +165,12 @@ fn compare_whole(wanted: &Number, shown: &Number) -> Agreement {
 mod tests {
     use super::*;
 
+    fn number(text: &str) -> Number {
+        Number { value: text.parse().unwrap(), text: text.to_owned() }
+    }
+
     fn compare(wanted: &str, shown: &str, settings: &ValueSettings) -> Agreement {
-        let [wanted, shown] =
-            [wanted, shown].map(|text| Number { value: text.parse().unwrap(), text: text.to_owned() });
+        let [wanted, shown] = [wanted, shown].map(number);
         Precision::of([&wanted].into_iter(), settings).compare(&wanted, &shown)
     }
 
@@ -187,6 +197,19 @@ mod tests {
         for (wanted, shown, agreement) in table {
             assert_eq!(compare(wanted, shown, &ValueSettings::default()), agreement, "{wanted} and {shown}");
         }
+    }
+
+    #[test]
+    fn each_number_with_an_exponent_has_its_own_last_digit() {
+        let compare_among = |wanted: [&str; 2], shown: &str| {
+            let wanted = wanted.map(number);
+            Precision::of(wanted.iter(), &ValueSettings::default()).compare(&wanted[0], &number(shown))
+        };
+        assert_eq!(compare_among(["3.167e+25", "3.167e+23"], "3.166667e+25"), Agreement::Same);
+        assert_eq!(compare_among(["3.167e+25", "3.167e+23"], "31666665471894750551343104"), Agreement::Same);
+        assert_eq!(compare_among(["3.167e+25", "3.167e+23"], "3.169e+25"), Agreement::Different);
+        assert_eq!(compare_among(["3.0e-23", "9.0e-23"], "6.0e-23"), Agreement::Different);
+        assert_eq!(compare_among(["1.2e-16", "0.5"], "-2.4e-16"), Agreement::Same);
     }
 
     #[test]

@@ -60,8 +60,13 @@ impl Missing<'_> {
             return None;
         }
         // A part of a list can be a constant or an echo in other wording, such as the first two Fibonacci numbers.
-        let cells: Vec<usize> = if wanted.len() > 1 { (0..table.rows[self.run].len()).collect() } else { free };
-        let cells: Vec<usize> = cells.into_iter().filter(|&at| !self.is_the_input_listed(at)).collect();
+        // So can a single number, if the words around it change: "all 3 correct" beside "2 of 3 correct".
+        let may_hold_it = |at: &usize| {
+            let column = &table.columns[table.rows[self.run][*at].column];
+            wanted.len() > 1 || free.contains(at) || column.content == Content::Wording && column.slots.len() > 1
+        };
+        let cells = (0..table.rows[self.run].len()).filter(may_hold_it);
+        let cells: Vec<usize> = cells.filter(|&at| !self.is_the_input_listed(at)).collect();
         let mut rest = cells.iter().filter(|&&at| !table.line(self.run, at).is_prompt || wanted.len() == 1);
         let mut first_cell = None;
         let is_there_in_order = wanted.iter().all(|number| {
