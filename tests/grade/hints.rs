@@ -131,6 +131,12 @@ fn common_slips_are_named_where_they_are_made() {
             "Check that every variable has a first value before line 2.",
         ),
         (
+            "def f(items):\n    if len(items) == 0:\n        return 'none'\n    return items[0]\n",
+            "f([3, 1])\nf([])\nf(())\n",
+            ("len(items) == 0", "items == []"),
+            "Look at the condition on line 2.",
+        ),
+        (
             "def f(a, b, c):\n    if b <= a <= c or c <= a <= b: return a\n    elif a <= b <= c or c <= b <= a: return b\n    \
              elif a <= c <= b or b <= c <= a: return c\n",
             "f(1, 2, 3)\nf(2, 2, 3)\nf(3, 1, 1)\nf(4, 1, 4)\nf(1, 5, 3)\n",
@@ -147,6 +153,13 @@ fn common_slips_are_named_where_they_are_made() {
 fn a_function_that_needs_some_time_gets_a_hint() {
     let right = "def f(n):\n    sum(range(3000000))\n    return n + 1\n";
     assert_eq!(hint_for_slip(right, "f(1)\nf(5)\n", ("n + 1", "n - 1")), "Check what is returned on line 3.");
+}
+
+#[test]
+fn a_docstring_is_never_the_place_of_a_fault() {
+    let source = SOLUTION.replace("    return count\n", "    'Counts the small numbers.'\n");
+    let hint = hint_for(&counting(), "p.py", &source);
+    assert_eq!(hint["text"], "Check whether a step is missing after line 5.");
 }
 
 #[test]

@@ -62,7 +62,7 @@ fn pieces_of<'f>(routine: &Routine<'f, '_>) -> Vec<(PieceKind, Node<'f>)> {
             pieces.extend(node.child_by_field_name("right").map(|range| (PieceKind::LoopRange, range)));
         } else if node.kind() == "return_statement" {
             pieces.push((PieceKind::Return, node));
-        } else if node.kind() == "expression_statement" {
+        } else if node.kind() == "expression_statement" && nodes::is_statement(node) {
             pieces.push((PieceKind::SimpleStatement, node));
         }
     }

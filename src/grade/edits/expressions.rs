@@ -103,6 +103,10 @@ impl Editor<'_, '_> {
         if ["-", "/", "%", "//"].contains(&operator_text) || operator_text == "+" && self.file.is_python() {
             self.add(operation, &format!("{right_text} {operator_text} {left_text}"), UNLIKELY, false);
         }
+        // In Python, an empty list is not equal to an empty tuple.
+        if ["==", "!="].contains(&operator_text) && ["[]", "()"].contains(&right_text) {
+            self.add(operation, &format!("len({left_text}) {operator_text} 0"), 2.0 * LIKELY, false);
+        }
         if operator_text == "/" && self.file.syntax.grammar.is_compiled() {
             self.add(operation, &format!("1.0 * {left_text} / {right_text}"), LIKELY, false);
         }

@@ -56,10 +56,12 @@ pub fn is_operation(node: Node<'_>) -> bool {
     OPERATIONS.contains(&node.kind())
 }
 
-/// Whether it is a step of a program, as opposed to an import or a definition.
+/// Whether it is a step of a program, as opposed to an import, a definition or a docstring.
 pub fn is_statement(node: Node<'_>) -> bool {
     let kind = node.kind();
-    let is_a_step = kind.ends_with("_statement") && !kind.contains("import") && !is_block(node);
+    let is_a_docstring =
+        kind == "expression_statement" && node.child_count() == 1 && node.child(0).is_some_and(is_text);
+    let is_a_step = kind.ends_with("_statement") && !kind.contains("import") && !is_block(node) && !is_a_docstring;
     is_a_step || is_declaration(node) || is_loop(node)
 }
 

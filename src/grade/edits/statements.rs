@@ -45,8 +45,7 @@ impl Editor<'_, '_> {
             let weight = if is_in_a_block(statement) { 1.0 } else { 8.0 };
             return self.found.push(SmallEdit::replacing(self.file, statement, "", weight).about(Topic::Statement));
         }
-        let is_only_a_text = parts(statement).first().is_some_and(|part| nodes::is_text(*part)) && tokens.len() == 1;
-        if !nodes::is_declaration(statement) && tokens != ["pass"] && !is_only_a_text {
+        if !nodes::is_declaration(statement) && tokens != ["pass"] {
             let is_a_likely_bug = !tokens.iter().any(|token| READERS.contains(token)) && !nodes::is_loop(statement);
             let weight = if nodes::is_compound(statement) { 1.0 } else { 1.4 };
             self.found.push(SmallEdit::dropping(self.file, statement, weight).with_likely_bug(is_a_likely_bug));
