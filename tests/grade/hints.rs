@@ -163,6 +163,15 @@ fn a_docstring_is_never_the_place_of_a_fault() {
 }
 
 #[test]
+fn a_whole_solution_on_one_line_is_no_hint() {
+    let workspace = counting();
+    workspace
+        .write("a/solution.py", "def count_small(numbers, limit):\n    return sum(1 for n in numbers if n <= limit)\n");
+    let source = "def count_small(numbers, limit):\n    numbers = list(numbers)\n    while limit > 100:\n        limit -= 1\n    return 7\n";
+    assert_eq!(hint_for(&workspace, "p.py", source), Value::Null);
+}
+
+#[test]
 fn a_last_branch_that_should_take_every_other_case_is_named() {
     let workspace = Workspace::new();
     workspace.write("a/assignment.toml", "version = 1\nreference = 's.py'\n");

@@ -87,9 +87,15 @@ fn edits_with_pieces(own: &Routine<'_, '_>, counts: BTreeMap<(PieceKind, String)
             }
             let is_new = own_pieces.iter().all(|(_, node)| own.file.text_of(*node) != text);
             if *kind == PieceKind::Return || *kind == PieceKind::SimpleStatement && is_new {
+                // A `return` before the end of a block would only shut the student's code out.
+                let has_room = |statement: &&Node<'_>| {
+                    *kind != PieceKind::Return
+                        || statement.parent().and_then(|block| nodes::statements_of(block).pop()) == Some(**statement)
+                };
                 edits.extend(
                     statements
                         .iter()
+                        .filter(has_room)
                         .map(|statement| SmallEdit::adding_after(own.file, *statement, text, weight - 0.5)),
                 );
             }

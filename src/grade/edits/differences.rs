@@ -41,6 +41,7 @@ pub struct Comparison<'c, 's, 'r> {
     right: &'c SourceFile<'r>,
     /// The names in the right program that mean nothing in the student's.
     foreign_names: BTreeSet<&'r str>,
+    own_has_a_comprehension: bool,
 }
 
 impl<'c, 's, 'r> Comparison<'c, 's, 'r> {
@@ -51,7 +52,8 @@ impl<'c, 's, 'r> Comparison<'c, 's, 'r> {
         );
         let (own_variables, own_functions) = (own.variables(), own.file.syntax.defined_names());
         foreign_names.retain(|name| !own_variables.contains(name) && !own_functions.contains(name));
-        Self { own: own.file, right: right.file, foreign_names }
+        let own_has_a_comprehension = own.nodes().into_iter().any(nodes::is_comprehension);
+        Self { own: own.file, right: right.file, foreign_names, own_has_a_comprehension }
     }
 
     /// Whether `node` of the right program is small, and would have a meaning in the student's.
@@ -70,8 +72,10 @@ impl<'c, 's, 'r> Comparison<'c, 's, 'r> {
                 && !brings_along.contains(name)
         };
         // A whole loop is a solution of its own, and says nothing of the student's slip.
+        let is_a_new_loop =
+            |inner: Node<'_>| nodes::is_loop(inner) || nodes::is_comprehension(inner) && !self.own_has_a_comprehension;
         line_count(node) <= MOST_LINES
-            && !descendants(node).into_iter().any(|inner| is_foreign(inner) || nodes::is_loop(inner))
+            && !descendants(node).into_iter().any(|inner| is_foreign(inner) || is_a_new_loop(inner))
     }
 
     pub fn borrowed_text(&self, node: Node<'_>, beside: Node<'_>) -> String {
@@ -132,7 +136,9 @@ impl<'c, 's, 'r> Comparison<'c, 's, 'r> {
     /// Adds `right` between the first `position` of `own` and the rest.
     fn insert(&self, own: &[Node<'_>], position: usize, right: Node<'_>, found: &mut Differences) {
         let beside = own.get(position.saturating_sub(1)).filter(|beside| beside.parent().is_some_and(is_block));
-        match beside.filter(|_| self.can_borrow(right)) {
+        // A `return` before the end of a block would only shut the student's code out.
+        let shuts_code_out = right.kind() == "return_statement" && position < own.len();
+        match beside.filter(|_| self.can_borrow(right) && !shuts_code_out) {
             Some(&beside) => {
                 let add = if position == 0 { SmallEdit::adding_before } else { SmallEdit::adding_after };
                 found.edits.push(add(self.own, beside, &self.borrowed_text(right, beside), 0.0));

@@ -39,6 +39,11 @@ pub fn is_loop(node: Node<'_>) -> bool {
     LOOPS.contains(&node.kind())
 }
 
+/// Whether it is a loop within an expression, as in `[2 * x for x in items]`.
+pub fn is_comprehension(node: Node<'_>) -> bool {
+    node.kind() == "for_in_clause"
+}
+
 pub fn is_declaration(node: Node<'_>) -> bool {
     DECLARATIONS.contains(&node.kind())
 }

@@ -165,6 +165,12 @@ impl Dialogue<'_> {
         self.transcript.count(Role::Leave) > 0 && has_failed
     }
 
+    /// Whether it crashed on an end of input that the solution met too.
+    pub fn crashes_at_the_cases_end(&self) -> bool {
+        self.transcript.turns.last().is_some_and(|turn| is_a_move(turn) && turn.typed == END_OF_INPUT)
+            && crash::met_end_of_input(&self.run.output)
+    }
+
     /// The prompt at which it was left waiting.
     fn last_prompt(&self) -> Option<String> {
         if self.transcript.end == End::Left { Some(Prompt::read(&self.transcript.tail).text) } else { None }

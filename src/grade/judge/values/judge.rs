@@ -249,13 +249,12 @@ impl ValuesJudge {
         waiting_for(open_questions, question)
     }
 
-    /// The finding of a run with the right values that goes on reading.
-    fn of_endless_reader(&self, right: Finding) -> Finding {
-        let text = "The program gives the right answer, and then keeps reading input with no way to end it. Is that right too?";
+    /// The finding of a run with the right values, whose ending is a `failure` unless the teacher says yes to `text`.
+    fn of_doubtful_ending(&self, right: Finding, text: &str, failure: Fault) -> Finding {
         let question = shared_question(text.to_owned(), Likely::Unknown);
         match self.teacher.get(&question.id) {
             Some(true) => right,
-            Some(false) => with_bad_ending(right, fault("keeps reading when the input has ended", None), true),
+            Some(false) => with_bad_ending(right, failure, true),
             None => waiting_for(vec![question], Question::new(text)),
         }
     }
@@ -267,10 +266,17 @@ impl ValuesJudge {
             return Finding::wrong(Verdict::WrongAnswer, "it ends without reading any input");
         }
         if finding.is_right() && dialogue.keeps_reading() {
-            return self.of_endless_reader(finding);
+            let text = "The program gives the right answer, and then keeps reading input with no way to end it. Is that right too?";
+            return self.of_doubtful_ending(finding, text, fault("keeps reading when the input has ended", None));
         }
         let has_ended_well = dialogue.transcript.end == End::Own || finding.is_right() && dialogue.failed_in_leaving();
         if !has_ended_well && let Some(failure) = crash::failure(&dialogue.run.output, &self.limits(case)) {
+            // The solution may catch the end of the input only to leave a loop that the task lets run for ever.
+            if finding.is_right() && dialogue.crashes_at_the_cases_end() {
+                let text =
+                    "The program gives the right answer, and then crashes when the input ends. Is that right too?";
+                return self.of_doubtful_ending(finding, text, failure);
+            }
             finding = with_bad_ending(finding, failure, !outcomes.is_empty());
         }
         finding

@@ -7,7 +7,7 @@ use super::text::{Text, TextKind};
 use crate::grade::judge::values::page::{Line, Page, spans_of};
 use crate::grade::judge::values::value_outcome::{Likely, ValueOutcome, fault, quoted};
 use crate::grade::judge::values::words::statement::quotable;
-use crate::grade::model::outcome::Fault;
+use crate::grade::model::outcome::{Fault, Place};
 use crate::grade::reading::token::naming_words;
 
 /// What may stand between the items of a list.
@@ -171,17 +171,28 @@ impl<'a> Search<'a> {
         quoted(&Vec::from_iter(wordings).join(" / "))
     }
 
+    /// How and where `run` shows `wanted` with other capitals, if it does.
+    fn in_other_capitals(&self, run: usize, wanted: &str) -> Option<(&'a str, Place)> {
+        self.changing_lines(run).find_map(|line| {
+            let span = spans_of(&wanted.to_ascii_lowercase(), &line.text.to_ascii_lowercase()).pop()?;
+            (line.text[span.clone()] != *wanted).then(|| (&line.text[span.clone()], line.place(span.start)))
+        })
+    }
+
+    /// Whether the solution only picks the text out of its input, so that the task may not be about its capitals.
+    fn is_picked_from_the_input(&self) -> bool {
+        self.pages.iter().all(|page| {
+            self.text.by_case[page.case].iter().all(|text| page.given.iter().any(|line| line.contains(text)))
+        })
+    }
+
     fn fault(&self, run: usize) -> Fault {
         let wanted = self.text.by_case[self.pages[run].case].join(" / ");
         let should = format!("{} should be \"{wanted}\"", self.text.name);
         if let Some((line, content)) = self.in_usual_frame(run).filter(|_| !self.text.is_a_list()) {
             return fault(format!("{should}, and yours is \"{content}\""), Some(line.place(0)));
         }
-        let in_other_capitals = self.changing_lines(run).find_map(|line| {
-            let span = spans_of(&wanted.to_ascii_lowercase(), &line.text.to_ascii_lowercase()).pop()?;
-            (line.text[span.clone()] != wanted).then(|| (&line.text[span.clone()], line.place(span.start)))
-        });
-        if let Some((shown, place)) = in_other_capitals {
+        if let Some((shown, place)) = self.in_other_capitals(run, &wanted) {
             return fault(format!("{should}, and yours is \"{shown}\", with other capitals"), Some(place));
         }
         let lines = self.lines_to_quote(run);
@@ -210,10 +221,13 @@ impl<'a> Search<'a> {
     fn count_rivals(&self, run: usize, frame: &Frame) -> usize {
         let page = &self.pages[run];
         let wanted = &self.text.by_case[page.case];
+        let is_in = |line: &str, content: &str| {
+            if content.chars().count() == 1 { line.contains(content) } else { !spans_of(content, line).is_empty() }
+        };
         let is_a_rival = |content: &&str| {
             !content.is_empty()
                 && !wanted.iter().any(|text| text.contains(content))
-                && page.given.iter().any(|line| line.trim() != *content && !spans_of(content, line).is_empty())
+                && page.given.iter().any(|line| line.trim() != *content && is_in(line, content))
         };
         page.lines.iter().filter_map(|line| frame.content(page, line)).filter(is_a_rival).count()
     }
@@ -349,6 +363,9 @@ impl<'a> Search<'a> {
         // "Result:abc" cannot be told from a longer word, and letters may be printed one by one.
         if !is_ever_found && !wanted.contains(' ') && without_spaces(&lines.concat()).contains(wanted) {
             return self.ask(run, "joined to other letters, or in pieces", Likely::Unknown);
+        }
+        if self.is_picked_from_the_input() && self.in_other_capitals(run, wanted).is_some() {
+            return self.ask(run, "with other capitals than were typed", Likely::Unknown);
         }
         ValueOutcome::Wrong(self.fault(run))
     }
