@@ -6,10 +6,15 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
+use tree_sitter::Node;
 
-use super::small_edit::SmallEdit;
+use super::small_edit::{Directness, SmallEdit};
+use super::source_file::SourceFile;
 use crate::grade::regex;
 use crate::grade::syntax::{Edit, Files, apply};
+
+/// Borrowed code that changes more words and signs than this is a rewrite.
+const MOST_TOKENS_OF_A_SLIP: usize = 2;
 
 /// A hash of each run of three tokens.
 pub type Phrases = BTreeSet<u64>;
@@ -52,10 +57,19 @@ pub fn phrases_without_names(code: &str, variables: &BTreeSet<&str>) -> Phrases 
 }
 
 /// How many words and signs are taken out, put in or replaced to turn `old` into `new`.
-pub fn tokens_changed(old: &str, new: &str) -> usize {
+fn tokens_changed(old: &str, new: &str) -> usize {
     let steps = capture_diff_slices(Algorithm::Myers, &tokens(old, false), &tokens(new, false));
     let changes = steps.iter().filter(|step| step.tag() != DiffTag::Equal);
     changes.map(|step| step.old_range().len().max(step.new_range().len())).sum()
+}
+
+impl SmallEdit {
+    /// Puts `text` from a right program in the place of `node`.
+    pub(super) fn borrowing(file: &SourceFile<'_>, node: Node<'_>, text: &str, weight: f64) -> Self {
+        let edit = Self::replacing(file, node, text, weight);
+        let is_a_rewrite = tokens_changed(file.text_of(node), text) > MOST_TOKENS_OF_A_SLIP;
+        if is_a_rewrite { Self { directness: edit.directness.min(Directness::Rewrites), ..edit } } else { edit }
+    }
 }
 
 /// From 0 for nothing in common to 1 for the same.

@@ -2,14 +2,11 @@
 
 use tree_sitter::Node;
 
-use super::likeness::tokens_changed;
 use super::nodes::{self, condition_of, is_field};
 use super::source_file::SourceFile;
 use crate::grade::syntax::{Edit, ancestors};
 
 const COMPARISONS: [&str; 10] = ["<", "<=", ">", ">=", "==", "!=", "===", "!==", "is", "is not"];
-/// Borrowed code that changes more words and signs than this is a rewrite.
-const MOST_TOKENS_OF_A_SLIP: usize = 2;
 
 /// The kind of thing that an edit changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,8 +35,8 @@ pub enum Topic {
 /// How surely a repair lies at the fault, from the least sure to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Directness {
-    /// It may only make up for a fault elsewhere: it adds a statement, takes one out of its branch, does more to a value as that is returned, or takes
-    /// two edits.
+    /// It may only make up for a fault elsewhere: it adds a statement, takes one out of its branch, does more to a
+    /// value as that is returned, or takes two edits.
     MayHideTheFault,
     /// It replaces some code, which may have been as right as the new code is.
     Rewrites,
@@ -144,13 +141,6 @@ impl SmallEdit {
         }
     }
 
-    /// Puts `text` from a right program in the place of `node`.
-    pub(super) fn borrowing(file: &SourceFile<'_>, node: Node<'_>, text: &str, weight: f64) -> Self {
-        let edit = Self::replacing(file, node, text, weight);
-        let is_a_rewrite = tokens_changed(file.text_of(node), text) > MOST_TOKENS_OF_A_SLIP;
-        if is_a_rewrite { edit.at_most(Directness::Rewrites) } else { edit }
-    }
-
     /// Makes `edits` to `statement`. `outcome` says in words what becomes of it.
     pub(super) fn of_statement(
         file: &SourceFile<'_>,
@@ -210,10 +200,6 @@ impl SmallEdit {
 
     pub(super) fn about(self, topic: Topic) -> Self {
         Self { topic, ..self }
-    }
-
-    pub(super) fn at_most(self, directness: Directness) -> Self {
-        Self { directness: self.directness.min(directness), ..self }
     }
 
     pub(super) fn with_likely_bug(self, is_a_likely_bug: bool) -> Self {

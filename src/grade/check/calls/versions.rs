@@ -35,13 +35,13 @@ pub fn make_calls(
     let in_hexadecimal = |source: &String| source.bytes().map(|byte| format!("{byte:02x}")).collect::<String>();
     let first_order = sources.map(in_hexadecimal).collect::<Vec<_>>().join(" ");
 
-    // Nothing here makes a mark, and a repair is run again by itself. So the secret word need not be one.
-    const SECRET: &str = "answerkey-report";
-    let input = input_for(SECRET, &[vec![first_order], orders].concat());
+    // Nothing here makes a mark, and a repair is run again by itself. So this word need not be secret.
+    const REPORT_WORD: &str = "answerkey-report";
+    let input = input_for(REPORT_WORD, &[vec![first_order], orders].concat());
     let program = drivers::build_for_versions(context, subject).ok()?;
     let output =
         program.sandbox(context.builder.workspace).ok()?.run(&program.command, input.as_bytes(), limits).ok()?;
-    let steps = read_steps(&decode(&output.stdout), SECRET)?;
+    let steps = read_steps(&decode(&output.stdout), REPORT_WORD)?;
     let of_each = steps.split_inclusive(|step| step.report("version").is_some()).map_while(|steps| {
         let is_too_slow = !steps.last()?.report("version")?.is_empty();
         let finished = steps.iter().take_while(|step| step.report("end").is_some()).cloned().collect();

@@ -1,4 +1,4 @@
-//! Lines that have the solution's very wording, but another fixed number or another input in it. Those parts earn no
+//! Lines that have the solution's very wording, but another fixed number or another word for an input. Those parts earn no
 //! points, yet they say what a value is: "$10 bills: 3" is not "$1 bills: 3".
 
 use super::numbers::table::{Content, Table};
