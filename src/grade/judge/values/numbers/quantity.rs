@@ -86,6 +86,7 @@ pub struct Quantity {
     pub precision: Precision,
     pub is_list: bool,
     pub is_made_of_inputs: bool,
+    pub is_in_prompts: bool,
     /// Whether it is printed between inputs, as a balance is in a menu loop.
     pub is_interactive: bool,
     /// Whether its line also holds an answer.
@@ -276,6 +277,7 @@ pub fn learn(
             precision: Precision::of(shown.iter().flat_map(|case| &case.numbers), settings),
             is_list,
             is_made_of_inputs: column.is_made_of_inputs,
+            is_in_prompts: column.is_in_prompts,
             is_interactive,
             is_beside_an_answer: is_beside_an_answer(table, number),
             by_case,

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Missing;
+use crate::grade::judge::values::numbers::digits::Agreement;
 use crate::grade::judge::values::numbers::places::{Candidate, Shape};
 use crate::grade::judge::values::numbers::quantity::{Occurrence, joined};
 use crate::grade::judge::values::numbers::table::{Column, Content, changing_positions};
@@ -37,14 +38,20 @@ impl Missing<'_> {
         if self.has_each_item_after_its_number(&shown_cells) {
             return Some(("in another order, with each item after the right number".to_owned(), Likely::Unknown));
         }
+        if self.is_under_one_of_several_headings(&shown_cells) {
+            return Some(("under one of several headings".to_owned(), Likely::Unknown));
+        }
+        if self.wanted().is_in_prompts && self.wanted().is_list && shown.len() != wanted.len() {
+            return Some(("in more or fewer prompts than the solution".to_owned(), Likely::Unknown));
+        }
         if self.lacks_only_fixed_items() {
             return Some(("without the numbers in it that never change".to_owned(), Likely::Unknown));
         }
         if let [number] = &wanted[..] {
-            if shown_cells.first().is_some_and(|&cell| self.is_in_pieces_from(cell, number)) {
+            let cells = if shown_cells.is_empty() { &free } else { &shown_cells };
+            if cells.iter().any(|&cell| self.is_in_pieces_from(cell, number)) {
                 return Some(("in pieces".to_owned(), Likely::Unknown));
             }
-            let cells = if shown_cells.is_empty() { &free } else { &shown_cells };
             if let Some(form) = cells.iter().find_map(|&cell| self.scaled_form(number, cell)) {
                 return Some((form.to_owned(), Likely::Yes));
             }
@@ -120,6 +127,18 @@ impl Missing<'_> {
             }
             _ => None,
         }
+    }
+
+    /// Whether `cells` have several labels, and those with one of them are just what is wanted.
+    fn is_under_one_of_several_headings(&self, cells: &[usize]) -> bool {
+        let table = self.places.table;
+        let wanted = &self.occurrence().numbers;
+        let mut groups =
+            cells.chunk_by(|&one, &next| table.label_text(self.run, one) == table.label_text(self.run, next));
+        groups.any(|group| {
+            group.len() < cells.len()
+                && self.wanted().precision.compare_all(wanted, &table.numbers(self.run, group)) != Agreement::Different
+        })
     }
 
     /// Whether it has items that are the same in every case, and a column holds just the others: "New Year 2025" for
