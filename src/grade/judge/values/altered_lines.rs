@@ -50,7 +50,7 @@ impl SolutionsLine {
     fn has_the_wording_of(&self, parts: &[Part]) -> bool {
         self.parts.len() == parts.len()
             && self.parts.iter().zip(parts).all(|pair| match pair {
-                (Part::Number(_), Part::Number(_)) | (Part::Input(_), Part::Input(_) | Part::Word(_)) => true,
+                (Part::Number(_), Part::Number(_)) | (Part::Input(_), _) => true,
                 (wanted, shown) => wanted == shown,
             })
     }
