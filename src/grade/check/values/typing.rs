@@ -154,8 +154,7 @@ impl Typist<'_, '_> {
     /// How much of the task one run shows, as far as can be told without the others.
     fn fit(&self, case: usize, run: &RecordedRun) -> Fit {
         let Some(transcript) = &run.transcript else { return Fit::Nothing };
-        let last_move = transcript.turns.iter().rposition(|turn| matches!(turn.role, Role::Move(_)));
-        let answer: String = transcript.said().skip(last_move.map_or(0, |last| last + 1)).collect();
+        let answer: String = transcript.said_after_the_moves().collect();
         if has_timed_out(run) {
             Fit::Hopeless
         } else if transcript.end != End::Own || answer.trim().is_empty() {

@@ -205,12 +205,11 @@ impl<'t> Trials<'t> {
         if self.builder.build_options.commands.is_some() {
             can_share.fill(false);
         }
-        let may_go_on = || self.may_go_on(bound);
         let mut pending: Vec<usize> = (0..versions.len()).collect();
         let mut checked = BTreeSet::new();
         // A search that is bounded has its likeliest versions first, and few of them are less likely to spoil the build.
         let mut batch_size = if bound == Duration::MAX { MOST_VERSIONS } else { MOST_VERSIONS / 4 };
-        while let Some(&first) = pending.first().filter(|_| may_go_on()) {
+        while let Some(&first) = pending.first().filter(|_| self.may_go_on(bound)) {
             if !can_share[first] {
                 pending.remove(0);
                 let files = apply(&self.files, &versions[first]);
@@ -230,7 +229,7 @@ impl<'t> Trials<'t> {
             }
             let switched =
                 Switched::new(&self.files, &batch.iter().map(|&number| &versions[number][..]).collect::<Vec<_>>());
-            let tried = self.try_batch(&switched, batch.len(), |place, context| match may_go_on() {
+            let tried = self.try_batch(&switched, batch.len(), |place, context| match self.may_go_on(bound) {
                 true => try_version(batch[place], context),
                 false => Ok(Flow::Stop),
             });

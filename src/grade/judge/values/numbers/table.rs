@@ -351,12 +351,12 @@ impl<'a> Table<'a> {
         held: &[Vec<&Number>],
         inputs: &[Vec<Number>],
     ) -> bool {
+        let Some(&[changing]) = changing_positions(held).as_deref() else { return false };
         let is_in_one_sentence = runs.iter().all(|&run| {
             let cells = &self.columns[column].cells[run];
             let line = self.line(run, cells[0]);
             line.tokens.iter().any(Token::is_word) && cells.iter().all(|&at| self.line(run, at).row == line.row)
         });
-        let Some(&[changing]) = changing_positions(held).as_deref() else { return false };
         let is_the_input = |number: usize| {
             runs.iter()
                 .zip(held)

@@ -91,10 +91,10 @@ impl<'a> Reader<'a> {
         let has_the_digit = || statement.first.iter().flatten().all(|first| !spans_of("0", &first.text).is_empty());
         let is_the_answers = |own: &str| answer.statement.words().iter().any(|wanted| self.stands_for(own, wanted));
         let has_replaced_it =
-            statement.words().into_iter().any(|own| self.is_changing(statement, own) && !is_the_answers(own));
+            || statement.words().into_iter().any(|own| self.is_changing(statement, own) && !is_the_answers(own));
         self.is_always_said_with(statement, word)
             || word == "zero" && has_the_digit()
-            || prompt_words.contains(word) && prompt_words.is_disjoint(&answer.forbidden) && !has_replaced_it
+            || prompt_words.contains(word) && prompt_words.is_disjoint(&answer.forbidden) && !has_replaced_it()
     }
 
     /// Whether `statement` has each part of the answer, in order. A part may lack a word only if another of its words
