@@ -64,6 +64,13 @@ fn alternatives(token: &str, is_python: bool) -> &'static [&'static str] {
     }
 }
 
+/// `len(x) == 0`, if `comparison` is `x == []` or `x == ()`. In Python, an empty list is not equal to an empty tuple.
+pub(super) fn test_of_length(file: &SourceFile<'_>, comparison: Node<'_>) -> Option<String> {
+    let [left, sign, right] = children(comparison)[..] else { return None };
+    let [left, sign, right] = [left, sign, right].map(|node| file.text_of(node));
+    (["==", "!="].contains(&sign) && ["[]", "()"].contains(&right)).then(|| format!("len({left}) {sign} 0"))
+}
+
 struct Editor<'f, 's> {
     file: &'f SourceFile<'s>,
     found: Vec<SmallEdit>,
@@ -103,9 +110,8 @@ impl Editor<'_, '_> {
         if ["-", "/", "%", "//"].contains(&operator_text) || operator_text == "+" && self.file.is_python() {
             self.add(operation, &format!("{right_text} {operator_text} {left_text}"), UNLIKELY, false);
         }
-        // In Python, an empty list is not equal to an empty tuple.
-        if ["==", "!="].contains(&operator_text) && ["[]", "()"].contains(&right_text) {
-            self.add(operation, &format!("len({left_text}) {operator_text} 0"), 2.0 * LIKELY, false);
+        if let Some(test) = test_of_length(self.file, operation) {
+            self.add(operation, &test, 2.0 * LIKELY, false);
         }
         if operator_text == "/" && self.file.syntax.grammar.is_compiled() {
             self.add(operation, &format!("1.0 * {left_text} / {right_text}"), LIKELY, false);
@@ -330,11 +336,27 @@ impl Editor<'_, '_> {
         }
     }
 
+    /// Whether the variable that is `declared` is read in or assigned first, in a block that holds all its later uses.
+    fn is_set_at_once(&self, declared: Node<'_>) -> bool {
+        let mut uses = descendants(function_around(declared).unwrap_or(self.file.syntax.root()));
+        uses.retain(|node| {
+            node.start_byte() > declared.start_byte() && self.file.text_of(*node) == self.file.text_of(declared)
+        });
+        let (Some(&first), Some(last)) = (uses.first(), uses.last()) else { return true };
+        let code_before = self.file.syntax.text[..first.start_byte()].trim_end();
+        let is_set = code_before.ends_with('&')
+            || code_before.ends_with(">>")
+            || is_field(first, "left") && first.next_sibling().is_some_and(|sign| sign.kind() == "=");
+        let block = nodes::statements_around(first).next().and_then(|statement| statement.parent());
+        is_set && block.is_some_and(|block| last.end_byte() <= block.end_byte())
+    }
+
     fn edit_declaration(&mut self, declaration: Node<'_>) {
         let declarators: Vec<_> = declaration.children_by_field_name("declarator", &mut declaration.walk()).collect();
         for unset in declarators.into_iter().filter(|declarator| declarator.kind() == "identifier") {
-            self.add(unset, &format!("{} = 0", self.file.text_of(unset)), 2.0, false);
-            self.add(unset, &format!("{} = 1", self.file.text_of(unset)), 2.0, false);
+            let weight = if self.is_set_at_once(unset) { UNLIKELY } else { 2.0 * LIKELY };
+            self.add(unset, &format!("{} = 0", self.file.text_of(unset)), weight, false);
+            self.add(unset, &format!("{} = 1", self.file.text_of(unset)), weight, false);
         }
         let Some(kind) = declaration.child_by_field_name("type") else { return };
         let others: &[&str] = match self.file.text_of(kind) {

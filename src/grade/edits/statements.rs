@@ -2,6 +2,7 @@
 
 use tree_sitter::Node;
 
+use super::expressions::test_of_length;
 use super::nodes::{self, function_around, is_block, parts, statements_around, statements_of};
 use super::small_edit::{Directness, SmallEdit, Topic};
 use super::source_file::SourceFile;
@@ -159,26 +160,30 @@ impl Editor<'_, '_> {
         }
     }
 
-    /// Makes the test of `branch` before the loop that holds it, if it only returns and the loop does not affect it. A loop
-    /// that never starts does not come to the test.
-    fn test_before_the_loop(&mut self, branch: Node<'_>) {
+    /// Makes the test of `branch` before the loop or the earlier branches, if it only returns and they do not affect it. A
+    /// loop that never starts does not come to the test, and an earlier branch may crash where the test would hold.
+    fn test_earlier(&mut self, branch: Node<'_>) {
         let outermost_loop = statements_around(branch).filter(|holder| nodes::is_loop(*holder)).last();
-        let body = branch.child_by_field_name("consequence").map(statements_of).unwrap_or_default();
-        let (Some(outermost_loop), Some(condition), &[exit]) = (outermost_loop, nodes::condition_of(branch), &body[..])
-        else {
-            return;
+        let first_branch = statements_around(branch).find(|holder| is_in_a_block(*holder));
+        let (earlier, outcome) = match (outermost_loop, first_branch) {
+            (Some(outermost_loop), _) => (outermost_loop, "tested before the loop"),
+            (None, Some(first_branch)) if nodes::is_a_later_branch(branch) => (first_branch, "tested first"),
+            _ => return,
         };
-        let changing = self.file.variables_made_in(outermost_loop);
+        let body = branch.child_by_field_name("consequence").map(statements_of).unwrap_or_default();
+        let (Some(condition), &[exit]) = (nodes::condition_of(branch), &body[..]) else { return };
+        let changing = self.file.variables_made_in(earlier);
         let is_steady = self.file.tokens(condition).iter().all(|token| !changing.contains(token));
-        if is_steady && exit.kind() == "return_statement" && is_in_a_block(outermost_loop) {
-            let [condition, exit] = [condition, exit].map(|node| self.file.text_of(node));
+        if is_steady && exit.kind() == "return_statement" && is_in_a_block(earlier) {
+            let condition =
+                test_of_length(self.file, condition).unwrap_or_else(|| self.file.text_of(condition).to_owned());
+            let exit = self.file.text_of(exit);
             let text = if self.file.is_python() {
                 format!("if {condition}: {exit}")
             } else {
                 format!("if ({condition}) {exit}")
             };
-            let edits = vec![self.file.adding_before(outermost_loop, &text)];
-            self.add(branch, edits, (Topic::Order, "tested before the loop"), 3.0, false);
+            self.add(branch, vec![self.file.adding_before(earlier, &text)], (Topic::Order, outcome), 3.0, false);
         }
     }
 
@@ -194,7 +199,7 @@ impl Editor<'_, '_> {
         for variable in self.file.variables_made_in(statement) {
             let is_new = earlier.iter().all(|node| self.file.text_of(*node) != variable);
             if is_new && self.file.tokens(next).contains(&variable) {
-                let edit = SmallEdit::adding_before(self.file, statement, &format!("{variable} = 0"), 5.0);
+                let edit = SmallEdit::adding_before(self.file, statement, &format!("{variable} = 0"), 4.0);
                 self.found.push(SmallEdit { directness: Directness::MendsASlip, ..edit.about(Topic::UnsetVariable) });
             }
         }
@@ -256,7 +261,7 @@ pub fn edits_in(file: &SourceFile<'_>) -> Vec<SmallEdit> {
     let mut editor = Editor { file, found: Vec::new() };
     for node in file.syntax.nodes() {
         if ["if_statement", "elif_clause"].contains(&node.kind()) {
-            editor.test_before_the_loop(node);
+            editor.test_earlier(node);
         }
         let is_in_a_heading = ["initializer", "init", "condition"].iter().any(|field| nodes::is_field(node, field));
         if nodes::is_statement(node) && !is_in_a_heading && outermost_in_block(node).is_some() {

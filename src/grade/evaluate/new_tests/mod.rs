@@ -60,11 +60,16 @@ pub struct NewTests<'a> {
 }
 
 impl NewTests<'_> {
-    /// Why the program in `context` fails each test, where it surely does.
-    pub fn faults(&self, context: &mut CheckContext<'_>) -> Result<Vec<Option<String>>, Problem> {
+    /// The outcome of each test for the program in `context`.
+    pub fn outcomes(&self, context: &mut CheckContext<'_>) -> Result<Vec<Outcome>, Problem> {
         let checks: Vec<&dyn Check> = self.checks.iter().map(|check| check.as_ref() as &dyn Check).collect();
         let findings = evaluate(&checks, context, Stop::AfterAll)?.into_findings()?;
-        let faults = findings.into_iter().skip(self.usual_count).map(|finding| match finding.outcome {
+        Ok(findings.into_iter().skip(self.usual_count).map(|finding| finding.outcome).collect())
+    }
+
+    /// Why the program in `context` fails each test, where it surely does.
+    pub fn faults(&self, context: &mut CheckContext<'_>) -> Result<Vec<Option<String>>, Problem> {
+        let faults = self.outcomes(context)?.into_iter().map(|outcome| match outcome {
             Outcome::Wrong(fault) if fault.verdict != Verdict::Skipped => Some(fault.message),
             _ => None,
         });
@@ -125,11 +130,11 @@ fn varied_cases(usual: &[Case], constants: &Constants, count: usize, dice: &mut 
     varied
 }
 
-/// At most `count` of `all`, spread evenly over those of the wanted `variety`.
+/// At most `count` of `all`, spread evenly over those of the wanted `variety`. The first is the simplest, and is kept.
 fn chosen<T>(mut all: Vec<(Strangeness, T)>, count: usize, variety: Variety) -> Vec<(Strangeness, T)> {
     all.retain(|(strangeness, _)| variety == Variety::Any || strangeness.is_ordinary());
     let total = all.len().max(1);
-    let is_kept = |position: usize| position * count / total != (position + 1) * count / total;
+    let is_kept = |position: usize| position * count % total < count;
     all.into_iter().enumerate().filter(|(position, _)| is_kept(*position)).map(|(_, test)| test).collect()
 }
 

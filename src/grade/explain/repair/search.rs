@@ -8,9 +8,11 @@ use anyhow::Result;
 use regex::Regex;
 
 use super::hint_text::hint_for;
+use crate::grade::check::CheckContext;
 use crate::grade::edits::{Candidate, Directness, RightPrograms, SmallEdit, possible_repairs};
 use crate::grade::evaluate::{Flow, NewTests, PreparedExercise, Trials, Variety};
 use crate::grade::judge::finding::{Finding, Item};
+use crate::grade::model::outcome::Outcome;
 use crate::grade::model::results::{Hint, Verdict};
 use crate::grade::regex;
 use crate::grade::syntax::{Files, apply};
@@ -102,13 +104,27 @@ impl<'f> HintFinder<'f> {
         Ok(Self { prepared, right_programs: RightPrograms::new(solution.iter().chain(classmates)), further, is_fair })
     }
 
-    /// Whether the program is right with `candidate` made: it passes every case, and every further test that is fair.
+    /// The outcomes of the further tests that are fair, for the program in `context`.
+    fn fair_outcomes(&self, context: &mut CheckContext<'_>) -> Option<Vec<Outcome>> {
+        let outcomes = self.further.outcomes(context).ok()?.into_iter().zip(&self.is_fair);
+        Some(outcomes.filter(|(_, is_fair)| **is_fair).map(|(outcome, _)| outcome).collect())
+    }
+
+    /// Whether the program is right with `candidate` made: it passes every case, and fails no further test that is fair.
+    /// It may raise a question on one of those only if it was not right there before.
     fn is_repaired_by(&self, trials: &Trials<'_>, candidate: &Candidate) -> bool {
-        let files = apply(&trials.files, &candidate.edits());
-        let agrees = |faults: Vec<Option<String>>| {
-            faults.iter().zip(&self.is_fair).all(|(fault, is_fair)| fault.is_none() || !is_fair)
-        };
-        trials.with_context(&files, |context| self.further.faults(context).is_ok_and(agrees) && trials.passes(context))
+        let is_a_failure =
+            |outcome: &Outcome| matches!(outcome, Outcome::Wrong(fault) if fault.verdict != Verdict::Skipped);
+        let is_a_question = |outcome: &Outcome| matches!(outcome, Outcome::Ask(_));
+        let after = trials.with_context(&apply(&trials.files, &candidate.edits()), |context| {
+            self.fair_outcomes(context).filter(|after| !after.iter().any(is_a_failure) && trials.passes(context))
+        });
+        let Some(after) = after else { return false };
+        if !after.iter().any(is_a_question) {
+            return true;
+        }
+        let before = trials.with_context(&trials.files, |context| self.fair_outcomes(context)).unwrap_or_default();
+        !before.iter().zip(&after).any(|(before, after)| matches!(before, Outcome::Right) && is_a_question(after))
     }
 
     /// Tries candidates of at most `most_edits` edits, until one repairs the program or `bound` is spent.
@@ -176,6 +192,10 @@ impl<'f> HintFinder<'f> {
                 let mut second = found.parts[0].clone();
                 if second.path() == first.path() {
                     second.offset = first.earlier_offset(second.offset);
+                    // To borrow code and then change it is to write new code, which could stand anywhere.
+                    if first.directness == Directness::Rewrites && second.offset == first.offset {
+                        continue;
+                    }
                 }
                 return Some((vec![first.clone(), second], apply(&after_first.files, &found.edits())));
             }

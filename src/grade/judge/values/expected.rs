@@ -10,8 +10,8 @@ use super::numbers::table::{Content, Table};
 use super::page::{self, Page};
 use super::settings::ValueSettings;
 use super::texts::fixed::{self, FixedText};
-use super::texts::{Text, learning, search};
-use super::value_outcome::{RunOutcomes, count_faults};
+use super::texts::{Text, learning, naming, search};
+use super::value_outcome::{RunOutcomes, ValueOutcome, count_faults};
 use super::words::answer::Answers;
 use super::words::matching::Matching;
 use crate::grade::model::results::TeacherAnswers;
@@ -173,9 +173,13 @@ impl ExpectedValues {
         if let Some(board) = &self.board {
             board.remove_from(&mut pages);
         }
+        let pages_with_texts = if self.texts.is_empty() { Vec::new() } else { pages.clone() };
         for text in &self.texts {
-            for (outcomes, outcome) in all.iter_mut().zip(search::take(text, &mut pages)) {
-                outcomes.values.extend(outcome);
+            for (run, outcome) in search::take(text, &mut pages).into_iter().enumerate() {
+                let mix_ups = naming::mix_ups(text, &self.texts, &pages_with_texts[run]);
+                all[run]
+                    .values
+                    .extend(outcome.map(|found| ValueOutcome::of_all([found].into_iter().chain(mix_ups), teacher)));
             }
         }
         let table = Table::new(&pages, self.has_contrast && page::have_contrast(&pages));

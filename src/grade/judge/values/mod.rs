@@ -9,6 +9,7 @@
 //! | File | Job |
 //! |---|---|
 //! | `page` | One run's output as lines |
+//! | `label` | The words that name a value |
 //! | `boards`, `texts/`, `numbers/`, `words/` | One kind of value each, in the order in which they are taken out |
 //! | `input_order` | The order in which inputs are repeated, where that changes |
 //! | `altered_lines` | The fixed numbers and repeated inputs of lines in the solution's own wording |
@@ -22,6 +23,7 @@ mod boards;
 mod expected;
 mod input_order;
 mod judge;
+mod label;
 mod numbers;
 mod outputs;
 mod page;

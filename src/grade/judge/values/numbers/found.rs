@@ -2,7 +2,7 @@
 
 use super::digits::Agreement;
 use super::places::{Candidate, Naming, Places, Shape};
-use super::quantity::{self, Occurrence, Quantity, RowLayout, listed};
+use super::quantity::{self, Occurrence, Quantity, RowLayout, joined, listed};
 use super::table::Content;
 use crate::grade::judge::values::page::spans_of;
 use crate::grade::judge::values::value_outcome::{Likely, ValueOutcome, fault, is_that_the_same, quoted};
@@ -104,26 +104,8 @@ impl Found<'_> {
                 );
                 ValueOutcome::ask(text, Likely::No, self.fault(mismatch))
             }
-            Agreement::NoLeadingZeros if self.candidate.shape == Shape::Spread => {
-                let name = &self.wanted().name;
-                let text =
-                    format!("The program writes {name} in words of its own, without leading zeros. Is that right too?");
-                ValueOutcome::ask(text, Likely::Yes, self.fault(mismatch))
-            }
-            // The solution may only keep what was typed, so the zeros need not be a part of the task.
-            Agreement::NoLeadingZeros
-                if self.places.table.pages[self.run]
-                    .given
-                    .iter()
-                    .any(|line| !spans_of(&wanted.text, line).is_empty()) =>
-            {
-                let text = format!(
-                    "The program writes {name} without the zeros in front that the input has. Is that right too?"
-                );
-                ValueOutcome::ask(text, Likely::Unknown, self.fault(mismatch))
-            }
-            Agreement::NoLeadingZeros if part == 1 && self.occurrence().joining_sign() == Some(":") => {
-                let text = "The program writes the hour without a zero in front. Is that right too?".to_owned();
+            Agreement::NoLeadingZeros if !self.needs_leading_zeros(part, wanted) => {
+                let text = format!("The program writes {name} without zeros in front. Is that right too?");
                 ValueOutcome::ask(text, Likely::Unknown, self.fault(mismatch))
             }
             Agreement::ExtraLeadingZeros => {
@@ -142,6 +124,22 @@ impl Found<'_> {
                 )
             }
             Agreement::NoLeadingZeros | Agreement::Different => ValueOutcome::Wrong(self.fault(mismatch)),
+        }
+    }
+
+    /// Whether the zeros in front of `wanted`, which is this `part` of the value, are surely a part of the task. They are
+    /// in the minutes of a time, and where the program writes a value that was not typed in the solution's very form.
+    fn needs_leading_zeros(&self, part: usize, wanted: &Number) -> bool {
+        let table = self.places.table;
+        let line = table.line(self.run, self.cells()[0]);
+        let shown = table.numbers(self.run, self.cells());
+        match self.occurrence().joining_sign() {
+            Some(sign) if !line.text.contains(&joined(shown, sign)) => false,
+            Some(":") => part > 1,
+            _ => {
+                let was_typed = table.pages[self.run].given.iter().any(|line| !spans_of(&wanted.text, line).is_empty());
+                self.candidate.has_solutions_slot && !was_typed
+            }
         }
     }
 
@@ -247,12 +245,12 @@ impl Found<'_> {
         let label = quoted(&self.places.table.label(self.run, self.cells()[0]).text());
         let name = &self.wanted().name;
         let wanted = &self.occurrence().label;
-        let solution_says = if wanted.is_empty() { name.clone() } else { quoted(&wanted.text()) };
-        ValueOutcome::ask(
-            is_that_the_same(&solution_says, &label),
-            likely,
-            self.fault(format!("yours calls {name} {label}")),
-        )
+        let text = if wanted.is_empty() {
+            format!("The solution shows {name} with no label, and the program shows it as {label}. Is that the same?")
+        } else {
+            is_that_the_same(&quoted(&wanted.text()), &label)
+        };
+        ValueOutcome::ask(text, likely, self.fault(format!("yours calls {name} {label}")))
     }
 
     /// The value stands under the label of the quantity `other`. That is wrong beyond doubt only if the solution's own

@@ -2,7 +2,6 @@
 
 mod digits;
 mod found;
-mod label;
 mod missing;
 mod naming;
 pub mod places;

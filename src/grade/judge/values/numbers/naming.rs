@@ -3,8 +3,8 @@
 
 use std::collections::BTreeSet;
 
-use super::label::Label;
 use super::table::Table;
+use crate::grade::judge::values::label::Label;
 use crate::grade::judge::values::page::Line;
 use crate::grade::judge::values::value_outcome::quoted;
 use crate::grade::reading::english;

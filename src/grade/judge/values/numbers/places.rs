@@ -6,9 +6,9 @@
 use std::collections::BTreeSet;
 
 use super::digits::Agreement;
-use super::label::Closer;
 use super::quantity::{Need, Quantity};
 use super::table::{Content, Table};
+use crate::grade::judge::values::label::Closer;
 
 /// A column with no more numbers than this in each run may hold as many different values.
 const MOST_MEMBERS: usize = 8;

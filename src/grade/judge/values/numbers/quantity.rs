@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::digits::Precision;
-use super::label::Label;
 use super::naming::Namer;
 use super::table::{Content, Table};
+use crate::grade::judge::values::label::Label;
 use crate::grade::judge::values::page;
 use crate::grade::judge::values::settings::ValueSettings;
 use crate::grade::reading::contrast::Slot;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::label::Label;
+use crate::grade::judge::values::label::Label;
 use crate::grade::judge::values::page::{self, Line, Page};
 use crate::grade::model::outcome::Place;
 use crate::grade::reading::contrast::{self, Slot};

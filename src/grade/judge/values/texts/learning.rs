@@ -200,14 +200,16 @@ pub fn take_texts(pages: &mut [Page], echoes: Echoes) -> (Vec<Text>, BTreeSet<(u
         }
         let Some(kind) = kind else { continue };
         let mut by_case = vec![Vec::new(); pages.len()];
+        let mut line_by_case = vec![None; pages.len()];
         for middle in &middles {
+            line_by_case[middle.run].get_or_insert(middle.line);
             by_case[middle.run].push(middle.text.clone());
             pages[middle.run].lines[middle.line].blank(middle.span.clone());
             lines_with_text.insert((middle.run, middle.line));
         }
         if echoes == Echoes::AreTheAnswer || !repeats_the_input(&middles, pages) {
             let name = if kind == TextKind::Character { "the character" } else { "the text" };
-            texts.push(Text { name: name.to_owned(), kind, lead: middles[0].lead.clone(), by_case });
+            texts.push(Text { name: name.to_owned(), kind, lead: middles[0].lead.clone(), line_by_case, by_case });
         }
     }
     (texts, lines_with_text)

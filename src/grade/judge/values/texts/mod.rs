@@ -3,6 +3,7 @@
 
 pub mod fixed;
 pub mod learning;
+pub mod naming;
 pub mod search;
 mod text;
 

@@ -108,7 +108,7 @@ impl Missing<'_> {
     /// A question, if the program may have put the number in words or left out a zero.
     fn in_words(&self, fault: &Fault) -> Option<ValueOutcome> {
         let [wanted] = &self.occurrence().numbers[..] else { return None };
-        if self.usual_place().is_some() {
+        if self.usual_place().is_some_and(|place| self.is_sure_of(place)) {
             return None;
         }
         let name = &self.wanted().name;

@@ -26,7 +26,10 @@ impl Missing<'_> {
         if shown.len() != wanted.len() && digits_of(&shown) == digits_of(&wanted.iter().collect::<Vec<_>>()) {
             return Some(("with the same digits, but parted differently".to_owned(), Likely::Unknown));
         }
-        if self.is_whole_on_one_line_of(&shown_cells) {
+        let is_shown_again = shown.len() > wanted.len()
+            && wanted.len() > 1
+            && shown.chunks(wanted.len()).all(|again| precision.compare_all(wanted, again) != Agreement::Different);
+        if is_shown_again || self.is_whole_on_one_line_of(&shown_cells) {
             return Some(("more than once, or beside another of its kind".to_owned(), Likely::Unknown));
         }
         if let Some(form) = shown_cells.first().and_then(|&cell| self.other_form_of_parts(table.line(self.run, cell))) {
@@ -229,7 +232,7 @@ impl Missing<'_> {
     }
 
     /// Whether a labelled place is the quantity's beyond doubt: it is right in another case, or has no word of its own.
-    fn is_sure_of(&self, place: &Candidate) -> bool {
+    pub(super) fn is_sure_of(&self, place: &Candidate) -> bool {
         let label = self.places.table.label(self.run, place.cells[self.run][0]);
         let is_only_part_of_the_list = place.cells[self.run].len() < self.occurrence().numbers.len();
         !is_only_part_of_the_list && (place.agreeing_runs() > 0 || label.missing_from(&self.occurrence().label) == 0)

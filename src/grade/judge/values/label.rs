@@ -1,11 +1,11 @@
-//! The words that say what a number is.
+//! The words that say what a number or a text is.
 
 use std::ops::Range;
 
 use crate::grade::reading::english;
 use crate::grade::reading::token::Token;
 
-/// The words that name a number, without fillers.
+/// The words that name a value, without fillers.
 #[derive(Clone, Debug, Default)]
 pub struct Label {
     pub words: Vec<Token>,
