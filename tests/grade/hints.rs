@@ -150,6 +150,33 @@ fn common_slips_are_named_where_they_are_made() {
 }
 
 #[test]
+fn a_test_for_no_items_that_comes_too_late_is_named() {
+    let workspace = Workspace::new();
+    let solution = "def f(items):\n    for item in items:\n        return max(item, 0)\n    return -1\n";
+    workspace.write("a/assignment.toml", "version = 1\nreference = 's.py'\n").write("a/s.py", solution);
+    workspace.write("a/cases/c.calls", "f([])\nf(())\nf([4, 2])\nf((-3, 1))\n");
+    let in_the_loop = "def f(items):\n    for item in items:\n        if items == ():\n            return -1\n        return max(item, 0)\n";
+    assert_eq!(hint_for(&workspace, "p.py", in_the_loop)["lines"], json!([3]));
+    let in_a_later_branch = "def f(items):\n    if items[0] < 0:\n        return 0\n    elif items == ():\n        return -1\n    return items[0]\n";
+    assert_eq!(hint_for(&workspace, "p.py", in_a_later_branch)["lines"], json!([4]));
+}
+
+#[test]
+fn a_change_that_loses_an_answer_is_no_hint() {
+    let workspace = Workspace::new();
+    let solution = "n = int(input())\nprint('Square:', n * n)\n";
+    workspace
+        .write("a/assignment.toml", "version = 1\njudge = 'values'\nreference = 's.py'\n")
+        .write("a/s.py", solution);
+    workspace.write("a/cases/1.in", "3\n").write("a/cases/2.in", "-4\n").write("a/cases/3.in", "12\n");
+    // With `n != 0` it would pass every case, and no longer answer 0.
+    workspace.write("class/p.py", "n = int(input())\nif n == 0:\n    print('Square:', n * n)\n");
+    workspace.run("grade class a class --out marks --hints");
+    let groups = workspace.run("grade review marks --list").out;
+    assert!(groups.contains("  ->  print('Square:', n * n)"), "{groups}");
+}
+
+#[test]
 fn a_function_that_needs_some_time_gets_a_hint() {
     let right = "def f(n):\n    sum(range(3000000))\n    return n + 1\n";
     assert_eq!(hint_for_slip(right, "f(1)\nf(5)\n", ("n + 1", "n - 1")), "Check what is returned on line 3.");

@@ -77,6 +77,14 @@ fn prompt_of(turn: &Turn) -> String {
     Prompt::read(&turn.said).text
 }
 
+/// Whether the grader pressed Enter in `turn` at a prompt that asks for nothing else.
+fn is_a_pause(turn: &Turn) -> bool {
+    static PAUSE: LazyLock<Regex> = LazyLock::new(|| {
+        regex(r"(?i)^\W*(press|hit) \W?(any key|enter|return)\W? to (continue|exit|quit|close|end)\W*$")
+    });
+    turn.typed.is_empty() && PAUSE.is_match(&prompt_of(turn))
+}
+
 fn is_a_move(turn: &Turn) -> bool {
     matches!(turn.role, Role::Move(_))
 }
@@ -195,7 +203,10 @@ impl Dialogue<'_> {
 
     fn made_up_reply(&self, teachers: &Answers) -> Option<Misalignment> {
         let turn = self.transcript.turns.iter().find(|turn| {
-            !is_a_move(turn) && turn.role != Role::Leave && !teachers_replies::is_teachers(teachers, turn)
+            !is_a_move(turn)
+                && turn.role != Role::Leave
+                && !is_a_pause(turn)
+                && !teachers_replies::is_teachers(teachers, turn)
         })?;
         Some(Misalignment::MadeUpReply { prompt: prompt_of(turn), reply: turn.typed.clone() })
     }
@@ -252,7 +263,7 @@ impl Dialogue<'_> {
 }
 
 /// A prompt at which the grader made up a reply in `transcript`, though the case's own input is enough for it in another
-/// of `all` runs. The program then asks for a value at a point where the solution does not.
+/// of `all` runs, or has just taken the same way out. The program then asks for a value at a point where the solution does not.
 pub fn needless_prompt(transcript: &Transcript, all: &[&Transcript], teachers: &Answers) -> Option<String> {
     let takes_only_input_in = |other: &Transcript, turn: &Turn| {
         let typed = naming_words(&[other.typed(), transcript.typed()].concat());
@@ -263,12 +274,21 @@ pub fn needless_prompt(transcript: &Transcript, all: &[&Transcript], teachers: &
         let alike: Vec<&Turn> = other.turns.iter().filter(|other| words_of(other) == words).collect();
         !words.is_empty() && !alike.is_empty() && alike.into_iter().all(is_a_move)
     };
+    let repeats_the_way_out = |turn: &Turn| {
+        let has_taken_input =
+            transcript.turns.iter().any(|other| is_a_move(other) && prompt_of(other) == prompt_of(turn));
+        let before = transcript.turns.iter().take_while(|other| !std::ptr::eq(*other, turn)).last();
+        has_taken_input
+            && before.is_some_and(|before| {
+                is_a_move(before) && before.typed == turn.typed && prompt_of(before) != prompt_of(turn)
+            })
+    };
     let is_needless = |turn: &&Turn| {
         let is_made_up =
             !is_a_move(turn) && turn.typed != END_OF_INPUT && !teachers_replies::is_teachers(teachers, turn);
         is_made_up
             && !english::offers_again(&english::plain(&prompt_of(turn)))
-            && all.iter().any(|other| takes_only_input_in(other, turn))
+            && (repeats_the_way_out(turn) || all.iter().any(|other| takes_only_input_in(other, turn)))
     };
     let mut prompt = prompt_of(transcript.turns.iter().find(is_needless)?);
     for typed in transcript.turns.iter().map(|turn| turn.typed.trim()).filter(|typed| typed.chars().count() > 1) {

@@ -63,6 +63,13 @@ impl Line {
         text.trim().to_owned()
     }
 
+    /// Whether the token at `at` stands in round brackets, as the rate does in "Tax (5%): 3.50".
+    pub fn is_in_brackets(&self, at: usize) -> bool {
+        let is_a_bracket = |token: &&Token| token.is_mark_in("()");
+        self.tokens[..at].iter().rfind(is_a_bracket).is_some_and(|bracket| bracket.text == "(")
+            && self.tokens[at..].iter().find(is_a_bracket).is_some_and(|bracket| bracket.text == ")")
+    }
+
     /// Overwrites a part that has been accounted for. All else keeps its place.
     pub fn blank(&mut self, span: Range<usize>) {
         let spaces = " ".repeat(span.len());

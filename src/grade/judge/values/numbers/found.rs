@@ -104,6 +104,12 @@ impl Found<'_> {
                 );
                 ValueOutcome::ask(text, Likely::No, self.fault(mismatch))
             }
+            Agreement::NoLeadingZeros if self.candidate.shape == Shape::Spread => {
+                let name = &self.wanted().name;
+                let text =
+                    format!("The program writes {name} in words of its own, without leading zeros. Is that right too?");
+                ValueOutcome::ask(text, Likely::Yes, self.fault(mismatch))
+            }
             Agreement::NoLeadingZeros if !self.needs_leading_zeros(part, wanted) => {
                 let text = format!("The program writes {name} without zeros in front. Is that right too?");
                 ValueOutcome::ask(text, Likely::Unknown, self.fault(mismatch))
@@ -321,6 +327,9 @@ impl Found<'_> {
                 .is_some_and(|(last, answer)| self.wanted().precision.is_met(answer, last));
             if column.content == Content::Echo
                 || ends_in_the_answer
+                || naming == Naming::Named
+                    && table.is_in_brackets(self.run, at)
+                    && !table.is_in_brackets(self.run, first)
                 || column.is_made_of_inputs && !self.wanted().is_made_of_inputs
                 || is_a_long_list && held.len() < LONG_LIST
                 || stands_alone && held.len() > 1 && !label.is_empty()

@@ -253,7 +253,10 @@ impl<'a> Places<'a> {
         candidates.into_iter().min_by_key(|candidate| {
             let is_computed = self.table.columns[candidate.column].content == Content::Computed;
             let agreeing = std::cmp::Reverse(candidate.agreeing_runs());
-            (!candidate.is_labelled(), agreeing, !is_computed, !candidate.has_solutions_slot)
+            let mut runs = candidate.cells.iter().enumerate();
+            let is_in_brackets =
+                runs.any(|(run, cells)| cells.first().is_some_and(|&cell| self.table.is_in_brackets(run, cell)));
+            (!candidate.is_labelled(), agreeing, !is_computed, !candidate.has_solutions_slot, is_in_brackets)
         })
     }
 

@@ -264,6 +264,10 @@ impl<'a> Table<'a> {
         &self.pages[run].lines[self.rows[run][cell].line]
     }
 
+    pub fn is_in_brackets(&self, run: usize, cell: usize) -> bool {
+        self.line(run, cell).is_in_brackets(self.rows[run][cell].token)
+    }
+
     pub fn is_a_typed_name(&self, run: usize, token: &Token) -> bool {
         is_among(&self.typed_names[run], token)
     }
@@ -385,6 +389,9 @@ impl<'a> Table<'a> {
                 .collect();
             let values: Vec<Range<usize>> =
                 groups.iter().filter(|group| computed.range((*group).clone()).next().is_some()).cloned().collect();
+            let mut values_outside_brackets = values.clone();
+            values_outside_brackets
+                .retain(|value| groups.len() > MOST_LABELLED_VALUES || !line.is_in_brackets(value.start));
             let has_words = line.tokens.iter().any(Token::names_something);
             let first_label = self.labels.len();
             for group in &groups {
@@ -392,8 +399,10 @@ impl<'a> Table<'a> {
                     heading.clone()
                 } else if groups.len() > MOST_LABELLED_VALUES {
                     Label::default()
-                } else {
+                } else if line.is_in_brackets(group.start) {
                     Label::around(&line.tokens, group, &values)
+                } else {
+                    Label::around(&line.tokens, group, &values_outside_brackets)
                 });
             }
             for cell in &mut self.rows[run][cells] {

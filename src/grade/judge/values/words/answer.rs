@@ -101,7 +101,11 @@ fn subject_words(statement: &Statement) -> Vec<&str> {
     words
 }
 
-fn parts_of(statement: &Statement, rivals: Vec<&Statement>) -> Vec<Vec<String>> {
+fn parts_of(statement: &Statement, mut rivals: Vec<&Statement>) -> Vec<Vec<String>> {
+    // A refusal has a wording of its own, so it does not show what the wording of the other answers is.
+    if !statement.is_a_refusal() && rivals.iter().filter(|rival| !rival.is_a_refusal()).count() > 1 {
+        rivals.retain(|rival| !rival.is_a_refusal());
+    }
     let words = subject_words(statement);
     let parts = words.split(|word| !rivals.is_empty() && rivals.iter().all(|rival| rival.words().contains(word)));
     parts.filter(|part| !part.is_empty()).map(|part| part.iter().map(|word| (*word).to_owned()).collect()).collect()

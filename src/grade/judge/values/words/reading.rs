@@ -199,18 +199,12 @@ impl<'a> Reader<'a> {
         if negation::denies(&statement.tokens, &positions)? != opposite.is_denial? { Some(reading) } else { None }
     }
 
-    /// Reads any statement with "invalid" or "error" as the solution's, if only one of its answers has such a word.
+    /// Reads any refusal as the solution's, if only one of its answers is one.
     fn as_refusal(&self, statement: &Statement, answer: &Answer) -> Option<Reading> {
-        let is_a_refusal = |statement: &Statement| statement.words().contains(&english::REFUSAL);
-        let position = statement.tokens.iter().position(|token| token.key == english::REFUSAL)?;
-        let refusals = self.answers.all.iter().filter(|answer| is_a_refusal(&answer.statement)).count();
-        let is_alike =
-            refusals == 1 && is_a_refusal(&answer.statement) && self.is_changing(statement, english::REFUSAL);
-        if is_alike && !negation::is_denied(&statement.tokens, position) {
-            Some(Reading::AmongOtherWords)
-        } else {
-            None
-        }
+        let refusals = self.answers.all.iter().filter(|answer| answer.statement.is_a_refusal()).count();
+        let is_told_apart = [english::REFUSAL, "not"].iter().any(|word| self.is_changing(statement, word));
+        let is_alike = refusals == 1 && answer.statement.is_a_refusal() && statement.is_a_refusal() && is_told_apart;
+        is_alike.then_some(Reading::AmongOtherWords)
     }
 
     fn as_own_words(&self, statement: &Statement, answer: &Answer) -> Option<Reading> {

@@ -231,11 +231,12 @@ impl Missing<'_> {
         free.iter().any(holds_it) && !self.shown_cells().into_iter().any(has_the_label)
     }
 
-    /// Whether a labelled place is the quantity's beyond doubt: it is right in another case, or has no word of its own.
+    /// Whether a labelled place is the quantity's beyond doubt: it has no word of its own, or is right in more
+    /// cases than the one that chance may give.
     pub(super) fn is_sure_of(&self, place: &Candidate) -> bool {
         let label = self.places.table.label(self.run, place.cells[self.run][0]);
         let is_only_part_of_the_list = place.cells[self.run].len() < self.occurrence().numbers.len();
-        !is_only_part_of_the_list && (place.agreeing_runs() > 0 || label.missing_from(&self.occurrence().label) == 0)
+        !is_only_part_of_the_list && (place.agreeing_runs() > 1 || label.missing_from(&self.occurrence().label) == 0)
     }
 
     /// Whether a cell is part of a list that only repeats the input.
