@@ -91,8 +91,10 @@ impl Notation {
 
 /// The pattern of one token, where `special_number` is the way of writing a number that sets a notation apart.
 fn token_pattern(special_number: &str) -> Regex {
-    let with_fraction = format!(r"(?:{special_number}|[0-9]*\.[0-9]+)(?:[eE][-+]?[0-9]{{1,3}}\b)?");
-    let whole = r"[0-9]+(?:e[-+][0-9]{1,3}\b)?";
+    // A unit may follow straight after an exponent that has a sign, as in `5e-07N`.
+    let signed_exponent = "[eE][-+][0-9]{1,3}";
+    let with_fraction = format!(r"(?:{special_number}|[0-9]*\.[0-9]+)(?:{signed_exponent}|[eE][0-9]{{1,3}}\b)?");
+    let whole = format!("[0-9]+(?:{signed_exponent})?");
     let word = r"\pL[\pL\pM]*(?:['’](?:t|s|re|ve|ll)\b)?";
     regex(&format!(
         r"0[xXb](?<after_base>[0-9A-Fa-f]+)\b|(?<sign>[-−][$€£]?)?(?<number>{with_fraction}|{whole})|(?<word>{word})|\S"

@@ -133,20 +133,20 @@ impl Found<'_> {
         }
     }
 
-    /// Whether the zeros in front of `wanted`, which is this `part` of the value, are surely a part of the task. They are
-    /// in the minutes of a time, and where the program writes a value that was not typed in the solution's very form.
+    /// Whether the zeros in front of `wanted`, which is this `part` of the value, are surely a part of the task: the program
+    /// has the solution's very wording and signs. An hour may do without them, and the solution may only keep those that
+    /// were typed.
     fn needs_leading_zeros(&self, part: usize, wanted: &Number) -> bool {
         let table = self.places.table;
         let line = table.line(self.run, self.cells()[0]);
         let shown = table.numbers(self.run, self.cells());
-        match self.occurrence().joining_sign() {
-            Some(sign) if !line.text.contains(&joined(shown, sign)) => false,
-            Some(":") => part > 1,
-            _ => {
-                let was_typed = table.pages[self.run].given.iter().any(|line| !spans_of(&wanted.text, line).is_empty());
-                self.candidate.has_solutions_slot && !was_typed
+        let was_typed = || table.pages[self.run].given.iter().any(|line| !spans_of(&wanted.text, line).is_empty());
+        self.candidate.has_solutions_slot
+            && match self.occurrence().joining_sign() {
+                Some(sign) if !line.text.contains(&joined(shown, sign)) => false,
+                Some(":") => part > 1,
+                _ => !was_typed(),
             }
-        }
     }
 
     /// The question, if the whole part of `wanted` is followed by a spare number, as in "2 dollars and 75 cents".

@@ -55,7 +55,9 @@ pub fn objections(places: &Places<'_>, run: usize) -> Vec<ValueOutcome> {
     for (quantity, wanted) in places.quantities.iter().enumerate() {
         let is_found = places.locations[quantity].found_in(run).is_some();
         match wanted.need {
-            Need::Answer if !wanted.is_in(case) => objections.extend(shown_without_cause(places, quantity, run)),
+            Need::Answer | Need::PossibleAnswer if !wanted.is_in(case) => {
+                objections.extend(shown_without_cause(places, quantity, run));
+            }
             Need::Counter if wanted.is_in(case) && !is_found && !has_only_the_solutions_numbers(places, run) => {
                 objections.push(Missing { places, quantity, run }.counter_outcome());
             }
@@ -91,7 +93,13 @@ fn has_only_the_solutions_numbers(places: &Places<'_>, run: usize) -> bool {
 fn shown_without_cause(places: &Places<'_>, quantity: usize, run: usize) -> Option<ValueOutcome> {
     let location = &places.locations[quantity];
     let place = location.faithful.iter().chain(&location.closest).find(|place| place.agreeing_runs() > 0)?;
-    let free = places.unclaimed(run, &[Content::Computed]);
+    // A number that never changes may be a part of other wording, unless it stands in the solution's own.
+    let contents: &[Content] = if place.has_solutions_slot {
+        &[Content::Computed, Content::Unchanging, Content::Wording]
+    } else {
+        &[Content::Computed]
+    };
+    let free = places.unclaimed(run, contents);
     let cells = &place.cells[run];
     let shown = places.table.numbers(run, cells);
     if !cells.first().is_some_and(|cell| free.contains(cell)) || shown.iter().all(|number| number.value == 0.0) {

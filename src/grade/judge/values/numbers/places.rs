@@ -11,7 +11,7 @@ use super::table::{Content, Table};
 use crate::grade::judge::values::label::Closer;
 
 /// A column with no more numbers than this in each run may hold as many different values.
-const MOST_MEMBERS: usize = 8;
+pub const MOST_MEMBERS: usize = 8;
 
 /// How a place is made from a program's columns, the plainest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -2,6 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::text::{Text, TextKind};
 use crate::grade::judge::values::page::{Line, Page, spans_of};
@@ -9,6 +12,7 @@ use crate::grade::judge::values::value_outcome::{Likely, ValueOutcome, fault, qu
 use crate::grade::judge::values::words::statement::quotable;
 use crate::grade::model::outcome::{Fault, Place};
 use crate::grade::reading::token::naming_words;
+use crate::grade::regex;
 
 /// What may stand between the items of a list.
 const LIST_MARKS: &str = " \t,;[]{}()'\"|";
@@ -94,7 +98,8 @@ impl Text {
         if self.kind != TextKind::Numeral {
             return spans_of(wanted, &line.text);
         }
-        let capitals = line.text.to_ascii_uppercase().replace("0X", "  ");
+        static BASE_PREFIX: LazyLock<Regex> = LazyLock::new(|| regex(r"\b0(?:[xX]|[bo]([0-7]))"));
+        let capitals = BASE_PREFIX.replace_all(&line.text, "  $1").to_ascii_uppercase();
         spans_of(&wanted.to_ascii_uppercase(), &capitals)
     }
 

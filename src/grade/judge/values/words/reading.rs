@@ -127,6 +127,16 @@ impl<'a> Reader<'a> {
         lines.len() > 1 && answer.statement.words_by_line().iter().any(is_paired_otherwise)
     }
 
+    /// Whether a line of `statement` has a word that tells `answer` apart more often than that does: "zero zero" for "zero".
+    fn repeats_a_word(&self, statement: &Statement, answer: &Answer) -> bool {
+        let count_in = |words: &[&str], wanted: &str| words.iter().filter(|word| **word == wanted).count();
+        let (lines, wanted_words) = (statement.words_by_line(), answer.statement.words());
+        answer.required.iter().any(|wanted| {
+            let most = count_in(&wanted_words, wanted) + self.background.get(wanted.as_str()).copied().unwrap_or(0);
+            lines.iter().any(|line| count_in(line, wanted) > most)
+        })
+    }
+
     /// Whether `statement` has the words of `answer`, and the positions of those that it must have.
     fn has_words_of(&self, statement: &Statement, answer: &Answer) -> Option<(Reading, Vec<usize>)> {
         let tokens = &statement.tokens;
@@ -148,6 +158,7 @@ impl<'a> Reader<'a> {
             || !has_all_required && !may_lack_words
             || !self.has_each_part(statement, answer)
             || self.pairs_words_otherwise(statement, answer)
+            || self.repeats_a_word(statement, answer)
             || answer.forbidden.iter().any(|word| self.is_changing(statement, word))
         {
             return None;

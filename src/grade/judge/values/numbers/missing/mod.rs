@@ -12,6 +12,9 @@ use crate::grade::reading::english;
 use crate::grade::reading::token::{Number, Token};
 use crate::text::plural;
 
+/// Places, weekdays and months have names up to this number.
+const LARGEST_NAMED: f64 = 12.0;
+
 /// Whether `shown` is `wanted`, to as many decimals as it has.
 fn is_near(wanted: &Number, shown: &Number) -> bool {
     (wanted.value - shown.value).abs() <= 10_f64.powi(-shown.decimals()) / 2.0
@@ -36,6 +39,32 @@ impl Missing<'_> {
     /// The place that stands for the quantity in the program's other runs or by its label, if this run has it.
     fn usual_place(&self) -> Option<&Candidate> {
         self.places.locations[self.quantity].closest.as_ref().filter(|place| !place.cells[self.run].is_empty())
+    }
+
+    /// Whether a `place` is the quantity's beyond doubt: it is right in more cases than the one that chance may give, or
+    /// it has no word of its own. Where it has no word at all, it must do more than repeat the input.
+    fn is_sure_of(&self, place: &Candidate) -> bool {
+        let table = self.places.table;
+        let label = table.label(self.run, place.cells[self.run][0]);
+        let is_only_part_of_the_list = place.cells[self.run].len() < self.occurrence().numbers.len();
+        let is_a_bare_echo = label.is_empty() && table.columns[place.column].content == Content::Echo;
+        let has_no_word_of_its_own = label.missing_from(&self.occurrence().label) == 0;
+        !is_only_part_of_the_list && (place.agreeing_runs() > 1 || has_no_word_of_its_own && !is_a_bare_echo)
+    }
+
+    /// Whether some run shows the quantity, if only in a form that the teacher is asked about.
+    fn is_ever_shown(&self) -> bool {
+        let location = &self.places.locations[self.quantity];
+        let mut runs = (0..self.places.table.rows.len()).filter(|&run| self.wanted().is_in(self.places.case_of(run)));
+        !location.faithful.is_empty()
+            || location.closest.is_some()
+            || runs.any(|run| Missing { run, ..*self }.other_form().is_some())
+    }
+
+    /// Whether the quantity is always so small a whole number that a word may stand for it, as "March" or "second" does.
+    fn may_be_named(&self) -> bool {
+        let mut numbers = self.wanted().by_case.iter().flat_map(|case| &case.numbers);
+        numbers.all(|number| number.is_whole() && (0.0..=LARGEST_NAMED).contains(&number.value))
     }
 
     /// The numbers that could be meant as answers, and hold no other quantity.
@@ -90,7 +119,7 @@ impl Missing<'_> {
         ValueOutcome::ask(text, Likely::No, fault)
     }
 
-    /// The lines of this run that not every run has, and that hold no computed number.
+    /// The lines of this run whose words not every run has.
     fn changing_sentences(&self) -> Vec<&Line> {
         let table = self.places.table;
         let words_of = |line: &Line| -> Vec<String> {
@@ -117,7 +146,7 @@ impl Missing<'_> {
         let sentences = self.changing_sentences();
         let texts: Vec<String> = sentences.iter().map(|line| line.without_numbers()).collect();
         let program_says = quoted(&texts.join(" / "));
-        if wanted.value == 0.0 && is_shown_elsewhere {
+        if wanted.value == 0.0 && self.is_ever_shown() {
             if sentences.iter().any(|line| self.says_none(line)) {
                 return Some(ValueOutcome::Right);
             }
@@ -142,7 +171,9 @@ impl Missing<'_> {
             let text = "The program prints only words, and none of the solution's numbers. Is that right too?";
             return Some(ValueOutcome::ask(text.to_owned(), Likely::No, fault.clone()));
         }
-        if spells_a_number || answers_in_words {
+        let is_ever_right =
+            !location.faithful.is_empty() || location.closest.as_ref().is_some_and(|place| place.agreeing_runs() > 1);
+        if spells_a_number || answers_in_words || self.may_be_named() && !is_ever_right && !sentences.is_empty() {
             let text = is_that_the_same(&quoted(&self.occurrence().line), &program_says);
             return Some(ValueOutcome::ask(text, Likely::Unknown, fault.clone()));
         }

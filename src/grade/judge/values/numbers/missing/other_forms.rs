@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Missing;
 use crate::grade::judge::values::numbers::digits::Agreement;
-use crate::grade::judge::values::numbers::places::{Candidate, Shape};
+use crate::grade::judge::values::numbers::places::{MOST_MEMBERS, Shape};
 use crate::grade::judge::values::numbers::quantity::{Occurrence, joined};
 use crate::grade::judge::values::numbers::table::{Column, Content, changing_positions};
 use crate::grade::judge::values::page::{Line, numbers_in, spans_of};
@@ -89,16 +89,24 @@ impl Missing<'_> {
             let wording = if label.is_empty() { String::new() } else { format!(", as {}", quoted(&label)) };
             return Some((format!("among other numbers{wording}"), Likely::Unknown));
         }
-        let is_all_there = wanted
-            .iter()
-            .all(|number| cells.iter().any(|&at| precision.is_met(number, &table.rows[self.run][at].number)));
-        let is_spread = shown_cells
-            .iter()
-            .any(|&at| table.rows[self.run][at].column != table.rows[self.run][shown_cells[0]].column);
-        if is_all_there && is_spread {
+        if self.has_each_item_in_other_wording(&cells) {
             return Some(("in another order, and in wording of its own".to_owned(), Likely::Unknown));
         }
         None
+    }
+
+    /// Whether `cells` hold every item of a list, and the program's words may say which is which.
+    fn has_each_item_in_other_wording(&self, cells: &[usize]) -> bool {
+        let table = self.places.table;
+        let row = &table.rows[self.run];
+        let wording_of = |number: &Number| {
+            let &cell = cells.iter().rfind(|&&at| self.wanted().precision.is_met(number, &row[at].number))?;
+            Some((row[cell].column, table.label_text(self.run, cell)))
+        };
+        let wordings: Option<BTreeSet<_>> = self.occurrence().numbers.iter().map(wording_of).collect();
+        let columns: BTreeSet<usize> = self.shown_cells().into_iter().map(|cell| row[cell].column).collect();
+        let is_short = self.occurrence().numbers.len() <= MOST_MEMBERS;
+        wordings.is_some_and(|wordings| is_short && wordings.len() > 1 || columns.len() > 1)
     }
 
     /// How `line` shows a date, a time or a fraction in another form, as "31.3.2024" and "31 March" do "3/31". That holds
@@ -229,14 +237,6 @@ impl Missing<'_> {
             has_the_label(cell) && self.wanted().precision.is_met(wanted, &table.rows[self.run][cell].number)
         };
         free.iter().any(holds_it) && !self.shown_cells().into_iter().any(has_the_label)
-    }
-
-    /// Whether a labelled place is the quantity's beyond doubt: it has no word of its own, or is right in more
-    /// cases than the one that chance may give.
-    pub(super) fn is_sure_of(&self, place: &Candidate) -> bool {
-        let label = self.places.table.label(self.run, place.cells[self.run][0]);
-        let is_only_part_of_the_list = place.cells[self.run].len() < self.occurrence().numbers.len();
-        !is_only_part_of_the_list && (place.agreeing_runs() > 1 || label.missing_from(&self.occurrence().label) == 0)
     }
 
     /// Whether a cell is part of a list that only repeats the input.
