@@ -206,6 +206,11 @@ impl SmallEdit {
         Self { is_a_likely_bug, ..self }
     }
 
+    /// Whether it leaves all the code as it is, and only adds a statement.
+    pub fn is_an_addition(&self) -> bool {
+        matches!(self.topic, Topic::MissingStatementAfter | Topic::MissingStatementBefore)
+    }
+
     pub fn path(&self) -> &str {
         &self.edits[0].path
     }

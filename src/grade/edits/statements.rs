@@ -175,8 +175,8 @@ impl Editor<'_, '_> {
         let changing = self.file.variables_made_in(earlier);
         let is_steady = self.file.tokens(condition).iter().all(|token| !changing.contains(token));
         if is_steady && exit.kind() == "return_statement" && is_in_a_block(earlier) {
-            let condition =
-                test_of_length(self.file, condition).unwrap_or_else(|| self.file.text_of(condition).to_owned());
+            let of_length = descendants(condition).into_iter().find_map(|part| test_of_length(self.file, part));
+            let condition = of_length.unwrap_or_else(|| self.file.text_of(condition).to_owned());
             let exit = self.file.text_of(exit);
             let text = if self.file.is_python() {
                 format!("if {condition}: {exit}")

@@ -61,6 +61,11 @@ fn has_no_failure(screened: &[Finding]) -> bool {
     screened.iter().all(|finding| finding.is_right() || finding.verdict() == Verdict::Skipped)
 }
 
+/// Whether `edits` are few enough for a hint. Two added statements can go round a fault anywhere, so they say nothing of it.
+fn is_small<'e>(edits: impl Iterator<Item = &'e SmallEdit> + Clone) -> bool {
+    edits.clone().count() <= 2 && edits.filter(|edit| edit.is_an_addition()).count() <= 1
+}
+
 /// The lines that the messages of crashes name.
 fn crashed_lines(trials: &Trials<'_>) -> BTreeSet<usize> {
     static LINE: LazyLock<Regex> = LazyLock::new(|| regex(r"(?:line |\.java:|\.js:)([0-9]+)"));
@@ -127,10 +132,10 @@ impl<'f> HintFinder<'f> {
         !before.iter().zip(&after).any(|(before, after)| matches!(before, Outcome::Right) && is_a_question(after))
     }
 
-    /// Tries candidates of at most `most_edits` edits, until one repairs the program or `bound` is spent.
-    fn round(&self, trials: &Trials<'_>, most_edits: usize, bound: Duration) -> Round {
+    /// Tries candidates until one repairs the program or `bound` is spent. A `first` edit may have been made already.
+    fn round(&self, trials: &Trials<'_>, first: Option<&SmallEdit>, bound: Duration) -> Round {
         let mut candidates = possible_repairs(&trials.files, &self.right_programs, &crashed_lines(trials));
-        candidates.retain(|candidate| candidate.parts.len() <= most_edits);
+        candidates.retain(|candidate| is_small(first.into_iter().chain(&candidate.parts)));
         candidates.truncate(MOST_CANDIDATES);
         let before: Vec<&Finding> = trials.findings_before().collect();
         let mut round = Round::default();
@@ -150,7 +155,7 @@ impl<'f> HintFinder<'f> {
                 round.helpful.push((progress, only.clone()));
             }
             let leaves_room_for_second_edits =
-                most_edits > 1 && !round.helpful.is_empty() && trials.spent() > BOUND_OF_FIRST_EDITS;
+                first.is_none() && !round.helpful.is_empty() && trials.spent() > BOUND_OF_FIRST_EDITS;
             if leaves_room_for_second_edits { Flow::Stop } else { Flow::GoOn }
         });
         round.helpful.sort_by_key(|(progress, _)| std::cmp::Reverse(*progress));
@@ -176,7 +181,7 @@ impl<'f> HintFinder<'f> {
 
     /// The edits that repair the program of `trials`, with their offsets in it, and the program after them.
     fn repair(&self, trials: &Trials<'_>) -> Option<(Vec<SmallEdit>, Files)> {
-        let first_round = self.round(trials, 2, BOUND);
+        let first_round = self.round(trials, None, BOUND);
         let with_files = |found: Candidate| (found.parts.clone(), apply(&trials.files, &found.edits()));
         if let Some(found) = first_round.repair {
             // Of two edits that were borrowed together, one may be enough.
@@ -188,7 +193,7 @@ impl<'f> HintFinder<'f> {
         for (turn, (_, first)) in helpful.iter().enumerate() {
             let Ok(after_first) = trials.after(&first.edits) else { continue };
             let share = BOUND.saturating_sub(trials.spent()) / (helpful.len() - turn) as u32;
-            if let Some(found) = self.round(&after_first, 1, trials.spent() + share).repair {
+            if let Some(found) = self.round(&after_first, Some(first), trials.spent() + share).repair {
                 let mut second = found.parts[0].clone();
                 if second.path() == first.path() {
                     second.offset = first.earlier_offset(second.offset);

@@ -75,7 +75,7 @@ impl SolutionsLines {
             for (number, line) in page.lines.iter().enumerate().filter(|(_, line)| !line.is_prompt).take(MOST_LINES) {
                 let is_fixed = |token: usize| {
                     let cell = row.binary_search_by_key(&(number, token), |cell| (cell.line, cell.token));
-                    cell.is_ok_and(|at| table.content(&row[at]) == Content::Wording)
+                    cell.is_ok_and(|at| matches!(table.content(&row[at]), Content::Wording | Content::Unchanging))
                 };
                 let parts = parts_of(page, line, is_fixed);
                 if parts.iter().any(|part| matches!(part, Part::Word(_))) {

@@ -9,6 +9,7 @@ use crate::grade::judge::values::label::Label;
 use crate::grade::judge::values::page;
 use crate::grade::judge::values::settings::ValueSettings;
 use crate::grade::reading::contrast::Slot;
+use crate::grade::reading::english;
 use crate::grade::reading::token::{self, Number, Token};
 
 /// How many items of a list `grade verify` shows.
@@ -151,6 +152,7 @@ impl Learner<'_> {
             first.numbers.iter().all(Number::is_whole) && (first.numbers.len() == 1 || table.rows.len() > 1);
         match column.content {
             Content::Wording => None,
+            _ if self.is_within_a_refusal(column_number, &runs) => None,
             Content::Counter if self.is_within_a_message(column_number, &runs) => {
                 if self.repeats_a_prompt(column_number, &runs) { None } else { Some(Need::PossibleAnswer) }
             }
@@ -179,6 +181,16 @@ impl Learner<'_> {
         runs.len() < table.rows.len()
             && first_line.tokens.iter().any(Token::is_word)
             && runs.iter().all(|&run| is_on_that_line(run))
+    }
+
+    /// Whether a column only states the limits in a message such as "Error: the month must be from 1 to 12".
+    fn is_within_a_refusal(&self, column: usize, runs: &[usize]) -> bool {
+        let table = self.table;
+        let line = table.line(runs[0], table.columns[column].cells[runs[0]][0]);
+        let starts_with_a_refusal = line.tokens.first().is_some_and(|token| token.key == english::REFUSAL);
+        // One case cannot show that a number stays the same, and the 25 of "Error: 25 short" is a result.
+        let is_fixed = runs.len() > 1 || line.tokens.iter().any(|token| token.key == "must");
+        starts_with_a_refusal && is_fixed && self.is_within_a_message(column, runs)
     }
 
     /// Whether a column only has numbers from the opening prompt, in a sentence such as "It must be from 1 to 7".
