@@ -120,7 +120,7 @@ fn read_values(runs: &[&str]) {
     let typing = Typing::Adapted { order: Vec::new(), layouts: Layout::ALL.to_vec() };
     let mut recorded = Vec::new();
     for (fields, run) in judge.fields.iter().zip(program) {
-        let talker = Talker::new(Box::new(CaseScript::new(fields, &typing)), &replies, &judge.io_options, 1);
+        let talker = Talker::new(Box::new(CaseScript::new(fields, &[], &typing)), &replies, &judge.io_options, 1);
         let (_, transcript) = converse(talker, run);
         recorded.push(RecordedRun {
             given: RunInput::default(),

@@ -53,7 +53,7 @@ fn init_keeps_each_run_as_a_case() {
         .run("printf '5.5\\n12\\nspare\\n' | grade init a --from mine.py")
         .code(0)
         .says("The volume is 1140.39");
-    assert_eq!(workspace.read("a/cases/1.in"), "5.5\n12\n");
+    assert_eq!(workspace.read("a/cases/1.in"), "5.5\n12\nspare\n");
     workspace.run("grade verify a").code(0).says("it looks for the area").says("warning with only 1 different case");
     workspace.run("echo x | grade init a --from mine.py").code(2).says("the solution crashed with ValueError");
     workspace

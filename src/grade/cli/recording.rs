@@ -201,7 +201,7 @@ impl Recorder<'_> {
         }
     }
 
-    /// Runs the solution on what is piped in, and returns the part that it took.
+    /// Runs the solution on what is piped in, and returns that as a case. Another program may read more of it.
     fn record_piped_run(&self) -> Result<String> {
         let mut bytes = Vec::new();
         let mut is_read = false;
@@ -216,7 +216,7 @@ impl Recorder<'_> {
         });
         let transcript = self.record_run(read_when_asked)?;
         let has_read_to_the_end = transcript.turns.last().is_some_and(|turn| turn.typed == END_OF_INPUT);
-        let input = typed_lines(&transcript);
+        let input = lines.fold(typed_lines(&transcript), |input, unread| format!("{input}{unread}\n"));
         Ok(if has_read_to_the_end && !decode(&bytes).ends_with('\n') {
             input.trim_end_matches('\n').to_owned()
         } else {

@@ -11,6 +11,8 @@ use crate::grade::reading::transcript::Transcript;
 pub enum Typing {
     /// Every prompt gets the case's next line, whatever it seems to ask.
     AsWritten,
+    /// The same, and then the lines of the case that the solution leaves unread.
+    WithUnreadLines,
     /// Prompts that the solution lacks get replies of their own. The values come in this order, in one of these layouts.
     Adapted { order: Vec<usize>, layouts: Vec<Layout> },
 }
@@ -20,7 +22,7 @@ pub struct CaseScript<'a> {
     fields: &'a [Field],
     /// The lines to type, in each layout.
     layouts: Vec<Vec<TypedLine>>,
-    is_as_written: bool,
+    typing: &'a Typing,
     /// The layout in use, and how many of its lines have been typed.
     layout: usize,
     lines_typed: usize,
@@ -54,13 +56,18 @@ fn asks_for(prompt: &Prompt, field: &Field) -> bool {
 }
 
 impl<'a> CaseScript<'a> {
-    pub fn new(fields: &'a [Field], typing: &Typing) -> Self {
+    pub fn new(fields: &'a [Field], unread_lines: &[String], typing: &'a Typing) -> Self {
         let layouts = match typing {
             Typing::AsWritten => vec![lines_as_written(fields)],
+            Typing::WithUnreadLines => {
+                let unread =
+                    unread_lines.iter().map(|text| TypedLine { first_field: fields.len(), text: text.clone() });
+                vec![lines_as_written(fields).into_iter().chain(unread).collect()]
+            }
             Typing::Adapted { order, layouts } => layouts.iter().map(|layout| layout.lines(fields, order)).collect(),
         };
         let spec = DialogueSpec { moves: Moves::OfACase, ..DialogueSpec::default() };
-        Self { spec, fields, layouts, is_as_written: *typing == Typing::AsWritten, layout: 0, lines_typed: 0 }
+        Self { spec, fields, layouts, typing, layout: 0, lines_typed: 0 }
     }
 }
 
@@ -82,10 +89,11 @@ impl Script for CaseScript<'_> {
 
     fn recognises(&self, prompt: &Prompt) -> bool {
         let Some(next) = self.layouts[self.layout].get(self.lines_typed) else { return false };
-        self.is_as_written || asks_for(prompt, &self.fields[next.first_field])
+        !matches!(self.typing, Typing::Adapted { .. }) || asks_for(prompt, &self.fields[next.first_field])
     }
 
     fn has_seen_enough(&self, seen: &Transcript) -> bool {
-        fields::are_all_typed(self.fields, seen)
+        let has_lines_left = *self.typing == Typing::WithUnreadLines && self.lines_typed < self.layouts[0].len();
+        fields::are_all_typed(self.fields, seen) && !has_lines_left
     }
 }

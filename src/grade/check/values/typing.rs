@@ -92,7 +92,7 @@ impl Typist<'_, '_> {
         } else {
             let make_talker = || {
                 Talker::new(
-                    Box::new(CaseScript::new(&judge.fields[case], typing)),
+                    Box::new(CaseScript::new(&judge.fields[case], &judge.unread_lines[case], typing)),
                     replies,
                     &judge.io_options,
                     randomness,
@@ -182,6 +182,16 @@ impl Typist<'_, '_> {
         Ok(())
     }
 
+    /// Types the rest of each case too, if the program fails one of which the solution reads only a part. It may read
+    /// all its input before it answers.
+    fn offer_unread_lines(&mut self, best: &mut Attempt) -> Result<(), Problem> {
+        let mut cases = best.findings.iter().zip(&self.judge.unread_lines);
+        if self.may_try_more(best) && cases.any(|(finding, unread)| !finding.is_right() && !unread.is_empty()) {
+            self.keep_better(best, Typing::WithUnreadLines, ReplyChoices::default())?;
+        }
+        Ok(())
+    }
+
     /// Types each number on a line of its own if the program then asks for them one by one. `Scanner` and `scanf` take
     /// several from one line, and the prompts for the later ones would run into the answer.
     fn answer_each_prompt(&mut self, best: &mut Attempt) -> Result<(), Problem> {
@@ -235,6 +245,7 @@ impl Typist<'_, '_> {
     /// The findings under the way of typing that suits the program best.
     pub fn findings(&mut self) -> Result<Vec<Finding>, Problem> {
         let mut best = self.attempt(Typing::AsWritten, ReplyChoices::default())?;
+        self.offer_unread_lines(&mut best)?;
         let mut adapted = Typing::Adapted { order: Vec::new(), layouts: self.distinct_layouts() };
         if self.may_try_more(&best) && self.suggests_other_replies(&best, &adapted)? {
             let attempt = self.attempt(adapted.clone(), ReplyChoices::default())?;
@@ -252,7 +263,7 @@ impl Typist<'_, '_> {
         self.follow_the_prompts(&mut best)?;
         let troubled = self.troubled_cases(&best);
         if self.may_try_more(&best) && 2 * troubled.len() >= best.runs.len() {
-            if best.typing != Typing::AsWritten {
+            if matches!(best.typing, Typing::Adapted { .. }) {
                 adapted = best.typing.clone();
             }
             let replies = self.learn(&troubled, &adapted)?;

@@ -100,6 +100,9 @@ impl Misalignment {
     /// What happened, as the start of a sentence.
     pub fn describe(&self) -> String {
         match self {
+            Self::UnansweredPrompt(prompt) if prompt.is_empty() => {
+                "The program reads on when the case has no input left".to_owned()
+            }
             Self::UnansweredPrompt(prompt) => {
                 format!("The program asks {} when the case has no input left", quoted(prompt))
             }
@@ -232,6 +235,12 @@ impl Dialogue<'_> {
         }
         if let Some(prompt) = self.last_prompt().filter(|prompt| !prompt.is_empty()) {
             return Some(Misalignment::UnansweredPrompt(prompt));
+        }
+        // The solution may stop early, so that the case lacks the rest of what a user would type.
+        if let Some(turn) = self.transcript.turns.last().filter(|turn| !is_a_move(turn) && turn.typed == END_OF_INPUT)
+            && crash::met_end_of_input(&self.run.output)
+        {
+            return Some(Misalignment::UnansweredPrompt(prompt_of(turn)));
         }
         if let Some(solutions) = date_form_in(self.answer)
             && let Some(prompt) =

@@ -29,6 +29,8 @@ pub struct ValuesJudge {
     pub expected: ExpectedOutputs,
     /// What was typed to the solution in each case.
     pub fields: Vec<Vec<Field>>,
+    /// The [`unread_lines`] of each case.
+    pub unread_lines: Vec<Vec<String>>,
     pub io_options: IoOptions,
     teacher: TeacherAnswers,
     usual_limits: Limits,
@@ -57,6 +59,15 @@ fn solutions_transcript(case: &Case, io_options: &IoOptions) -> Transcript {
         Some(output) => Transcript { tail: output.to_owned(), ..Transcript::default() },
         None => Transcript::read(case.answer.text(), &io_options.run_input(case).input),
     }
+}
+
+/// The lines of `case` that come after the last one that the solution reads.
+fn unread_lines(case: &Case, io_options: &IoOptions) -> Vec<String> {
+    if is_piped(case) {
+        return Vec::new();
+    }
+    let read_count = solutions_transcript(case, io_options).turns.len();
+    io_options.run_input(case).input.trim_end().lines().skip(read_count).map(str::to_owned).collect()
 }
 
 /// How much of a run is right.
@@ -153,6 +164,7 @@ impl ValuesJudge {
                 .map(|outcomes| !may_fail_itself && outcomes.iter().any(ValueOutcome::is_wrong))
                 .collect(),
             fields: transcripts.iter().map(fields::fields).collect(),
+            unread_lines: cases.iter().map(|case| unread_lines(case, &io_options)).collect(),
             usual_limits: Settings { judge: Judge::Values, ..settings.clone() }.limits(0),
             cases,
             expected,

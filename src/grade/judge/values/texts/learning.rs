@@ -7,7 +7,8 @@ use std::ops::Range;
 use super::text::{Text, TextKind};
 use crate::grade::judge::values::numbers::quantity::Echoes;
 use crate::grade::judge::values::page::{Line, Page};
-use crate::grade::reading::token::Token;
+use crate::grade::reading::english;
+use crate::grade::reading::token::{Token, naming_words};
 
 /// Only so many lines of each run are searched for the wording that a line shares with them.
 const MOST_COMPARED: usize = 40;
@@ -188,11 +189,18 @@ fn is_an_earlier_input(middle: &Middle, pages: &[Page]) -> bool {
         && page.given.iter().any(|given| given.trim() == text)
 }
 
+/// Whether `middle` is a message such as "Invalid choice", and not made from the input.
+fn is_a_refusal(middle: &Middle, pages: &[Page]) -> bool {
+    let refuses = |text: &String| naming_words(text).iter().any(|word| word == english::REFUSAL);
+    refuses(&middle.text) && !pages[middle.run].given.iter().any(refuses)
+}
+
 /// The solution's texts, and the lines that held them by their run and number. The texts are blanked in `pages`.
 pub fn take_texts(pages: &mut [Page], echoes: Echoes) -> (Vec<Text>, BTreeSet<(usize, usize)>) {
     let mut texts = Vec::new();
     let mut lines_with_text = BTreeSet::new();
     for mut middles in middles_by_lead(pages, echoes).into_values() {
+        middles.retain(|middle| !is_a_refusal(middle, pages));
         let mut kind = kind_of(&middles, pages);
         if kind.is_none() {
             middles.retain(|middle| is_an_earlier_input(middle, pages));

@@ -194,6 +194,17 @@ impl<'a> Matching<'a> {
         }
     }
 
+    /// Whether `shown` repeats only some of the inputs in an `answer` that has nothing else to tell it from its rivals, as
+    /// "Dear Amy Pond" has beside "Dear Ms. Pond".
+    fn lacks_a_telling_input(&self, answer: &Answer, shown: &Statement, run: usize) -> bool {
+        let (Some(wanted), Some(shown)) = (&answer.statement.first[self.pages[run].case], &shown.first[run]) else {
+            return false;
+        };
+        let rivals = answer.rivals.iter().flat_map(|&rival| self.answers.all[rival].statement.first.iter().flatten());
+        let has_more_than_a_rival = rivals.into_iter().any(|rival| rival.inputs.len() < wanted.inputs.len());
+        !answer.has_words_of_its_own && has_more_than_a_rival && (1..wanted.inputs.len()).contains(&shown.inputs.len())
+    }
+
     fn ask_about_the_order(&self, answer: &Answer, shown: &Statement, run: usize) -> ValueOutcome {
         let text = format!(
             "The solution says {} where the program says {}, with the inputs the other way round. Is that the same?",
@@ -464,6 +475,9 @@ impl<'a> Matching<'a> {
         }
         for &number in &wanted {
             outcomes.values.push(match self.making(number, run) {
+                Some(spoken) if self.lacks_a_telling_input(&all[number], &spoken.statement, run) => {
+                    self.ask_if_same(number, &spoken.statement, self.fault(Some(&all[number]), &spoken.statement, run))
+                }
                 Some(spoken) if self.keeps_the_order(&all[number], &spoken.statement, run) => ValueOutcome::Right,
                 Some(spoken) => self.ask_about_the_order(&all[number], &spoken.statement, run),
                 None => self.of_missing(number, run, has_spare_numbers).settled(self.teacher),
