@@ -4,6 +4,7 @@ use super::fields::{self, Field, Layout, TypedLine};
 use super::prompt::Prompt;
 use super::script::{DialogueSpec, Moves, Script};
 use crate::grade::reading::english::PromptKind;
+use crate::grade::reading::token::naming_words;
 use crate::grade::reading::transcript::Transcript;
 
 /// How a case is typed.
@@ -45,13 +46,17 @@ fn asks_for(prompt: &Prompt, field: &Field) -> bool {
     let solutions = &field.prompt;
     let is_same_prompt = !prompt.key.is_empty() && prompt.key == solutions.key;
     let is_an_entry = prompt.menu.as_ref().is_some_and(|menu| menu.has_key(&field.text)) && solutions.menu.is_some();
+    // "The name of a month" is the solution's "Month".
+    let words = naming_words(&prompt.text);
+    let names_the_field = !field.label.is_empty() && field.label.iter().all(|word| words.contains(word));
     // Where the solution asks nothing, only what a line holds can show that it is a name.
     let may_be_a_name =
         solutions.names("name") || solutions.text.is_empty() && field.text.contains(char::is_alphabetic);
     is_same_prompt
         || is_an_entry
         || prompt.wants_yes_or_no() && solutions.wants_yes_or_no()
-        || prompt.sure_kind() == Some(PromptKind::Name) && may_be_a_name
+        || prompt.sure_kind() == Some(PromptKind::Name)
+            && (may_be_a_name || names_the_field && field.text.contains(char::is_alphabetic))
         || prompt.sure_kind() == Some(PromptKind::Seed) && solutions.sure_kind() == Some(PromptKind::Seed)
 }
 

@@ -102,9 +102,16 @@ fn subject_words(statement: &Statement) -> Vec<&str> {
 }
 
 fn parts_of(statement: &Statement, mut rivals: Vec<&Statement>) -> Vec<Vec<String>> {
-    // A refusal has a wording of its own, so it does not show what the wording of the other answers is.
-    if !statement.is_a_refusal() && rivals.iter().filter(|rival| !rival.is_a_refusal()).count() > 1 {
-        rivals.retain(|rival| !rival.is_a_refusal());
+    // A refusal has a wording of its own, so it does not show what the wording of the other answers is. Nor does an answer
+    // that shares no word with any other.
+    let all = [&rivals[..], &[statement]].concat();
+    let stands_apart = |one: &Statement| {
+        let words = one.words();
+        let shares_a_word = |other: &&&Statement| other.words().iter().any(|word| words.contains(word));
+        one.is_a_refusal() || all.iter().filter(shares_a_word).count() == 1
+    };
+    if !stands_apart(statement) && rivals.iter().filter(|rival| !stands_apart(rival)).count() > 1 {
+        rivals.retain(|rival| !stands_apart(rival));
     }
     let words = subject_words(statement);
     let parts = words.split(|word| !rivals.is_empty() && rivals.iter().all(|rival| rival.words().contains(word)));

@@ -264,6 +264,15 @@ impl<'a> Matching<'a> {
             None => "does not".to_owned(),
         };
         let fault = fault(format!("{}, and yours {instead}", self.demand(answer, run)), None);
+        // One sentence may give several answers, as "an urban address in Alberta" does.
+        let has_its_words = |spoken: &&Spoken| {
+            let words = spoken.statement.words();
+            let is_changing = !spoken.statement.is_prompt && !spoken.statement.is_steady();
+            is_changing && answer.required.iter().any(|word| words.contains(&word.as_str()))
+        };
+        if let Some(spoken) = self.spoken_in(run).find(has_its_words).filter(|_| answer.has_words_of_its_own) {
+            return self.ask_if_same(number, &spoken.statement, fault);
+        }
         if let Some(signs) = self.changing_signs(run) {
             return ValueOutcome::ask(is_that_the_same(&answer.quoted(), &quoted(signs)), Likely::Unknown, fault);
         }

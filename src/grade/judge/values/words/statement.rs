@@ -111,7 +111,9 @@ pub fn sentences(pages: &[Page]) -> Vec<Statement> {
             if key.is_empty() {
                 continue;
             }
-            let index = *index_of.entry(key).or_insert(all.len());
+            // The entry "2. Inches" of a menu is not the result "12 inches".
+            let is_an_entry = line.is_prompt && line.tokens[0].number().is_some();
+            let index = *index_of.entry((key, is_an_entry)).or_insert(all.len());
             if index == all.len() {
                 all.push(Statement {
                     text: quotable(page, line),

@@ -245,6 +245,13 @@ impl Missing<'_> {
         column.content == Content::Echo && column.cells[self.run].len() > 1
     }
 
+    /// Whether the solution may say in words what a minus would, as with "Loss: 5" beside "Profit: 3" in other cases.
+    fn has_its_sign_in_words(&self) -> bool {
+        let wanted = self.wanted();
+        let is_never_negative = wanted.by_case.iter().flat_map(|case| &case.numbers).all(|number| number.value >= 0.0);
+        is_never_negative && (wanted.slots.len() > 1 || wanted.by_case.iter().any(|case| case.numbers.is_empty()))
+    }
+
     /// How the number in `cell` is `wanted` on another scale or without its sign, where the wording could make up for it.
     fn scaled_form(&self, wanted: &Number, cell: usize) -> Option<&'static str> {
         let table = self.places.table;
@@ -275,6 +282,8 @@ impl Missing<'_> {
         let has_changing_words = column.slots.len() > 1 || table.runs_with(shown.column).len() < table.rows.len();
         if has_changing_words && line.tokens.iter().any(Token::is_word) {
             Some("with the other sign, in words that change")
+        } else if shown.number.value < 0.0 && self.has_its_sign_in_words() {
+            Some("with a minus, where the solution has a word for it")
         } else {
             None
         }
