@@ -159,6 +159,8 @@ fn a_test_for_no_items_that_comes_too_late_is_named() {
     assert_eq!(hint_for(&workspace, "p.py", in_the_loop)["lines"], json!([3]));
     let in_a_later_branch = "def f(items):\n    if items[0] < 0:\n        return 0\n    elif items == ():\n        return -1\n    return items[0]\n";
     assert_eq!(hint_for(&workspace, "p.py", in_a_later_branch)["lines"], json!([4]));
+    workspace.write("a/s.py", solution.replace("-1", "0"));
+    assert_eq!(hint_for(&workspace, "p.py", in_the_loop)["lines"], json!([3]));
 }
 
 #[test]

@@ -176,14 +176,22 @@ impl Editor<'_, '_> {
         let is_steady = self.file.tokens(condition).iter().all(|token| !changing.contains(token));
         if is_steady && exit.kind() == "return_statement" && is_in_a_block(earlier) {
             let of_length = descendants(condition).into_iter().find_map(|part| test_of_length(self.file, part));
+            let mut exits = vec![self.file.text_of(exit)];
+            // A branch for no items that has never run may well have the wrong result too.
+            if of_length.is_some() {
+                exits.extend(["return 0", "return []"]);
+            }
             let condition = of_length.unwrap_or_else(|| self.file.text_of(condition).to_owned());
-            let exit = self.file.text_of(exit);
-            let text = if self.file.is_python() {
-                format!("if {condition}: {exit}")
-            } else {
-                format!("if ({condition}) {exit}")
-            };
-            self.add(branch, vec![self.file.adding_before(earlier, &text)], (Topic::Order, outcome), 3.0, false);
+            for (rank, exit) in exits.into_iter().enumerate() {
+                let text = if self.file.is_python() {
+                    format!("if {condition}: {exit}")
+                } else {
+                    format!("if ({condition}) {exit}")
+                };
+                let outcome = if rank == 0 { outcome.to_owned() } else { format!("{outcome}, with {exit}") };
+                let edits = vec![self.file.adding_before(earlier, &text)];
+                self.add(branch, edits, (Topic::Order, &outcome), if rank == 0 { 3.0 } else { 2.5 }, false);
+            }
         }
     }
 
