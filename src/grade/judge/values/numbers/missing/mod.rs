@@ -146,7 +146,7 @@ impl Missing<'_> {
         let sentences = self.changing_sentences();
         let texts: Vec<String> = sentences.iter().map(|line| line.without_numbers()).collect();
         let program_says = quoted(&texts.join(" / "));
-        if wanted.value == 0.0 && self.is_ever_shown() {
+        if wanted.value == 0.0 && self.usual_place().is_none() && self.is_ever_shown() {
             if sentences.iter().any(|line| self.says_none(line)) {
                 return Some(ValueOutcome::Right);
             }
