@@ -97,7 +97,7 @@ fn token_pattern(special_number: &str) -> Regex {
     let whole = format!("[0-9]+(?:{signed_exponent})?");
     let word = r"\pL[\pL\pM]*(?:['’](?:t|s|re|ve|ll)\b)?";
     regex(&format!(
-        r"0[xXb](?<after_base>[0-9A-Fa-f]+)\b|(?<sign>[-−][$€£]?)?(?<number>{with_fraction}|{whole})|(?<word>{word})|\S"
+        r"0[xXbo](?<after_base>[0-9A-Fa-f]+)\b|(?<sign>[-−][$€£]?)?(?<number>{with_fraction}|{whole})|(?<word>{word})|\S"
     ))
 }
 
@@ -219,6 +219,11 @@ mod tests {
 
     #[test]
     fn a_dash_between_numbers_is_no_sign() {
-        assert_eq!(numbers("2024-03-07 -$4 No.5 0b101", Notation::Lists), ["2024", "03", "07", "-4", "5", "101"]);
+        assert_eq!(numbers("2024-03-07 -$4 No.5", Notation::Lists), ["2024", "03", "07", "-4", "5"]);
+    }
+
+    #[test]
+    fn the_prefix_of_a_base_is_no_number() {
+        assert_eq!(numbers("0b101 0o17 0x29", Notation::Lists), ["101", "17", "29"]);
     }
 }

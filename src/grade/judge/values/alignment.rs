@@ -6,13 +6,14 @@ use regex::Regex;
 
 use super::page::spans_of;
 use super::value_outcome::quoted;
+use super::words::negation::is_a_refusal;
 use crate::grade::dialogue::fields::{self, Field};
 use crate::grade::dialogue::order::Order;
 use crate::grade::dialogue::{Answers, Prompt, teachers_replies};
 use crate::grade::judge::crash;
 use crate::grade::judge::recorded::RecordedRun;
 use crate::grade::reading::english;
-use crate::grade::reading::token::naming_words;
+use crate::grade::reading::token::{Notation, naming_words, tokens};
 use crate::grade::reading::transcript::{END_OF_INPUT, End, Role, Transcript, Turn};
 use crate::grade::regex;
 
@@ -68,9 +69,9 @@ fn unit_in(prompt: &str) -> Option<String> {
     Some(english::stem(&unit))
 }
 
-/// The first line of `text` that has a word such as "invalid".
+/// The first line of `text` that refuses an input.
 fn refusal_in(text: &str) -> Option<&str> {
-    text.lines().find(|line| naming_words(line).iter().any(|word| word == english::REFUSAL))
+    text.lines().find(|line| is_a_refusal(&tokens(line, Notation::Lists)))
 }
 
 fn prompt_of(turn: &Turn) -> String {

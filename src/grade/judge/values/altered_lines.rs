@@ -15,7 +15,7 @@ const MOST_LINES: usize = 100;
 #[derive(Clone, Debug, PartialEq)]
 enum Part {
     Word(String),
-    /// It has no sign, which may be a hyphen. It is `None` in the solution's line if it changes from case to case.
+    /// It is `None` in the solution's line if it changes from case to case.
     Number(Option<f64>),
     Input(String),
 }
@@ -41,7 +41,11 @@ fn parts_of(page: &Page, line: &Line, is_fixed: impl Fn(usize) -> bool) -> Vec<P
             (echo.span.start == token.span.start).then(|| Part::Input(line.text[echo.span.clone()].to_owned()))
         }
         None if token.names_something() => Some(Part::Word(token.key.clone())),
-        None => token.number().map(|number| Part::Number(is_fixed(at).then_some(number.value.abs()))),
+        None => token.number().map(|number| {
+            // The dash of "per-100" is a hyphen.
+            let follows_a_letter = line.text[..token.span.start].ends_with(char::is_alphabetic);
+            Part::Number(is_fixed(at).then_some(if follows_a_letter { number.value.abs() } else { number.value }))
+        }),
     };
     line.tokens.iter().enumerate().filter_map(part_of).collect()
 }

@@ -7,8 +7,8 @@ use std::ops::Range;
 use super::text::{Text, TextKind};
 use crate::grade::judge::values::numbers::quantity::Echoes;
 use crate::grade::judge::values::page::{Line, Page};
-use crate::grade::reading::english;
-use crate::grade::reading::token::{Token, naming_words};
+use crate::grade::judge::values::words::negation::is_a_refusal;
+use crate::grade::reading::token::{Notation, Token, tokens};
 
 /// Only so many lines of each run are searched for the wording that a line shares with them.
 const MOST_COMPARED: usize = 40;
@@ -189,10 +189,15 @@ fn is_an_earlier_input(middle: &Middle, pages: &[Page]) -> bool {
         && page.given.iter().any(|given| given.trim() == text)
 }
 
-/// Whether `middle` is a message such as "Invalid choice", and not made from the input.
-fn is_a_refusal(middle: &Middle, pages: &[Page]) -> bool {
-    let refuses = |text: &String| naming_words(text).iter().any(|word| word == english::REFUSAL);
-    refuses(&middle.text) && !pages[middle.run].given.iter().any(refuses)
+/// Whether `middle` is a message such as "Invalid choice". A text that repeats or decodes a line of the input is none,
+/// whatever it says.
+fn is_an_error_message(middle: &Middle, pages: &[Page]) -> bool {
+    let given = &pages[middle.run].given;
+    let refuses = |text: &String| is_a_refusal(&tokens(text, Notation::Lists));
+    let letter_count = |text: &String| text.chars().filter(|c| c.is_alphabetic()).count();
+    let is_decoded =
+        is_made_from(&middle.text, given) && given.iter().any(|line| letter_count(line) == letter_count(&middle.text));
+    refuses(&middle.text) && !given.iter().any(refuses) && !is_decoded
 }
 
 /// The solution's texts, and the lines that held them by their run and number. The texts are blanked in `pages`.
@@ -200,7 +205,7 @@ pub fn take_texts(pages: &mut [Page], echoes: Echoes) -> (Vec<Text>, BTreeSet<(u
     let mut texts = Vec::new();
     let mut lines_with_text = BTreeSet::new();
     for mut middles in middles_by_lead(pages, echoes).into_values() {
-        middles.retain(|middle| !is_a_refusal(middle, pages));
+        middles.retain(|middle| !is_an_error_message(middle, pages));
         let mut kind = kind_of(&middles, pages);
         if kind.is_none() {
             middles.retain(|middle| is_an_earlier_input(middle, pages));

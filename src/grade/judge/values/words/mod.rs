@@ -6,6 +6,6 @@
 
 pub mod answer;
 pub mod matching;
-mod negation;
+pub mod negation;
 mod reading;
 pub mod statement;

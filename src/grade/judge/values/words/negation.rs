@@ -52,3 +52,12 @@ pub fn denies(tokens: &[Token], positions: &[usize]) -> Option<bool> {
         _ => Some(is_denied != ends_in_no(tokens)),
     }
 }
+
+/// Whether `tokens` refuse an input in so many words: "invalid", "error" or "not valid".
+pub fn is_a_refusal(tokens: &[Token]) -> bool {
+    tokens.iter().enumerate().any(|(at, token)| match token.key.as_str() {
+        english::REFUSAL => !is_denied(tokens, at),
+        "valid" => denies(tokens, &[at]) == Some(true),
+        _ => false,
+    })
+}

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use super::negation;
 use crate::grade::judge::values::page::{self, Line, Page};
 use crate::grade::model::outcome::Place;
-use crate::grade::reading::english;
 use crate::grade::reading::token::{Token, TokenKind};
 
 /// These marks can be an answer, as in "B+" and "3 < 5".
@@ -153,13 +152,8 @@ pub fn merged(sentences: Vec<Statement>) -> Vec<Statement> {
 }
 
 impl Statement {
-    /// Whether it refuses the input in so many words: "invalid", "error" or "not valid".
     pub fn is_a_refusal(&self) -> bool {
-        self.tokens.iter().enumerate().any(|(at, token)| match token.key.as_str() {
-            english::REFUSAL => !negation::is_denied(&self.tokens, at),
-            "valid" => negation::denies(&self.tokens, &[at]) == Some(true),
-            _ => false,
-        })
+        negation::is_a_refusal(&self.tokens)
     }
 
     pub fn is_in(&self, run: usize) -> bool {
