@@ -24,7 +24,10 @@ pub struct Found<'a> {
 
 impl Found<'_> {
     pub fn outcome(&self, answers: &TeacherAnswers) -> ValueOutcome {
-        ValueOutcome::of_all([self.by_label(), self.by_owners(), self.by_digits(), self.by_layout()], answers)
+        ValueOutcome::of_all(
+            [self.by_label(), self.by_owners(), self.by_digits(), self.by_layout(), self.by_what_follows()],
+            answers,
+        )
     }
 
     fn wanted(&self) -> &Quantity {
@@ -194,6 +197,34 @@ impl Found<'_> {
         let how = if has_same_rows { "indents its rows" } else { "breaks it into rows" };
         let text = format!("The program has the numbers of {name}, but {how} differently. Is that right too?");
         ValueOutcome::ask(text, Likely::No, self.fault(format!("{name} is not laid out as it should be")))
+    }
+
+    /// A list may go on with one item too many that lacks its line end, and so runs into a sentence, as in "0Goodbye".
+    fn by_what_follows(&self) -> ValueOutcome {
+        let Places { table, claimed, .. } = self.places;
+        let row = &table.rows[self.run];
+        let at = self.cells()[self.cells().len() - 1];
+        let Some(next) = row.get(at + 1).filter(|_| self.wanted().is_list && !claimed[self.run].contains(&(at + 1)))
+        else {
+            return ValueOutcome::Right;
+        };
+        let starts_the_next_line = (next.line, next.token) == (row[at].line + 1, 0);
+        let line = table.line(self.run, at + 1);
+        let runs_into_a_sentence = line.text[line.tokens[next.token].span.end..].starts_with(char::is_uppercase);
+        if !starts_the_next_line || !runs_into_a_sentence {
+            return ValueOutcome::Right;
+        }
+        let name = &self.wanted().name;
+        let text = format!(
+            "After {name}, the program shows one more number, in {}. Is that right too?",
+            quoted(&line.without_numbers())
+        );
+        let message = format!(
+            "{name} should be {}, and yours goes on with {}",
+            listed(&self.occurrence().numbers),
+            next.number.short()
+        );
+        ValueOutcome::ask(text, Likely::No, fault(message, Some(next.place)))
     }
 
     fn naming(&self) -> Naming {
