@@ -98,6 +98,12 @@ fn common_slips_are_named_where_they_are_made() {
             "Look at the condition on line 2.",
         ),
         (
+            "def f(size, used):\n    free = size - used\n    count = 0\n    while count < free:\n        count += 1\n    return count\n",
+            "f(9, 2)\nf(6, 5)\n",
+            ("count < free", "count < used"),
+            "Check that line 4 uses the right variables.",
+        ),
+        (
             "def f(items):\n    items.reverse()\n    return items\n",
             "f([3, 1, 2])\nf([5, 9])\n",
             ("reverse()", "reverse"),
@@ -159,8 +165,39 @@ fn a_test_for_no_items_that_comes_too_late_is_named() {
     assert_eq!(hint_for(&workspace, "p.py", in_the_loop)["lines"], json!([3]));
     let in_a_later_branch = "def f(items):\n    if items[0] < 0:\n        return 0\n    elif items == ():\n        return -1\n    return items[0]\n";
     assert_eq!(hint_for(&workspace, "p.py", in_a_later_branch)["lines"], json!([4]));
-    workspace.write("a/s.py", solution.replace("-1", "0"));
-    assert_eq!(hint_for(&workspace, "p.py", in_the_loop)["lines"], json!([3]));
+}
+
+#[test]
+fn a_branch_that_a_borrowed_step_replaces_is_named_too() {
+    let workspace = Workspace::new();
+    let solution = "def f(items):\n    for item in items:\n        return max(item, 0)\n    return 'none'\n";
+    workspace.write("a/assignment.toml", "version = 1\nreference = 's.py'\n").write("a/s.py", solution);
+    workspace.write("a/cases/c.calls", "f([])\nf(())\nf([4, 2])\nf((-3, 1))\n");
+    let never_true = "        if items == ():\n            return -1\n";
+    let source = format!("def f(items):\n    for item in items:\n{never_true}        return max(item, 0)\n");
+    let hint = hint_for(&workspace, "p.py", &source);
+    assert_eq!(hint["lines"], json!([3, 5]));
+    assert_eq!(
+        hint["text"],
+        "Check whether a step is missing after line 5. Also check what line 3 does, and when it runs."
+    );
+    for others in [
+        source.replace("items == ():\n            return -1", "item < 0:\n            return 0"),
+        source.replace(never_true, &never_true.repeat(2)),
+    ] {
+        assert_eq!(hint_for(&workspace, "p.py", &others)["lines"], json!([others.lines().count()]), "{others}");
+    }
+}
+
+#[test]
+fn a_step_that_is_missing_after_a_loop_is_placed_before_the_next_one() {
+    let workspace = Workspace::new();
+    let start = "def f(items):\n    kept = []\n    for item in items:\n        kept.append(2 * item)\n";
+    let solution = format!("{start}    kept.reverse()\n\n    return kept\n");
+    workspace.write("a/assignment.toml", "version = 1\nreference = 's.py'\n").write("a/s.py", &solution);
+    workspace.write("a/cases/c.calls", "f([4, 2, 9])\nf([1, 7, 3, 5])\n");
+    let hint = hint_for(&workspace, "p.py", &solution.replace("    kept.reverse()\n", ""));
+    assert_eq!(hint["text"], "Check whether a step is missing between lines 4 and 6.");
 }
 
 #[test]
@@ -295,5 +332,28 @@ fn programs_in_every_language_get_hints_in_their_own_wording() {
     ];
     for (name, source) in programs.iter().filter(|(name, _)| can_run(name)) {
         assert_eq!(hint_for(&workspace, name, source)["lines"], json!([3]), "{name}");
+    }
+}
+
+#[test]
+#[ignore = "slow: make test-long"]
+fn a_branch_that_never_runs_is_named_in_every_language() {
+    let steps = "int total = 0;\nfor (int i = 1; i <= n; i++) total += i;\n";
+    let never_true = "if (total < 0)\n  total = 7;\n";
+    let c = "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n);\nSTEPSprintf(\"%d\\n\", total); }";
+    let java = "class P { public static void main(String[] a) {\nint n = new java.util.Scanner(System.in).nextInt();\nSTEPSSystem.out.println(total); } }";
+    let script =
+        "const text = require('fs').readFileSync(0, 'utf8');\nconst n = Number(text);\nSTEPSconsole.log(total);";
+    for (name, frame) in
+        [("p.c", c), ("p.cpp", c), ("P.java", java), ("p.js", script)].into_iter().filter(|(name, _)| can_run(name))
+    {
+        let steps = if name == "p.js" { steps.replace("int ", "let ") } else { steps.to_owned() };
+        let workspace = Workspace::new();
+        workspace.write("a/assignment.toml", format!("version = 1\nreference = '{name}'\n"));
+        workspace.write(&format!("a/{name}"), frame.replace("STEPS", &format!("{steps}total %= 10;\n")));
+        workspace.write("a/cases/1.in", "5\n").write("a/cases/2.in", "12\n").write("a/cases/3.in", "3\n");
+        let hint = hint_for(&workspace, name, &frame.replace("STEPS", &format!("{steps}{never_true}")));
+        let text = hint["text"].as_str().unwrap_or_default();
+        assert!(text.ends_with("Also check what line 5 does, and when it runs."), "{name}: {hint}");
     }
 }

@@ -88,10 +88,8 @@ fn edits_with_pieces(own: &Routine<'_, '_>, counts: BTreeMap<(PieceKind, String)
             let is_new = own_pieces.iter().all(|(_, node)| own.file.text_of(*node) != text);
             if *kind == PieceKind::Return || *kind == PieceKind::SimpleStatement && is_new {
                 // A `return` before the end of a block would only shut the student's code out.
-                let has_room = |statement: &&Node<'_>| {
-                    *kind != PieceKind::Return
-                        || statement.parent().and_then(|block| nodes::statements_of(block).pop()) == Some(**statement)
-                };
+                let has_room =
+                    |statement: &&Node<'_>| *kind != PieceKind::Return || nodes::neighbour(**statement, 1).is_none();
                 edits.extend(
                     statements
                         .iter()

@@ -214,13 +214,10 @@ impl Editor<'_, '_> {
         let conditions = nodes::branches_of(statement).into_iter().filter_map(condition_of);
         let signs: Vec<Node<'_>> = conditions.flat_map(|condition| self.strict_signs_in(condition)).collect();
         let Some(&first) = signs.first() else { return };
-        let mut further_lines: Vec<usize> = signs.iter().map(|sign| line_of(*sign) - line_of(first)).collect();
-        further_lines.retain(|&distance| distance > 0);
-        further_lines.dedup();
-        if !further_lines.is_empty() {
+        if signs.iter().any(|sign| line_of(*sign) != line_of(first)) {
             self.found.push(SmallEdit {
                 edits: signs.iter().map(|sign| Edit::insert(self.file.path, sign.end_byte(), "=")).collect(),
-                further_lines,
+                further_offsets: signs.iter().map(Node::start_byte).collect(),
                 before: "< and > in every branch".to_owned(),
                 after: "<= and >=".to_owned(),
                 ..SmallEdit::replacing(self.file, first, "", 2.0 * LIKELY)
@@ -280,10 +277,13 @@ impl Editor<'_, '_> {
         if is_declared_here || name == "self" || !variables.contains(name) && !is_unknown {
             return;
         }
+        let unread = self.file.unread_variables_in(function_around(node));
         let next = variables.iter().find(|other| **other > name).or(variables.first()).copied();
         for other in variables.iter().filter(|other| **other != name) {
             let is_alike = is_unknown && strsim::jaro(name, other) > 0.7;
-            let weight = if is_alike { 2.0 * LIKELY } else { 1.0 };
+            // A variable that is set and never read was most likely meant to be read somewhere.
+            let reads_an_unread_one = !introduces_a_variable(node) && unread.contains(other);
+            let weight = if is_alike || reads_an_unread_one { 2.0 * LIKELY } else { 1.0 };
             let is_a_likely_bug = Some(*other) == next && !introduces_a_variable(node) && !is_unknown;
             let edit = SmallEdit::replacing(self.file, node, other, weight);
             self.found.push(edit.about(Topic::Variable).with_likely_bug(is_a_likely_bug));

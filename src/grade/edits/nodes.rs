@@ -90,6 +90,12 @@ pub fn statements_of(node: Node<'_>) -> Vec<Node<'_>> {
     if is_block(node) { parts(node).into_iter().filter(|part| is_statement(*part)).collect() } else { vec![node] }
 }
 
+/// The statement that comes `step` places after `statement` in its block.
+pub fn neighbour(statement: Node<'_>, step: isize) -> Option<Node<'_>> {
+    let all = statements_of(statement.parent()?);
+    all.get(all.iter().position(|other| *other == statement)?.checked_add_signed(step)?).copied()
+}
+
 /// Whether it is the child of its parent that has the name `field`.
 pub fn is_field(node: Node<'_>, field: &str) -> bool {
     node.parent()

@@ -1,5 +1,7 @@
 //! One small change, and what a person would say that it is about.
 
+use std::collections::BTreeSet;
+
 use tree_sitter::Node;
 
 use super::nodes::{self, condition_of, is_field};
@@ -50,8 +52,8 @@ pub struct SmallEdit {
     pub topic: Topic,
     /// The byte of that file at which a person should look.
     pub offset: usize,
-    /// The further lines that it changes, counted from the line of that byte.
-    pub further_lines: Vec<usize>,
+    /// A byte on each further line that it changes, or on the line that follows an added statement.
+    pub further_offsets: Vec<usize>,
     /// The code before and after, on one line each.
     pub before: String,
     pub after: String,
@@ -61,6 +63,10 @@ pub struct SmallEdit {
     pub is_a_likely_bug: bool,
     /// How surely it lies at the fault, if it repairs a program.
     pub directness: Directness,
+}
+
+fn line_at(text: &str, offset: usize) -> usize {
+    text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1
 }
 
 pub fn one_line(code: &str) -> String {
@@ -132,7 +138,7 @@ impl SmallEdit {
             edits: vec![file.replacing(node, text)],
             topic,
             offset: node.start_byte(),
-            further_lines: (1..nodes::line_count(node)).collect(),
+            further_offsets: file.text_of(node).match_indices('\n').map(|(at, _)| node.start_byte() + at + 1).collect(),
             before,
             after,
             weight,
@@ -154,7 +160,7 @@ impl SmallEdit {
             edits,
             topic,
             offset: statement.start_byte(),
-            further_lines: Vec::new(),
+            further_offsets: Vec::new(),
             before,
             after: format!("({outcome})"),
             weight,
@@ -179,7 +185,7 @@ impl SmallEdit {
             edits: vec![file.adding_after(neighbour, text)],
             topic: Topic::MissingStatementAfter,
             offset: neighbour.end_byte() - 1,
-            further_lines: Vec::new(),
+            further_offsets: Vec::from_iter(nodes::neighbour(neighbour, 1).map(|next| next.start_byte())),
             before: "(nothing)".to_owned(),
             after: one_line(text),
             weight,
@@ -194,6 +200,7 @@ impl SmallEdit {
             edits: vec![file.adding_before(neighbour, text)],
             topic: Topic::MissingStatementBefore,
             offset: neighbour.start_byte(),
+            further_offsets: Vec::new(),
             ..Self::adding_after(file, neighbour, text, weight)
         }
     }
@@ -217,11 +224,23 @@ impl SmallEdit {
 
     /// The line at which a person should look, from 1, given the `text` of that file.
     pub fn line_in(&self, text: &str) -> usize {
-        text.bytes().take(self.offset).filter(|byte| *byte == b'\n').count() + 1
+        line_at(text, self.offset)
+    }
+
+    /// That line and the further ones, in order.
+    pub fn lines_in(&self, text: &str) -> BTreeSet<usize> {
+        self.further_offsets.iter().chain([&self.offset]).map(|&offset| line_at(text, offset)).collect()
+    }
+
+    /// The same edit, which was made after `first`, with the places to look at as they were before that.
+    pub fn placed_before(&self, first: &Self) -> Self {
+        let earlier = |offset| if self.path() == first.path() { first.earlier_offset(offset) } else { offset };
+        let further_offsets = self.further_offsets.iter().copied().map(earlier).collect();
+        Self { offset: earlier(self.offset), further_offsets, ..self.clone() }
     }
 
     /// Where the byte at `offset` of the edited file was before this edit. New text counts as this edit's own place.
-    pub fn earlier_offset(&self, offset: usize) -> usize {
+    fn earlier_offset(&self, offset: usize) -> usize {
         let mut changes: Vec<_> =
             self.edits.iter().filter_map(|edit| Some((edit.range.clone()?, edit.text.len()))).collect();
         changes.sort_by_key(|(range, _)| (range.start, range.end));

@@ -124,6 +124,16 @@ impl<'s> SourceFile<'s> {
         variables
     }
 
+    /// The variables that are given a value in `function`, or in the file if there is none, and are not named otherwise.
+    pub fn unread_variables_in(&self, function: Option<Node<'_>>) -> BTreeSet<&'s str> {
+        let names =
+            descendants(function.unwrap_or(self.syntax.root())).into_iter().filter(|node| may_be_a_variable(*node));
+        let (made, read): (Vec<_>, Vec<_>) = names.partition(|name| introduces_a_variable(*name));
+        let read: BTreeSet<&str> = read.into_iter().map(|name| self.text_of(name)).collect();
+        let assigned = made.into_iter().filter(|name| name.parent().is_some_and(nodes::is_assignment));
+        assigned.map(|name| self.text_of(name)).filter(|name| !read.contains(name)).collect()
+    }
+
     /// How often a compiled language's variable is used where no declaration of it reaches.
     pub fn count_undeclared_uses(&self) -> usize {
         let nodes = self.syntax.nodes();

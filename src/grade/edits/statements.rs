@@ -3,10 +3,10 @@
 use tree_sitter::Node;
 
 use super::expressions::test_of_length;
-use super::nodes::{self, function_around, is_block, parts, statements_around, statements_of};
+use super::nodes::{self, function_around, is_block, neighbour, parts, statements_around, statements_of};
 use super::small_edit::{Directness, SmallEdit, Topic};
 use super::source_file::SourceFile;
-use crate::grade::syntax::{Edit, descendants, line_of};
+use crate::grade::syntax::{Edit, descendants};
 
 /// A statement is moved out of, or into, at most this many others.
 const MOST_LEVELS: usize = 3;
@@ -26,11 +26,6 @@ fn is_in_a_block(statement: Node<'_>) -> bool {
 /// The statement of a block that holds `statement`, or is it.
 fn outermost_in_block(statement: Node<'_>) -> Option<Node<'_>> {
     std::iter::once(statement).chain(statements_around(statement)).find(|holder| is_in_a_block(*holder))
-}
-
-fn neighbour(statement: Node<'_>, step: isize) -> Option<Node<'_>> {
-    let all = statements_of(statement.parent()?);
-    all.get(all.iter().position(|other| *other == statement)?.checked_add_signed(step)?).copied()
 }
 
 impl Editor<'_, '_> {
@@ -123,8 +118,7 @@ impl Editor<'_, '_> {
             (Topic::Order, "swapped with the next statement"),
             1.2,
         );
-        let further_lines = Vec::from_iter(Some(line_of(next) - line_of(statement)).filter(|&distance| distance > 0));
-        self.found.push(SmallEdit { further_lines, ..swap.with_likely_bug(is_in_a_loop) });
+        self.found.push(SmallEdit { further_offsets: vec![next.start_byte()], ..swap.with_likely_bug(is_in_a_loop) });
     }
 
     /// Makes an `if` an alternative to the one before it.
@@ -176,22 +170,14 @@ impl Editor<'_, '_> {
         let is_steady = self.file.tokens(condition).iter().all(|token| !changing.contains(token));
         if is_steady && exit.kind() == "return_statement" && is_in_a_block(earlier) {
             let of_length = descendants(condition).into_iter().find_map(|part| test_of_length(self.file, part));
-            let mut exits = vec![self.file.text_of(exit)];
-            // A branch for no items that has never run may well have the wrong result too.
-            if of_length.is_some() {
-                exits.extend(["return 0", "return []"]);
-            }
             let condition = of_length.unwrap_or_else(|| self.file.text_of(condition).to_owned());
-            for (rank, exit) in exits.into_iter().enumerate() {
-                let text = if self.file.is_python() {
-                    format!("if {condition}: {exit}")
-                } else {
-                    format!("if ({condition}) {exit}")
-                };
-                let outcome = if rank == 0 { outcome.to_owned() } else { format!("{outcome}, with {exit}") };
-                let edits = vec![self.file.adding_before(earlier, &text)];
-                self.add(branch, edits, (Topic::Order, &outcome), if rank == 0 { 3.0 } else { 2.5 }, false);
-            }
+            let exit = self.file.text_of(exit);
+            let text = if self.file.is_python() {
+                format!("if {condition}: {exit}")
+            } else {
+                format!("if ({condition}) {exit}")
+            };
+            self.add(branch, vec![self.file.adding_before(earlier, &text)], (Topic::Order, outcome), 3.0, false);
         }
     }
 

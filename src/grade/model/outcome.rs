@@ -63,6 +63,14 @@ impl Outcome {
         Self::Ask(Question { kind: QuestionKind::GraderFault, ..Question::new(text) })
     }
 
+    /// The fault, if the program was run and surely failed.
+    pub fn failure(&self) -> Option<&Fault> {
+        match self {
+            Self::Wrong(fault) if fault.verdict != Verdict::Skipped => Some(fault),
+            _ => None,
+        }
+    }
+
     pub fn is_right(&self) -> bool {
         *self == Self::Right
     }

@@ -22,7 +22,6 @@ use crate::grade::judge::values::has_non_number;
 use crate::grade::model::case::{Answer, Case, Secrecy};
 use crate::grade::model::outcome::Outcome;
 use crate::grade::model::problem::Problem;
-use crate::grade::model::results::Verdict;
 use crate::grade::model::settings::{Judge, Settings};
 use crate::grade::spec::CustomExercise;
 use crate::grade::syntax::Files;
@@ -69,11 +68,8 @@ impl NewTests<'_> {
 
     /// Why the program in `context` fails each test, where it surely does.
     pub fn faults(&self, context: &mut CheckContext<'_>) -> Result<Vec<Option<String>>, Problem> {
-        let faults = self.outcomes(context)?.into_iter().map(|outcome| match outcome {
-            Outcome::Wrong(fault) if fault.verdict != Verdict::Skipped => Some(fault.message),
-            _ => None,
-        });
-        Ok(faults.collect())
+        let outcomes = self.outcomes(context)?;
+        Ok(outcomes.iter().map(|outcome| outcome.failure().map(|fault| fault.message.clone())).collect())
     }
 }
 

@@ -128,9 +128,8 @@ impl<'t> Trials<'t> {
         if hosted.with_context(&self.files, |context| hosted.passes(context)) { hosted } else { self }
     }
 
-    /// The trials of the program with `edits` made. What they spend counts here too.
-    pub fn after(&self, edits: &[Edit]) -> Result<Self, Problem> {
-        let files = apply(&self.files, edits);
+    /// The trials of the edited program in `files`. What they spend counts here too.
+    pub fn of_version(&self, files: Files) -> Result<Self, Problem> {
         Ok(Self { before: self.findings_of(&files)?, files, ..self.clone() })
     }
 

@@ -15,22 +15,6 @@ use crate::grade::{fingerprint, regex};
 const LONGEST_SUMMARY: usize = 160;
 const LONGEST_DIFF: usize = 4000;
 
-/// The lines of `text` at which a person should look for `edit`. A step that is missing in the middle of a block is
-/// missing between two lines.
-fn lines_of(edit: &SmallEdit, text: &str) -> Vec<usize> {
-    let line = edit.line_in(text);
-    let depth = |code: &str| code.len() - code.trim_start().len();
-    let mut from_there = (1..).zip(text.lines()).skip(line - 1).filter(|(_, code)| !code.trim().is_empty());
-    match (from_there.next(), from_there.next()) {
-        (Some((_, code)), Some((next_line, next_code)))
-            if edit.topic == Topic::MissingStatementAfter && depth(next_code) == depth(code) =>
-        {
-            vec![line, next_line]
-        }
-        _ => std::iter::once(line).chain(edit.further_lines.iter().map(|further| line + further)).collect(),
-    }
-}
-
 /// Such as "line 7" or "lines 7, 9 and 11".
 fn in_words(lines: &[usize]) -> String {
     let mut numbers: Vec<String> = lines.iter().map(usize::to_string).collect();
@@ -89,21 +73,26 @@ fn id_of(edits: &[SmallEdit], files: &Files) -> String {
     fingerprint(parts)[..6].to_owned()
 }
 
-/// The hint for `edits`, which turn `wrong` into `repaired`. Their offsets are in `wrong`.
-pub fn hint_for(edits: &[SmallEdit], wrong: &Files, repaired: &Files) -> Hint {
-    let lines_of = |edit: &SmallEdit| lines_of(edit, &wrong.source[edit.path()]);
+/// The hint for `edits`, which turn `wrong` into `repaired`. Their offsets are in `wrong`. After them, the branch on the
+/// `unused_line` of the first edit's file never runs.
+pub fn hint_for(edits: &[SmallEdit], unused_line: Option<usize>, wrong: &Files, repaired: &Files) -> Hint {
+    let lines_of = |edit: &SmallEdit| Vec::from_iter(edit.lines_in(&wrong.source[edit.path()]));
+    let of_file = |path: &str| match wrong.source.len() {
+        1 => String::new(),
+        _ => format!(" of {}", visible::line(path, 100)),
+    };
     let file = edits[0].path();
     let mut in_order: Vec<&SmallEdit> = edits.iter().collect();
     in_order.sort_by_key(|edit| (edit.path() != file, lines_of(edit)));
-    let mut sentences = Vec::new();
-    for edit in &in_order {
-        let name =
-            if wrong.source.len() > 1 { format!(" of {}", visible::line(edit.path(), 100)) } else { String::new() };
-        sentences.push(sentence(edit.topic, &lines_of(edit), &name));
-    }
+    let mut sentences: Vec<String> =
+        in_order.iter().map(|edit| sentence(edit.topic, &lines_of(edit), &of_file(edit.path()))).collect();
     sentences.dedup();
     let mut lines: Vec<usize> =
         in_order.iter().filter(|edit| edit.path() == file).flat_map(|edit| lines_of(edit)).collect();
+    if let Some(line) = unused_line.filter(|line| !lines.contains(line)) {
+        sentences.push(format!("Also check what line {line}{} does, and when it runs.", of_file(file)));
+        lines.push(line);
+    }
     lines.sort_unstable();
     lines.dedup();
 

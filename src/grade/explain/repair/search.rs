@@ -8,11 +8,11 @@ use anyhow::Result;
 use regex::Regex;
 
 use super::hint_text::hint_for;
-use crate::grade::check::CheckContext;
+use super::proof::{FurtherTests, has_no_failure};
+use super::unused_branch::unused_branch;
 use crate::grade::edits::{Candidate, Directness, RightPrograms, SmallEdit, possible_repairs};
-use crate::grade::evaluate::{Flow, NewTests, PreparedExercise, Trials, Variety};
+use crate::grade::evaluate::{Flow, PreparedExercise, Trials};
 use crate::grade::judge::finding::{Finding, Item};
-use crate::grade::model::outcome::Outcome;
 use crate::grade::model::results::{Hint, Verdict};
 use crate::grade::regex;
 use crate::grade::syntax::{Files, apply};
@@ -26,18 +26,12 @@ const BOUND_FOR_A_BETTER_REPAIR: Duration = Duration::from_millis(1500);
 const MOST_CANDIDATES: usize = 1000;
 /// A second edit is looked for after this many of the first edits that helped most.
 const MOST_HELPFUL_EDITS: usize = 3;
-/// A repair must also agree with the solution on this many further tests.
-const FURTHER_TEST_COUNT: usize = 24;
-/// This many right classmates show which of those tests are fair.
-const MOST_WITNESSES: usize = 5;
 
 /// What the searches for one exercise share.
 pub struct HintFinder<'f> {
     prepared: &'f PreparedExercise<'f>,
     right_programs: RightPrograms,
-    further: NewTests<'f>,
-    /// For each further test, whether right programs agree on it.
-    is_fair: Vec<bool>,
+    tests: FurtherTests<'f>,
 }
 
 /// How much an edit has helped: the items that it has made right less those that it has made wrong, and then the items
@@ -55,10 +49,6 @@ fn progress(before: &[&Finding], after: &[Finding]) -> Progress {
         answered += usize::from(has_no_answer(old) && !has_no_answer(new));
     }
     (gained, answered)
-}
-
-fn has_no_failure(screened: &[Finding]) -> bool {
-    screened.iter().all(|finding| finding.is_right() || finding.verdict() == Verdict::Skipped)
 }
 
 /// Whether `edits` are few enough for a hint. Two added statements can go round a fault anywhere, so they say nothing of it.
@@ -89,47 +79,8 @@ impl<'f> HintFinder<'f> {
     /// `classmates` are programs that pass every case.
     pub fn new(prepared: &'f PreparedExercise<'f>, classmates: &[Files]) -> Result<Self> {
         let solution = prepared.exercise.solution_files()?;
-        let has_generator = prepared.exercise.custom().is_none_or(|custom| custom.generator.is_some());
-        let trials = if prepared.can_have_new_tests() && !has_generator { prepared.solution_trials()? } else { None };
-        let further = match &trials {
-            Some(trials) => prepared.varied_tests(trials, FURTHER_TEST_COUNT, Variety::Ordinary)?,
-            None if has_generator => prepared.generated_tests(FURTHER_TEST_COUNT)?,
-            None => NewTests::default(),
-        };
-        let mut failures = vec![0; further.tests.len()];
-        let witnesses = if trials.is_some() { &classmates[..classmates.len().min(MOST_WITNESSES)] } else { &[] };
-        for files in witnesses {
-            let witness = prepared.trials(files, false);
-            let faults = witness.and_then(|witness| witness.with_context(files, |context| further.faults(context)));
-            for (count, fault) in failures.iter_mut().zip(faults.unwrap_or_default()) {
-                *count += usize::from(fault.is_some());
-            }
-        }
-        let is_fair = failures.into_iter().map(|count| 4 * count <= witnesses.len()).collect();
-        Ok(Self { prepared, right_programs: RightPrograms::new(solution.iter().chain(classmates)), further, is_fair })
-    }
-
-    /// The outcomes of the further tests that are fair, for the program in `context`.
-    fn fair_outcomes(&self, context: &mut CheckContext<'_>) -> Option<Vec<Outcome>> {
-        let outcomes = self.further.outcomes(context).ok()?.into_iter().zip(&self.is_fair);
-        Some(outcomes.filter(|(_, is_fair)| **is_fair).map(|(outcome, _)| outcome).collect())
-    }
-
-    /// Whether the program is right with `candidate` made: it passes every case, and fails no further test that is fair.
-    /// It may raise a question on one of those only if it was not right there before.
-    fn is_repaired_by(&self, trials: &Trials<'_>, candidate: &Candidate) -> bool {
-        let is_a_failure =
-            |outcome: &Outcome| matches!(outcome, Outcome::Wrong(fault) if fault.verdict != Verdict::Skipped);
-        let is_a_question = |outcome: &Outcome| matches!(outcome, Outcome::Ask(_));
-        let after = trials.with_context(&apply(&trials.files, &candidate.edits()), |context| {
-            self.fair_outcomes(context).filter(|after| !after.iter().any(is_a_failure) && trials.passes(context))
-        });
-        let Some(after) = after else { return false };
-        if !after.iter().any(is_a_question) {
-            return true;
-        }
-        let before = trials.with_context(&trials.files, |context| self.fair_outcomes(context)).unwrap_or_default();
-        !before.iter().zip(&after).any(|(before, after)| matches!(before, Outcome::Right) && is_a_question(after))
+        let right_programs = RightPrograms::new(solution.iter().chain(classmates));
+        Ok(Self { prepared, right_programs, tests: FurtherTests::new(prepared, classmates)? })
     }
 
     /// Tries candidates until one repairs the program or `bound` is spent. A `first` edit may have been made already.
@@ -142,7 +93,7 @@ impl<'f> HintFinder<'f> {
         trials.screen_each(&candidates.iter().map(Candidate::edits).collect::<Vec<_>>(), bound, |number, after| {
             let candidate = &candidates[number];
             let passes = has_no_failure(after);
-            if passes && self.is_repaired_by(trials, candidate) {
+            if passes && self.tests.is_repaired_by(trials, &candidate.edits()) {
                 round.repair = Some(candidate.clone());
                 round.untried = candidates[number + 1..].to_vec();
                 return Flow::Stop;
@@ -171,7 +122,10 @@ impl<'f> HintFinder<'f> {
         let versions: Vec<_> = untried.iter().map(Candidate::edits).collect();
         trials.screen_each(&versions, trials.spent() + BOUND_FOR_A_BETTER_REPAIR, |number, after| {
             let other = &untried[number];
-            if other.directness() > found.directness() && has_no_failure(after) && self.is_repaired_by(trials, other) {
+            if other.directness() > found.directness()
+                && has_no_failure(after)
+                && self.tests.is_repaired_by(trials, &other.edits())
+            {
                 found = other.clone();
             }
             if found.directness() == Directness::MendsASlip { Flow::Stop } else { Flow::GoOn }
@@ -186,21 +140,20 @@ impl<'f> HintFinder<'f> {
         if let Some(found) = first_round.repair {
             // Of two edits that were borrowed together, one may be enough.
             let halves = found.parts.iter().filter(|_| found.parts.len() > 1).map(|part| found.with_only(part));
-            let enough = halves.into_iter().find(|half| self.is_repaired_by(trials, half));
+            let enough = halves.into_iter().find(|half| self.tests.is_repaired_by(trials, &half.edits()));
             return Some(with_files(self.most_direct_repair(trials, enough.unwrap_or(found), first_round.untried)));
         }
         let helpful = &first_round.helpful[..first_round.helpful.len().min(MOST_HELPFUL_EDITS)];
         for (turn, (_, first)) in helpful.iter().enumerate() {
-            let Ok(after_first) = trials.after(&first.edits) else { continue };
+            let Ok(after_first) = trials.of_version(apply(&trials.files, &first.edits)) else { continue };
             let share = BOUND.saturating_sub(trials.spent()) / (helpful.len() - turn) as u32;
             if let Some(found) = self.round(&after_first, Some(first), trials.spent() + share).repair {
-                let mut second = found.parts[0].clone();
-                if second.path() == first.path() {
-                    second.offset = first.earlier_offset(second.offset);
-                    // To borrow code and then change it is to write new code, which could stand anywhere.
-                    if first.directness == Directness::Rewrites && second.offset == first.offset {
-                        continue;
-                    }
+                let second = found.parts[0].placed_before(first);
+                // To borrow code and then change it is to write new code, which could stand anywhere.
+                if first.directness == Directness::Rewrites
+                    && (second.path(), second.offset) == (first.path(), first.offset)
+                {
+                    continue;
                 }
                 return Some((vec![first.clone(), second], apply(&after_first.files, &found.edits())));
             }
@@ -219,6 +172,9 @@ impl<'f> HintFinder<'f> {
             return None;
         }
         let (edits, repaired) = self.repair(&trials)?;
-        Some(hint_for(&edits, &files, &repaired))
+        let is_only_a_slip = edits.iter().all(|edit| edit.directness == Directness::MendsASlip);
+        let unused =
+            if is_only_a_slip { None } else { unused_branch(&trials, &repaired, edits[0].path(), &self.tests) };
+        Some(hint_for(&edits, unused, &files, &repaired))
     }
 }
