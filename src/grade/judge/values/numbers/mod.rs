@@ -22,7 +22,7 @@ use crate::grade::model::results::TeacherAnswers;
 use crate::grade::reading::token::TokenKind;
 
 /// What languages print for a calculation that has no result.
-const NON_NUMBERS: [&str; 4] = ["NaN", "nan", "Infinity", "inf"];
+pub const NON_NUMBERS: [&str; 4] = ["NaN", "nan", "Infinity", "inf"];
 
 /// The outcome of each quantity that earns points in the case of `run`. Words that are the solution's answer to
 /// other cases cannot stand for a number.

@@ -156,6 +156,9 @@ impl Missing<'_> {
                 let text = format!("The program gives no answer where {name} is 0. Is that right too?");
                 return Some(ValueOutcome::ask(text, Likely::No, fault.clone()));
             }
+            if !has_number_free_line && self.shows_none_of_the_other_values() {
+                return None;
+            }
             let text = if has_number_free_line {
                 format!("Where {name} is 0, the program says {program_says}. Is that the same?")
             } else {
@@ -184,6 +187,16 @@ impl Missing<'_> {
     fn is_the_only_value(&self) -> bool {
         let case = self.places.case_of(self.run);
         self.places.quantities.iter().filter(|other| other.earns_points() && other.is_in(case)).count() == 1
+    }
+
+    /// Whether the case of this run has a value that is not 0, and the run shows no value at all.
+    fn shows_none_of_the_other_values(&self) -> bool {
+        let case = self.places.case_of(self.run);
+        let scored = self.places.quantities.iter().filter(|other| other.earns_points());
+        let mut wanted = scored.flat_map(|other| &other.by_case[case].numbers);
+        wanted.any(|number| number.value != 0.0)
+            && self.places.claimed[self.run].is_empty()
+            && self.free_cells().is_empty()
     }
 
     /// Whether no run has a number that could be a try at the quantity, and nothing else of the task is answered.
