@@ -118,3 +118,15 @@ fn midnight_is_suggested_where_no_time_has_it() {
         "{suggested}"
     );
 }
+
+#[test]
+fn a_negative_number_is_suggested_where_the_solution_refuses_it() {
+    let workspace = Workspace::new();
+    workspace.write("a/assignment.toml", "version = 1\nreference = 's.py'\njudge = 'values'\n");
+    workspace
+        .write("a/s.py", "weight = int(input())\nprint('Invalid weight' if weight <= 0 else f'Cost: {weight * 3}')\n");
+    for weight in [0, 1, 5, 7] {
+        workspace.write(&format!("a/cases/{weight}.in"), format!("{weight}\n"));
+    }
+    workspace.run("grade suggest a --tries 12").says("input     | -1\n").says("weight <= 0  ->  weight == 0");
+}

@@ -357,3 +357,41 @@ fn a_branch_that_never_runs_is_named_in_every_language() {
         assert!(text.ends_with("Also check what line 5 does, and when it runs."), "{name}: {hint}");
     }
 }
+
+#[test]
+#[ignore = "slow: make test-long"]
+fn slips_of_punctuation_in_c_are_named() {
+    let solution = "#include <stdio.h>\nint main(void) {\n  int n, sum = 0, count = 0;\n  scanf(\"%d\", &n);\n  \
+                    for (int d = 1; d <= n; d++) {\n    if (n % d == 0) {\n      sum += d;\n      count++;\n    }\n  }\n  \
+                    printf(\"%d %d\\n\", sum, count);\n}\n";
+    let workspace = Workspace::new();
+    workspace.write("a/assignment.toml", "version = 1\nreference = 's.c'\n").write("a/s.c", solution);
+    workspace.write("a/cases/1.in", "12\n").write("a/cases/2.in", "7\n");
+    let slips = [
+        (
+            solution.replace("== 0) {", "== 0)").replace("    }\n  }", "  }"),
+            "Check whether line 8 really belongs to the if or the loop above it.",
+        ),
+        (solution.replace("== 0) {", "== 0); {"), "Look at the punctuation on line 6."),
+        (solution.replace("+= d", "=+ d"), "Look at the operators on line 7."),
+    ];
+    for (source, text) in slips {
+        assert_eq!(hint_for(&workspace, "p.c", &source)["text"], text, "{source}");
+    }
+}
+
+#[test]
+fn a_teacher_who_answers_a_question_is_told_how_to_get_the_hints() {
+    let workspace = Workspace::new();
+    workspace.write("a/assignment.toml", "version = 1\nreference = 's.py'\njudge = 'values'\n");
+    workspace.write("a/s.py", "print('Third:', round(int(input()) / 3, 2))\n");
+    workspace.write("a/cases/1.in", "20\n").write("a/cases/2.in", "35\n");
+    workspace.write("class/cut.py", "print('Third:', int(input()) // 3)\n");
+    workspace.write("class/half.py", "print('Third:', round(int(input()) / 2, 2))\n");
+    let question = by_name(&workspace.run("grade class a class --out marks --hints --format json"))["cut"]["open_questions"][0]["id"].clone();
+    workspace
+        .run(&format!("grade mark marks --question {}=no", question.as_str().unwrap()))
+        .says("run your grade class command again");
+    let again = by_name(&workspace.run("grade class a class --out marks --hints --format json"));
+    assert_eq!(again["cut"]["diagnosis"]["hint"]["lines"], json!([1]));
+}

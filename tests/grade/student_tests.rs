@@ -92,3 +92,41 @@ fn junit_tests_are_marked_too() {
     let test = "import org.junit.jupiter.api.*;\nclass PricesTest { @Test void twelve() { Assertions.assertEquals(9, Prices.price(12)); } }";
     workspace.write("PricesTest.java", test).run("grade run a PricesTest.java").says("50 / 100").says("a bug in price");
 }
+
+const BANDS: &str = "def price(age):\n    if age < 0 or age > 120:\n        return 0\n    if age >= 65:\n        return 6\n    \
+                     if age >= 18:\n        return 9\n    if age >= 5:\n        return 4\n    return 1\n\
+                     def total(ages):\n    return sum(map(price, ages))\n";
+
+fn bands(ages: &[i32]) -> Workspace {
+    let workspace = Workspace::new();
+    workspace.write("a/assignment.toml", "version = 1\nreference = 'prices.py'\nstudent_tests = true\n");
+    workspace.write("a/prices.py", BANDS);
+    workspace.write("a/cases/c.calls", ages.iter().map(|age| format!("price({age})\n")).collect::<String>());
+    workspace
+}
+
+#[test]
+#[ignore = "slow: make test-long"]
+fn tests_that_reach_every_branch_earn_no_less_than_those_that_try_only_the_outer_edges() {
+    let workspace = bands(&[-1, 0, 4, 5, 17, 18, 64, 65, 120, 121]);
+    let outside = "assert price(-1) == price(121) == 0";
+    workspace.write("class/edges.py", tests(&[outside, "assert [price(0), price(120)] == [1, 6]"]));
+    workspace.write("class/branches.py", tests(&[outside, "assert list(map(price, [2, 10, 40, 80])) == [1, 4, 9, 6]"]));
+    let results = by_name(&workspace.run("grade class a class --format json"));
+    let [edges, branches] = ["edges", "branches"].map(|name| results[name]["score"].as_f64().unwrap());
+    assert!(edges <= branches && branches < 100.0, "{edges} and {branches}");
+}
+
+#[test]
+#[ignore = "slow: make test-long"]
+fn thin_calls_of_the_teacher_are_found_and_filled() {
+    let workspace = bands(&[30]);
+    workspace.write("one.py", tests(&["assert price(30) == 9"])).run("grade run a one.py").code(0);
+    workspace
+        .run("unset ANSWERKEY_NO_AUDIT; grade verify a")
+        .code(0)
+        .says("tests that miss this bug would get full marks");
+    workspace.run("grade suggest a --out a/cases").code(0);
+    workspace.run("grade run a one.py").code(1);
+    prices().run("grade suggest a").code(2).says("by your own faulty versions");
+}

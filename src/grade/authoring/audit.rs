@@ -14,6 +14,7 @@ use crate::grade::edits::{Candidate, planted_bugs};
 use crate::grade::evaluate::{Flow, NewTest, PreparedExercise, Trials, Variety};
 use crate::grade::judge::exact::PromptExtent;
 use crate::grade::judge::finding::Finding;
+use crate::grade::model::outcome::{Outcome, QuestionKind};
 use crate::grade::model::problem::Problem;
 use crate::grade::model::visible;
 use crate::grade::regex;
@@ -78,6 +79,15 @@ fn has_another_answer(before: &Finding, after: &Finding) -> bool {
         None => true,
     });
     is_as_long && !wanted.is_empty()
+}
+
+/// How `outcome` exposes a planted bug, if it does. The bug has the solution's wording, so a question about its output
+/// shows another answer too.
+fn exposure_in(outcome: &Outcome) -> Option<String> {
+    match outcome {
+        Outcome::Ask(question) if question.kind == QuestionKind::UnclearOutput => Some(question.text.clone()),
+        _ => outcome.failure().map(|fault| fault.message.clone()),
+    }
 }
 
 /// Calls `try_bug` on each of `bugs`, several at a time, and collects what it gives with their numbers.
@@ -146,8 +156,11 @@ impl PreparedExercise<'_> {
         }
         uncaught.truncate(MOST_UNCAUGHT);
         progress(Progress::Planned(uncaught.len()));
-        let expose =
-            |context: &mut CheckContext<'_>| new_tests.faults(context).inspect(|_| progress(Progress::Tried)).map(Some);
+        let expose = |context: &mut CheckContext<'_>| {
+            let outcomes = new_tests.outcomes(context)?;
+            progress(Progress::Tried);
+            Ok(Some(outcomes.iter().map(exposure_in).collect::<Vec<_>>()))
+        };
         let exposed = threads.install(|| try_all(&solution, &uncaught, UNCAUGHT_IN_A_TASK, expose));
         check_not_interrupted()?;
         let faults: Vec<_> =

@@ -77,6 +77,10 @@ impl PreparedExercise<'_> {
         let name = &self.exercise.name;
         let custom = self.exercise.custom().context("suggest is for an assignment of your own")?;
         ensure!(custom.reference.is_some(), "suggest needs a reference, to answer the inputs that it makes up");
+        ensure!(
+            !self.has_teachers_faulty_versions(),
+            "{name} marks students' tests by your own faulty versions, so further calls would change nothing"
+        );
         if !self.can_have_new_tests() {
             bail!("suggest is for an assignment of your own whose cases have an input or are calls; {name} has none");
         }
@@ -98,6 +102,7 @@ impl PreparedExercise<'_> {
         jobs: usize,
         progress: Progress<'_>,
     ) -> Result<Suggestions> {
+        ensure!(!self.exercise.config.student_tests, "students hand in tests here, so run suggest without their work");
         let solution = self.solution_trials()?.context("there is no solution")?;
         let new_tests = self.varied_tests(&solution, tries, Variety::Any)?;
         ensure!(

@@ -13,7 +13,7 @@ use super::output::note;
 use super::storing::open_in_turn;
 use crate::grade::marks::store::Store;
 use crate::grade::marks::{DecisionChange, Step};
-use crate::grade::model::results::{Choice, ChosenFile, Graded, Lesson};
+use crate::grade::model::results::{Choice, ChosenFile, Graded, Lesson, Status};
 use crate::grade::report::{decision_text, student_summary};
 use crate::grade::review::{DecisionRequest, LessonRequest, OpenClass, Regrader, Target, queue};
 use crate::grade::sandbox::Workspace;
@@ -292,6 +292,13 @@ impl Mark {
         }
         if regraded.is_empty() {
             note("it affects nobody");
+        }
+        let has_a_hint = |graded: &Graded| graded.diagnosis.as_ref().is_some_and(|diagnosis| diagnosis.hint.is_some());
+        let loses_points = |graded: &Graded| graded.status == Status::Graded && !graded.is_perfect();
+        if class.results.submissions.iter().any(has_a_hint)
+            && regraded.iter().any(|student| loses_points(&student.after))
+        {
+            note("to find hints for the programs that now lose points, run your grade class command again");
         }
         Ok(())
     }

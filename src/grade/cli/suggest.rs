@@ -64,6 +64,10 @@ struct Findings {
 
 /// Audits the cases of `prepared`, with a progress bar.
 pub fn audit(prepared: &PreparedExercise<'_>, tries: u16, jobs: usize) -> Result<Audit> {
+    let PreparedExercise { exercise, settings, builder, .. } = prepared;
+    let teachers_tests = || PreparedExercise::with_teachers_tests(exercise, settings, builder.workspace, &[]);
+    let teachers_tests = exercise.config.student_tests.then(teachers_tests).transpose()?;
+    let prepared = teachers_tests.as_ref().unwrap_or(prepared);
     let bar =
         ProgressBar::new(0).with_style(ProgressStyle::with_template("{bar:30} trying planted bugs, {pos}/{len}")?);
     let audit = prepared.audit(tries.into(), jobs, &|progress| match progress {

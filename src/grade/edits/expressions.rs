@@ -110,6 +110,10 @@ impl Editor<'_, '_> {
         if ["-", "/", "%", "//"].contains(&operator_text) || operator_text == "+" && self.file.is_python() {
             self.add(operation, &format!("{right_text} {operator_text} {left_text}"), UNLIKELY, false);
         }
+        if (operator_text, right_text) == ("<=", "0") {
+            // Beginners forget the negative numbers.
+            self.add(operator, "==", 0.0, true);
+        }
         if let Some(test) = test_of_length(self.file, operation) {
             self.add(operation, &test, 2.0 * LIKELY, false);
         }

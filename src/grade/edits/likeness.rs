@@ -8,7 +8,7 @@ use regex::Regex;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 use tree_sitter::Node;
 
-use super::small_edit::{Directness, SmallEdit};
+use super::small_edit::{Directness, SmallEdit, Topic};
 use super::source_file::SourceFile;
 use crate::grade::regex;
 use crate::grade::syntax::{Edit, Files, apply};
@@ -63,10 +63,26 @@ fn tokens_changed(old: &str, new: &str) -> usize {
     changes.map(|step| step.old_range().len().max(step.new_range().len())).sum()
 }
 
+/// The topic of turning `old` into `new`, if only their signs differ, or only the order of their names.
+fn topic_of_change(old: &str, new: &str) -> Option<Topic> {
+    let is_a_word = |token: &&str| token.starts_with(|c: char| c.is_alphanumeric() || "_\"".contains(c));
+    let [(mut old_words, old_signs), (mut new_words, new_signs)] =
+        [old, new].map(|code| tokens(code, false).into_iter().partition::<Vec<_>, _>(is_a_word));
+    if old_words == new_words {
+        return Some(Topic::Operator);
+    }
+    old_words.sort_unstable();
+    new_words.sort_unstable();
+    (old_words == new_words && old_signs == new_signs).then_some(Topic::Variable)
+}
+
 impl SmallEdit {
     /// Puts `text` from a right program in the place of `node`.
     pub(super) fn borrowing(file: &SourceFile<'_>, node: Node<'_>, text: &str, weight: f64) -> Self {
-        let edit = Self::replacing(file, node, text, weight);
+        let mut edit = Self::replacing(file, node, text, weight);
+        if edit.topic == Topic::Statement {
+            edit.topic = topic_of_change(&edit.before, &edit.after).unwrap_or(Topic::Statement);
+        }
         let is_a_rewrite = tokens_changed(file.text_of(node), text) > MOST_TOKENS_OF_A_SLIP;
         if is_a_rewrite { Self { directness: edit.directness.min(Directness::Rewrites), ..edit } } else { edit }
     }

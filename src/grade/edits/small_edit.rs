@@ -25,6 +25,8 @@ pub enum Topic {
     Declaration,
     UnsetVariable,
     Branching,
+    Semicolon,
+    Braces,
     Statement,
     NeedlessStatement,
     MissingStatementAfter,

@@ -39,7 +39,8 @@ impl Editor<'_, '_> {
         if tokens == [";"] {
             // In `if (x); { … }`, it is almost surely the fault.
             let weight = if is_in_a_block(statement) { 1.0 } else { 8.0 };
-            return self.found.push(SmallEdit::replacing(self.file, statement, "", weight).about(Topic::Statement));
+            let edits = vec![self.file.replacing(statement, "")];
+            return self.add(statement, edits, (Topic::Semicolon, "left out"), weight, false);
         }
         if !nodes::is_declaration(statement) && tokens != ["pass"] {
             let is_a_likely_bug = !tokens.iter().any(|token| READERS.contains(token)) && !nodes::is_loop(statement);
@@ -101,6 +102,21 @@ impl Editor<'_, '_> {
             let text = self.file.text_indented(statement, self.file.indentation_of(first));
             let edits = vec![self.file.removing(statement), self.file.adding_before(first, &text)];
             self.add(statement, edits, (Topic::Order, "moved into the loop below"), 1.2, false);
+        }
+    }
+
+    /// Puts braces around `statement` and the body before it, if that has none and the two are indented alike.
+    fn add_braces(&mut self, statement: Node<'_>) {
+        let depth = |node: Node<'_>| self.file.indentation_of(node).len();
+        let Some(holder) = neighbour(statement, -1).filter(|holder| depth(*holder) < depth(statement)) else { return };
+        let is_the_body = |inner: &Node<'_>| {
+            nodes::is_statement(*inner) && inner.end_byte() == holder.end_byte() && depth(*inner) == depth(statement)
+        };
+        if let Some(body) = descendants(holder).into_iter().find(is_the_body).filter(|_| !self.file.is_python()) {
+            let path = self.file.path;
+            let edits =
+                vec![Edit::insert(path, body.start_byte(), "{ "), Edit::insert(path, statement.end_byte(), " }")];
+            self.add(statement, edits, (Topic::Braces, "put in braces with the statement before it"), 6.0, false);
         }
     }
 
@@ -240,6 +256,7 @@ impl Editor<'_, '_> {
             return;
         }
         self.move_in(statement);
+        self.add_braces(statement);
         self.swap_with_next(statement);
         self.join_branches(statement);
         self.give_first_values(statement);

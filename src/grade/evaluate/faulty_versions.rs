@@ -18,9 +18,10 @@ use crate::grade::syntax::apply;
 
 /// This many bugs are planted, and at most this many of those that the teacher's tests catch are kept.
 const MOST_PLANTED: usize = 64;
-const MOST_KEPT: usize = 10;
+const MOST_KEPT: usize = 12;
 
-/// The planted bugs that the teacher's own tests catch. Each function takes its turn, the subtlest bug first.
+/// The planted bugs that the teacher's own tests catch. Each line gets one before any gets two, so that tests which
+/// never reach a line lose points. Among equals, each function takes its turn, the subtlest bug first.
 fn caught_bugs(trials: &Trials<'_>) -> Vec<Candidate> {
     let mut bugs = planted_bugs(&trials.files, MOST_PLANTED);
     bugs.retain(|bug| bug.function.as_deref().is_some_and(|function| function != "main"));
@@ -42,14 +43,18 @@ fn caught_bugs(trials: &Trials<'_>) -> Vec<Candidate> {
         Ok(Flow::GoOn)
     });
     caught.sort_by_key(|(failing, _)| failing.iter().filter(|fails| **fails).count());
+    let mut count_by_line = BTreeMap::new();
     let mut count_by_function = BTreeMap::new();
     let mut ranked = Vec::new();
     for (_, number) in caught {
-        let turn = count_by_function.entry(&bugs[number].function).and_modify(|count| *count += 1).or_insert(0);
-        ranked.push((*turn, number));
+        let edit = &bugs[number].parts[0];
+        let line = (edit.path(), edit.line_in(&trials.files.source[edit.path()]));
+        let lines_turn = *count_by_line.entry(line).and_modify(|count| *count += 1).or_insert(0);
+        let of_function = count_by_function.entry((&bugs[number].function, lines_turn));
+        ranked.push((lines_turn, *of_function.and_modify(|count| *count += 1).or_insert(0), number));
     }
     ranked.sort_unstable();
-    let mut kept: Vec<usize> = ranked.into_iter().take(MOST_KEPT).map(|(_, number)| number).collect();
+    let mut kept: Vec<usize> = ranked.into_iter().take(MOST_KEPT).map(|(.., number)| number).collect();
     kept.sort_unstable();
     kept.into_iter().map(|number| bugs[number].clone()).collect()
 }

@@ -37,8 +37,24 @@ impl<'a> PreparedExercise<'a> {
         workspace: &'a Workspace,
         secrets: &[PathBuf],
     ) -> Result<Self> {
+        let mut prepared = Self::with_teachers_tests(exercise, settings, workspace, secrets)?;
+        if exercise.config.student_tests {
+            let check = student_tests_check(exercise, settings, &prepared.builder, &prepared.checks())?;
+            prepared.cases_hash = fingerprint([prepared.cases_hash, check.hash()]);
+            prepared.checks = vec![Box::new(check)];
+        }
+        Ok(prepared)
+    }
+
+    /// The exercise with the teacher's own cases and calls as its checks, even if students hand in tests.
+    pub fn with_teachers_tests(
+        exercise: &'a Exercise,
+        settings: &'a Settings,
+        workspace: &'a Workspace,
+        secrets: &[PathBuf],
+    ) -> Result<Self> {
         let plan = exercise.plan(settings, workspace)?;
-        let mut prepared = Self {
+        Ok(Self {
             exercise,
             settings,
             cases_hash: plan.hash(),
@@ -46,13 +62,7 @@ impl<'a> PreparedExercise<'a> {
             stems: exercise.stems(),
             checks: plan.checks,
             values_check: OnceLock::new(),
-        };
-        if exercise.config.student_tests {
-            let check = student_tests_check(exercise, settings, &prepared.builder, &prepared.checks())?;
-            prepared.cases_hash = fingerprint([prepared.cases_hash, check.hash()]);
-            prepared.checks = vec![Box::new(check)];
-        }
-        Ok(prepared)
+        })
     }
 
     /// The checks that make the mark.

@@ -13,7 +13,8 @@ use crate::grade::sandbox::Command;
 const MOST_RUNS: usize = 12;
 const MOST_NOTES: usize = 3;
 const UNNAMED_VARIABLE: &str = "its output depends on a variable that was never given a value. That also happens after \
-    a read fails, as when a decimal or a word is typed for an int";
+    a read fails, as when a decimal or a word is typed for an int, and when printf is given another type than \
+    its % asks for";
 
 /// A program, and the runs that are to be made again.
 pub struct Sanitizer<'s, 'a> {

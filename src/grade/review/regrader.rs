@@ -40,7 +40,7 @@ pub struct GraderSetup {
 /// A result before a regrade, and after it.
 pub struct Regraded {
     before: Graded,
-    after: Graded,
+    pub after: Graded,
 }
 
 /// It is told how many are done, and of how many.

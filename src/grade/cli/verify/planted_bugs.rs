@@ -33,10 +33,14 @@ fn name_of(test: &Test) -> String {
 /// Audits the cases of `prepared`. The `command` adds the tests that are missing.
 pub fn check(prepared: &PreparedExercise<'_>, tries: u16, jobs: usize, command: &str) -> Result<Vec<Line>> {
     let Audit { planted, uncaught, suggestions, accepted, .. } = audit(prepared, tries, jobs)?;
+    let consequence = match prepared.exercise.config.student_tests {
+        true => "tests that miss this bug would get full marks",
+        false => "a program with this bug would get full marks",
+    };
     let mut lines = Vec::new();
     for suggestion in suggestions.iter().take(MOST_WARNINGS_OF_A_KIND) {
         let test = visible::line(&name_of(&suggestion.test.test), 200);
-        let warning = format!("a program with this bug would get full marks. Add {test}, or run: {command}");
+        let warning = format!("{consequence}. Add {test}, or run: {command}");
         lines.push(Line::WarningAbout(warning, suggestion.failing[0].0.clone()));
     }
     for (bug, case) in accepted.into_iter().take(MOST_WARNINGS_OF_A_KIND) {

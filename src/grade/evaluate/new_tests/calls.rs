@@ -35,9 +35,11 @@ fn items_of(list: &str) -> Vec<&str> {
     list.split(',').map(str::trim).filter(|item| !item.is_empty()).collect()
 }
 
-fn written(items: &[&str]) -> String {
+/// The `items` as they are written after the `start` of a call.
+fn written(items: &[&str], start: &str) -> String {
     // One item in round brackets is a tuple only with a comma.
-    if let [only] = items { format!("{only},") } else { items.join(", ") }
+    let comma = if items.len() == 1 && start.ends_with('(') { "," } else { "" };
+    items.join(", ") + comma
 }
 
 fn value_of(item: &str) -> f64 {
@@ -55,14 +57,15 @@ fn with_sorted_lists(mut call: String) -> String {
     for place in lists(&call).into_iter().rev() {
         let mut items = items_of(&call[place.clone()]);
         items.sort_by(|one, other| value_of(one).total_cmp(&value_of(other)));
-        call.replace_range(place, &written(&items));
+        let list = written(&items, &call[..place.start]);
+        call.replace_range(place, &list);
     }
     call
 }
 
-/// `list` with an item left out, repeated or moved.
-fn other_list(dice: &mut Dice, list: &str) -> String {
-    let mut items = items_of(list);
+/// The list at `place` in `call`, with an item left out, repeated or moved.
+fn other_list(dice: &mut Dice, call: &str, place: &Range<usize>) -> String {
+    let mut items = items_of(&call[place.clone()]);
     let [from, to] = [(); 2].map(|()| dice.below(items.len().max(1) as u32) as usize);
     match dice.below(5) {
         _ if items.is_empty() => {}
@@ -71,7 +74,7 @@ fn other_list(dice: &mut Dice, list: &str) -> String {
         2 => items.swap(from, to),
         _ => items.insert(to, items[from]),
     }
-    written(&items)
+    written(&items, &call[..place.start])
 }
 
 fn other_literal(dice: &mut Dice, call: &str, literal: &str, constants: &Constants) -> String {
@@ -92,7 +95,7 @@ fn vary(dice: &mut Dice, call: &str, constants: &Constants) -> String {
     let (lists, literals) = (lists(call), literals(call));
     let (place, text) = if !lists.is_empty() && one_in(dice, 2) {
         let place = pick(dice, &lists).clone();
-        (place.clone(), other_list(dice, &call[place]))
+        (place.clone(), other_list(dice, call, &place))
     } else if !literals.is_empty() {
         let place = pick(dice, &literals).clone();
         (place.clone(), other_literal(dice, call, &call[place], constants))
@@ -102,20 +105,31 @@ fn vary(dice: &mut Dice, call: &str, constants: &Constants) -> String {
     format!("{}{text}{}", &call[..place.start], &call[place.end..])
 }
 
+/// For each function, its first call that has lists, with each of them emptied in turn.
+fn with_empty_lists(calls: &[&str]) -> Vec<String> {
+    let mut functions = BTreeSet::new();
+    let mut emptied = Vec::new();
+    for call in calls.iter().filter(|call| !lists(call).is_empty() && functions.insert(call.split('(').next())) {
+        emptied.extend(lists(call).into_iter().map(|place| format!("{}{}", &call[..place.start], &call[place.end..])));
+    }
+    emptied
+}
+
 /// Up to `count` new calls that are like `calls`. Those that are most like them come first, and then the shortest.
 pub fn variations(calls: &[&str], constants: &Constants, count: usize, dice: &mut Dice) -> Vec<(Strangeness, String)> {
     let teachers: Vec<f64> = calls.iter().flat_map(|call| numbers_in(call)).collect();
     let keeps_lists_sorted = are_all_sorted(calls);
     let has_an_empty_list = |call: &str| call.contains("[]") || call.contains("(()") || call.contains(" ()");
+    let mut planned = with_empty_lists(calls).into_iter();
     let mut found = BTreeSet::new();
     for _ in 0..DRAWS_FOR_EACH * count {
         if found.len() == count {
             break;
         }
-        let mut call = (*pick(dice, calls)).to_owned();
-        for _ in 0..=dice.below(3) {
-            call = vary(dice, &call, constants);
-        }
+        let mut call = planned.next().unwrap_or_else(|| {
+            let first = (*pick(dice, calls)).to_owned();
+            (0..=dice.below(3)).fold(first, |call, _| vary(dice, &call, constants))
+        });
         if keeps_lists_sorted {
             call = with_sorted_lists(call);
         }
@@ -133,6 +147,20 @@ pub fn variations(calls: &[&str], constants: &Constants, count: usize, dice: &mu
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn each_list_is_tried_empty_and_only_a_tuple_of_one_has_a_comma() {
+        let calls = ["join([3, 1], (4, 2))", "top([1, 2, 2])"];
+        let varied = |count| -> Vec<String> {
+            variations(&calls, &Constants::default(), count, &mut Dice::new(1))
+                .into_iter()
+                .map(|(_, call)| call)
+                .collect()
+        };
+        assert_eq!(varied(3), ["top([])", "join([3, 1], ())", "join([], (4, 2))"]);
+        let all = varied(200).concat();
+        assert!(all.contains(",)") && !all.contains(",]"), "{all}");
+    }
 
     #[test]
     fn sorted_lists_stay_sorted_and_names_stay_as_they_are() {

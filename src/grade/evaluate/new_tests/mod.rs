@@ -151,7 +151,12 @@ impl<'a> PreparedExercise<'a> {
         let can_be_varied = |custom: &CustomExercise| {
             custom.reference.is_some() && (custom.has_fixed_inputs() || !custom.calls.is_empty())
         };
-        self.exercise.custom().is_some_and(can_be_varied) && !self.exercise.config.student_tests
+        self.exercise.custom().is_some_and(can_be_varied) && !self.has_teachers_faulty_versions()
+    }
+
+    /// Whether students hand in tests that must catch the teacher's own faulty versions, whatever the calls are.
+    pub fn has_teachers_faulty_versions(&self) -> bool {
+        self.exercise.config.student_tests && !self.exercise.wrong_answer_paths().is_empty()
     }
 
     fn add_cases(&self, new: &mut NewTests<'a>, usual: Vec<Case>, further: Vec<(Strangeness, Case)>) -> Result<()> {

@@ -41,6 +41,8 @@ fn sentence(topic: Topic, lines: &[usize], of_file: &str) -> String {
             format!("Check that every variable has a first value before {place}.")
         }
         Topic::Branching => format!("Check how the if on {place} works together with the one before it."),
+        Topic::Semicolon => format!("Look at the punctuation on {place}."),
+        Topic::Braces => format!("Check whether {place} really belongs to the if or the loop above it."),
         Topic::Statement => {
             format!("Follow {place} step by step with some inputs, and check that the code does what you mean.")
         }
