@@ -130,3 +130,22 @@ fn a_negative_number_is_suggested_where_the_solution_refuses_it() {
     }
     workspace.run("grade suggest a --tries 12").says("input     | -1\n").says("weight <= 0  ->  weight == 0");
 }
+
+#[test]
+fn a_fraction_is_suggested_only_where_the_solution_reads_one() {
+    let workspace = Workspace::new();
+    workspace.write("a/assignment.toml", "version = 1\nreference = 's.py'\njudge = 'values'\n");
+    workspace
+        .write("a/s.py", "print('Cost:', float(input()) * 3)\n")
+        .write("whole.py", "print('Cost:', int(input()) * 3)\n");
+    workspace.write("a/cases/1.in", "4\n").write("a/cases/2.in", "7\n").run("grade run a whole.py").code(0);
+    workspace.run("grade suggest a --tries 12 --out a/cases").says("input     | 4.5\n");
+    workspace.run("grade run a whole.py").code(1);
+
+    // A fraction for the count would spoil the weight, and so seem to expose a program that reads both as decimals.
+    let solution = "#include <stdio.h>\nint main(void) { int n; double w; scanf(\"%d %lf\", &n, &w); printf(\"%.1f\\n\", n * w); }\n";
+    workspace.write("c/assignment.toml", "version = 1\nreference = 's.c'\n").write("c/s.c", solution);
+    workspace.write("c/cases/1.in", "4 3\n").write("c/cases/2.in", "7 5\n");
+    workspace.write("class/p.c", solution.replace("int n", "double n").replace("%d", "%lf"));
+    workspace.run("grade suggest c class --tries 20").says("None of them gives another answer");
+}

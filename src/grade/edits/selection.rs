@@ -1,14 +1,17 @@
 //! Chooses among all possible edits: the bugs to plant in a solution, and the repairs to try on a wrong program.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::borrowed::RightPrograms;
 use super::differences::Differences;
 use super::small_edit::{Directness, SmallEdit, Topic};
 use super::source_file::SourceFile;
 use super::{expressions, nodes, statements};
-use crate::grade::fingerprint;
 use crate::grade::syntax::{Edit, Files, ancestors, apply};
+use crate::grade::{fingerprint, regex};
 
 /// How much it counts that an edit makes a program more like the right ones, and that it is on a line that crashed.
 const WEIGHT_OF_LIKENESS: f64 = 4.0;
@@ -32,6 +35,8 @@ pub struct Constants {
     pub texts: Vec<String>,
     /// Whether it asks which of two values is the larger, where neither is a constant.
     pub orders_values: bool,
+    /// Whether it reads numbers with decimals, and would not cut them off silently anywhere.
+    pub reads_fractions: bool,
 }
 
 impl Candidate {
@@ -77,10 +82,18 @@ pub fn variables_in(files: &Files) -> BTreeSet<&str> {
     SourceFile::all_in(files).iter().flat_map(|file| file.variables_made_in(file.syntax.root())).collect()
 }
 
+fn reads_fractions(source: &str) -> bool {
+    static FRACTIONS: LazyLock<Regex> =
+        LazyLock::new(|| regex(r#"float(?:\(|, *)input|(?:next|parse)(?:Double|Float)|scanf *\( *"[^"]*%l?f"#));
+    static CUT_OFF: LazyLock<Regex> = LazyLock::new(|| regex(r#"parseInt|atoi|scanf *\( *"[^"]*%l*[diu]"#));
+    FRACTIONS.is_match(source) && !CUT_OFF.is_match(source)
+}
+
 pub fn constants_in(files: &Files) -> Constants {
     const LONGEST_TEXT: usize = 20;
     let mut constants = Constants::default();
     for file in SourceFile::all_in(files) {
+        constants.reads_fractions |= reads_fractions(file.syntax.text);
         for node in file.syntax.nodes() {
             if let [left, sign, right] = nodes::children(node)[..] {
                 let is_an_order = nodes::is_operation(node) && ["<", "<=", ">", ">="].contains(&file.text_of(sign));

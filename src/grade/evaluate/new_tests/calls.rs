@@ -135,7 +135,7 @@ pub fn variations(calls: &[&str], constants: &Constants, count: usize, dice: &mu
         }
         let mut strangeness = Strangeness::of(&numbers_in(&call), &teachers);
         if has_an_empty_list(&call) && !calls.iter().any(|known| has_an_empty_list(known)) {
-            strangeness = strangeness.max(Strangeness::NewZero);
+            strangeness = strangeness.max(Strangeness::NewKind);
         }
         if !calls.contains(&call.as_str()) {
             found.insert((strangeness, call.len(), call));

@@ -171,7 +171,8 @@ impl Examples {
                 let is_a_fraction = |other: &Input| {
                     other.lines.get(line).and_then(|words| words.get(word)).is_some_and(|text| text.contains('.'))
                 };
-                let values = boundaries(&input.lines[line][word], constants, self.inputs.iter().any(is_a_fraction));
+                let takes_fractions = constants.reads_fractions || self.inputs.iter().any(is_a_fraction);
+                let values = boundaries(&input.lines[line][word], constants, takes_fractions);
                 for (rank, value) in values.into_iter().enumerate() {
                     let mut changed = input.clone();
                     changed.lines[line][word] = value;

@@ -23,7 +23,8 @@ pub enum Strangeness {
     Alike,
     /// They have the same signs, and are at most ten times as large.
     OtherSize,
-    NewZero,
+    /// They have a zero, a fraction or an empty list, and the teacher's have none.
+    NewKind,
     NewSignOrVeryLarge,
 }
 
@@ -31,11 +32,12 @@ impl Strangeness {
     pub fn of(numbers: &[f64], teachers: &[f64]) -> Self {
         let least = teachers.iter().copied().fold(f64::INFINITY, f64::min);
         let most = teachers.iter().fold(1.0, |most, number| number.abs().max(most));
+        let are_all_whole = teachers.iter().all(|number| number.fract() == 0.0);
         let of_one = |&number: &f64| {
             if number < 0.0 && least >= 0.0 || number.abs() > 10.0 * most {
                 Self::NewSignOrVeryLarge
-            } else if number == 0.0 && least > 0.0 {
-                Self::NewZero
+            } else if number == 0.0 && least > 0.0 || number.fract() != 0.0 && are_all_whole {
+                Self::NewKind
             } else if number.abs() > 1.1 * most || number > 0.0 && number < 0.9 * least {
                 Self::OtherSize
             } else {
@@ -51,10 +53,11 @@ impl Strangeness {
 }
 
 /// The values at which the solution is likely to change its course, for a place that now holds `word`: zero, the other
-/// sign, each of its constants with their neighbours, and the nearest multiples of those.
+/// sign, a fraction, each of its constants with their neighbours, and the nearest multiples of those.
 pub fn boundaries(word: &str, constants: &Constants, takes_fractions: bool) -> Vec<String> {
     let value: f64 = word.parse().unwrap_or(0.0);
     let mut values = vec![0.0, 1.0, -1.0, -value];
+    values.extend(takes_fractions.then_some(value.trunc() + 0.5));
     for &constant in &constants.numbers {
         values.extend([constant, constant - 1.0, constant + 1.0]);
         if takes_fractions {
