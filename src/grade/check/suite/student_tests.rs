@@ -120,8 +120,11 @@ fn test_file_in(files: &Files) -> Result<TestFile, Problem> {
     }
     match found[..] {
         [(path, text)] => TestFile::read(file_name(path), without_own_start(text)).map_err(Problem::Review),
-        [] => Err(Problem::Review("it has no file of tests for pytest, unittest or JUnit 5. A test is a function whose name starts with test, or a \
-             method marked @Test".to_owned())),
+        [] => Err(Problem::Review(
+            "it has no file of tests for pytest, unittest or JUnit 5. A test is a function whose name starts with test, \
+             or a method marked @Test"
+                .to_owned(),
+        )),
         _ => Err(Problem::Review("it has several files of tests; choose the one that counts".to_owned())),
     }
 }

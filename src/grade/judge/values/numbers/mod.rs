@@ -22,7 +22,7 @@ use crate::grade::model::results::TeacherAnswers;
 use crate::grade::reading::token::TokenKind;
 
 /// What languages print for a calculation that has no result.
-pub const NON_NUMBERS: [&str; 4] = ["NaN", "nan", "Infinity", "inf"];
+const NON_NUMBERS: [&str; 4] = ["NaN", "nan", "Infinity", "inf"];
 
 /// The outcome of each quantity that earns points in the case of `run`. Words that are the solution's answer to
 /// other cases cannot stand for a number.
@@ -144,6 +144,20 @@ pub fn with_choices_as_words<'a>(places: &Places<'a>, answers: usize) -> Cow<'a,
 /// Whether `output` shows the result of an impossible calculation.
 pub fn has_non_number(output: &str) -> bool {
     output.split(|letter: char| !letter.is_alphabetic()).any(|word| NON_NUMBERS.contains(&word))
+}
+
+/// `page` without the token of each "nan" or "-inf" that stands in a sentence, as if a number stood there.
+pub fn without_non_numbers(page: &Page) -> Page {
+    let mut page = page.clone();
+    for Line { tokens, .. } in &mut page.lines {
+        if let Some(at) =
+            tokens.iter().position(|token| NON_NUMBERS.contains(&token.text.as_str())).filter(|&at| at > 0)
+        {
+            let has_a_sign = tokens[at - 1].text == "-" && tokens[at - 1].span.end == tokens[at].span.start;
+            tokens.drain(at - usize::from(has_a_sign)..=at);
+        }
+    }
+    page
 }
 
 /// The line of `page` on which a calculation has given no number, as a division by zero does.

@@ -3,6 +3,7 @@
 use super::answer::{Answer, Answers};
 use super::reading::{Reader, Reading};
 use super::statement::{self, Statement};
+use crate::grade::judge::values::numbers::{has_non_number, line_with_non_number, without_non_numbers};
 use crate::grade::judge::values::page::{Line, Page};
 use crate::grade::judge::values::value_outcome::{Likely, RunOutcomes, ValueOutcome, fault, is_that_the_same, quoted};
 use crate::grade::model::outcome::Fault;
@@ -37,7 +38,12 @@ pub struct Matching<'a> {
 /// The statements of a program that could be answers. One that every run has is wording, unless it is a sentence of the
 /// solution's or the program says nothing else.
 fn possible_answers(answers: &Answers, pages: &[Page]) -> Vec<Statement> {
-    let mut sentences = statement::sentences(pages);
+    let is_a_non_number_wanted = answers.all.iter().any(|answer| has_non_number(&answer.statement.text));
+    let mut sentences = if !is_a_non_number_wanted && pages.iter().any(|page| line_with_non_number(page).is_some()) {
+        statement::sentences(&pages.iter().map(without_non_numbers).collect::<Vec<_>>())
+    } else {
+        statement::sentences(pages)
+    };
     sentences.truncate(MOST_STATEMENTS);
     let (steady, mut changing): (Vec<Statement>, Vec<Statement>) =
         sentences.into_iter().partition(Statement::is_steady);

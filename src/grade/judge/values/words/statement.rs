@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use super::negation;
-use crate::grade::judge::values::numbers::NON_NUMBERS;
 use crate::grade::judge::values::page::{self, Line, Page};
 use crate::grade::model::outcome::Place;
 use crate::grade::reading::token::{Token, TokenKind};
@@ -99,22 +98,13 @@ fn sighting(page: &Page, number: usize) -> Sighting {
     }
 }
 
-/// A sentence's `tokens` without a "nan" or a "-inf", which stands where its other runs have a number.
-fn without_non_numbers(mut tokens: Vec<Token>) -> Vec<Token> {
-    if let Some(at) = tokens.iter().position(|token| NON_NUMBERS.contains(&token.text.as_str())).filter(|&at| at > 0) {
-        let has_a_sign = tokens[at - 1].text == "-" && tokens[at - 1].span.end == tokens[at].span.start;
-        tokens.drain(at - usize::from(has_a_sign)..=at);
-    }
-    tokens
-}
-
 /// Each different line of `pages` as a statement, in the order in which they first come.
 pub fn sentences(pages: &[Page]) -> Vec<Statement> {
     let mut all: Vec<Statement> = Vec::new();
     let mut index_of = BTreeMap::new();
     for (run, page) in pages.iter().enumerate() {
         for (number, line) in page.lines.iter().enumerate() {
-            let tokens = without_non_numbers(spoken_tokens(page, line));
+            let tokens = spoken_tokens(page, line);
             let key: Vec<String> =
                 tokens.iter().filter(|token| !token.is_mark_in(PUNCTUATION)).map(|token| token.key.clone()).collect();
             if key.is_empty() {
