@@ -79,3 +79,16 @@ fn a_student_is_told_what_could_not_be_read() {
         .says("2023 is not a leap year")
         .says("Common year");
 }
+
+#[test]
+fn a_program_with_no_decimals_is_told_to_check_its_division() {
+    let workspace = assignment("print('Third:', round(int(input()) / 3, 2))", &["19\n", "34\n", "52\n"], "");
+    workspace.write("class/whole.py", "print('Third:', int(input()) // 3)");
+    workspace.write("class/short.py", "print('Third:', round(int(input()) / 3, 1))");
+    for graded in by_name(&workspace.run("grade class a class --out out --format json")).values() {
+        let id = graded["open_questions"][0]["id"].as_str().unwrap();
+        workspace.run(&format!("grade mark out --question {id}=no")).code(0);
+    }
+    workspace.run("grade report out --student whole").says("yours is 6; check how you divide, round and print it");
+    workspace.run("grade report out --student short").says("yours is 6.3; show more decimals");
+}

@@ -52,6 +52,14 @@ fn tests_earn_points_for_the_faulty_versions_that_they_catch_and_cheats_earn_non
     assert!(
         message("half").contains("a bug in total") && message("mistaken").contains("test_2 fails on a right solution")
     );
+    for (name, mistake) in [
+        ("half", "misses-a-bug"),
+        ("mistaken", "fails-on-solution"),
+        ("reader", "reads-the-source"),
+        ("misspelt", "no-test-runs"),
+    ] {
+        assert_eq!(by_name(&ran)[name]["diagnosis"]["mistake"], mistake, "{name}");
+    }
     assert!(!ran.out.contains("else 9") && !ran.out.contains("fromhex"), "{}", ran.out);
 }
 

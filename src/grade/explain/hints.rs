@@ -25,6 +25,10 @@ const GENERAL: &[Hint] = &[
     ("text-for-number", "the function returns its answer as text."),
     ("changes-argument", "the function changes its argument, and should leave it as it was."),
     ("source-rule", "the source uses what the handout forbids, or lacks what it asks for."),
+    ("misses-a-bug", "the tests all pass on a version that has a bug."),
+    ("fails-on-solution", "a test fails on a right solution."),
+    ("reads-the-source", "the tests read the source of the solution."),
+    ("no-test-runs", "the file has no test, or stops before any test runs."),
 ];
 
 /// The symptom of the mistake `id`. It is empty if there is no such mistake.

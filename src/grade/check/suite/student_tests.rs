@@ -32,6 +32,12 @@ pub struct StudentTests<'a> {
     pub settings: &'a Settings,
 }
 
+/// Why a file of tests earns nothing.
+struct Objection {
+    mistake: &'static str,
+    cause: String,
+}
+
 /// The name of each function in `files`, and its text without spaces.
 fn functions_in(files: &Files) -> Vec<(String, String)> {
     let mut functions = Vec::new();
@@ -61,6 +67,7 @@ impl FaultyVersion {
             if self.functions.is_empty() { String::new() } else { format!(" in {}", self.functions.join(" or ")) };
         Finding {
             evidence: Some(Evidence::default()),
+            mistake: Some("misses-a-bug"),
             advice: Some(format!(
                 "All your tests pass on a version that has a bug{place}. Add tests for other kinds of input, and for values at the edges."
             )),
@@ -97,16 +104,17 @@ fn without_own_start(text: &str) -> String {
 }
 
 /// Why a file of tests earns nothing if it could not be loaded with this `error`, or else why a teacher must look.
-fn cause_of_loading_error(error: anyhow::Error) -> Result<String, Problem> {
+fn objection_to_loading_error(error: anyhow::Error) -> Result<Objection, Problem> {
     const OWN_MISTAKES: [&str; 5] = ["ImportError", "NameError", "AttributeError", "AssertionError", "TypeError"];
     let text = error.to_string();
     if let Ok(problem) = error.downcast::<Problem>() {
         return Err(problem);
     }
     match OWN_MISTAKES.iter().find(|kind| text.contains(&format!("is broken: {kind}"))) {
-        Some(kind) => {
-            Ok(format!("your file stops with {kind} before any test runs. Check the lines outside your tests"))
-        }
+        Some(kind) => Ok(Objection {
+            mistake: "no-test-runs",
+            cause: format!("your file stops with {kind} before any test runs. Check the lines outside your tests"),
+        }),
         None => Err(Problem::Review("its file of tests stops before any test runs".to_owned())),
     }
 }
@@ -189,25 +197,26 @@ impl TestRuns<'_, '_> {
     }
 
     /// Finds the tests, and says why they earn nothing, if they do not.
-    fn objection(&mut self, solution: &Files) -> Result<Option<String>, Problem> {
+    fn objection(&mut self, solution: &Files) -> Result<Option<Objection>, Problem> {
         if read_the_source(self.suite.file) {
-            return Ok(Some("your tests read the source of the solution. Test what it does instead".to_owned()));
+            let cause = "your tests read the source of the solution. Test what it does instead".to_owned();
+            return Ok(Some(Objection { mistake: "reads-the-source", cause }));
         }
         let steps = match self.on(solution, |suite, context| suite.find_and_run(context)) {
             Ok(steps) => steps,
-            Err(error) => return cause_of_loading_error(error).map(Some),
+            Err(error) => return objection_to_loading_error(error).map(Some),
         };
         if self.suite.tests.is_empty() {
-            return Ok(Some("no test was found in your file".to_owned()));
+            return Ok(Some(Objection { mistake: "no-test-runs", cause: "no test was found in your file".to_owned() }));
         }
         Ok(failure_on_the_solution(&self.failing(&steps)))
     }
 }
 
-fn failure_on_the_solution(failing: &[String]) -> Option<String> {
+fn failure_on_the_solution(failing: &[String]) -> Option<Objection> {
     let verb = if failing.len() == 1 { "fails" } else { "fail" };
-    (!failing.is_empty())
-        .then(|| format!("{} {verb} on a right solution. Every test must pass on it", failing.join(", ")))
+    let cause = format!("{} {verb} on a right solution. Every test must pass on it", failing.join(", "));
+    (!failing.is_empty()).then_some(Objection { mistake: "fails-on-solution", cause })
 }
 
 impl StudentTests<'_> {
@@ -216,12 +225,14 @@ impl StudentTests<'_> {
         fingerprint(self.faulty.iter().map(|version| &version.files).chain([&self.solution]).map(Files::hash))
     }
 
-    fn earning_nothing(&self, cause: &str) -> Vec<Finding> {
-        let advice = Some(format!("The tests earn no points, because {cause}."));
-        vec![
-            Finding { advice, evidence: Some(Evidence::default()), ..Finding::wrong(Verdict::WrongAnswer, cause) };
-            self.faulty.len()
-        ]
+    fn earning_nothing(&self, Objection { mistake, cause }: Objection) -> Vec<Finding> {
+        let finding = Finding {
+            advice: Some(format!("The tests earn no points, because {cause}.")),
+            evidence: Some(Evidence::default()),
+            mistake: Some(mistake),
+            ..Finding::wrong(Verdict::WrongAnswer, cause)
+        };
+        vec![finding; self.faulty.len()]
     }
 }
 
@@ -243,8 +254,8 @@ impl Check for StudentTests<'_> {
             settings: self.settings,
         };
         let mut runs = TestRuns { suite, students_files, context };
-        if let Some(cause) = runs.objection(&self.solution)? {
-            return Ok(self.earning_nothing(&cause));
+        if let Some(objection) = runs.objection(&self.solution)? {
+            return Ok(self.earning_nothing(objection));
         }
         let mut findings = Vec::new();
         for (number, version) in (1..).zip(&self.faulty) {
@@ -258,6 +269,6 @@ impl Check for StudentTests<'_> {
         }
         // A test that fails by chance would seem to catch bugs, so the solution is tried once more.
         Ok(failure_on_the_solution(&runs.failing_on(&self.solution)?)
-            .map_or(findings, |cause| self.earning_nothing(&cause)))
+            .map_or(findings, |objection| self.earning_nothing(objection)))
     }
 }

@@ -91,7 +91,12 @@ impl Found<'_> {
                 let decimals = plural(self.most_decimals_shown(), "decimal");
                 let text = format!("The program shows {name} to {decimals}, and the solution to more. Is that enough?");
                 let likely = if shown.is_whole() { Likely::No } else { Likely::Yes };
-                ValueOutcome::ask(text, likely, self.fault(format!("{mismatch}; show more decimals")))
+                let advice = if self.most_decimals_shown() == 0 {
+                    "check how you divide, round and print it"
+                } else {
+                    "show more decimals"
+                };
+                ValueOutcome::ask(text, likely, self.fault(format!("{mismatch}; {advice}")))
             }
             Agreement::NotRounded => {
                 let text = format!(
