@@ -104,7 +104,7 @@ fn a_question_without_an_answer_is_quoted_and_grouped_until_the_teacher_gives_on
 fn what_was_right_before_a_loop_or_a_crash_keeps_its_points() {
     let spins = graded_in_little_time("n = int(input())\nfor _ in range(10**10): pass");
     assert_eq!((verdicts(&spins)[0], spins["score"].as_f64()), ("time-limit", Some(0.0)));
-    assert_eq!(spins["diagnosis"]["message"], "It stops before it has finished.");
+    assert_eq!(spins["diagnosis"]["message"], "It goes over a limit, so it was stopped.");
     let half = graded_in_little_time("n = int(input())\nprint(format(n, '08b'))\nprint('Back', n + 'x')");
     assert_eq!(
         (verdicts(&half)[0], points_of(&half, "binary"), points_of(&half, "back")),

@@ -92,3 +92,11 @@ fn a_program_with_no_decimals_is_told_to_check_its_division() {
     workspace.run("grade report out --student whole").says("yours is 6; check how you divide, round and print it");
     workspace.run("grade report out --student short").says("yours is 6.3; show more decimals");
 }
+
+#[test]
+fn a_question_about_a_run_that_was_stopped_is_in_whole_sentences() {
+    let workspace = assignment(LEAP, &["2024\n", "2023\n", "1996\n", "2021\n"], "");
+    let floods = "y = int(input())\nprint('Common year' if y % 4 else 'Leap year')\nprint(' ' * 20_000_000)";
+    let graded = graded(&workspace, "p.py", floods).to_string();
+    assert!(graded.contains("a loop that never ends? Its output is in doubt too. The solution says"), "{graded}");
+}

@@ -99,6 +99,9 @@ impl Candidate<'_> {
             let input = game.map(|game| game.describe(&self.evidence.input));
             return symptom::of_mistake(input.as_deref(), self.mistake());
         }
+        if matches!(outcome.verdict(), Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit) {
+            return "It goes over a limit, so it was stopped.".to_owned();
+        }
         format!("It stops before it has finished.{}", symptom::of_crash(&self.evidence.stderr).unwrap_or_default())
     }
 }

@@ -8,7 +8,7 @@ use super::hints;
 use super::judged_case::JudgedCase;
 use crate::grade::judge::crash;
 use crate::grade::model::results::Verdict;
-use crate::grade::model::visible;
+use crate::grade::model::visible::{self, with_full_stop};
 use crate::grade::regex;
 
 /// What runtimes say, and what it means. The first that fits is taken.
@@ -72,11 +72,6 @@ pub fn of_crash(stderr: &str) -> Option<String> {
         None => "Somewhere".to_owned(),
     };
     Some(format!(" {place}, {}", with_full_stop(meaning)))
-}
-
-/// `text` as the end of a sentence.
-pub fn with_full_stop(text: &str) -> String {
-    if text.ends_with('?') { text.to_owned() } else { format!("{text}.") }
 }
 
 /// A sentence, with a space before it, on any failure of a case.

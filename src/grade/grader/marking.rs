@@ -8,7 +8,6 @@ use crate::grade::evaluate::{CheckResult, PreparedExercise, evaluate};
 use crate::grade::explain::build_log;
 use crate::grade::explain::diagnosis::{self, Explanation};
 use crate::grade::explain::sanitize::Sanitizer;
-use crate::grade::explain::symptom::with_full_stop;
 use crate::grade::judge::finding::Finding;
 use crate::grade::marks::store::KeptRuns;
 use crate::grade::model::outcome::Outcome;
@@ -134,7 +133,7 @@ fn conclude(
     let mut graded = score(&prepared.items(), findings, prepared.settings.points);
     let Some(Explanation { mut diagnosis, second_opinions }) = explanation else { return graded };
     if let Some(cause) = likely_cause {
-        diagnosis.add_guess(&with_full_stop(cause));
+        diagnosis.add_guess(&visible::with_full_stop(cause));
     }
     // A student who lacks the teacher's files cannot repeat a run.
     if !prepared.builder.build_options.support.is_empty() {

@@ -57,6 +57,11 @@ pub fn cut(text: &str, most: usize) -> String {
     format!("{kept}\n{CUT}\n")
 }
 
+/// `text` as the end of a sentence.
+pub fn with_full_stop(text: &str) -> String {
+    if text.ends_with('?') { text.to_owned() } else { format!("{text}.") }
+}
+
 /// One word of a POSIX shell command.
 pub fn shell_word(word: &str) -> String {
     // Only a null character cannot be quoted.

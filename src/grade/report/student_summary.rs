@@ -3,7 +3,6 @@
 use super::formatting::{fraction, safe_line};
 use super::options::Reader;
 use super::{decision_text, lab_summary};
-use crate::grade::explain::symptom::with_full_stop;
 use crate::grade::model::results::{AppliedDecision, Choice, Diagnosis, Evidence, Graded, Status, Verdict};
 use crate::grade::model::visible;
 use crate::grade::reading::transcript::TYPED;
@@ -88,7 +87,7 @@ pub fn remarks_on_the_mark(graded: &Graded, reader: Reader) -> Vec<String> {
 /// What the grader has noticed or forgiven, unless the diagnosis says it already.
 pub fn notes(graded: &Graded) -> impl Iterator<Item = String> {
     let is_new = |note: &&String| graded.diagnosis.as_ref().is_none_or(|diagnosis| !diagnosis.message.contains(*note));
-    graded.about.notes.iter().filter(is_new).map(|note| safe_line(&format!("Note: {}", with_full_stop(note))))
+    graded.about.notes.iter().filter(is_new).map(|note| safe_line(&format!("Note: {}", visible::with_full_stop(note))))
 }
 
 fn no_mark_notice(graded: &Graded) -> Option<String> {

@@ -116,7 +116,8 @@ fn finding_of_values(outcomes: &[ValueOutcome]) -> Finding {
 fn with_bad_ending(finding: Finding, failure: Fault, has_values: bool) -> Finding {
     match &finding.outcome {
         Outcome::Ask(question) => {
-            let text = format!("The program {}, and its output is in doubt too. {}", failure.message, question.text);
+            let ending = visible::with_full_stop(&failure.message);
+            let text = format!("The program {ending} Its output is in doubt too. {}", question.text);
             Finding { outcome: Outcome::Ask(Question { text, ..question.clone() }), ..finding }
         }
         Outcome::Right if has_values => {
