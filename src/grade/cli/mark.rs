@@ -293,7 +293,7 @@ impl Mark {
         if regraded.is_empty() {
             note("it affects nobody");
         }
-        let has_a_hint = |graded: &Graded| graded.diagnosis.as_ref().is_some_and(|diagnosis| diagnosis.hint.is_some());
+        let has_a_hint = |graded: &Graded| graded.hint().is_some();
         let loses_points = |graded: &Graded| graded.status == Status::Graded && !graded.is_perfect();
         if class.results.submissions.iter().any(has_a_hint)
             && regraded.iter().any(|student| loses_points(&student.after))

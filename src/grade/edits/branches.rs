@@ -1,6 +1,6 @@
 //! The branches of a program, each with an edit that shows whether it ever runs.
 
-use super::nodes::statements_of;
+use super::nodes::{is_a_branch, statements_of_branch};
 use super::source_file::SourceFile;
 use crate::grade::syntax::{Edit, Files, Grammar, line_of};
 
@@ -22,9 +22,8 @@ pub fn branches_in(files: &Files, path: &str) -> Vec<Branch> {
         _ => "if (true) throw new Error();",
     };
     let mut branches = Vec::new();
-    for node in file.syntax.nodes().into_iter().filter(|node| ["if_statement", "elif_clause"].contains(&node.kind())) {
-        let body = node.child_by_field_name("consequence").map(statements_of).unwrap_or_default();
-        if let Some(&first) = body.first() {
+    for node in file.syntax.nodes().into_iter().filter(|node| is_a_branch(*node)) {
+        if let Some(&first) = statements_of_branch(node).first() {
             let text = if file.is_python() { crash.to_owned() } else { format!("{{ {crash} }}") };
             branches.push(Branch { line: line_of(node), crash: file.replacing(first, text) });
         }

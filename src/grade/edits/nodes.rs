@@ -111,6 +111,16 @@ pub fn condition_of(node: Node<'_>) -> Option<Node<'_>> {
     }
 }
 
+/// Whether it is an `if`, an `elif` or an `else if`.
+pub fn is_a_branch(node: Node<'_>) -> bool {
+    ["if_statement", "elif_clause"].contains(&node.kind())
+}
+
+/// The statements that run when the condition of `branch` holds.
+pub fn statements_of_branch(branch: Node<'_>) -> Vec<Node<'_>> {
+    branch.child_by_field_name("consequence").map(statements_of).unwrap_or_default()
+}
+
 /// Whether it is an `if` that follows an `else`.
 pub fn is_a_later_branch(node: Node<'_>) -> bool {
     is_field(node, "alternative") || node.parent().is_some_and(|parent| parent.kind() == "else_clause")
@@ -121,7 +131,7 @@ pub fn branches_of(statement: Node<'_>) -> Vec<Node<'_>> {
     let mut branches = vec![statement];
     for alternative in statement.children_by_field_name("alternative", &mut statement.walk()) {
         let inner = if alternative.kind() == "else_clause" { parts(alternative).pop() } else { Some(alternative) };
-        let further = inner.filter(|inner| ["if_statement", "elif_clause"].contains(&inner.kind()));
+        let further = inner.filter(|inner| is_a_branch(*inner));
         branches.extend(further.into_iter().flat_map(branches_of));
     }
     branches

@@ -6,6 +6,7 @@ use tree_sitter::Node;
 
 use super::nodes::{self, condition_of, is_field};
 use super::source_file::SourceFile;
+use crate::grade::line_at;
 use crate::grade::syntax::{Edit, ancestors};
 
 const COMPARISONS: [&str; 10] = ["<", "<=", ">", ">=", "==", "!=", "===", "!==", "is", "is not"];
@@ -65,10 +66,6 @@ pub struct SmallEdit {
     pub is_a_likely_bug: bool,
     /// How surely it lies at the fault, if it repairs a program.
     pub directness: Directness,
-}
-
-fn line_at(text: &str, offset: usize) -> usize {
-    text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1
 }
 
 pub fn one_line(code: &str) -> String {

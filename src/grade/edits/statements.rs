@@ -107,12 +107,15 @@ impl Editor<'_, '_> {
 
     /// Puts braces around `statement` and the body before it, if that has none and the two are indented alike.
     fn add_braces(&mut self, statement: Node<'_>) {
+        if self.file.is_python() {
+            return;
+        }
         let depth = |node: Node<'_>| self.file.indentation_of(node).len();
         let Some(holder) = neighbour(statement, -1).filter(|holder| depth(*holder) < depth(statement)) else { return };
         let is_the_body = |inner: &Node<'_>| {
             nodes::is_statement(*inner) && inner.end_byte() == holder.end_byte() && depth(*inner) == depth(statement)
         };
-        if let Some(body) = descendants(holder).into_iter().find(is_the_body).filter(|_| !self.file.is_python()) {
+        if let Some(body) = descendants(holder).into_iter().find(is_the_body) {
             let path = self.file.path;
             let edits =
                 vec![Edit::insert(path, body.start_byte(), "{ "), Edit::insert(path, statement.end_byte(), " }")];
@@ -180,7 +183,7 @@ impl Editor<'_, '_> {
             (None, Some(first_branch)) if nodes::is_a_later_branch(branch) => (first_branch, "tested first"),
             _ => return,
         };
-        let body = branch.child_by_field_name("consequence").map(statements_of).unwrap_or_default();
+        let body = nodes::statements_of_branch(branch);
         let (Some(condition), &[exit]) = (nodes::condition_of(branch), &body[..]) else { return };
         let changing = self.file.variables_made_in(earlier);
         let is_steady = self.file.tokens(condition).iter().all(|token| !changing.contains(token));
@@ -271,7 +274,7 @@ impl Editor<'_, '_> {
 pub fn edits_in(file: &SourceFile<'_>) -> Vec<SmallEdit> {
     let mut editor = Editor { file, found: Vec::new() };
     for node in file.syntax.nodes() {
-        if ["if_statement", "elif_clause"].contains(&node.kind()) {
+        if nodes::is_a_branch(node) {
             editor.test_earlier(node);
         }
         let is_in_a_heading = ["initializer", "init", "condition"].iter().any(|field| nodes::is_field(node, field));

@@ -44,7 +44,7 @@ pub fn write(graded: &Graded, out: &mut dyn Write) -> Result<()> {
         review_url = from_environment("COMMIT_URL");
     }
     let mut tests = tests(graded, total);
-    if let Some(hint) = graded.diagnosis.as_ref().and_then(|diagnosis| diagnosis.hint.as_ref())
+    if let Some(hint) = graded.hint()
         && let Some(failed) = tests.iter_mut().find(|test| test["passed"] == false)
     {
         failed["message"] =

@@ -181,7 +181,7 @@ fn programs_of(graded: &Graded) -> &[Graded] {
 
 /// The hint of each program that has one, with its fix.
 fn hints(graded: &Graded) -> Vec<&Hint> {
-    programs_of(graded).iter().filter_map(|program| program.diagnosis.as_ref()?.hint.as_ref()).collect()
+    programs_of(graded).iter().filter_map(|program| program.hint()).collect()
 }
 
 fn exercises(graded: &Graded) -> Vec<Value> {

@@ -109,7 +109,7 @@ fn fault(graded: &Graded) -> Option<Group> {
         Verdict::WrongAnswer => "Wrong answers",
         _ => "Not all cases were judged",
     };
-    let fix = graded.diagnosis.as_ref().and_then(|diagnosis| diagnosis.hint.as_ref()?.fix.as_ref());
+    let fix = graded.hint().and_then(|hint| hint.fix.as_ref());
     Some(match (graded.mistake(), fix) {
         (Some(id), _) => group(Kind::Fault, id, &format!("Mistake: {id}")),
         (None, Some(fix)) => group(Kind::Fault, &format!("slip-{}", fix.id), &format!("Small slip: {}", fix.summary)),

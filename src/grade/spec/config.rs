@@ -17,6 +17,7 @@ use crate::grade::dialogue::IoOptions;
 use crate::grade::games::{self, Game, Make};
 use crate::grade::judge::exact::Prompts;
 use crate::grade::judge::values::ValueSettings;
+use crate::grade::line_at;
 use crate::grade::model::results::{CountedAttempt, TeacherAnswers};
 use crate::grade::model::rules::Rule;
 use crate::grade::model::settings::{Compare, Flags, Judge, Settings};
@@ -217,7 +218,7 @@ impl Config {
 
     /// An error about the part of the file at `span`.
     pub fn error(&self, span: Range<usize>, cause: impl Display) -> Error {
-        let line = self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1;
+        let line = line_at(&self.text, span.start);
         anyhow!("{}: line {line}: {cause}", self.path.display())
     }
 

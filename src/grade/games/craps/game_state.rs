@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 use super::game_text::{Bet, GameText};
 use super::roll::Roll;
 use super::settings::Craps;
+use crate::grade::line_at;
 use crate::grade::model::rules::Breach;
 
 /// A turn that ends, or goes on, where it should not. A roll that was missed would look the same.
@@ -101,7 +102,7 @@ impl<'a> GameState<'a> {
     /// A breach of `rule` in the present turn.
     pub fn breach(&self, rule: &'static str, message: &str, mistake: Option<&'static str>) -> Breach {
         let whose = if self.game.players > 1 { format!(" (Player {})", self.player() + 1) } else { String::new() };
-        let line = self.text.text[..self.current_place()].matches('\n').count() + 1;
+        let line = line_at(&self.text.text, self.current_place());
         Breach {
             rule,
             message: format!("turn {}{whose}: {message}", self.turns_played + 1),

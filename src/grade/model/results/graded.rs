@@ -228,4 +228,8 @@ impl Graded {
     pub fn mistake(&self) -> Option<&str> {
         self.diagnosis.as_ref()?.mistake.as_deref()
     }
+
+    pub fn hint(&self) -> Option<&Hint> {
+        self.diagnosis.as_ref()?.hint.as_ref()
+    }
 }
